@@ -1,0 +1,49 @@
+// What differs between compilers and builds.
+#pragma once
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define SDFGXX_HOST_DEVICE __attribute__((host)) __attribute__((device))
+#else
+#define SDFGXX_HOST_DEVICE
+#endif
+
+// A kernel is hundreds of one-line templates, and its values stay in registers only if all of them are inlined.
+// Unoptimised builds would pay for that inlining and gain nothing.
+#ifdef __OPTIMIZE__
+#define SDFGXX_INLINE inline __attribute__((always_inline))
+#else
+#define SDFGXX_INLINE inline
+#endif
+#define SDFGXX_PORTABLE SDFGXX_HOST_DEVICE SDFGXX_INLINE
+#define SDFGXX_COLD __attribute__((cold, noinline))
+
+#if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512DQ__) && defined(__AVX512BW__)
+#define SDFGXX_ISA avx512
+#define SDFGXX_VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define SDFGXX_ISA avx2
+#define SDFGXX_VECTOR_BYTES 32
+#else
+#define SDFGXX_ISA baseline
+#define SDFGXX_VECTOR_BYTES 16
+#endif
+
+#ifdef _OPENMP
+#define SDFGXX_THREADS openmp
+#else
+#define SDFGXX_THREADS serial
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define SDFGXX_COMPILER gpu
+#elif defined(__clang__)
+#define SDFGXX_COMPILER clang
+#else
+#define SDFGXX_COMPILER gcc
+#endif
+
+#define SDFGXX_JOIN_TOKENS(isa, threads, compiler) isa##_##threads##_##compiler
+#define SDFGXX_JOIN(isa, threads, compiler) SDFGXX_JOIN_TOKENS(isa, threads, compiler)
+
+// The inline namespace of all code that depends on the build, so that files built differently can be linked together.
+#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER)
