@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(sdfgxx VERSION 0.1.0 DESCRIPTION "Dataflow programs, optimised at compile time" LANGUAGES CXX)
+
+option(SDFGXX_OPENMP "Use OpenMP, if it is found" ON)
+
+add_library(sdfgxx INTERFACE)
+add_library(sdfgxx::sdfgxx ALIAS sdfgxx)
+target_include_directories(sdfgxx INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(sdfgxx INTERFACE cxx_std_20)
+
+include(cmake/constexpr_limits.cmake)
+target_compile_options(sdfgxx INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${sdfgxx_constexpr_limits}>"
+  # CMake 3.25 does not know C++20 for nvcc, and silently passes no flag.
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20;--expt-relaxed-constexpr>")
+
+if(SDFGXX_OPENMP)
+  find_package(OpenMP COMPONENTS CXX)
+  if(OpenMP_CXX_FOUND)
+    target_link_libraries(sdfgxx INTERFACE OpenMP::OpenMP_CXX)
+  endif()
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+option(SDFGXX_BUILD_TESTS "Build the tests (needs doctest)" ON)
+option(SDFGXX_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+set(SDFGXX_TESTS "." CACHE STRING "Build and run only the tests and examples whose names match this regex")
+
+include(cmake/development.cmake)
+enable_testing()
+add_subdirectory(examples)
+if(SDFGXX_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()
+if(SDFGXX_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

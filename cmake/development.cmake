@@ -1,0 +1,18 @@
+# Settings for the project's own targets. A consumer sees none of them.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(sdfgxx_warnings -Wall -Wextra -Wconversion -Werror)
+add_compile_options(${sdfgxx_warnings})
+
+# For the examples and the benchmarks, whose timings must not depend on the build type.
+set(sdfgxx_tuning -O3)
+if(NOT CMAKE_CROSSCOMPILING)
+  list(APPEND sdfgxx_tuning -march=native)
+endif()
+
+find_program(SDFGXX_CCACHE ccache)
+if(SDFGXX_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${SDFGXX_CCACHE})
+endif()

@@ -1,0 +1,27 @@
+find_package(doctest REQUIRED)
+
+add_library(test_main OBJECT EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
+
+# Each folder that holds a *_test.cpp is one doctest executable.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  set(name unit.${folder})
+  if(name MATCHES "${SDFGXX_TESTS}")
+    file(GLOB sources ${folder}/*_test.cpp)
+    add_executable(${name} ${sources})
+    target_include_directories(${name} PRIVATE .)
+    target_link_libraries(${name} PRIVATE sdfgxx::sdfgxx test_main)
+    add_test(NAME ${name} COMMAND ${name})
+  endif()
+endforeach()
+
+# For the tests that run the compiler themselves.
+separate_arguments(build_flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${OpenMP_CXX_FLAGS}")
+set(compile ${CMAKE_CXX_COMPILER} -std=c++20 ${build_flags} ${sdfgxx_warnings} -I${PROJECT_SOURCE_DIR}/include)
+
+add_subdirectory(acceptance)
+add_subdirectory(errors)
+add_subdirectory(structure)
