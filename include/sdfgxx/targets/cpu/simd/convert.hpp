@@ -24,7 +24,12 @@ SDFGXX_INLINE V interleave_first_halves(V a, V b, lane_list<Lane...>) {
 
 template <int Stride, vector V, int... Lane>
 SDFGXX_INLINE V every_nth_lane(V v, lane_list<Lane...>) {
-  return shuffle<(Lane * Stride % lanes_of<V>)...>(v, v);
+  // The surplus lanes are free to choose; these choices match SSE2's packs and AVX2's byte shuffle.
+  if constexpr (SDFGXX_VECTOR_BYTES == 16) {
+    return shuffle<(Lane * Stride)...>(v, V{});
+  } else {
+    return shuffle<(Lane * Stride % lanes_of<V>)...>(v, v);
+  }
 }
 
 // Doubles the lanes of a register's first half, until they are as wide as those of To.
@@ -83,6 +88,11 @@ SDFGXX_INLINE To convert(From v) {
     return convert_integers<To>(v);
   } else if constexpr (sizeof(integer) < 4) {
     return convert<To>(convert<vec<std::int32_t, lanes_of<To>>>(v));
+  } else if constexpr (std::same_as<lane_t<From>, std::uint32_t> && std::same_as<lane_t<To>, double>) {
+    // Written into the low bits of 2⁵², where they count in ones.
+    return reinterpret<To>(convert<unsigned_for<To>>(v) | reinterpret<std::uint64_t>(0x1p52)) - 0x1p52;
+  } else if constexpr (std::same_as<lane_t<From>, double> && std::same_as<lane_t<To>, std::uint32_t>) {
+    return convert<To>(convert<vec<std::int64_t, lanes_of<To>>>(v));
   } else if constexpr (sizeof(To) == sizeof(From)) {
     return __builtin_convertvector(v, To);
   } else {
