@@ -1,0 +1,2 @@
+// What a file pays before its first program.
+#include <sdfgxx/sdfgxx.hpp>
