@@ -1,4 +1,4 @@
-#include "sdfgxx/runtime/view.hpp"
+#include "sdfgxx/support/view.hpp"
 
 #include <doctest/doctest.h>
 

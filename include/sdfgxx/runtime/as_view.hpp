@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "sdfgxx/runtime/view.hpp"
+#include "sdfgxx/support/view.hpp"
 
 namespace sdfgxx::detail {
 

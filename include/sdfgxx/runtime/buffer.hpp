@@ -11,7 +11,7 @@
 #include "sdfgxx/runtime/allocation.hpp"
 #include "sdfgxx/runtime/as_view.hpp"
 #include "sdfgxx/runtime/overlap.hpp"
-#include "sdfgxx/runtime/view.hpp"
+#include "sdfgxx/support/view.hpp"
 #include "sdfgxx/support/error.hpp"
 #include "sdfgxx/support/targets.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "sdfgxx/runtime/bounded_sum.hpp"
-#include "sdfgxx/runtime/view.hpp"
+#include "sdfgxx/support/view.hpp"
 #include "sdfgxx/support/config.hpp"
 
 namespace sdfgxx::detail {

@@ -1,0 +1,94 @@
+// Ranges, and the maps and loops over them. In the graph every loop counts from zero in steps of one.
+#pragma once
+
+#include "sdfgxx/frontend/value.hpp"
+
+namespace sdfgxx {
+
+// `N`, `{begin, end}` or `{begin, end, step}`.
+class range {
+ public:
+  template <detail::operand X>
+  constexpr range(const X& count) : range(0, count) {}
+  constexpr range(const detail::subscript& begin, const detail::subscript& end, const detail::subscript& step = 1)
+      : parts_{begin.position, end.position, step.position} {}
+
+ private:
+  friend detail::inside;
+  constexpr const detail::handle* current() const { return parts_; }
+
+  detail::handle parts_[3];
+};
+
+namespace detail {
+
+// A count below zero is as empty as zero.
+struct progression {
+  id begin = 0, step = 0, count = 0;
+
+  constexpr id at(expressions& e, id position) const { return sum_of(e, begin, product_of(e, step, position)); }
+};
+
+constexpr progression progression_of(tracer& t, const range& r) {
+  sdfg& g = t.g;
+  const handle* const parts = inside::current(r);
+  const id begin = parts[0].in(t), end = parts[1].in(t), step = parts[2].in(t);
+  const id length = difference_of(g, end, begin);
+  if (g.is_constant(step, 1)) return {begin, step, without_clamp(g, length)};
+  t.check_nonzero(demand::step, step, fault::zero_step);
+  const id one = g.integer(1), minus_one = g.integer(-1);
+  const id sign = make(g, op::select, scalar::i64, is_less(g, g.integer(0), step), one, minus_one);
+  const id stride = product_of(g, step, sign);
+  const id rounded_up = shifted(g, sum_of(g, product_of(g, length, sign), stride), -1);
+  return {begin, step, make(g, op::floor_div, scalar::i64, rounded_up, stride)};
+}
+
+// Open from its construction until close(), which emits it: one statement per range, each inside the one before.
+class loop_nest {
+ public:
+  constexpr loop_nest(tracer& owner, act kind, const progression* ranges, int size)
+      : t(owner), kind_(kind), size_(size), where_(owner.last_place) {
+    for (int i = 0; i < size; ++i) {
+      counters_[i] = t.g.counter(t.depth() + i, ranges[i].count);
+      indices_[i] = ranges[i].step != 0 ? ranges[i].at(t.g, counters_[i]) : counters_[i];
+    }
+    t.open(kind == act::map ? scope_kind::map : scope_kind::loop, size);
+  }
+
+  constexpr index operator[](int i) const { return index_for(t, indices_[i]); }
+  constexpr id indices() const { return t.g.tuple(indices_, size_); }
+
+  // Returns the outermost statement.
+  constexpr id close() {
+    const scope closed = t.close();
+    id body = t.g.chain(closed.statements);
+    t.last_place = where_;
+    for (int i = size_ - 1; i > 0; --i)
+      body = t.g.add({.kind = kind_, .value = counters_[i], .body = body, .where = where_});
+    const id outermost = t.emit({.kind = kind_, .value = counters_[0], .body = body});
+    t.append_label(closed.exit);
+    return outermost;
+  }
+
+ private:
+  tracer& t;
+  act kind_;
+  int size_;
+  place where_;
+  id counters_[max_rank]{}, indices_[max_rank]{};
+};
+
+// Calls `body` with a tuple of indices, in a map over all the cells of a shape.
+template <std::invocable<id> Body>
+constexpr void for_each_cell(tracer& t, id extents, const Body& body) {
+  progression ranges[max_rank]{};
+  int rank = 0;
+  for (const id extent : t.g.items(extents)) ranges[rank++].count = without_clamp(t.g, extent);
+  if (rank == 0) return body(0);
+  loop_nest nest(t, act::map, ranges, rank);
+  body(nest.indices());
+  nest.close();
+}
+
+}  // namespace detail
+}  // namespace sdfgxx

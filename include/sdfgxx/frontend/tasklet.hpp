@@ -1,0 +1,86 @@
+// Ordinary C++ on plain numbers, as one node of the graph.
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "sdfgxx/frontend/value.hpp"
+
+namespace sdfgxx {
+namespace detail {
+
+template <class T>
+inline constexpr bool is_number_tuple = false;
+template <element_type... T>
+inline constexpr bool is_number_tuple<std::tuple<T...>> = 0 < sizeof...(T) && sizeof...(T) <= max_tasklet_outputs;
+
+// The graph keeps a pointer to `run`. A launcher calls it as a constant, so it is inlined and the numbers vanish.
+template <std::default_initializable F, class Positions, element_type... In>
+struct tasklet_thunk;
+
+template <std::default_initializable F, std::size_t... Position, element_type... In>
+struct tasklet_thunk<F, std::index_sequence<Position...>, In...> {
+  SDFGXX_HOST_DEVICE static constexpr void run([[maybe_unused]] const number* inputs, number* outputs) {
+    const auto result = F{}(from_number<In>(inputs[Position])...);
+    if constexpr (element_type<std::remove_const_t<decltype(result)>>) {
+      *outputs = to_number(result);
+    } else {
+      std::apply([&](auto... part) { ((*outputs++ = to_number(part)), ...); }, result);
+    }
+  }
+};
+
+constexpr handle tuple_of() { return {}; }
+
+template <operand First, operand... Rest>
+constexpr handle tuple_of(const First& first, const Rest&... rest) {
+  const handle& head = converted<type_in<First>>(first);
+  return apply(op::tuple, scalar::i64, head, tuple_of(rest...));
+}
+
+template <element_type First, element_type... Rest>
+constexpr handle first_output(const foreign_code& code, const handle& inputs) {
+  return handle::step({.kind = op::tasklet, .type = type_of<First>, .code = code}, inputs, tuple_of(First{}, Rest{}...), {});
+}
+
+template <element_type... Out, std::size_t... Position>
+constexpr std::tuple<value<Out>...> all_outputs(const foreign_code& code, const handle& inputs, std::tuple<Out...>*,
+                                                std::index_sequence<Position...>) {
+  const handle first = first_output<Out...>(code, inputs);
+  return {inside::make<value<Out>>(handle::step(
+      {.kind = op::tasklet, .type = type_of<Out>, .picks = true, .literal = to_number(Position)}, first, {}, {}))...};
+}
+
+template <operand X>
+struct number_in {
+  using type = cpp_type<type_in<X>>;
+};
+
+template <traced X>
+struct number_in<X> {
+  using type = typename X::traced_type;
+};
+
+}  // namespace detail
+
+template <std::destructible F, detail::operand... X>
+constexpr auto tasklet(const F&, const X&... values) {
+  static_assert(std::is_empty_v<F> && std::is_default_constructible_v<F>,
+                "sdfgxx: a tasklet is a lambda with [] or an empty function object; pass what it needs as values");
+  using result = std::remove_cvref_t<std::invoke_result_t<F, typename detail::number_in<X>::type...>>;
+  static_assert(detail::element_type<result> || detail::is_number_tuple<result>,
+                "sdfgxx: a tasklet returns a number, or a std::tuple of 1 to 64 numbers");
+  using thunk = detail::tasklet_thunk<F, std::index_sequence_for<X...>, typename detail::number_in<X>::type...>;
+  const detail::foreign_code code{.tasklet = &thunk::run};
+  const detail::handle inputs = detail::tuple_of(values...);
+  if constexpr (detail::element_type<result>) {
+    return detail::inside::make<value<result>>(detail::first_output<result>(code, inputs));
+  } else {
+    return detail::all_outputs(code, inputs, static_cast<result*>(nullptr),
+                               std::make_index_sequence<std::tuple_size_v<result>>{});
+  }
+}
+
+}  // namespace sdfgxx

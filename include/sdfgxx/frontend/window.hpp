@@ -1,0 +1,99 @@
+// An array without its C++ type: a container, and a formula from the array's indices to the container's.
+#pragma once
+
+#include "sdfgxx/frontend/cell.hpp"
+#include "sdfgxx/frontend/range.hpp"
+#include "sdfgxx/ir/rewriter.hpp"
+
+namespace sdfgxx::detail {
+
+struct window {
+  tracer* owner = nullptr;
+  id container = 0;
+  birth born{};
+  bool whole = true;
+  id formula = 0, own_extents = 0;  // Unless it is whole.
+
+  constexpr bool is_reference() const { return owner->g.containers[container].kind == role::reference; }
+
+  constexpr id container_extents() const {
+    sdfg& g = owner->g;
+    if (!is_reference()) return g.containers[container].extents;
+    id measured[max_rank]{};
+    const int rank = g.containers[container].rank;
+    for (int axis = 0; axis < rank; ++axis)
+      measured[axis] = owner->ask({.kind = act::measure, .container = container, .axis = axis});
+    return g.tuple(measured, rank);
+  }
+
+  constexpr id extents() const {
+    owner->require_alive(born);
+    return whole ? container_extents() : own_extents;
+  }
+
+  constexpr void check_index(int axis, id position, id extent) const {
+    owner->check(demand::index, is_within(owner->g, position, extent), container, axis, position, extent);
+  }
+
+  constexpr void check_indices(id indices, id limits) const {
+    const sdfg& g = owner->g;
+    for (int axis = 0; indices != 0; ++axis, indices = g[indices].b, limits = g[limits].b)
+      check_index(axis, g[indices].a, g[limits].a);
+  }
+
+  constexpr id container_indices(id indices) const { return whole ? indices : fill_in(owner->g, formula, indices); }
+
+  // A view was checked against its container when it was made, so an index needs checking against the view alone. A
+  // reference may have been rebound since.
+  constexpr cell at(id indices) const {
+    owner->require_alive(born);
+    if (!whole) check_indices(indices, own_extents);
+    const id inner = container_indices(indices);
+    if (is_reference()) {
+      check_binding(*owner, container, binding::read_only);
+      check_indices(inner, container_extents());
+    }
+    return {owner, container, inner, !whole || is_reference()};
+  }
+
+  // The view whose placeholders lead to this one's `indices`.
+  constexpr window view(const list<id>& indices, const list<id>& shape) const {
+    const id inner = container_indices(owner->g.tuple(indices));
+    return {owner, container, owner->now(), false, inner, owner->g.tuple(shape)};
+  }
+
+  constexpr void check_same_extent(int axis, id own, id other) const {
+    sdfg& g = owner->g;
+    if (own != other && differ_by_constant(g, own, other))
+      owner->fail(fault::shapes_never_agree, g.containers[container].name);
+    owner->check(demand::shape, is_equal(g, own, other), container, axis, own, other);
+  }
+
+  constexpr void check_extent(int axis, id extent) const {
+    sdfg& g = owner->g;
+    if (g[extent].nonnegative) return;
+    if (g.is_constant(extent)) owner->fail(fault::negative_extent, g.containers[container].name);
+    owner->check(demand::size, is_at_most(g, g.integer(0), extent), container, axis, extent);
+  }
+};
+
+constexpr int size_of_tuple(const expressions& e, id tuple) {
+  int size = 0;
+  for (; tuple != 0; tuple = e[tuple].b) ++size;
+  return size;
+}
+
+constexpr window declare_array(tracer& t, role kind, scalar type, id name, id extents) {
+  sdfg& g = t.g;
+  const id c = g.containers.push({kind, type, size_of_tuple(g, extents), extents, name, t.last_place});
+  const window made{&t, c, g.containers[c].is_argument() || kind == role::table ? birth{} : t.now()};
+  if (g.containers[c].is_argument() && (g[extents].data || g[extents].levels != 0))
+    t.fail(fault::extent_not_a_size, name);
+  if (kind != role::transient && kind != role::reference) return made;
+  for (int axis = 0; axis < g.containers[c].rank; ++axis) made.check_extent(axis, g.item(extents, axis));
+  g.containers[c].depth = t.depth();
+  t.emit({.kind = act::declare, .container = c});
+  return made;
+}
+
+}  // namespace sdfgxx::detail

@@ -1,0 +1,74 @@
+// What can be wrong with a program. A fault is data: compiling turns it into an error, sx::diagnose into text.
+#pragma once
+
+#include <cstdint>
+
+#include "sdfgxx/support/id_map.hpp"
+
+// A static_assert needs a literal, so the one list of sentences is a macro.
+// clang-format off
+#define SDFGXX_FAULTS(X) \
+  X(write_to_input, "an input or a constant is written; declare it with g.inout, or write to a transient") \
+  X(unwritten_read, "scratch or an output is read but was never written; store to it first, or declare it g.inout") \
+  X(race, "iterations of a map race on a cell; accumulate with one operator, use a transient, or use g.loop") \
+  X(reassigned_value, "a value is reassigned from an inner scope or past a label; use a variable from g.local") \
+  X(reassigned_number, "a value that holds a plain number is given another; use a variable from g.local") \
+  X(out_of_scope, "a value or array is used outside its scope; carry it out in a variable from g.local") \
+  X(value_as_condition, "a value is the condition of a C++ statement; use g.if_, g.while_ or sx::select") \
+  X(number_does_not_fit, "a plain number does not fit the type of the value beside it; widen that with sx::cast") \
+  X(division_by_zero, "an integer is divided by the constant zero; correct the divisor") \
+  X(zero_step, "a range has a step of zero; give it a positive or negative one") \
+  X(shapes_never_agree, "these shapes can never agree; correct an extent, or assign to a slice") \
+  X(negative_extent, "an extent is a negative constant; correct it") \
+  X(negative_slice_bound, "a slice has a negative bound; count from the extent, as in {1, N - 1}") \
+  X(no_such_axis, "the array has no such axis; axes count from 0 to below the rank") \
+  X(unsolvable_symbol, "no argument's shape determines a symbol; use it in an extent, or declare it with g.scalar") \
+  X(duplicate_name, "two arguments have the same name; rename one") \
+  X(extent_not_a_size, "an argument or a persistent array needs extents made of symbols and integer scalars only") \
+  X(misplaced_hint, "this hint does not apply here; a lifetime or a storage needs a whole transient, " \
+                    "a layout a whole array, and a tile one positive constant per range") \
+  X(persistent_in_loop, "a persistent transient is declared in a map or loop; declare it outside") \
+  X(jump_out_of_map, "a jump would leave a map; put the rest of its body under g.if_, or use g.loop") \
+  X(jump_outside_loop, "g.break_ or g.continue_ stands outside any loop; use g.return_") \
+  X(misplaced_label, "a label must be placed once, outside maps, in a scope that holds every g.goto_ to it") \
+  X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
+  X(swapped_handles, "array handles are swapped from an inner scope; use g.reference and g.swap") \
+  X(rebound_in_map, "a reference from outside a map is bound in it; declare the reference in the map") \
+  X(unbindable_view, "this view cannot be bound or passed to g.call; copy it to a transient that lives long enough") \
+  X(impure_operator, "an accumulation operator does more than compute a value; move its other work outside it") \
+  X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
+  X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
+  X(too_large, "the program has more than 16384 statements; turn a C++ for into g.loop, or split the program")
+// clang-format on
+
+namespace sdfgxx::detail {
+
+inline constexpr int max_depth = 24;
+inline constexpr int max_statements = 16384;
+
+// As a default argument, this is the caller's place.
+struct place {
+  const char* file = "";
+  int line = 0;
+
+  static constexpr place here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
+};
+
+#define SDFGXX_FAULT_NAME(name, sentence) name,
+enum class fault : std::uint8_t { none, SDFGXX_FAULTS(SDFGXX_FAULT_NAME) };
+#undef SDFGXX_FAULT_NAME
+
+constexpr const char* sentence_for(fault kind) {
+#define SDFGXX_FAULT_SENTENCE(name, sentence) sentence,
+  constexpr const char* sentences[] = {"", SDFGXX_FAULTS(SDFGXX_FAULT_SENTENCE)};
+#undef SDFGXX_FAULT_SENTENCE
+  return sentences[static_cast<int>(kind)];
+}
+
+struct finding {
+  fault kind = fault::none;
+  place where{};
+  id name = 0;  // Of the array, symbol or label concerned.
+};
+
+}  // namespace sdfgxx::detail

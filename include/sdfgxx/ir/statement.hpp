@@ -1,0 +1,122 @@
+// Containers hold the data, and a tree of statements says what happens to it in which order.
+#pragma once
+
+#include <cstdint>
+
+#include "sdfgxx/ir/fault.hpp"
+#include "sdfgxx/ir/node.hpp"
+#include "sdfgxx/support/array_state.hpp"
+#include "sdfgxx/support/options.hpp"
+
+namespace sdfgxx::detail {
+
+// A variable is a transient of rank 0.
+enum class role : std::uint8_t { symbol, scalar, input, output, inout, transient, table, reference };
+
+struct container {
+  role kind = role::transient;
+  scalar type = scalar::i64;
+  int rank = 0;
+  id extents = 0;  // A tuple.
+  id name = 0;
+  place where{};
+  int depth = 0;  // It is private to each iteration of this many enclosing loops.
+  id group = 0;   // The same for all containers that may share cells through references, and none for the others.
+  bool column_major = false;
+  bool persistent = false;
+  int first_number = 0;  // Of a table.
+  int block = -1;        // Which block of the workspace holds it.
+  id lanes_of = 0;       // A variable with one copy for each lane of this loop.
+
+  constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
+  constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
+  constexpr bool is_read_only() const { return kind == role::input || kind == role::table; }
+  constexpr bool is_variable() const { return rank == 0 && is_scratch(); }
+  // Nothing but its own reads can observe it.
+  constexpr bool is_scratch() const { return kind == role::transient && !persistent && group == 0; }
+  constexpr int contiguous_axis() const { return column_major ? 0 : rank - 1; }
+  // Position 0 is the axis with the largest stride.
+  constexpr int axis_in_memory(int position) const { return column_major ? rank - 1 - position : position; }
+};
+
+enum class act : std::uint8_t {
+  none,
+  read,        // result = container(index)
+  store,       // container(index) = value
+  accumulate,  // container(index) = combine(container(index), value), safely. A fetch has a result.
+  declare,     // The container's life starts here.
+  measure,     // result = extent `axis` of a reference, or its binding if the axis is -1.
+  bind,        // The reference becomes the view of `other` at `index`, with the extents `value`.
+  swap,        // The references `container` and `other` change places.
+  check,       // An error unless `value` holds. `index` has two numbers for the message.
+  call,        // Host function `other`, on the references in `value`: twice the id, plus one if it is written.
+  label,       //
+  jump,        // To the label `other`, which is in this list or one around it.
+  branch,      // `body` if `value` holds, else `otherwise`.
+  kernel,      // `body`, shared among workers as the schedule `other` says.
+  map,         // `body` for each value of the counter `value`, in any order.
+  loop,        // The same, in order.
+  repeat,      // `body`, until a jump leaves it.
+};
+
+// What a check is about.
+enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, requirement };
+
+struct hints {
+  id name = 0;
+  int tile = 0;
+  sdfgxx::schedule schedule = schedule::automatic;
+  bool no_fusion = false;
+  bool recompute = false;
+};
+
+struct statement {
+  act kind = act::none;
+  id container = 0, index = 0, value = 0;
+  id combine = 0;  // An expression of placeholders 0 and 1.
+  id result = 0;
+  id other = 0;
+  id next = 0, body = 0, otherwise = 0;
+  int axis = 0;  // For a loop that a kernel's workers share, one more than its position among those.
+  demand about = demand::index;
+  bool in_bounds = false;  // An access whose view has checked the index.
+  bool blind = false;      // A read that only carries a cell along, whether it was written or not.
+  bool vector = false;     // A loop whose iterations are the lanes of vectors.
+  bool backward = false;   // A label that a later jump returns to.
+  place where{};
+  hints hint{};
+
+  constexpr bool is_access() const { return act::read <= kind && kind <= act::accumulate; }
+  constexpr bool is_write() const { return kind == act::store || kind == act::accumulate; }
+  constexpr bool is_loop() const { return kind >= act::map; }
+};
+
+// What the passes did or declined to do, for sx::explain.
+enum class verdict : std::uint8_t {
+  merged,
+  recomputed,
+  contracted,
+  copy_removed,
+  parallelised,
+  reordered,
+  tiled,
+  refused_by_hint,
+  different_ranges,
+  too_wide,
+  dependence,
+  separated,
+  inputs_overwritten,
+  too_costly,
+  not_covered,
+  irregular_producer,
+  hint_not_honoured,
+};
+
+struct note {
+  verdict kind = verdict::merged;
+  id first = 0, second = 0;  // Statements.
+  id container = 0;
+  int64_t figure = 0;
+};
+
+}  // namespace sdfgxx::detail

@@ -1,0 +1,100 @@
+// Whether, and how, the iterations of two maps pair up so that one map can run both.
+#pragma once
+
+#include "sdfgxx/analysis/band.hpp"
+#include "sdfgxx/analysis/dependence.hpp"
+#include "sdfgxx/analysis/effects.hpp"
+
+namespace sdfgxx::detail {
+
+struct map_summary {
+  id statement = 0;
+  effects does;
+};
+
+struct alignment {
+  verdict outcome = verdict::merged;
+  id container = 0;   // That flows between the maps, or stands in the way.
+  int position = 0;   // Which range of the second map's band pairs with the first map.
+  int64_t shift = 0;  // Its iteration k goes with the first's iteration k + shift.
+};
+
+// Beyond this, the guards that uneven ranges need would idle too much of a short range.
+inline constexpr int64_t max_overhang = 8;
+
+class aligner {
+ public:
+  constexpr aligner(sdfg& graph, const map_summary& first, const map_summary& second)
+      : g(graph), first_(first), second_(second), counter_(graph.at(first.statement).value) {}
+
+  constexpr alignment find(bool uneven) {
+    const hints a = g.at(first_.statement).hint, b = g.at(second_.statement).hint;
+    const bool schedules_differ = a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
+    if (a.no_fusion || b.no_fusion || schedules_differ) return {verdict::refused_by_hint};
+    const id link = first_.does.conflict_with(second_.does);
+    const bool related = link != 0 || first_.does.reads.shared_with(second_.does.reads) != 0;
+    if (!related && first_.does.accesses.size() + second_.does.accesses.size() > max_streams) return {verdict::too_wide};
+
+    // Another order than the layouts ask for pays only if it lets a whole transient go.
+    const list<id> band = band_of(g, second_.statement);
+    const bool may_permute = link != 0 && g.containers[link].is_scratch() && band.size() == band_of(g, first_.statement).size();
+    alignment best{verdict::different_ranges, link};
+    for (int position = 0; position < (may_permute ? band.size() : 1); ++position) {
+      const id other = g.at(band[position]).value;
+      if (!ranges_match(other, uneven && related)) continue;
+      const int64_t shift = uneven ? shift_for(link, other) : 0;
+      const id obstacle = obstacle_to({counter_, other, g.level_of(counter_), shift});
+      if (obstacle == 0) return {verdict::merged, link, position, shift};
+      best = {verdict::dependence, obstacle};
+    }
+    return best;
+  }
+
+ private:
+  static constexpr int max_streams = 16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
+
+  constexpr bool ranges_match(id other, bool uneven) {
+    const id own = g.count_of(counter_), theirs = g.count_of(other);
+    if (own == theirs || !uneven || !differ_by_constant(g, own, theirs)) return own == theirs;
+    const int64_t overhang = g[difference_of(g, own, theirs)].immediate;
+    return -max_overhang <= overhang && overhang <= max_overhang;
+  }
+
+  constexpr id first_access(const effects& does, id c) const {
+    for (const id s : does.accesses)
+      if (g.at(s).container == c) return s;
+    return 0;
+  }
+
+  // The shift that lines up the maps' first accesses to `c`.
+  constexpr int64_t shift_for(id c, id other) const {
+    for (id p = g.at(first_access(first_.does, c)).index, q = g.at(first_access(second_.does, c)).index;
+         p != 0 && q != 0; p = g[p].b, q = g[q].b) {
+      if (terms_of(g, g[p].a) != counter_ || terms_of(g, g[q].a) != other) continue;
+      const int64_t shift = wrapping_add(constant_of(g, g[q].a), wrapping_multiply(constant_of(g, g[p].a), -1));
+      return -max_overhang <= shift && shift <= max_overhang ? shift : 0;
+    }
+    return 0;
+  }
+
+  // A container on which the maps' iterations may depend out of step, or none.
+  constexpr id obstacle_to(const loop_pair& loops) {
+    for (const id later : second_.does.accesses) {
+      const statement b = g.at(later);
+      const id owner = g.owner(b.container);
+      if (!first_.does.writes.contains(owner) && !(b.is_write() && first_.does.reads.contains(owner))) continue;
+      for (const id earlier : first_.does.accesses) {
+        const statement& a = g.at(earlier);
+        if ((a.container != b.container && g.owner(a.container) != owner) || !(a.is_write() || b.is_write())) continue;
+        if (!(commute(a, b) && a.container == b.container) && !meet_only_in_step(g, a, b, loops)) return b.container;
+      }
+    }
+    return 0;
+  }
+
+  sdfg& g;
+  const map_summary &first_, &second_;
+  id counter_;
+};
+
+}  // namespace sdfgxx::detail

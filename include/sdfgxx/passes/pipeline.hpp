@@ -1,0 +1,64 @@
+// The passes, in order. Each step is one constant evaluation, with a budget of its own.
+#pragma once
+
+#include "sdfgxx/passes/contract_transients.hpp"
+#include "sdfgxx/passes/merge_maps.hpp"
+#include "sdfgxx/passes/order_maps.hpp"
+#include "sdfgxx/passes/parallelise_loops.hpp"
+#include "sdfgxx/passes/place_checks.hpp"
+#include "sdfgxx/passes/recompute.hpp"
+#include "sdfgxx/passes/remove_copies.hpp"
+#include "sdfgxx/passes/remove_dead_code.hpp"
+#include "sdfgxx/passes/resolve_references.hpp"
+#include "sdfgxx/passes/share_memory.hpp"
+#include "sdfgxx/passes/simplify.hpp"
+#include "sdfgxx/passes/tile_maps.hpp"
+#include "sdfgxx/passes/widen_accumulators.hpp"
+
+namespace sdfgxx::detail {
+
+// What every target needs. Checks are placed first, on the program as written, so that no pass changes what is refused.
+constexpr void prepare(sdfg& g, bool check_data) {
+  resolve_references(g);
+  place_checks(g, check_data);
+  widen_accumulators(g);
+}
+
+struct pass {
+  const char* name;
+  void (*run)(sdfg&);
+  int step;
+  bool optimises = true;
+};
+
+inline constexpr pass passes[] = {
+    {"simplify", simplify, 0},
+    {"remove dead code", remove_dead_code, 0},
+    {"parallelise loops", parallelise_loops, 1},
+    // Before fusion, so that maps typed in different orders already match.
+    {"order maps", order_maps, 1, false},
+    {"remove copies", remove_copies, 1},
+    // Merging costs nothing, so it goes before recomputing, which then sees only what is left.
+    {"merge even maps", merge_even_maps, 1},
+    {"simplify", simplify, 2},
+    {"remove dead code", remove_dead_code, 2},
+    {"recompute", recompute, 3},
+    {"remove dead code", remove_dead_code, 3},
+    // Guards are the last resort.
+    {"merge uneven maps", merge_uneven_maps, 4},
+    {"simplify", simplify, 4},
+    {"remove dead code", remove_dead_code, 4},
+    {"contract transients", contract_transients, 5},
+    {"order maps", order_maps, 5},
+    {"tile maps", tile_maps, 5},
+    {"share memory", share_memory, 5, false},
+};
+
+inline constexpr int step_count = 6;
+
+constexpr void run_step(sdfg& g, int step, bool optimise) {
+  for (const pass& next : passes)
+    if (next.step == step && (optimise || !next.optimises)) next.run(g);
+}
+
+}  // namespace sdfgxx::detail

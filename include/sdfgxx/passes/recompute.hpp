@@ -1,0 +1,169 @@
+// Fuses stencils: where it is cheaper than storing a transient, each read of it computes the cell afresh.
+#pragma once
+
+#include "sdfgxx/passes/producer.hpp"
+
+namespace sdfgxx::detail {
+
+class recomputer {
+ public:
+  constexpr explicit recomputer(sdfg& graph) : g(graph), reads_(count_accesses(graph, false)) {}
+
+  constexpr void fuse_list(id first, int depth) {
+    const list<id> members = g.members(first);
+    list<effects> does;
+    for (int i = 0; i + 1 < members.size(); ++i) {
+      if (g.at(members[i]).kind != act::map) continue;
+      while (does.size() < members.size()) does.push(effects_of(g, members[does.size()]));
+      for (const id c : products_of(does[i], depth)) fuse(members, does, i, c, depth);
+    }
+    for (const id s : members) {
+      fuse_list(g.at(s).body, depth + (g.at(s).is_loop() ? 1 : 0));
+      fuse_list(g.at(s).otherwise, depth);
+    }
+  }
+
+ private:
+  // Writing a cell to memory and reading it back costs about as much as this many operations, once the copies have
+  // shared what they have in common.
+  static constexpr double max_extra_cost = 200;
+  // These keep compile time linear. A long pointwise chain is left to merging.
+  static constexpr int max_producer_size = 160, max_copied_size = 1024;
+  static constexpr double many_times = 1000;
+
+  // The reads of a product, as they are found.
+  struct survey {
+    prover proof;
+    list<id> counters{}, cells{};
+    double uses = 0;  // Of each cell.
+    int reads = 0;
+    bool covered = true;
+  };
+
+  constexpr list<id> products_of(const effects& does, int depth) const {
+    list<id> products;
+    for (const id s : does.accesses) {
+      const id c = g.at(s).container;
+      if (g.at(s).kind == act::store && g.containers[c].is_scratch() && g.containers[c].rank > 0 &&
+          g.containers[c].depth <= depth && c < reads_.size() && !products.contains(c))
+        products.push(c);
+    }
+    return products;
+  }
+
+  constexpr void fuse(const list<id>& members, list<effects>& does, int at, id c, int depth) {
+    list<int> consumers;
+    for (int i = at + 1; i < members.size() && !does[i].writes.contains(c); ++i)
+      if (does[i].reads.contains(c)) consumers.push(i);
+    if (consumers.empty()) return;
+    const producer source(g, members[at], c);
+    note outcome{judge_order(members, does, at, consumers, source), members[at], members[consumers[0]], c};
+    if (outcome.kind == verdict::recomputed) judge_reads(members, at, consumers, source, outcome);
+    g.notes.push(outcome);
+    if (outcome.kind != verdict::recomputed) return;
+    for (const int i : consumers) {
+      rewriter rewrite(g);
+      replace_reads(members[i], depth, c, source, rewrite);
+      does[i] = effects_of(g, members[i]);
+    }
+  }
+
+  constexpr verdict judge_order(const list<id>& members, const list<effects>& does, int at, const list<int>& consumers,
+                                const producer& source) const {
+    if (g.at(members[at]).hint.no_fusion) return verdict::refused_by_hint;
+    if (!source.is_regular()) return verdict::irregular_producer;
+    for (int i = at; i <= consumers.back(); ++i) {
+      const bool consumes = consumers.contains(i);
+      if (consumes && g.at(members[i]).hint.no_fusion) return verdict::refused_by_hint;
+      if (consumes && g.at(members[i]).kind < act::branch) return verdict::not_covered;
+      if (does[i].fixed) return verdict::separated;
+      if (does[i].writes.shared_with(source.inputs) != 0) return verdict::inputs_overwritten;
+    }
+    return verdict::recomputed;
+  }
+
+  constexpr void judge_reads(const list<id>& members, int at, const list<int>& consumers, const producer& source, note& outcome) {
+    survey found{prover(g)};
+    for (const int i : consumers) {
+      found.cells = {};
+      look_at(members[i], outcome.container, source, found);
+    }
+    int reads_in_reach = found.reads + source.reads_of_product();
+    for (int i = consumers.back() + 1; i < members.size() && reads_in_reach < reads_[outcome.container]; ++i)
+      for (const id s : g.tree(members[i]))
+        reads_in_reach += g.at(s).kind == act::read && g.at(s).container == outcome.container ? 1 : 0;
+
+    const double extra = source.cost <= 1 ? 0 : source.cost * (found.uses - 1);
+    const bool too_large = source.size > max_producer_size || source.size * found.reads > max_copied_size;
+    outcome.figure = static_cast<int64_t>(extra < 1e18 ? extra : 1e18);
+    if (!found.covered || reads_in_reach < reads_[outcome.container]) {
+      outcome.kind = verdict::not_covered;
+    } else if ((extra > max_extra_cost || too_large) && !g.at(members[at]).hint.recompute) {
+      outcome.kind = verdict::too_costly;
+    } else {
+      reads_[outcome.container] -= found.reads;
+    }
+  }
+
+  constexpr void look_at(id s, id c, const producer& source, survey& found) {
+    const statement own = g.at(s);
+    if (own.kind == act::read && own.container == c) {
+      ++found.reads;
+      found.covered = found.covered && !source.iteration_for(own.index, &found.proof).empty() &&
+                      static_cast<int>(std::bit_width(g[own.result].levels)) + source.nesting <= max_levels;
+      if (!found.cells.contains(own.index)) found.uses += uses_per_cell(own.index, found.counters);
+      found.cells.push(own.index);
+    }
+    if (own.kind < act::branch) return;
+    const int facts = found.proof.facts();
+    if (own.is_loop()) found.counters.push(own.value);
+    for (const bool truth : {true, false}) {
+      const id first = truth ? own.body : own.otherwise;
+      if (first != 0) own.is_loop() ? found.proof.enter(own.value) : found.proof.assume(own.value, truth);
+      for (id inner = first; inner != 0; inner = g.at(inner).next) look_at(inner, c, source, found);
+      found.proof.forget_after(facts);
+    }
+    if (own.is_loop()) found.counters.pop();
+  }
+
+  // Each axis takes up one loop, the longest that moves it. Every other loop reads the same cells again.
+  constexpr double uses_per_cell(id index, list<id> counters) const {
+    for (; index != 0; index = g[index].b) {
+      id* longest = nullptr;
+      for (id& k : counters)
+        if (k != 0 && (g[g[index].a].varies & g[k].varies) != 0 &&
+            (longest == nullptr || trips_of(g, k, many_times) > trips_of(g, *longest, many_times)))
+          longest = &k;
+      if (longest != nullptr) *longest = 0;
+    }
+    double uses = 1;
+    for (const id k : counters) uses *= k != 0 ? trips_of(g, k, many_times) : 1;
+    return uses;
+  }
+
+  constexpr void replace_reads(id holder, int depth, id c, const producer& source, rewriter& rewrite) {
+    rewrite.update_own(holder, depth);
+    rewrite.renew_result(holder, depth);
+    const int inner_depth = depth + (g.at(holder).is_loop() ? 1 : 0);
+    g.change_lists(holder, [&](id first) {
+      list<id> kept;
+      for (const id s : g.members(first)) {
+        if (g.at(s).kind == act::read && g.at(s).container == c) {
+          const id value = source.copy(source.iteration_for(rewrite(g.at(s).index)), inner_depth, kept);
+          rewrite.replace(g.at(s).result, value);
+        } else {
+          replace_reads(s, inner_depth, c, source, rewrite);
+          kept.push(s);
+        }
+      }
+      return g.chain(kept);
+    });
+  }
+
+  sdfg& g;
+  list<int> reads_;
+};
+
+constexpr void recompute(sdfg& g) { recomputer(g).fuse_list(g.body, 0); }
+
+}  // namespace sdfgxx::detail
