@@ -112,10 +112,16 @@ concept program = std::invocable<const Program&, graph&>;
 
 // The graph of a program, as written.
 template <program Program>
-constexpr sdfg trace(const Program& write, tracer t = {}) {
+constexpr sdfg trace(const Program& write, tracer& t) {
   graph g(t);
   write(g);
   return inside::target(g).finish();
+}
+
+template <program Program>
+constexpr sdfg trace(const Program& write) {
+  tracer t;
+  return trace(write, t);
 }
 
 }  // namespace detail

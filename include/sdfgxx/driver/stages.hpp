@@ -1,0 +1,98 @@
+// The way from a program to its optimised graph. Each stage is one constant, evaluated once, with a budget of its own.
+#pragma once
+
+#include "sdfgxx/analysis/validate.hpp"
+#include "sdfgxx/frontend/graph.hpp"
+#include "sdfgxx/ir/frozen.hpp"
+#include "sdfgxx/passes/pipeline.hpp"
+#include "sdfgxx/support/targets.hpp"
+
+namespace sdfgxx::detail {
+
+// It makes a value that lives on the heap, and guesses how much room that will need once frozen.
+template <class S>
+concept stage = requires {
+  S::make();
+  S::guess();
+};
+
+template <stage Stage, auto Room>
+inline constexpr typename Stage::template frozen<Room> attempt{Stage::make()};
+
+template <stage Stage>
+constexpr const auto& outcome() {
+  constexpr const auto& first = attempt<Stage, Stage::guess()>;
+  if constexpr (first.fits()) {
+    return first;
+  } else {
+    return attempt<Stage, first.sizes()>;
+  }
+}
+
+template <stage Stage>
+inline constexpr sdfg_view view_of_stage = outcome<Stage>().view();
+
+struct graph_stage {
+  template <sdfg_sizes Room>
+  using frozen = frozen_sdfg<Room>;
+};
+
+template <program auto Program>
+struct traced_stage : graph_stage {
+  static constexpr sdfg_sizes guess() { return {1024, 2048, 512, 128, 1024, 64, 16, 1, 1}; }
+  static constexpr sdfg make() { return trace(Program); }
+};
+
+template <stage Before>
+struct later_stage : graph_stage {
+  static constexpr sdfg_sizes guess() { return outcome<Before>().sizes().roomier(); }
+};
+
+template <program auto Program>
+struct validated_stage : later_stage<traced_stage<Program>> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<traced_stage<Program>>().thaw();
+    validate(g);
+    return g;
+  }
+};
+
+template <program auto Program, bool CheckData>
+struct prepared_stage : later_stage<validated_stage<Program>> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<validated_stage<Program>>().thaw();
+    if (g.problem.kind == fault::none) prepare(g, CheckData);
+    return g;
+  }
+};
+
+template <program auto Program, bool CheckData, bool Optimise, int Steps = step_count>
+struct optimised_stage {
+  using before = std::conditional_t<Steps == 1, prepared_stage<Program, CheckData>,
+                                    optimised_stage<Program, CheckData, Optimise, Steps - 1>>;
+  template <sdfg_sizes Room>
+  using frozen = frozen_sdfg<Room>;
+
+  static constexpr sdfg_sizes guess() { return later_stage<before>::guess(); }
+  static constexpr sdfg make() {
+    sdfg g = outcome<before>().thaw();
+    run_step(g, Steps - 1, Optimise);
+    return g;
+  }
+};
+
+// The graph as written, for the interpreter.
+template <program auto Program>
+struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<prepared_stage<Program, true>>().thaw();
+    share_memory(g);
+    return g;
+  }
+};
+
+template <program auto Program, target Target, options Options>
+using final_stage = std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
+                                       optimised_stage<Program, Options.checked, Options.optimize>>;
+
+}  // namespace sdfgxx::detail

@@ -1,0 +1,52 @@
+// Figures about the optimised program, as constants, so that a static_assert can hold on to a fusion.
+#pragma once
+
+#include "sdfgxx/analysis/states.hpp"
+#include "sdfgxx/driver/faults.hpp"
+
+namespace sdfgxx {
+
+struct statistics {
+  int kernels = 0;     // Outermost loop nests. One inside a loop counts once.
+  int transients = 0;  // Those still stored at full size.
+  int states = 0;
+  int library_calls = 0;
+  int copies = 0;  // Between the host and a device.
+  int messages = 0;
+};
+
+namespace detail {
+
+constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    const container& declared = g.containers[own.container];
+    if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0) ++counts.transients;
+    const int kernels_before = counts.kernels;
+    if (own.kind != act::map) count_parts(g, own.body, counts);
+    count_parts(g, own.otherwise, counts);
+    if (own.is_loop() && counts.kernels == kernels_before) ++counts.kernels;
+  }
+}
+
+constexpr statistics statistics_of(const sdfg& g) {
+  statistics counts{.states = state_cutter(g).cut().size()};
+  count_parts(g, g.body, counts);
+  return counts;
+}
+
+template <program auto Program, target Target, options Options>
+consteval statistics measure_program() {
+  if constexpr (is_sound<Program, Target, Options>) {
+    return statistics_of(outcome<final_stage<Program, Target, Options>>().thaw());
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
+
+template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
+inline constexpr statistics stats = detail::measure_program<Program, Target, Options>();
+
+}  // namespace sdfgxx

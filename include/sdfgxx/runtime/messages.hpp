@@ -1,0 +1,49 @@
+// The words of a failed check.
+#pragma once
+
+#include <string>
+
+#include "sdfgxx/ir/frozen.hpp"
+#include "sdfgxx/support/error.hpp"
+
+namespace sdfgxx::detail {
+
+inline std::string text_of(place where) { return join({where.file, ":", where.line}); }
+
+// Variables have no name.
+inline std::string quoted_name(const sdfg_view& g, id c) {
+  if (g.containers[c].name != 0) return join({"'", g.name_of(c), "'"});
+  return join({"the variable from line ", g.containers[c].where.line});
+}
+
+inline std::string describe_failure(const sdfg_view& g, const statement& check, int64_t first, int64_t second) {
+  const std::string array = quoted_name(g, check.container);
+  switch (check.about) {
+    case demand::index:
+      return join({"index ", first, " is out of bounds for axis ", check.axis, " of ", array, ", of extent ", second});
+    case demand::slice:
+      return join({"a slice reaches index ", first, " on axis ", check.axis, " of ", array, ", of extent ", second});
+    case demand::shape:
+      if (check.axis < 0) return join({"cannot reshape ", first, " cells of ", array, " to ", second});
+      return join({"axis ", check.axis, " of ", array, " has extent ", first, ", but the other side has ", second});
+    case demand::size:
+      return join({array, " has the negative extent ", first, " on axis ", check.axis});
+    case demand::step:
+      return "a range has a step of zero";
+    case demand::divisor:
+      return "an integer is divided by zero";
+    case demand::bound:
+      return join({"the reference ", array, " is used before it is bound"});
+    case demand::writable:
+      return join({"the reference ", array, " is written while it is unbound, or bound to an input"});
+    default:
+      return g.text + check.hint.name;
+  }
+}
+
+[[noreturn]] SDFGXX_COLD inline void refuse_check(const sdfg_view& g, id check, int64_t first, int64_t second) {
+  const statement& own = g.statements[check];
+  refuse({describe_failure(g, own, first, second), " (", text_of(own.where), ")"});
+}
+
+}  // namespace sdfgxx::detail
