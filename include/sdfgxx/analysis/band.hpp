@@ -6,8 +6,6 @@
 
 namespace sdfgxx::detail {
 
-inline constexpr int max_band = 8;
-
 constexpr list<id> band_of(const sdfg& g, id map) {
   list<id> band;
   const int level = g.level_of(g.at(map).value);

@@ -26,7 +26,6 @@ struct container {
   bool persistent = false;
   int first_number = 0;  // Of a table.
   int block = -1;        // Which block of the workspace holds it.
-  id lanes_of = 0;       // A variable with one copy for each lane of this loop.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -53,11 +52,13 @@ enum class act : std::uint8_t {
   label,       //
   jump,        // To the label `other`, which is in this list or one around it.
   branch,      // `body` if `value` holds, else `otherwise`.
-  kernel,      // `body`, shared among workers as the schedule `other` says.
   map,         // `body` for each value of the counter `value`, in any order.
   loop,        // The same, in order.
   repeat,      // `body`, until a jump leaves it.
 };
+
+// The most ranges that count as one map.
+inline constexpr int max_band = 8;
 
 // What a check is about.
 enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, requirement };
@@ -77,7 +78,7 @@ struct statement {
   id result = 0;
   id other = 0;
   id next = 0, body = 0, otherwise = 0;
-  int axis = 0;  // For a loop that a kernel's workers share, one more than its position among those.
+  int axis = 0;
   demand about = demand::index;
   bool in_bounds = false;  // An access whose view has checked the index.
   bool blind = false;      // A read that only carries a cell along, whether it was written or not.
@@ -109,7 +110,6 @@ enum class verdict : std::uint8_t {
   too_costly,
   not_covered,
   irregular_producer,
-  hint_not_honoured,
 };
 
 struct note {

@@ -1,6 +1,7 @@
 // The passes, in order. Each step is one constant evaluation, with a budget of its own.
 #pragma once
 
+#include "sdfgxx/passes/choose_vector_loops.hpp"
 #include "sdfgxx/passes/contract_transients.hpp"
 #include "sdfgxx/passes/merge_maps.hpp"
 #include "sdfgxx/passes/order_maps.hpp"
@@ -10,6 +11,7 @@
 #include "sdfgxx/passes/remove_copies.hpp"
 #include "sdfgxx/passes/remove_dead_code.hpp"
 #include "sdfgxx/passes/resolve_references.hpp"
+#include "sdfgxx/passes/settle_reads.hpp"
 #include "sdfgxx/passes/share_memory.hpp"
 #include "sdfgxx/passes/simplify.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
@@ -52,9 +54,11 @@ inline constexpr pass passes[] = {
     {"order maps", order_maps, 5},
     {"tile maps", tile_maps, 5},
     {"share memory", share_memory, 5, false},
+    {"settle reads", settle_reads, 6, false},
+    {"choose vector loops", choose_vector_loops, 6, false},
 };
 
-inline constexpr int step_count = 6;
+inline constexpr int step_count = 7;
 
 constexpr void run_step(sdfg& g, int step, bool optimise) {
   for (const pass& next : passes)

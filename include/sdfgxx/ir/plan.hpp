@@ -1,0 +1,125 @@
+// The plan: the graph as instructions on typed slots, with every choice made. Launchers only spell it in C++.
+#pragma once
+
+#include <cstdint>
+
+#include "sdfgxx/ir/statement.hpp"
+
+namespace sdfgxx::detail {
+
+// A place in a routine's frame: a bank for each kind of value, and a position in it. Slot 0 always holds `false`.
+using slot = int;
+inline constexpr int pointer_bank = 15, first_vector_bank = 16, bank_count = 32;
+
+constexpr int bank_of(slot s) { return s % bank_count; }
+constexpr int position_of(slot s) { return s / bank_count; }
+constexpr bool is_vector(slot s) { return bank_of(s) >= first_vector_bank; }
+
+// A 16-bit float is held as the float of the same value.
+constexpr int bank_for(scalar type, bool vector) {
+  return static_cast<int>(is_narrow_real(type) ? scalar::f32 : type) + (vector ? first_vector_bank : 0);
+}
+
+// `entry` is a position in the call's table of arrays. An instruction on vectors takes a scalar as all its lanes.
+enum class code : std::uint8_t {
+  // For every machine.
+  constant,   // to = immediate, as in a node
+  compute,    // to = operation(a, b, c)
+  assign,     // to = a
+  load,       // to = a[b]
+  store,      // a[b] = c
+  tasklet,    // Foreign function `immediate`. Of its operands the first `entry` are inputs, the others outputs.
+  get, put,   // to = the entry's number; the entry's number = a
+  base, stride, extent,  // Of the entry, on axis `immediate`. Axis -1 of the extents is the binding.
+  box_begin, box_end,    // Of the worker's share of axis `immediate`.
+  when,       // The body, if a == immediate.
+  loop,       // The body, for `to` from a to below b, or until c is set.
+
+  // For SIMD. Accesses and assignments touch only the lanes of `mask`.
+  vector_loop,    // The body, for `to` from a to below b, a vector at a time. It sets the mask.
+  when_any,       // The body, if a lane of a is on.
+  each_lane,      // The body, with `to` the number of each lane of the mask in turn.
+  last_lane,      // to = its number
+  spread,         // to = a + lane * immediate
+  compare_lanes,  // to = operation(a + lane * immediate, b)
+  extract,        // to = lane b of a
+  insert,         // lane b of to = a
+  fold,           // to = all lanes of a, where the body combines b and c into d.
+  load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
+  store_lanes,    // Those cells = c
+
+  // For the host.
+  set_extent, set_stride,  // Axis `immediate` of the entry = a
+  allocate,       // Gives the entry cells, for the extents that it has.
+  point,          // The entry starts at cell a of the entry `immediate`.
+  swap,           // With the entry `immediate`.
+  is_atomic,      // to = whether other workers accumulate into the entry
+  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
+  first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
+  fail,           // The check `immediate` has failed, with the numbers a and b.
+  call,           // Foreign function `immediate`, on the entries that are its operands.
+  launch,         // Kernel `immediate`.
+};
+
+struct instruction {
+  code kind = code::constant;
+  op operation = op::none;
+  scalar type = scalar::i64;
+  slot to = 0, a = 0, b = 0, c = 0, d = 0;
+  int entry = 0;
+  int64_t immediate = 0;
+  slot mask = 0;
+  bool guarded = false;     // Otherwise lanes are off only in the last vector of a loop.
+  int first = 0, count = 0;  // The instructions of its body, or its operands.
+};
+
+// A function of the generated code.
+struct routine {
+  int first = 0, count = 0;
+  int slots[bank_count]{1};
+  int lane_bytes = 4;  // Of its widest vector.
+};
+
+// A container that several workers of a kernel accumulate into.
+struct reduction {
+  id container = 0;
+  unsigned owned_axes = 0;  // Workers that share out only these axes never meet in a cell.
+  int merge = -1;           // The routine that adds a cell of a partial result to the container's, if there can be any.
+  bool has_identity = false;
+  bool may_be_atomic = false;
+  number identity{};
+};
+
+// An outermost map. The ranges of its band are the axes of a box, which the workers share out.
+struct kernel {
+  id statement = 0;
+  int fast = -1, generic = -1;  // Routines.
+  int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
+  int first_reduction = 0, reductions = 0;
+  int axes = 0;
+  int vector_axis = -1;
+  bool is_uneven = false;        // Some iterations do more than others.
+  bool has_own_arrays = false;   // Its workers change entries of the table.
+  bool piles_up_floats = false;  // In registers, along the last axis.
+  sdfgxx::schedule schedule = schedule::automatic;
+};
+
+// The entries after the containers'. A kernel's inputs are its work, the extents of its box, then the values it uses.
+inline constexpr int merged_cell_entry = 0, partial_cell_entry = 1, first_input_entry = 2;
+
+struct plan_roots {
+  int host = 0;  // The routine to start with.
+  int containers = 0, entries = 0;
+  int host_blocks = 0, worker_blocks = 0;
+  bool reproducible = false;
+};
+
+struct plan : plan_roots {
+  list<instruction> instructions;
+  list<int> operands;
+  list<routine> routines;
+  list<reduction> reductions;
+  list<kernel> kernels;
+};
+
+}  // namespace sdfgxx::detail

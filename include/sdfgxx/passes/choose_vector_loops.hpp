@@ -1,0 +1,101 @@
+// Marks the maps whose iterations become the lanes of vectors: in each nest the cheapest, which need not be the
+// innermost, or none where scalar code is cheaper.
+#pragma once
+
+#include "sdfgxx/analysis/cost.hpp"
+#include "sdfgxx/analysis/lanes.hpp"
+#include "sdfgxx/analysis/reductions.hpp"
+
+namespace sdfgxx::detail {
+
+class vector_chooser {
+ public:
+  constexpr explicit vector_chooser(sdfg& graph) : g(graph), meter_(graph) {}
+
+  struct costs {
+    double scalar = 0, best = 0;
+  };
+
+  constexpr costs choose_in(id first) {
+    costs total;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const costs own = g.at(s).is_loop() ? choose_loop(s) : choose_around(s);
+      total = {total.scalar + own.scalar, total.best + own.best};
+    }
+    return total;
+  }
+
+ private:
+  // The same at every width, so that all builds make the same plan.
+  static constexpr double lanes = 8, usual_trips = 64, fewest_trips = 6, impossible = 1e200;
+  static constexpr double good_speed_up = 3;  // No outer loop is tried beyond this.
+
+  struct candidate {
+    id counter = 0;
+    list<id> held;
+    cost_meter meter;
+  };
+
+  constexpr costs choose_around(id s) {
+    const double own = meter_.of(g.at(s)).total + (is_in_memory(g.at(s)) ? 1 : 0);
+    if (g.at(s).kind != act::branch) return {own, own};
+    const costs body = choose_in(g.at(s).body), otherwise = choose_in(g.at(s).otherwise);
+    return {own + 1 + body.scalar + otherwise.scalar, own + 1 + body.best + otherwise.best};
+  }
+
+  constexpr costs choose_loop(id s) {
+    const costs body = choose_in(g.at(s).body);
+    const double trips = trips_of(g, g.at(s).value, usual_trips);
+    costs total{trips * (body.scalar + 1), trips * (body.best + 1)};
+    if (g.at(s).kind != act::map || trips < fewest_trips || total.best * good_speed_up <= total.scalar) return total;
+    candidate loop{g.at(s).value, holdable_in(g, s), cost_meter(g)};
+    const double vectors = static_cast<int>((trips + lanes - 1) / lanes);
+    const double cost = vectors * (vector_cost(g.at(s).body, loop) + 1) + lanes * loop.held.size();
+    g.at(s).vector = cost < total.best;
+    if (g.at(s).vector) total.best = cost;
+    return total;
+  }
+
+  constexpr bool is_in_memory(const statement& s) const { return s.is_access() && !g.containers[s.container].is_variable(); }
+
+  constexpr double vector_cost(id first, candidate& loop) {
+    double total = 0;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement own = g.at(s);
+      const operation_cost operations = loop.meter.of(own);
+      if (operations.has_complex || !fits_in_lanes(own, loop.counter)) return impossible;
+      total += operations.total + 1.5 * lanes * operations.lane_by_lane;
+      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop.counter);
+      if (own.kind == act::branch) total += 2 + vector_cost(own.body, loop) + vector_cost(own.otherwise, loop);
+      if (own.is_loop()) total += trips_of(g, own.value, usual_trips) * (vector_cost(own.body, loop) + 1);
+      if (total >= impossible) return impossible;
+    }
+    return total;
+  }
+
+  // All lanes take the same way through the loops, and have no memory of their own.
+  constexpr bool fits_in_lanes(const statement& s, id counter) const {
+    if (is_complex(g.containers[s.container].type)) return false;
+    if (s.kind == act::declare) return g.containers[s.container].is_variable();
+    if (s.kind == act::map || s.kind == act::loop) return (g[g.count_of(s.value)].varies & g[counter].varies) == 0;
+    return s.kind <= act::measure || s.kind == act::check || s.kind == act::branch;
+  }
+
+  constexpr double access_cost(const statement& access, id counter) {
+    const container target = g.containers[access.container];
+    if (target.depth > g.level_of(counter)) return 0;
+    const lane_pattern pattern = lane_pattern_of(g, access, counter);
+    const bool collides = access.kind == act::accumulate ? !pattern.are_distinct : pattern.cells == reach::one_cell;
+    if ((access.is_write() && collides) || is_narrow_real(target.type)) return 3 * lanes;
+    if (pattern.cells == reach::mostly_contiguous && access.kind == act::read) return 4;
+    const double passes = access.kind == act::accumulate ? 2 : 1;
+    return pattern.cells <= reach::contiguous ? 1 : passes * lanes * (pattern.cells == reach::strided ? 1.25 : 1.5);
+  }
+
+  sdfg& g;
+  cost_meter meter_;
+};
+
+constexpr void choose_vector_loops(sdfg& g) { vector_chooser(g).choose_in(g.body); }
+
+}  // namespace sdfgxx::detail

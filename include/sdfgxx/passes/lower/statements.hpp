@@ -1,0 +1,144 @@
+// Lowers control flow. A jump sets a slot to its label, and what lies on the way there runs only while that slot is zero,
+// so launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
+#pragma once
+
+#include "sdfgxx/analysis/band.hpp"
+#include "sdfgxx/analysis/effects.hpp"
+#include "sdfgxx/passes/lower/entries.hpp"
+
+namespace sdfgxx::detail {
+
+class routine_lowering : public entry_lowering {
+ public:
+  using entry_lowering::entry_lowering;
+
+  constexpr void lower_host() {
+    declare_tables();
+    look_for_jumps(g.body);
+    lower_list(g.body);
+  }
+
+  constexpr void lower_kernel(bool vectorise) {
+    const id map = p.made.kernels[kernel_].statement;
+    vectorise_ = vectorise;
+    band_ = band_of(g, map);
+    look_for_jumps(g.at(map).body);
+    lower_loop(map);
+  }
+
+ private:
+  constexpr void look_for_jumps(id first) {
+    for (id s = first; s != 0 && pending_ == 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::jump) pending_ = fresh(scalar::i32);
+      if (g.at(s).kind < act::branch || p.kernel_of[s] != 0) continue;
+      look_for_jumps(g.at(s).body);
+      look_for_jumps(g.at(s).otherwise);
+    }
+  }
+
+  constexpr bool may_jump(id s) const { return pending_ != 0 && g.at(s).kind >= act::jump && !exits_of(g, s).empty(); }
+  constexpr void set(slot holder, id constant) { emit({.kind = code::assign, .to = holder, .a = one_value(constant)}); }
+
+  constexpr void lower_list(id first) {
+    id cycle = first;
+    while (cycle != 0 && !g.at(cycle).backward) cycle = g.at(cycle).next;
+    lower_stretch(first, cycle, false);
+    if (cycle == 0) return;
+    instruction head{.kind = code::loop, .to = fresh(scalar::i64), .b = one_value(g.integer(INT64_MAX)), .c = fresh(scalar::boolean)};
+    nest(head, [&] {
+      lower_stretch(cycle, 0, pending_ != 0);
+      set(head.c, g.truth(true));
+      for (id s = cycle; s != 0 && pending_ != 0; s = g.at(s).next)
+        if (g.at(s).backward) when(pending_, s, [&] { set(head.c, g.truth(false)); });
+    });
+  }
+
+  constexpr void lower_stretch(id s, id end, bool may_be_jumping) {
+    const auto lower_up_to_a_jump = [&] {
+      for (bool jumps = false; s != end && g.at(s).kind != act::label && !jumps; s = g.at(s).next) {
+        lower(s);
+        jumps = may_jump(s);
+        may_be_jumping = may_be_jumping || jumps;
+      }
+    };
+    while (s != end) {
+      if (g.at(s).kind != act::label) {
+        may_be_jumping ? when(pending_, 0, lower_up_to_a_jump) : lower_up_to_a_jump();
+        continue;
+      }
+      if (may_be_jumping) when(pending_, s, [&] { set(pending_, g.integer(0, scalar::i32)); });
+      s = g.at(s).next;
+    }
+  }
+
+  constexpr void lower(id s) {
+    const statement own = g.at(s);
+    // clang-format off
+    switch (own.kind) {
+      case act::read: return give(own, read_cell(own));
+      case act::store: return store_cell(own, own.value);
+      case act::accumulate: return give(own, accumulate(s));
+      case act::declare: return declare(own.container);
+      case act::measure: return give(own, emit({.kind = code::extent, .to = fresh(scalar::i64), .entry = own.container, .immediate = own.axis}));
+      case act::bind: return bind(own);
+      case act::swap: return void(emit({.kind = code::swap, .entry = own.container, .immediate = own.other}));
+      case act::check: return guard(own.value, false, [&] { fail(s); });
+      case act::call: return call(own);
+      case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
+      case act::branch: return lower_branch(own);
+      case act::map: case act::loop: case act::repeat: return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_loop(s);
+      default: return;
+    }
+    // clang-format on
+  }
+
+  constexpr void give(const statement& s, slot holder) {
+    if (s.result != 0) define(s.result, differs_by_lane(s.result) ? flavour::all_lanes : flavour::first_lane, holder);
+  }
+
+  constexpr void fail(id check) {
+    if (in_vector()) return for_each_lane(g.items(g.at(check).index), [&] { fail(check); });
+    const slot first = one_value(g.item(g.at(check).index, 0));
+    emit({.kind = code::fail, .a = first, .b = one_value(g.item(g.at(check).index, 1)), .immediate = check});
+  }
+
+  constexpr void lower_branch(const statement& branch) {
+    if (branch.body != 0) guard(branch.value, true, [&] { lower_list(branch.body); });
+    if (branch.otherwise != 0) guard(branch.value, false, [&] { lower_list(branch.otherwise); });
+  }
+
+  constexpr void lower_loop(id s) {
+    const statement own = g.at(s);
+    const bool is_vector_loop = vectorise_ && own.vector && lane_bit_ == 0;
+    const int axis = g.level_of(own.value) - level_;
+    instruction head{.kind = is_vector_loop ? code::vector_loop : code::loop, .to = fresh(scalar::i64), .c = may_jump(s) ? pending_ : 0};
+    if (axis < band_.size() && kernel_ >= 0) {
+      head.a = emit_at_start({.kind = code::box_begin, .to = fresh(scalar::i64), .immediate = axis});
+      head.b = emit_at_start({.kind = code::box_end, .to = fresh(scalar::i64), .immediate = axis});
+    } else {
+      head.b = one_value(g.count_of(own.value));
+    }
+    const int outer_piles = own.kind == act::map ? open_piles(s, is_vector_loop) : -1;
+    if (is_vector_loop) {
+      lane_counter_ = own.value;
+      lane_bit_ = g[own.value].varies;
+      head.mask = mask_ = fresh(scalar::boolean, true);
+    }
+    nest(head, [&] {
+      remember(own.value, flavour::first_lane, head.to);
+      lower_list(own.body);
+    });
+    if (is_vector_loop) {
+      fold_piles(outer_piles);
+      lane_counter_ = mask_ = 0;
+      lane_bit_ = 0;
+    }
+    if (outer_piles >= 0) close_piles(outer_piles);
+  }
+
+  list<id> band_;
+  slot pending_ = 0;
+  bool vectorise_ = false;
+};
+
+}  // namespace sdfgxx::detail

@@ -1,0 +1,113 @@
+// Lowers expressions and conditions inside a vector loop. What has no vector form runs once for each lane that is on.
+#pragma once
+
+#include "sdfgxx/analysis/cost.hpp"
+#include "sdfgxx/passes/lower/scalars.hpp"
+
+namespace sdfgxx::detail {
+
+class vector_lowering : public scalar_lowering {
+ public:
+  using scalar_lowering::scalar_lowering;
+
+ protected:
+  // All the lanes of `n`, or its one value.
+  constexpr slot value(id n) {
+    if (!in_vector() || !differs_by_lane(n)) return one_value(n);
+    if (const slot holder = known(n, flavour::all_lanes)) return holder;
+    if (g[n].weight >= heavy) lower_from_below(n, [&](id operand) { value(operand); });
+    const slot to = works_lane_by_lane(g, g[n]) ? lower_by_lanes(n) : lower_vector(n);
+    remember(n, flavour::all_lanes, to);
+    return to;
+  }
+
+  constexpr instruction masked(instruction plain) const {
+    plain.mask = mask_;
+    plain.guarded = guarded_;
+    return plain;
+  }
+
+  // Runs scalar code for each lane that is on. Data is computed in vectors beforehand, indices afresh in each lane.
+  template <std::invocable Body>
+  constexpr void for_each_lane(const list<id>& operands, const Body& body) {
+    for (const id n : operands)
+      if (g[n].data) value(n);
+    instruction head = masked({.kind = code::each_lane, .to = fresh(scalar::i64)});
+    lane_ = head.to;
+    nest(head, body);
+    lane_ = 0;
+  }
+
+  // Runs `body` where `condition` is `truth`.
+  template <std::invocable Body>
+  constexpr void guard(id condition, bool truth, const Body& body) {
+    if (!in_vector() || !differs_by_lane(condition)) return when(one_value(condition), truth ? 1 : 0, body);
+    const slot holds = value(truth ? condition : negation(g, condition));
+    const slot outer_mask = mask_;
+    const bool was_guarded = guarded_;
+    mask_ = emit({code::compute, op::bit_and, scalar::boolean, fresh(scalar::boolean, true), outer_mask, holds});
+    guarded_ = true;
+    instruction head{.kind = code::when_any, .a = mask_};
+    nest(head, body);
+    mask_ = outer_mask;
+    guarded_ = was_guarded;
+  }
+
+  slot mask_ = 0;
+  bool guarded_ = false;
+
+ private:
+  static constexpr int64_t max_slope = 1024;
+
+  // How much an index grows from lane to lane, if that is a small constant other than zero.
+  constexpr int64_t small_slope(id n) {
+    if (g[n].type != scalar::i64) return 0;
+    const id slope = slope_of(g, n, lane_counter_);
+    const int64_t step = g.is_constant(slope) ? g[slope].immediate : 0;
+    return -max_slope <= step && step <= max_slope ? step : 0;
+  }
+
+  // A vector of 64-bit indices would halve the lanes of a loop over floats, so linear ones are kept as their first lane.
+  constexpr slot lower_vector(id n) {
+    const node own = g[n];
+    const bool narrows = own.kind == op::cast && is_integer(own.type) && own.type != scalar::boolean;
+    if (const int64_t slope = small_slope(narrows ? own.a : n)) {
+      const slot first = one_value(n);
+      return emit({.kind = code::spread, .type = own.type, .to = fresh(own.type, true), .a = first, .immediate = slope});
+    }
+    if (op::less <= own.kind && own.kind <= op::equal) {
+      const int64_t left = small_slope(own.a), right = small_slope(own.b);
+      if ((left != 0 || !differs_by_lane(own.a)) && (right != 0 || !differs_by_lane(own.b))) {
+        const slot a = one_value(own.a);
+        const slot b = one_value(own.b);
+        return emit({code::compare_lanes, own.kind, own.type, fresh(own.type, true), a, b, 0, 0, 0, left - right});
+      }
+    }
+    const slot a = value(own.a);
+    const slot b = value(own.b);
+    const slot c = value(own.c);
+    const bool divides = op::divide <= own.kind && own.kind <= op::mod;
+    return emit({code::compute, own.kind, own.type, fresh(own.type, true), a, b, c, 0, 0, divides ? g[own.b].immediate : own.immediate});
+  }
+
+  constexpr slot lower_by_lanes(id n) {
+    list<id> operands, outputs;
+    if (g[n].kind == op::tasklet) {
+      operands = g.items(g[n].a);
+      outputs = outputs_of(n);
+    } else {
+      operands.push(g[n].a);
+      operands.push(g[n].b);
+      outputs.push(n);
+    }
+    list<slot> holders;
+    for (const id output : outputs) holders.push(fresh(g[output].type, true));
+    for_each_lane(operands, [&] {
+      for (int i = 0; i < outputs.size(); ++i) emit({.kind = code::insert, .to = holders[i], .a = one_value(outputs[i]), .b = lane_});
+    });
+    for (int i = 0; i < outputs.size(); ++i) remember(outputs[i], flavour::all_lanes, holders[i]);
+    return known(n, flavour::all_lanes);
+  }
+};
+
+}  // namespace sdfgxx::detail

@@ -1,0 +1,110 @@
+// Turns the optimised graph into a plan: a kernel for each outermost map, and a routine for the host that launches them.
+#pragma once
+
+#include "sdfgxx/analysis/work.hpp"
+#include "sdfgxx/passes/lower/statements.hpp"
+
+namespace sdfgxx::detail {
+
+class planner {
+ public:
+  constexpr planner(sdfg& graph, bool reproducible) : g(graph), p{graph} {
+    p.made.reproducible = reproducible;
+    p.made.containers = g.containers.size();
+    p.made.entries = p.made.containers + first_input_entry;
+  }
+
+  constexpr plan make() {
+    plan_kernels_in(g.body);
+    routine_lowering host(p, -1);
+    host.lower_host();
+    p.made.host = host.finish();
+    return static_cast<plan&&>(p.made);
+  }
+
+ private:
+  constexpr kernel& current() { return p.made.kernels.back(); }
+  constexpr int current_position() const { return p.made.kernels.size() - 1; }
+
+  constexpr void plan_kernels_in(id first) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::map) {
+        plan_kernel(s);
+      } else {
+        plan_kernels_in(g.at(s).body);
+        plan_kernels_in(g.at(s).otherwise);
+      }
+    }
+  }
+
+  constexpr void plan_kernel(id map) {
+    const list<id> band = band_of(g, map);
+    const work_estimate work(g, map);
+    p.made.kernels.push({.statement = map, .axes = band.size(), .is_uneven = work.is_uneven, .schedule = g.at(map).hint.schedule});
+    list<id>& inputs = p.inputs[p.inputs.push({})];
+    inputs.push(work.formula);
+    for (const id range : band) inputs.push(g.count_of(g.at(range).value));
+    for (int axis = band.size() - 1; axis >= 0; --axis)
+      if (g.at(band[axis]).vector) current().vector_axis = axis;
+
+    bool has_vectors = false;
+    for (const id s : g.tree(map)) {
+      const statement& own = g.at(s);
+      has_vectors = has_vectors || own.vector;
+      if (own.is_access() && g.containers[own.container].depth <= g.level_of(g.at(map).value)) p.in_table.visit(own.container);
+    }
+    plan_reductions(band);
+    lower_versions(has_vectors);
+    p.kernel_of.set(map, p.made.kernels.size());
+  }
+
+  constexpr void plan_reductions(const list<id>& band) {
+    current().first_reduction = p.made.reductions.size();
+    for (const shared_target& target : shared_targets_of(g, band[0])) {
+      const scalar type = g.containers[target.container].type;
+      reduction shared{target.container, owned_axes_of(g, target, band)};
+      current().piles_up_floats = current().piles_up_floats || (!is_integer(type) && (shared.owned_axes >> (band.size() - 1)) == 0);
+      if (shared.owned_axes + 1 == 1U << band.size()) continue;
+      // Atomics reorder terms from run to run, which shows unless they are integers that nobody fetches.
+      const bool may_reorder = !p.made.reproducible || (is_integer(type) && !target.is_fetched);
+      shared.may_be_atomic = !target.is_aliased && !is_complex(type) && may_reorder &&
+                             (target.is_chosen_by_data || (target.is_fetched && is_integer(type)));
+      const level_mask outer = levels_below(g.level_of(g.at(band[0]).value)) | placeholder_bit;
+      if (!target.is_aliased && target.only_piles_up && (g[target.combine].levels & ~outer) == 0) plan_partials(shared, target.combine);
+      p.made.reductions.push(shared);
+    }
+    current().reductions = p.made.reductions.size() - current().first_reduction;
+  }
+
+  constexpr void plan_partials(reduction& shared, id combine) {
+    routine_lowering merge(p, current_position());
+    merge.lower_merge(combine);
+    shared.merge = merge.finish();
+    const node identity = g[identity_of(g, combine)];
+    shared.has_identity = identity.kind != op::none;
+    shared.identity = {identity.immediate, real_of(identity), 0};
+    if (identity.kind == op::complex) shared.identity = {0, real_of(g[identity.a]), real_of(g[identity.b])};
+  }
+
+  // Scalar code takes any strides. Vectors may need the declared ones, and then scalar code stands by.
+  constexpr void lower_versions(bool has_vectors) {
+    routine_lowering fast(p, current_position());
+    fast.lower_kernel(has_vectors);
+    current().fast = current().generic = fast.finish();
+    if (fast.unit_strides.empty()) return;
+    current().first_unit = p.made.operands.size();
+    current().units = fast.unit_strides.size();
+    p.made.operands.append(fast.unit_strides);
+    routine_lowering generic(p, current_position());
+    generic.lower_kernel(false);
+    current().generic = generic.finish();
+  }
+
+  sdfg& g;
+  planning p;
+};
+
+// The graph gains only nodes, so the plan's ids mean the same in a copy that was taken before.
+constexpr plan make_plan(sdfg& g, bool reproducible) { return planner(g, reproducible).make(); }
+
+}  // namespace sdfgxx::detail
