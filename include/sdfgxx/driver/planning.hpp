@@ -30,6 +30,7 @@ struct planned_program {
 
   static constexpr const auto& graph = outcome<graph_stage>();
   static constexpr const auto& code = outcome<plan_stage<graph_stage, Options.reproducible>>();
+  static constexpr plan_view view = code.view();
 };
 
 }  // namespace sdfgxx::detail

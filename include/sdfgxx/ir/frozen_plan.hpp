@@ -34,6 +34,8 @@ struct frozen_plan : plan_roots {
   constexpr bool fits() const {
     return instructions.fits() && operands.fits() && routines.fits() && reductions.fits() && kernels.fits();
   }
+
+  constexpr plan_view view() const { return {*this, operands.items, reductions.items, kernels.items}; }
 };
 
 }  // namespace sdfgxx::detail

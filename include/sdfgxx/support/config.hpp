@@ -10,10 +10,11 @@
 // A kernel is hundreds of one-line templates, and its values stay in registers only if all of them are inlined.
 // Unoptimised builds would pay for that inlining and gain nothing.
 #ifdef __OPTIMIZE__
-#define SDFGXX_INLINE inline __attribute__((always_inline))
+#define SDFGXX_INLINE_LAMBDA __attribute__((always_inline))
 #else
-#define SDFGXX_INLINE inline
+#define SDFGXX_INLINE_LAMBDA
 #endif
+#define SDFGXX_INLINE inline SDFGXX_INLINE_LAMBDA
 #define SDFGXX_PORTABLE SDFGXX_HOST_DEVICE SDFGXX_INLINE
 #define SDFGXX_COLD __attribute__((cold, noinline))
 

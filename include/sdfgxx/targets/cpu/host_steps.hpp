@@ -1,0 +1,97 @@
+// The instructions that need the workspace, other threads or the application.
+#pragma once
+
+#include <utility>
+
+#include "sdfgxx/runtime/messages.hpp"
+#include "sdfgxx/targets/cpu/launcher.hpp"
+#include "sdfgxx/targets/kernel/evaluator.hpp"
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <planned Program, id Table>
+struct table_cells {
+  static constexpr container declared = Program::graph.containers[Table];
+  static constexpr int64_t size = Program::graph.nodes[Program::graph.nodes[declared.extents].a].immediate;
+
+  cpp_type<declared.type> cells[std::size_t{size} + 1]{};
+
+  constexpr table_cells() {
+    for (int i = 0; i < size; ++i) cells[i] = from_number<cpp_type<declared.type>>(Program::graph.numbers[declared.first_number + i]);
+  }
+};
+
+template <planned Program, id Table>
+inline constexpr table_cells<Program, Table> table_of;
+
+template <planned Program, id Container>
+SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) {
+  constexpr container own = Program::graph.containers[Container];
+  [[maybe_unused]] const char* const name = Program::graph.text.items + own.name;
+  array.bound = own.kind == role::reference ? binding::unbound : own.kind == role::table ? binding::read_only : binding::writable;
+  if constexpr (own.kind == role::table) {
+    array.extent[0] = table_of<Program, Container>.size;
+    array.data = const_cast<cpp_type<own.type>*>(table_of<Program, Container>.cells);
+  } else if constexpr (own.persistent) {
+    array.data = blocks[own.block].persistent(array, own.rank, bytes_of(own.type), name);
+  } else if constexpr (own.kind == role::transient && own.rank > 0) {
+    array.data = blocks[own.block].scratch(array, own.rank, bytes_of(own.type), name);
+  } else {
+    array.data = array.own_cell;
+  }
+  pack(array, own.rank, own.column_major);
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void update_atomically(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  cpp_type<i.type>* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
+  cpp_type<i.type> old{}, updated{};
+  __atomic_load(cell, &old, __ATOMIC_RELAXED);
+  do {
+    at<i.to>(f) = old;
+    execute_block<i.first, i.count, false>(f);
+    updated = at<i.c>(f);
+  } while (!__atomic_compare_exchange(cell, &old, &updated, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+}
+
+template <int Position, any_frame Frame, int... Operand>
+void call_host(const cpu_task& task, std::integer_sequence<int, Operand...>) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr foreign_code code = Frame::program::graph.foreign[static_cast<int>(i.immediate)];
+  const array_state* const views[]{task.arrays + operand_of<typename Frame::program>(i.first + Operand)..., nullptr};
+  code.host_call(code.has_state ? task.call.host_states[i.immediate] : nullptr, views);
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void execute_on_host(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  const cpu_task& task = f.machine.task;
+  [[maybe_unused]] array_state& entry = task.arrays[i.entry];
+  if constexpr (i.kind == code::set_extent) {
+    entry.extent[i.immediate] = at<i.a>(f);
+  } else if constexpr (i.kind == code::set_stride) {
+    entry.stride[i.immediate] = at<i.a>(f);
+  } else if constexpr (i.kind == code::allocate) {
+    allocate<typename Frame::program, i.entry>(entry, task.blocks);
+  } else if constexpr (i.kind == code::point) {
+    entry.data = cell_address(task.arrays[i.immediate].data, at<i.a>(f), bytes_of(i.type));
+    entry.bound = task.arrays[i.immediate].bound;
+  } else if constexpr (i.kind == code::swap) {
+    std::swap(entry, task.arrays[i.immediate]);
+  } else if constexpr (i.kind == code::is_atomic) {
+    at<i.to>(f) = entry.atomic;
+  } else if constexpr (i.kind == code::atomic_update) {
+    update_atomically<Position>(f);
+  } else if constexpr (i.kind == code::first_term) {
+    at<i.to>(f) = entry.seen != nullptr && !std::exchange(entry.seen[int64_t{at<i.b>(f)}], true);
+  } else if constexpr (i.kind == code::fail) {
+    refuse_check(task.call.graph, static_cast<id>(i.immediate), static_cast<int64_t>(at<i.a>(f)), static_cast<int64_t>(at<i.b>(f)));
+  } else if constexpr (i.kind == code::call) {
+    call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
+  } else {
+    launch_kernel(task.call, i.immediate);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -1,0 +1,109 @@
+// Runs a kernel on as many threads as its work is worth. One copy of this code serves all programs.
+#pragma once
+
+#include "sdfgxx/targets/cpu/partials.hpp"
+#include "sdfgxx/targets/cpu/threads.hpp"
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+inline void provide_workers(workspace& memory, const plan_view& plan, int workers, int reductions) {
+  grow_to(memory.workers, workers);
+  for (worker_memory& worker : memory.workers) {
+    grow_to(worker.blocks, plan.worker_blocks);
+    grow_to(worker.partials, 2 * reductions);
+  }
+}
+
+inline void prepare_workspace(workspace& memory, const plan_view& plan) {
+  grow_to(memory.arrays, plan.entries);
+  grow_to(memory.blocks, plan.host_blocks);
+  provide_workers(memory, plan, 1, 0);
+}
+
+class kernel_launch {
+ public:
+  kernel_launch(const cpu_call& call, const kernel& own) : call_(call), memory_(call.memory), kernel_(own) {}
+
+  void run() {
+    const array_state* const inputs = memory_.arrays.data() + call_.plan.containers + first_input_entry;
+    for (int axis = 0; axis < kernel_.axes; ++axis) {
+      whole_.end[axis] = inputs[1 + axis].integer();
+      if (whole_.end[axis] <= 0) return;
+    }
+    routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
+    const auto work = inputs[0].get_number<double>();
+    const bool is_worth_sharing = kernel_.schedule == schedule::multicore || work >= 2 * least_work_per_worker;
+    if (is_worth_sharing && kernel_.schedule != schedule::sequential) return run_shared(work);
+    run_alone();
+  }
+
+ private:
+  // With options::reproducible, reductions are cut up as if for this many threads.
+  static constexpr int reproducible_threads = 64;
+  // A register takes no more terms than this before it is added to its cell, which bounds the rounding error.
+  static constexpr int64_t longest_pile = 32'768;
+
+  bool has_declared_layouts() const {
+    for (int i = 0; i < kernel_.units; ++i) {
+      const id c = call_.plan.operands[kernel_.first_unit + i];
+      if (memory_.arrays[static_cast<std::size_t>(c)].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
+    }
+    return true;
+  }
+
+  void run_alone() const { run_share(memory_.arrays.data(), memory_.workers[0], whole_); }
+
+  void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
+    const int last = kernel_.axes - 1;
+    box piece = share;
+    for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile; piece.begin[last] = piece.end[last]) {
+      piece.end[last] = piece.begin[last] + longest_pile;
+      routine_({call_, arrays, worker.blocks.data(), &piece});
+    }
+    piece.end[last] = share.end[last];
+    routine_({call_, arrays, worker.blocks.data(), &piece});
+  }
+
+  void run_shared(double work) const {
+    const int threads = call_.plan.reproducible && kernel_.reductions > 0 ? reproducible_threads : available_threads();
+    const sharing team(call_, kernel_, whole_, work, threads);
+    if (team.workers == 1) return run_alone();
+    provide_workers(memory_, call_.plan, team.workers, kernel_.reductions);
+    const partition tasks(kernel_, whole_, team.axes, team.workers);
+    for_each_worker(team.workers, [&](int number) {
+      worker_memory& worker = memory_.workers[static_cast<std::size_t>(number)];
+      array_state* const arrays = table_for(worker, number, team);
+      tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker, share); });
+    });
+    for (const reduction& shared : team.reductions())
+      if (team.has_partials(shared)) merge(partial_result(call_, shared), team.workers);
+  }
+
+  array_state* table_for(worker_memory& worker, int number, const sharing& team) const {
+    if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.data();
+    worker.arrays = memory_.arrays;
+    block* home = worker.partials.data();
+    for (const reduction& shared : team.reductions()) {
+      if (number > 0 && team.has_partials(shared)) partial_result(call_, shared).start(worker, home);
+      home += 2;
+    }
+    return worker.arrays.data();
+  }
+
+  static void merge(const partial_result& partials, int workers) {
+    if (static_cast<double>(partials.cells()) * cost_of_partial_cell < least_work_per_worker) return partials.merge(workers, 0, 1);
+    for_each_worker(workers, [&](int number) { partials.merge(workers, number, workers); });
+  }
+
+  const cpu_call& call_;
+  workspace& memory_;
+  const kernel& kernel_;
+  box whole_{};
+  cpu_routine routine_ = nullptr;
+};
+
+__attribute__((noinline)) inline void launch_kernel(const cpu_call& call, int64_t position) {
+  kernel_launch(call, call.plan.kernels[position]).run();
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -1,0 +1,48 @@
+// The CPU as a machine for the evaluator, and the way into a plan's routines.
+#pragma once
+
+#include <utility>
+
+#include "sdfgxx/targets/cpu/host_steps.hpp"
+#include "sdfgxx/targets/cpu/vector_steps.hpp"
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+struct cpu_machine {
+  template <scalar Type, int LaneBytes>
+  using vector = lanes_for<Type, LaneBytes>;
+
+  const cpu_task& task;
+
+  SDFGXX_INLINE array_state* arrays() const { return task.arrays; }
+  SDFGXX_INLINE int64_t box_begin(int64_t axis) const { return task.share->begin[axis]; }
+  SDFGXX_INLINE int64_t box_end(int64_t axis) const { return task.share->end[axis]; }
+
+  template <int Position, bool Tail, any_frame Frame>
+  SDFGXX_INLINE static void execute(Frame& f) {
+    if constexpr (instruction_in<Frame>(Position).kind < code::set_extent) {
+      execute_on_vectors<Position, Tail>(f);
+    } else {
+      execute_on_host<Position>(f);
+    }
+  }
+};
+
+template <planned Program, int Routine>
+void routine_on_cpu(const cpu_task& task) {
+  run_routine<Program, Routine>(cpu_machine{task});
+}
+
+template <planned Program, int... Routine>
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, std::integer_sequence<int, Routine...>) {
+  static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
+  const cpu_call call{graph, Program::view, routines, memory, host_states};
+  routines[Program::view.host]({call, memory.arrays.data(), memory.blocks.data()});
+}
+
+template <planned Program>
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states) {
+  run_on_cpu<Program>(graph, memory, host_states, std::make_integer_sequence<int, Program::code.routines.size>{});
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD

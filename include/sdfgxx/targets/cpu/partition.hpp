@@ -1,0 +1,79 @@
+// Cuts a kernel's box into tasks, and deals them to workers. It depends on sizes alone, so every run adds alike.
+#pragma once
+
+#include <concepts>
+
+#include "sdfgxx/targets/cpu/task.hpp"
+
+namespace sdfgxx::detail {
+
+// Workers share out the vector axis in pieces of this many cells, so that only the last piece has a partial vector.
+inline constexpr int64_t vector_grain = 64;
+
+inline int64_t pieces_along(const kernel& own, const box& whole, int axis) {
+  return axis == own.vector_axis ? (whole.end[axis] - 1) / vector_grain + 1 : whole.end[axis];
+}
+
+// How many workers the chosen axes can keep busy.
+inline double capacity_of(const kernel& own, const box& whole, unsigned axes) {
+  double pieces = 1;
+  for (int axis = 0; axis < own.axes; ++axis)
+    if ((axes >> axis & 1) != 0) pieces *= static_cast<double>(pieces_along(own, whole, axis));
+  return pieces;
+}
+
+// Where part number `part` begins, when `count` things are dealt as evenly as can be.
+inline int64_t start_of_part(int64_t count, int64_t parts, int64_t part) {
+  return count / parts * part + count % parts * part / parts;
+}
+
+class partition {
+ public:
+  // It cuts the outermost of `axes`, and the next only while there are too few pieces to share out evenly.
+  partition(const kernel& own, const box& whole, unsigned axes, int workers) : kernel_(own), whole_(whole), workers_(workers) {
+    constexpr int64_t enough_per_worker = 8;
+    const int64_t plenty = enough_per_worker * workers, wanted = own.is_uneven ? plenty : workers;
+    bool is_settled = false;
+    for (int axis = 0; axis < own.axes; ++axis) {
+      const int64_t pieces = is_settled || (axes >> axis & 1) == 0 ? 1 : pieces_along(own, whole, axis);
+      is_settled = is_settled || pieces >= plenty || tasks_ * pieces >= plenty || pieces % wanted == 0;
+      parts_[axis] = is_settled && pieces > wanted ? wanted : pieces;
+      tasks_ *= parts_[axis];
+    }
+  }
+
+  // Uneven work is dealt back and forth, which evens out a triangle.
+  template <std::invocable<const box&> Run>
+  void for_each_share(int worker, const Run& run) const {
+    if (kernel_.is_uneven) {
+      for (int64_t round = 0; round * workers_ < tasks_; ++round) {
+        const int64_t task = round * workers_ + (round % 2 == 0 ? worker : workers_ - 1 - worker);
+        if (task < tasks_) run(share_of(task));
+      }
+      return;
+    }
+    const int64_t end = start_of_part(tasks_, workers_, worker + 1);
+    for (int64_t task = start_of_part(tasks_, workers_, worker); task < end; ++task) run(share_of(task));
+  }
+
+ private:
+  box share_of(int64_t task) const {
+    box share = whole_;
+    for (int axis = kernel_.axes - 1; axis >= 0; --axis) {
+      const int64_t parts = parts_[axis], part = task % parts, pieces = pieces_along(kernel_, whole_, axis);
+      const int64_t grain = axis == kernel_.vector_axis ? vector_grain : 1;
+      share.begin[axis] = grain * start_of_part(pieces, parts, part);
+      if (part + 1 < parts) share.end[axis] = grain * start_of_part(pieces, parts, part + 1);
+      task /= parts;
+    }
+    return share;
+  }
+
+  const kernel& kernel_;
+  const box& whole_;
+  int64_t workers_;
+  int64_t tasks_ = 1;
+  int64_t parts_[max_band]{};
+};
+
+}  // namespace sdfgxx::detail

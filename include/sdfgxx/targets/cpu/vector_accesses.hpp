@@ -1,0 +1,51 @@
+// The instructions that load and store vectors.
+#pragma once
+
+#include "sdfgxx/targets/cpu/simd/memory.hpp"
+#include "sdfgxx/targets/cpu/vector_operations.hpp"
+#include "sdfgxx/targets/kernel/evaluator.hpp"
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// Lanes as they lie in memory, where a boolean is a byte.
+template <scalar Type, int LaneBytes>
+using cells_for = lanes_for<Type == scalar::boolean ? scalar::u8 : Type, LaneBytes>;
+
+// In these two, `mask` is one mask or none. `Step` is 0 where only `step` knows it.
+template <simd::vector V, int64_t Step, std::copyable Offset, simd::masks<V>... Mask>
+SDFGXX_INLINE V load_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, Mask... mask) {
+  const auto* const cells = static_cast<const simd::lane_t<V>*>(base);
+  // clang-format off
+  if constexpr (simd::vector<Offset>) return simd::gather<V>(cells, offset, mask...);
+  else if constexpr (Step == 1) return simd::load<V>(cells + offset, mask...);
+  else if constexpr (Step == 0) return simd::load_strided<V>(cells + offset, step, mask...);
+  else return simd::reverse(simd::load<V>(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(mask)...));
+  // clang-format on
+}
+
+template <int64_t Step, std::copyable Offset, simd::vector V, simd::masks<V>... Mask>
+SDFGXX_INLINE void store_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, V v, Mask... mask) {
+  auto* const cells = static_cast<simd::lane_t<V>*>(base);
+  // clang-format off
+  if constexpr (simd::vector<Offset>) simd::scatter(cells, offset, v, mask...);
+  else if constexpr (Step == 1) simd::store(cells + offset, v, mask...);
+  else if constexpr (Step == 0) simd::store_strided(cells + offset, step, v, mask...);
+  else simd::store(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(v), simd::reverse(mask)...);
+  // clang-format on
+}
+
+template <int Position, any_frame Frame, simd::integer_vector... Mask>
+SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int width = Frame::lane_bytes;
+  constexpr scalar stored = i.type == scalar::boolean ? scalar::u8 : i.type;
+  if constexpr (i.kind == code::load_lanes) {
+    const auto cells = load_cells<cells_for<i.type, width>, i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), mask...);
+    at<i.to>(f) = cast_lanes<i.type, stored, width>(cells);
+  } else {
+    const auto cells = cast_lanes<stored, i.type, width>(as_lanes<width>(at<i.c>(f)));
+    store_cells<i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), cells, mask...);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD

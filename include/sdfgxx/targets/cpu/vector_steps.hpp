@@ -1,0 +1,118 @@
+// The instructions on vectors.
+#pragma once
+
+#include "sdfgxx/targets/cpu/vector_accesses.hpp"
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+constexpr bool needs_mask(const instruction& i, bool is_tail) { return i.mask != 0 && (i.guarded || is_tail); }
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void run_vector_loop(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  using mask = lane_mask<Frame::lane_bytes>;
+  constexpr int lanes = simd::lanes_of<mask>;
+  const int64_t end = at<i.b>(f);
+  int64_t turn = at<i.a>(f);
+  if (turn >= end) return;
+  at<i.mask>(f) = ~mask{};
+  for (; turn <= end - lanes; turn += lanes) {
+    at<i.to>(f) = turn;
+    execute_block<i.first, i.count, false>(f);
+  }
+  if (turn == end) return;
+  at<i.to>(f) = turn;
+  at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
+  execute_block<i.first, i.count, true>(f);
+}
+
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_INLINE void run_each_lane(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
+  if constexpr (needs_mask(i, Tail)) {
+    for (unsigned on = simd::bits(at<i.mask>(f)); on != 0; on &= on - 1) {
+      at<i.to>(f) = __builtin_ctz(on);
+      execute_block<i.first, i.count, false>(f);
+    }
+  } else {
+    for (int lane = 0; lane < lanes; ++lane) {
+      at<i.to>(f) = lane;
+      execute_block<i.first, i.count, false>(f);
+    }
+  }
+}
+
+// By value: an index that varies would force the whole frame into memory.
+template <scalar Type, simd::vector V>
+SDFGXX_INLINE held_as<Type> lane_of(V v, int64_t lane) {
+  return static_cast<held_as<Type>>(v[lane]);
+}
+
+template <simd::vector V>
+SDFGXX_INLINE V with_lane(V v, int64_t lane, V from) {
+  using mask = simd::mask_for<V>;
+  return simd::select(simd::iota<mask>() == static_cast<simd::lane_t<mask>>(lane), from, v);
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void fold_lanes(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  using V = lanes_for<i.type, Frame::lane_bytes>;
+  const auto combine = [&f](V left, V right) SDFGXX_INLINE_LAMBDA {
+    constexpr instruction fold = instruction_in<Frame>(Position);
+    at<fold.b>(f) = left;
+    at<fold.c>(f) = right;
+    execute_block<fold.first, fold.count, false>(f);
+    return as_lanes<Frame::lane_bytes>(at<fold.d>(f));
+  };
+  at<i.to>(f) = static_cast<held_as<i.type>>(simd::fold(at<i.a>(f), combine));
+}
+
+// The instructions that go from one lane to all, or from all to one.
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_INLINE void cross_lanes(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int width = Frame::lane_bytes;
+  if constexpr (i.kind == code::spread) {
+    at<i.to>(f) = spread<lanes_for<i.type, width>>(at<i.a>(f), i.immediate);
+  } else if constexpr (i.kind == code::compare_lanes) {
+    at<i.to>(f) = compare_lanes<i.operation, lane_mask<width>>(at<i.a>(f), i.immediate, at<i.b>(f));
+  } else if constexpr (i.kind == code::extract) {
+    at<i.to>(f) = lane_of<i.type>(at<i.a>(f), at<i.b>(f));
+  } else if constexpr (i.kind == code::insert) {
+    at<i.to>(f) = with_lane(at<i.to>(f), at<i.b>(f), as_lanes<width>(at<i.a>(f)));
+  } else if constexpr (i.kind == code::fold) {
+    fold_lanes<Position>(f);
+  } else if constexpr (i.kind == code::each_lane) {
+    run_each_lane<Position, Tail>(f);
+  } else {
+    at<i.to>(f) = SDFGXX_VECTOR_BYTES / width - 1;
+  }
+}
+
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_INLINE void execute_on_vectors(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int width = Frame::lane_bytes;
+  if constexpr (i.kind == code::compute) {
+    at<i.to>(f) = lanes_operation<i.operation, i.type, type_in(i.a), i.immediate, width>(
+        as_lanes<width>(at<i.a>(f)), as_lanes<width>(at<i.b>(f)), as_lanes<width>(at<i.c>(f)));
+  } else if constexpr (i.kind == code::assign && needs_mask(i, Tail)) {
+    at<i.to>(f) = simd::select(at<i.mask>(f), as_lanes<width>(at<i.a>(f)), at<i.to>(f));
+  } else if constexpr (i.kind == code::assign) {
+    at<i.to>(f) = as_lanes<width>(at<i.a>(f));
+  } else if constexpr (i.kind >= code::load_lanes && needs_mask(i, Tail)) {
+    access_lanes<Position>(f, at<i.mask>(f));
+  } else if constexpr (i.kind >= code::load_lanes) {
+    access_lanes<Position>(f);
+  } else if constexpr (i.kind == code::vector_loop) {
+    run_vector_loop<Position>(f);
+  } else if constexpr (i.kind == code::when_any) {
+    if (simd::any(at<i.a>(f))) execute_block<i.first, i.count, Tail>(f);
+  } else {
+    cross_lanes<Position, Tail>(f);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD

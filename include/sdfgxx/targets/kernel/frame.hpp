@@ -1,0 +1,80 @@
+// The slots of a running routine. Every access is to a constant position, so the compiler keeps them in registers.
+#pragma once
+
+#include <concepts>
+#include <utility>
+
+#include "sdfgxx/ir/plan.hpp"
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// A type whose constants are a frozen graph and its frozen plan.
+template <class P>
+concept planned = requires {
+  P::graph;
+  P::code;
+};
+
+// What runs a routine: it has the call's table and a share of the kernel's box. If the plan asks for more than the
+// portable instructions, it also has a `vector` type and an `execute` for the others.
+template <class M>
+concept machine = requires(M m) {
+  { m.arrays() } -> std::same_as<array_state*>;
+  { m.box_begin(0) } -> std::same_as<int64_t>;
+  { m.box_end(0) } -> std::same_as<int64_t>;
+};
+
+constexpr scalar type_in(slot s) { return static_cast<scalar>(bank_of(s) % first_vector_bank); }
+
+template <scalar Type>
+using held_as = cpp_type<type_in(bank_for(Type, false))>;
+
+template <int Bank, machine Machine, int LaneBytes>
+SDFGXX_PORTABLE auto zero_of_bank() {
+  if constexpr (Bank == pointer_bank) {
+    return static_cast<void*>(nullptr);
+  } else if constexpr (is_vector(Bank)) {
+    return typename Machine::template vector<type_in(Bank), LaneBytes>{};
+  } else {
+    return held_as<type_in(Bank)>{};
+  }
+}
+
+template <int Bank, machine Machine, int LaneBytes, int Size>
+struct bank {
+  decltype(zero_of_bank<Bank, Machine, LaneBytes>()) slots[unsigned{Size}]{};
+};
+
+template <int Bank, machine Machine, int LaneBytes>
+struct bank<Bank, Machine, LaneBytes, 0> {};
+
+template <planned Program, int Routine, machine Machine, class Banks = std::make_integer_sequence<int, bank_count>>
+struct frame;
+
+template <planned Program, int Routine, machine Machine, int... Bank>
+struct frame<Program, Routine, Machine, std::integer_sequence<int, Bank...>>
+    : bank<Bank, Machine, Program::code.routines[Routine].lane_bytes, Program::code.routines[Routine].slots[Bank]>... {
+  using program = Program;
+  using machine_type = Machine;
+  static constexpr int lane_bytes = Program::code.routines[Routine].lane_bytes;
+
+  Machine machine;
+
+  SDFGXX_PORTABLE explicit frame(Machine runner) : machine(runner) {}
+};
+
+template <class F>
+concept any_frame = planned<typename F::program>;
+
+template <slot S, machine Machine, int LaneBytes, int Size>
+SDFGXX_PORTABLE auto& at(bank<bank_of(S), Machine, LaneBytes, Size>& holder) {
+  constexpr int position = position_of(S);
+  return holder.slots[position];
+}
+
+template <any_frame Frame>
+constexpr instruction instruction_in(int position) {
+  return Frame::program::code.instructions[position];
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
