@@ -66,25 +66,25 @@ class kernel_launch {
 
   void run_shared(double work) const {
     const int threads = call_.plan.reproducible && kernel_.reductions > 0 ? reproducible_threads : available_threads();
-    const sharing team(call_, kernel_, whole_, work, threads);
-    if (team.workers == 1) return run_alone();
-    provide_workers(memory_, call_.plan, team.workers, kernel_.reductions);
-    const partition tasks(kernel_, whole_, team.axes, team.workers);
-    for_each_worker(team.workers, [&](int number) {
+    const team crew(call_, kernel_, whole_, work, threads);
+    if (crew.workers == 1) return run_alone();
+    provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
+    const partition tasks(kernel_, whole_, crew.axes, crew.workers);
+    for_each_worker(crew.workers, [&](int number) {
       worker_memory& worker = memory_.workers[static_cast<std::size_t>(number)];
-      array_state* const arrays = table_for(worker, number, team);
+      array_state* const arrays = table_for(worker, number, crew);
       tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker, share); });
     });
-    for (const reduction& shared : team.reductions())
-      if (team.has_partials(shared)) merge(partial_result(call_, shared), team.workers);
+    for (const reduction& shared : crew.reductions())
+      if (crew.has_partials(shared)) merge(partial_result(call_, shared), crew.workers);
   }
 
-  array_state* table_for(worker_memory& worker, int number, const sharing& team) const {
+  array_state* table_for(worker_memory& worker, int number, const team& crew) const {
     if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.data();
     worker.arrays = memory_.arrays;
     block* home = worker.partials.data();
-    for (const reduction& shared : team.reductions()) {
-      if (number > 0 && team.has_partials(shared)) partial_result(call_, shared).start(worker, home);
+    for (const reduction& shared : crew.reductions()) {
+      if (number > 0 && crew.has_partials(shared)) partial_result(call_, shared).start(worker, home);
       home += 2;
     }
     return worker.arrays.data();

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "sdfgxx/runtime/cells.hpp"
-#include "sdfgxx/targets/cpu/sharing.hpp"
+#include "sdfgxx/targets/cpu/team.hpp"
 
 namespace sdfgxx::detail {
 

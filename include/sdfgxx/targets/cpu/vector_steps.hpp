@@ -96,7 +96,7 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr int width = Frame::lane_bytes;
   if constexpr (i.kind == code::compute) {
-    at<i.to>(f) = lanes_operation<i.operation, i.type, type_in(i.a), i.immediate, width>(
+    at<i.to>(f) = lanes_operation<i.operation, i.type, type_held_in(i.a), i.immediate, width>(
         as_lanes<width>(at<i.a>(f)), as_lanes<width>(at<i.b>(f)), as_lanes<width>(at<i.c>(f)));
   } else if constexpr (i.kind == code::assign && needs_mask(i, Tail)) {
     at<i.to>(f) = simd::select(at<i.mask>(f), as_lanes<width>(at<i.a>(f)), at<i.to>(f));

@@ -42,7 +42,7 @@ SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>
   number outputs[sizeof...(Output)]{};
   tasklet(inputs, outputs);
   ((at<operand_of<program>(i.first + i.entry + Output)>(f) =
-        from_number<held_as<type_in(operand_of<program>(i.first + i.entry + Output))>>(outputs[Output])),
+        from_number<held_as<type_held_in(operand_of<program>(i.first + i.entry + Output))>>(outputs[Output])),
    ...);
 }
 

@@ -24,19 +24,19 @@ concept machine = requires(M m) {
   { m.box_end(0) } -> std::same_as<int64_t>;
 };
 
-constexpr scalar type_in(slot s) { return static_cast<scalar>(bank_of(s) % first_vector_bank); }
+constexpr scalar type_held_in(slot s) { return static_cast<scalar>(bank_of(s) % first_vector_bank); }
 
 template <scalar Type>
-using held_as = cpp_type<type_in(bank_for(Type, false))>;
+using held_as = cpp_type<type_held_in(bank_for(Type, false))>;
 
 template <int Bank, machine Machine, int LaneBytes>
 SDFGXX_PORTABLE auto zero_of_bank() {
   if constexpr (Bank == pointer_bank) {
     return static_cast<void*>(nullptr);
   } else if constexpr (is_vector(Bank)) {
-    return typename Machine::template vector<type_in(Bank), LaneBytes>{};
+    return typename Machine::template vector<type_held_in(Bank), LaneBytes>{};
   } else {
-    return held_as<type_in(Bank)>{};
+    return held_as<type_held_in(Bank)>{};
   }
 }
 

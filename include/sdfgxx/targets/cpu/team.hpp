@@ -19,12 +19,12 @@ inline double cell_count(const array_state& array, int rank) {
 
 // A reduction is owned if the workers share out only axes that keep them apart. Otherwise it is atomic if its entry
 // says so, and failing that, each worker but the first has a partial result.
-class sharing {
+class team {
  public:
   int workers = 1;
   unsigned axes = 0;
 
-  sharing(const cpu_call& call, const kernel& own, const box& whole, double work, int threads)
+  team(const cpu_call& call, const kernel& own, const box& whole, double work, int threads)
       : axes((1U << own.axes) - 1), call_(call), kernel_(own), whole_(whole), work_(work) {
     limit_ = is_forced() ? threads : std::min<double>(threads, work / least_work_per_worker);
     for (int axis = 0; axis < own.axes; ++axis)
@@ -36,9 +36,9 @@ class sharing {
       if (is_owned(shared)) entry_of(shared).atomic = false;
   }
 
-  sharing(const sharing&) = delete;
-  sharing& operator=(const sharing&) = delete;
-  ~sharing() {
+  team(const team&) = delete;
+  team& operator=(const team&) = delete;
+  ~team() {
     for (const reduction& shared : reductions()) entry_of(shared).atomic = false;
   }
 
