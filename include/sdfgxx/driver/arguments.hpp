@@ -6,6 +6,7 @@
 
 #include "sdfgxx/driver/stages.hpp"
 #include "sdfgxx/runtime/as_view.hpp"
+#include "sdfgxx/support/error.hpp"
 
 namespace sdfgxx {
 namespace detail {

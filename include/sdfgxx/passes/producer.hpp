@@ -43,7 +43,8 @@ class producer {
       if (((g[origin].levels | g[count].levels) >> level) != 0) return {};
       if (proof != nullptr && !fills_axis && !proof->within(iteration[position], count)) return {};
     }
-    return iteration.contains(0) ? list<id>() : iteration;
+    if (iteration.contains(0)) return {};
+    return iteration;
   }
 
   // Appends statements that compute that iteration's cell, inside `depth` loops, and returns its value.

@@ -66,7 +66,7 @@ class memory_planner {
         if (c != 0 && declaration[c] != 0) moved.push(declaration[c]);
         if (c != 0) declaration.set(c, 0);
       };
-      for (const id s : waiting.empty() ? list<id>() : g.tree(member)) {
+      for (const id s : g.tree(member)) {
         place_now(g.at(s).container);
         if (g.at(s).kind != act::jump && g.at(s).kind != act::label) continue;
         if (g.at(s).kind == act::label ? s != member : !members.contains(g.at(s).other)) continue;
