@@ -13,7 +13,8 @@ constexpr int cost_of(op kind) {
 
 // Whether the vector form is a loop over the lanes.
 constexpr bool works_lane_by_lane(const expressions& e, const node& n) {
-  if (op::divide <= n.kind && n.kind <= op::mod) return is_integer(n.type) ? !e.is_constant(n.b) || e[n.b].immediate <= 0 : n.kind != op::divide;
+  if (op::divide <= n.kind && n.kind <= op::mod)
+    return is_integer(n.type) ? !e.is_constant(n.b) || e[n.b].immediate <= 0 : n.kind != op::divide;
   return (op::expm1 <= n.kind && n.kind <= op::atan2) || n.kind == op::tasklet ||
          (n.kind == op::cast && is_narrow_real(n.type));
 }

@@ -19,7 +19,8 @@ constexpr interval verdict_of(bool always, bool never) { return {always ? 1 : 0,
 
 constexpr interval interval_sum(interval a, interval b) {
   interval sum;
-  const bool wraps = __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
+  const bool wraps =
+      __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
   return wraps ? interval{} : sum;
 }
 

@@ -20,7 +20,8 @@ struct lane_pattern {
   bool are_distinct = false;
 };
 
-// Whether `index` grows by one at most from lane to lane. Its lanes are then neighbours if its ends are far enough apart.
+// Whether `index` grows by one at most from lane to lane. Its lanes are then neighbours if its ends are far enough
+// apart.
 constexpr bool grows_by_one_at_most(sdfg& g, id index, id counter) {
   if (const id slope = slope_of(g, index, counter)) return g.is_constant(slope) && g[slope].immediate <= 1;
   id moving = 0;
@@ -30,7 +31,8 @@ constexpr bool grows_by_one_at_most(sdfg& g, id index, id counter) {
     moving = t.monomial;
   }
   const node n = g[moving];
-  if (n.kind == op::min || n.kind == op::max) return grows_by_one_at_most(g, n.a, counter) && grows_by_one_at_most(g, n.b, counter);
+  if (n.kind == op::min || n.kind == op::max)
+    return grows_by_one_at_most(g, n.a, counter) && grows_by_one_at_most(g, n.b, counter);
   const bool wraps = (n.kind == op::mod || n.kind == op::remainder) && (g[n.b].varies & g[counter].varies) == 0;
   return wraps && g.is_constant(slope_of(g, n.a, counter), 1);
 }
@@ -46,9 +48,11 @@ constexpr lane_pattern lane_pattern_of(sdfg& g, const statement& access, id coun
     const id slope = slope_of(g, position, counter);
     const bool is_alone = pattern.cells == reach::one_cell && axis == contiguous_axis;
     if (slope == 0 || pattern.cells == reach::mostly_contiguous || pattern.cells == reach::scattered) {
-      pattern.cells = is_alone && grows_by_one_at_most(g, position, counter) ? reach::mostly_contiguous : reach::scattered;
+      pattern.cells =
+          is_alone && grows_by_one_at_most(g, position, counter) ? reach::mostly_contiguous : reach::scattered;
     } else {
-      pattern.cells = is_alone && (g.is_constant(slope, 1) || g.is_constant(slope, -1)) ? reach::contiguous : reach::strided;
+      pattern.cells =
+          is_alone && (g.is_constant(slope, 1) || g.is_constant(slope, -1)) ? reach::contiguous : reach::strided;
     }
     pattern.are_distinct = pattern.are_distinct || (g.is_constant(slope) && !g.is_constant(slope, 0));
   }

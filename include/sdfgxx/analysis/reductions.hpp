@@ -34,19 +34,21 @@ constexpr list<id> holdable_in(const sdfg& g, id map) {
 // All that a kernel does to the cells of one owner, which it accumulates into and its workers share.
 struct shared_target {
   id container = 0, combine = 0;
-  list<id> indices{};            // Of the accumulations.
-  bool is_aliased = false;       // It is reached by several names, or by one that the kernel binds.
-  bool only_piles_up = true;     // With one operator, and nothing looks at it.
+  list<id> indices{};         // Of the accumulations.
+  bool is_aliased = false;    // It is reached by several names, or by one that the kernel binds.
+  bool only_piles_up = true;  // With one operator, and nothing looks at it.
   bool is_fetched = false;
   bool is_chosen_by_data = false;
 };
 
 constexpr void note_access(const sdfg& g, const statement& access, int level, shared_target& target) {
-  target.is_aliased = target.is_aliased || access.container != target.container || g.containers[access.container].depth > level;
+  target.is_aliased =
+      target.is_aliased || access.container != target.container || g.containers[access.container].depth > level;
   target.only_piles_up = target.only_piles_up && access.combine == target.combine && access.result == 0;
   if (access.kind != act::accumulate) return;
   target.is_fetched = target.is_fetched || access.result != 0;
-  target.is_chosen_by_data = target.is_chosen_by_data || (g[access.index].data && (g[access.index].levels >> level) != 0);
+  target.is_chosen_by_data =
+      target.is_chosen_by_data || (g[access.index].data && (g[access.index].levels >> level) != 0);
   if (!target.indices.contains(access.index)) target.indices.push(access.index);
 }
 
@@ -65,7 +67,8 @@ constexpr list<shared_target> shared_targets_of(const sdfg& g, id map) {
   for (int rank = max_rank; rank >= 0; --rank)
     for (const id s : accumulations) {
       const id c = g.at(s).container;
-      if (g.containers[c].rank == rank && position[g.owner(c)] == 0) position.set(g.owner(c), targets.push({c, g.at(s).combine}) + 1);
+      if (g.containers[c].rank == rank && position[g.owner(c)] == 0)
+        position.set(g.owner(c), targets.push({c, g.at(s).combine}) + 1);
     }
   for (const id s : all)
     if (g.at(s).is_access())

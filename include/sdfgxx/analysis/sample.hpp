@@ -30,10 +30,12 @@ class sample {
 
   // Looks for an iteration that reaches the cell of `other`, and differs from it first at `level`.
   constexpr bool collides_with(const sample& other, int level) {
-    for (int l = 0; l < site_.loops.size(); ++l) counters_[l] = l <= level || other.counters_[l] < count(l) ? other.counters_[l] : 0;
+    for (int l = 0; l < site_.loops.size(); ++l)
+      counters_[l] = l <= level || other.counters_[l] < count(l) ? other.counters_[l] : 0;
     counters_[level] += counters_[level] + 1 < count(level) ? 1 : -1;
     level_mask fixed = levels_below(level);
-    for (id p = index(), q = other.index(); p != 0; p = g[p].b, q = g[q].b) aim(g[p].a, other.value(g[q].a), level, fixed);
+    for (id p = index(), q = other.index(); p != 0; p = g[p].b, q = g[q].b)
+      aim(g[p].a, other.value(g[q].a), level, fixed);
     for (id p = index(), q = other.index(); p != 0; p = g[p].b, q = g[q].b)
       if (value(g[p].a) != other.value(g[q].a)) return false;
     return counters_[level] != other.counters_[level] && runs();

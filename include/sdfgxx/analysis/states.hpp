@@ -91,7 +91,8 @@ class state_cutter {
       const id rewritten = steps_[i].does.writes.shared_with(next.does.writes);
       const id overwritten = steps_[i].does.reads.shared_with(next.does.writes);
       if (rewritten == 0 && overwritten == 0) continue;
-      open(rewritten != 0 ? boundary::write_after_write : boundary::write_after_read, rewritten != 0 ? rewritten : overwritten);
+      open(rewritten != 0 ? boundary::write_after_write : boundary::write_after_read,
+           rewritten != 0 ? rewritten : overwritten);
       break;
     }
     states_.back().statements.push(s);

@@ -40,7 +40,8 @@ constexpr bool same_text(const char* a, const char* b) { return *a == *b && (*a 
 template <stage Stage>
 constexpr int count_arguments() {
   int count = 0;
-  for (id c = 1; c < outcome<Stage>().containers.size; ++c) count += outcome<Stage>().containers[c].is_argument() ? 1 : 0;
+  for (id c = 1; c < outcome<Stage>().containers.size; ++c)
+    count += outcome<Stage>().containers[c].is_argument() ? 1 : 0;
   return count;
 }
 
@@ -89,13 +90,17 @@ void enter_scalar(array_state& state, const X& x, const char* name) {
 
 template <int Line, scalar Type, int Rank, bool IsWritten, std::destructible X>
 void enter_array(array_state& state, X&& x) {
-  static_assert(viewable<X>, "sdfgxx: this argument is an array; pass an sx::view, an sx::buffer or a contiguous range");
+  static_assert(viewable<X>,
+                "sdfgxx: this argument is an array; pass an sx::view, an sx::buffer or a contiguous range");
   if constexpr (viewable<X>) {
     const auto cells = as_view(x);
     using cell = typename decltype(cells)::element_type;
-    static_assert(cells.rank() == Rank, "sdfgxx: an argument has another rank than declared; pass sx::view(pointer, extents...)");
-    static_assert(holds<std::remove_const_t<cell>, Type>, "sdfgxx: an argument has another element type than declared; convert it");
-    static_assert(!IsWritten || !std::is_const_v<cell>, "sdfgxx: an output or inout has const cells; pass writable ones");
+    static_assert(cells.rank() == Rank,
+                  "sdfgxx: an argument has another rank than declared; pass sx::view(pointer, extents...)");
+    static_assert(holds<std::remove_const_t<cell>, Type>,
+                  "sdfgxx: an argument has another element type than declared; convert it");
+    static_assert(!IsWritten || !std::is_const_v<cell>,
+                  "sdfgxx: an output or inout has const cells; pass writable ones");
     state.data = const_cast<std::remove_const_t<cell>*>(cells.data());
     for (int axis = 0; axis < cells.rank(); ++axis) {
       state.extent[axis] = cells.extent(axis);
@@ -111,7 +116,8 @@ void enter_argument(array_state* arrays, X&& x) {
   if constexpr (named<X>) {
     if constexpr (Container != 0) enter_argument<Stage, Container>(arrays, x.passed);
   } else if constexpr (declared.kind == role::scalar) {
-    enter_scalar<declared.where.line, cpp_type<declared.type>>(arrays[Container], x, outcome<Stage>().text.items + declared.name);
+    enter_scalar<declared.where.line, cpp_type<declared.type>>(arrays[Container], x,
+                                                               outcome<Stage>().text.items + declared.name);
   } else {
     enter_array<declared.where.line, declared.type, declared.rank, declared.kind != role::input>(arrays[Container], x);
   }
@@ -122,7 +128,8 @@ void enter_arguments([[maybe_unused]] array_state* arrays, std::integer_sequence
   constexpr bool is_complete = sizeof...(X) == count_arguments<Stage>();
   static_assert(is_complete, "sdfgxx: wrong number of arguments; pass one for each input, output, inout and scalar");
   if constexpr (is_complete) {
-    static_assert(are_distinct({declaration_for<Stage, X>(Position)...}), "sdfgxx: an argument is passed twice; name each once");
+    static_assert(are_distinct({declaration_for<Stage, X>(Position)...}),
+                  "sdfgxx: an argument is passed twice; name each once");
     (enter_argument<Stage, declaration_for<Stage, X>(Position)>(arrays, x), ...);
   }
 }

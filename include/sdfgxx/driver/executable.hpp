@@ -14,7 +14,8 @@
 namespace sdfgxx {
 namespace detail {
 
-// A constant cannot hold what g.call's functions capture, so a program that has any is traced again, once, when it runs.
+// A constant cannot hold what g.call's functions capture, so a program that has any is traced again, once, when it
+// runs.
 template <program auto Program>
 const void* const* host_states() {
   constexpr bool has_states = [] {
@@ -60,8 +61,8 @@ class executable {
   void operator()(Arguments&&... arguments) {
     if constexpr (is_sound) {
       if (memory_.arrays.empty()) prepare();  // It was moved from.
-      detail::enter_arguments<graph_stage>(memory_.arrays.data(), std::make_integer_sequence<int, sizeof...(Arguments)>{},
-                                           arguments...);
+      detail::enter_arguments<graph_stage>(memory_.arrays.data(),
+                                           std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
       detail::forget_memory();
       launch();
       detail::forget_memory();

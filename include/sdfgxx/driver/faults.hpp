@@ -42,7 +42,9 @@ constexpr auto spell() {
 }
 
 // Operators cannot ask for their caller's line, so for their faults the line on record is only the nearest before.
-constexpr bool has_inexact_line(fault kind) { return fault::reassigned_value <= kind && kind <= fault::division_by_zero; }
+constexpr bool has_inexact_line(fault kind) {
+  return fault::reassigned_value <= kind && kind <= fault::division_by_zero;
+}
 
 template <program auto Program>
 constexpr bool trace_up_to_fault() {

@@ -109,12 +109,12 @@ constexpr auto operator~(const X& x) {
   return detail::on_integers<detail::op::bit_xor>(x, static_cast<result>(-1));
 }
 
-#define SDFGXX_OPERATOR(symbol, ...)                  \
-  template <class A, class B>                         \
-    requires detail::operands<A, B>                   \
+#define SDFGXX_OPERATOR(symbol, ...)                       \
+  template <class A, class B>                              \
+    requires detail::operands<A, B>                        \
   constexpr auto operator symbol(const A& a, const B& b) { \
-    using enum detail::op;                            \
-    return __VA_ARGS__;                               \
+    using enum detail::op;                                 \
+    return __VA_ARGS__;                                    \
   }
 SDFGXX_OPERATOR(+, detail::arithmetic<add>(a, b))
 SDFGXX_OPERATOR(-, detail::arithmetic<subtract>(a, b))

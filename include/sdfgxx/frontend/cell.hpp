@@ -43,8 +43,12 @@ struct cell {
   // Returns the cell's old value if it `fetches`.
   constexpr id accumulate(id value, id combine, bool fetches = false) const {
     check_writable(*owner, container);
-    const statement s{.kind = act::accumulate, .container = container, .index = index, .value = value,
-                      .combine = combine, .in_bounds = in_bounds};
+    const statement s{.kind = act::accumulate,
+                      .container = container,
+                      .index = index,
+                      .value = value,
+                      .combine = combine,
+                      .in_bounds = in_bounds};
     if (fetches) return owner->ask(s);
     owner->emit(s);
     return 0;
@@ -61,9 +65,8 @@ constexpr cell declare_variable(tracer& t, scalar type, id initial) {
 }
 
 template <class Op, class T>
-concept operator_on = requires(const Op& combine, value<T> x) {
-  requires operand<std::remove_cvref_t<decltype(combine(x, x))>>;
-};
+concept operator_on =
+    requires(const Op& combine, value<T> x) { requires operand<std::remove_cvref_t<decltype(combine(x, x))>>; };
 
 // Runs the operator once, on placeholders.
 template <element_type T, operator_on<T> Op>

@@ -52,7 +52,7 @@ class control_flow : public declarations {
     nest.close();
   }
 
-  template <std::invocable Then, std::invocable Otherwise = void (*)()>
+  template <std::invocable Then, std::invocable Otherwise = void(*)()>
   constexpr void if_(const condition& c, Then&& then, Otherwise&& otherwise = &nothing) {
     t.last_place = c.where;
     const id holds = c.holds.in(t);

@@ -119,7 +119,8 @@ namespace detail {
 
 // `L` is as a forwarding reference deduces it.
 template <class L>
-concept assignable_number = traced<std::remove_reference_t<L>> && requires(L&& target) { static_cast<L&&>(target) = 0; };
+concept assignable_number =
+    traced<std::remove_reference_t<L>> && requires(L&& target) { static_cast<L&&>(target) = 0; };
 
 template <class L>
 concept accumulator = assignable_number<L> && requires(L&& target) { static_cast<L&&>(target).accumulate(0, plus); };

@@ -72,9 +72,11 @@ class graph : public detail::control_flow {
   constexpr auto reduce(const range& terms, const Identity& identity, const Op& combine, F&& term,
                         here where = here::here()) {
     using total = decltype(select(true, identity, std::declval<detail::term_of<F>>()));
-    using widened = std::conditional_t<detail::narrow_real<typename total::value_type>, float, typename total::value_type>;
+    using widened =
+        std::conditional_t<detail::narrow_real<typename total::value_type>, float, typename total::value_type>;
     t.last_place = where;
-    const auto start = detail::inside::make<value<widened>>(detail::converted<detail::type_of<widened>, true>(identity));
+    const auto start =
+        detail::inside::make<value<widened>>(detail::converted<detail::type_of<widened>, true>(identity));
     return fold<widened>(terms, start, combine, term, where);
   }
 

@@ -83,7 +83,8 @@ constexpr void trace_call(tracer& t, const F& f, call_arrays<First...> first, co
   first.windows.append(second.windows);
   const bool written[] = {!std::is_const_v<typename First::element_type>...,
                           !std::is_const_v<typename Second::element_type>..., false};
-  emit_call(t, {.host_call = &call_thunk<F, First..., Second...>::run, .has_state = !stateless<F>}, first.windows, written);
+  emit_call(t, {.host_call = &call_thunk<F, First..., Second...>::run, .has_state = !stateless<F>}, first.windows,
+            written);
 }
 
 }  // namespace detail

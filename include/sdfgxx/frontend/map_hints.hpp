@@ -49,7 +49,8 @@ class map_hints {
   template <std::invocable<detail::hints&, int> Change>
   constexpr map_hints each(const Change& change) const {
     detail::id s = map_;
-    for (int position = 0; position < ranges_; ++position, s = owner_->g.at(s).body) change(owner_->g.at(s).hint, position);
+    for (int position = 0; position < ranges_; ++position, s = owner_->g.at(s).body)
+      change(owner_->g.at(s).hint, position);
     return *this;
   }
 

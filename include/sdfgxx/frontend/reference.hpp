@@ -38,7 +38,8 @@ constexpr bool is_strided(const sdfg& g, id formula) {
 constexpr void check_rebinding(const window& reference) {
   tracer& t = *reference.owner;
   t.require_alive(reference.born);
-  if (t.outermost_map(reference.born.scope) != 0) t.fail(fault::rebound_in_map, t.g.containers[reference.container].name);
+  if (t.outermost_map(reference.born.scope) != 0)
+    t.fail(fault::rebound_in_map, t.g.containers[reference.container].name);
 }
 
 constexpr void bind_reference(const window& reference, const window& source) {
@@ -50,11 +51,13 @@ constexpr void bind_reference(const window& reference, const window& source) {
   for (int axis = 0; axis < g.containers[reference.container].rank; ++axis) axes.push(g.placeholder(axis));
   const id formula = source.container_indices(g.tuple(axes));
   const bool outlives_source = g.containers[source.container].depth > g.containers[reference.container].depth;
-  if (outlives_source || !is_strided(g, formula))
-    t.fail(fault::unbindable_view, g.containers[source.container].name);
+  if (outlives_source || !is_strided(g, formula)) t.fail(fault::unbindable_view, g.containers[source.container].name);
   g.containers[reference.container].column_major |= source.whole && g.containers[source.container].column_major;
   join_groups(g, reference.container, source.container);
-  t.emit({.kind = act::bind, .container = reference.container, .index = formula, .value = extents,
+  t.emit({.kind = act::bind,
+          .container = reference.container,
+          .index = formula,
+          .value = extents,
           .other = source.container});
 }
 

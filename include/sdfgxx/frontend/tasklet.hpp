@@ -42,7 +42,8 @@ constexpr handle tuple_of(const First& first, const Rest&... rest) {
 
 template <element_type First, element_type... Rest>
 constexpr handle first_output(const foreign_code& code, const handle& inputs) {
-  return handle::step({.kind = op::tasklet, .type = type_of<First>, .code = code}, inputs, tuple_of(First{}, Rest{}...), {});
+  return handle::step({.kind = op::tasklet, .type = type_of<First>, .code = code}, inputs, tuple_of(First{}, Rest{}...),
+                      {});
 }
 
 template <element_type... Out, std::size_t... Position>

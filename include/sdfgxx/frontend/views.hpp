@@ -1,4 +1,5 @@
-// Views: arrays that name cells of another. They copy nothing, and can be assigned. A negative axis counts from the end.
+// Views: arrays that name cells of another. They copy nothing, and can be assigned. A negative axis counts from the
+// end.
 #pragma once
 
 #include "sdfgxx/frontend/array.hpp"
@@ -8,7 +9,8 @@ namespace detail {
 
 template <int Axis, int Rank>
 constexpr int axis_among() {
-  static_assert(-Rank <= Axis && Axis < Rank, "sdfgxx: the array has no such axis; axes count from 0 to below the rank");
+  static_assert(-Rank <= Axis && Axis < Rank,
+                "sdfgxx: the array has no such axis; axes count from 0 to below the rank");
   return Axis < 0 ? Axis + Rank : Axis;
 }
 
@@ -35,7 +37,8 @@ constexpr auto at(const array<T, Rank>& a, const detail::subscript& position) {
 
 template <int Axis, detail::element_type T, int Rank>
 constexpr auto expand(const array<T, Rank>& a, detail::place where = detail::place::here()) {
-  return detail::inside::make<array<T, Rank + 1>>(insert_axis(window_of(a, where), detail::axis_among<Axis, Rank + 1>()));
+  return detail::inside::make<array<T, Rank + 1>>(
+      insert_axis(window_of(a, where), detail::axis_among<Axis, Rank + 1>()));
 }
 
 template <int... Axis, detail::element_type T, int Rank>

@@ -97,7 +97,8 @@ constexpr id fold_reals(expressions& e, op kind, scalar type, id a, id b) {
     const double x = real_of(e[n]);
     return e.is_constant(n) && (is_zero(x) || (-tame_exponent < exponent_of(x) && exponent_of(x) < tame_exponent));
   };
-  if (kind == op::negate && e.is_constant(a)) return e.real(__builtin_bit_cast(double, e[a].immediate ^ INT64_MIN), type);
+  if (kind == op::negate && e.is_constant(a))
+    return e.real(__builtin_bit_cast(double, e[a].immediate ^ INT64_MIN), type);
   if (kind == op::multiply && tame(a) && real_of(e[a]) == 1) return b;
   if (b == 0 || !tame(b)) return 0;
   const double y = real_of(e[b]);

@@ -26,8 +26,15 @@ struct sdfg_sizes {
 
   // Enough for most passes to work in.
   constexpr sdfg_sizes roomier() const {
-    return {2 * nodes + 256, nodes > buckets ? 8 * buckets : buckets, 2 * statements + 128, 2 * containers + 32,
-            text, numbers, foreign, equations + 16, notes + statements / 2 + 16};
+    return {2 * nodes + 256,
+            nodes > buckets ? 8 * buckets : buckets,
+            2 * statements + 128,
+            2 * containers + 32,
+            text,
+            numbers,
+            foreign,
+            equations + 16,
+            notes + statements / 2 + 16};
   }
 };
 
@@ -44,8 +51,14 @@ struct sdfg_view : sdfg_roots {
 };
 
 inline sdfg_view view_of(const sdfg& g) {
-  return {g, g.nodes.begin(), g.statements.begin(), g.containers.begin(), g.text.begin(), g.equations.begin(),
-          g.containers.size(), g.equations.size()};
+  return {g,
+          g.nodes.begin(),
+          g.statements.begin(),
+          g.containers.begin(),
+          g.text.begin(),
+          g.equations.begin(),
+          g.containers.size(),
+          g.equations.size()};
 }
 
 template <sdfg_sizes Room>
@@ -61,27 +74,42 @@ struct frozen_sdfg : sdfg_roots {
   frozen_list<note, Room.notes> notes;
 
   constexpr explicit frozen_sdfg(const sdfg& g)
-      : sdfg_roots(g), nodes(g.nodes), buckets(g.buckets), statements(g.statements), containers(g.containers),
-        text(g.text), numbers(g.numbers), foreign(g.foreign), equations(g.equations), notes(g.notes) {}
+      : sdfg_roots(g),
+        nodes(g.nodes),
+        buckets(g.buckets),
+        statements(g.statements),
+        containers(g.containers),
+        text(g.text),
+        numbers(g.numbers),
+        foreign(g.foreign),
+        equations(g.equations),
+        notes(g.notes) {}
 
   constexpr sdfg_sizes sizes() const {
-    return {nodes.size, buckets.size, statements.size, containers.size, text.size,
-            numbers.size, foreign.size, equations.size, notes.size};
+    return {nodes.size,   buckets.size, statements.size, containers.size, text.size,
+            numbers.size, foreign.size, equations.size,  notes.size};
   }
 
   constexpr bool fits() const {
-    return nodes.fits() && buckets.fits() && statements.fits() && containers.fits() && text.fits() &&
-           numbers.fits() && foreign.fits() && equations.fits() && notes.fits();
+    return nodes.fits() && buckets.fits() && statements.fits() && containers.fits() && text.fits() && numbers.fits() &&
+           foreign.fits() && equations.fits() && notes.fits();
   }
 
   constexpr sdfg thaw() const {
-    return {{nodes.thaw(nodes.size / 4 + 32), buckets.thaw()}, *this, statements.thaw(16), containers.thaw(),
-            text.thaw(), numbers.thaw(), foreign.thaw(), equations.thaw(), notes.thaw()};
+    return {{nodes.thaw(nodes.size / 4 + 32), buckets.thaw()},
+            *this,
+            statements.thaw(16),
+            containers.thaw(),
+            text.thaw(),
+            numbers.thaw(),
+            foreign.thaw(),
+            equations.thaw(),
+            notes.thaw()};
   }
 
   constexpr sdfg_view view() const {
-    return {*this, nodes.items, statements.items, containers.items, text.items, equations.items,
-            containers.size, equations.size};
+    return {*this,      nodes.items,     statements.items, containers.items,
+            text.items, equations.items, containers.size,  equations.size};
   }
 };
 

@@ -26,10 +26,16 @@ struct frozen_plan : plan_roots {
   frozen_list<kernel, Room.kernels> kernels;
 
   constexpr explicit frozen_plan(const plan& p)
-      : plan_roots(p), instructions(p.instructions), operands(p.operands), routines(p.routines),
-        reductions(p.reductions), kernels(p.kernels) {}
+      : plan_roots(p),
+        instructions(p.instructions),
+        operands(p.operands),
+        routines(p.routines),
+        reductions(p.reductions),
+        kernels(p.kernels) {}
 
-  constexpr plan_sizes sizes() const { return {instructions.size, operands.size, routines.size, reductions.size, kernels.size}; }
+  constexpr plan_sizes sizes() const {
+    return {instructions.size, operands.size, routines.size, reductions.size, kernels.size};
+  }
 
   constexpr bool fits() const {
     return instructions.fits() && operands.fits() && routines.fits() && reductions.fits() && kernels.fits();

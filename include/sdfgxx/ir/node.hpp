@@ -148,7 +148,8 @@ class expressions {
     n.weight += a.weight + b.weight + c.weight;
     if (n.weight > max_formula_weight) n.weight = max_formula_weight;
     n.data = n.data || a.data || b.data || c.data || !is_integer(n.type) || n.weight == max_formula_weight;
-    if (n.a != 0 && n.type == scalar::i64 && !n.data) n.nonnegative = stays_nonnegative(n, a.nonnegative, b.nonnegative);
+    if (n.a != 0 && n.type == scalar::i64 && !n.data)
+      n.nonnegative = stays_nonnegative(n, a.nonnegative, b.nonnegative);
   }
 
   static constexpr bool stays_nonnegative(const node& n, bool a, bool b) {

@@ -23,17 +23,21 @@ constexpr int bank_for(scalar type, bool vector) {
 // `entry` is a position in the call's table of arrays. An instruction on vectors takes a scalar as all its lanes.
 enum class code : std::uint8_t {
   // For every machine.
-  constant,   // to = immediate, as in a node
-  compute,    // to = operation(a, b, c)
-  assign,     // to = a
-  load,       // to = a[b]
-  store,      // a[b] = c
-  tasklet,    // Foreign function `immediate`. Of its operands the first `entry` are inputs, the others outputs.
-  get, put,   // to = the entry's number; the entry's number = a
-  base, stride, extent,  // Of the entry, on axis `immediate`. Axis -1 of the extents is the binding.
-  box_begin, box_end,    // Of the worker's share of axis `immediate`.
-  when,       // The body, if a == immediate.
-  loop,       // The body, for `to` from a to below b, or until c is set.
+  constant,  // to = immediate, as in a node
+  compute,   // to = operation(a, b, c)
+  assign,    // to = a
+  load,      // to = a[b]
+  store,     // a[b] = c
+  tasklet,   // Foreign function `immediate`. Of its operands the first `entry` are inputs, the others outputs.
+  get,
+  put,  // to = the entry's number; the entry's number = a
+  base,
+  stride,
+  extent,  // Of the entry, on axis `immediate`. Axis -1 of the extents is the binding.
+  box_begin,
+  box_end,  // Of the worker's share of axis `immediate`.
+  when,     // The body, if a == immediate.
+  loop,     // The body, for `to` from a to below b, or until c is set.
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, a vector at a time. It sets the mask.
@@ -49,7 +53,8 @@ enum class code : std::uint8_t {
   store_lanes,    // Those cells = c
 
   // For the host.
-  set_extent, set_stride,  // Axis `immediate` of the entry = a
+  set_extent,
+  set_stride,     // Axis `immediate` of the entry = a
   allocate,       // Gives the entry cells, for the extents that it has.
   point,          // The entry starts at cell a of the entry `immediate`.
   swap,           // With the entry `immediate`.
@@ -69,7 +74,7 @@ struct instruction {
   int entry = 0;
   int64_t immediate = 0;
   slot mask = 0;
-  bool guarded = false;     // Otherwise lanes are off only in the last vector of a loop.
+  bool guarded = false;      // Otherwise lanes are off only in the last vector of a loop.
   int first = 0, count = 0;  // The instructions of its body, or its operands.
 };
 
@@ -93,7 +98,7 @@ struct reduction {
 // An outermost map. The ranges of its band are the axes of a box, which the workers share out.
 struct kernel {
   id statement = 0;
-  int fast = -1, generic = -1;  // Routines.
+  int fast = -1, generic = -1;    // Routines.
   int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
   int first_reduction = 0, reductions = 0;
   int axes = 0;

@@ -29,15 +29,18 @@ class aligner {
 
   constexpr alignment find(bool uneven) {
     const hints a = g.at(first_.statement).hint, b = g.at(second_.statement).hint;
-    const bool schedules_differ = a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
+    const bool schedules_differ =
+        a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
     if (a.no_fusion || b.no_fusion || schedules_differ) return {verdict::refused_by_hint};
     const id link = first_.does.conflict_with(second_.does);
     const bool related = link != 0 || first_.does.reads.shared_with(second_.does.reads) != 0;
-    if (!related && first_.does.accesses.size() + second_.does.accesses.size() > max_streams) return {verdict::too_wide};
+    if (!related && first_.does.accesses.size() + second_.does.accesses.size() > max_streams)
+      return {verdict::too_wide};
 
     // Another order than the layouts ask for pays only if it lets a whole transient go.
     const list<id> band = band_of(g, second_.statement);
-    const bool may_permute = link != 0 && g.containers[link].is_scratch() && band.size() == band_of(g, first_.statement).size();
+    const bool may_permute =
+        link != 0 && g.containers[link].is_scratch() && band.size() == band_of(g, first_.statement).size();
     alignment best{verdict::different_ranges, link};
     for (int position = 0; position < (may_permute ? band.size() : 1); ++position) {
       const id other = g.at(band[position]).value;
@@ -51,7 +54,8 @@ class aligner {
   }
 
  private:
-  static constexpr int max_streams = 16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
+  static constexpr int max_streams =
+      16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
 
   constexpr bool ranges_match(id other, bool uneven) {
     const id own = g.count_of(counter_), theirs = g.count_of(other);

@@ -56,7 +56,9 @@ class vector_chooser {
     return total;
   }
 
-  constexpr bool is_in_memory(const statement& s) const { return s.is_access() && !g.containers[s.container].is_variable(); }
+  constexpr bool is_in_memory(const statement& s) const {
+    return s.is_access() && !g.containers[s.container].is_variable();
+  }
 
   constexpr double vector_cost(id first, candidate& loop) {
     double total = 0;

@@ -1,4 +1,5 @@
-// Turns the optimised graph into a plan: a kernel for each outermost map, and a routine for the host that launches them.
+// Turns the optimised graph into a plan: a kernel for each outermost map, and a routine for the host that launches
+// them.
 #pragma once
 
 #include "sdfgxx/analysis/work.hpp"
@@ -40,7 +41,8 @@ class planner {
   constexpr void plan_kernel(id map) {
     const list<id> band = band_of(g, map);
     const work_estimate work(g, map);
-    p.made.kernels.push({.statement = map, .axes = band.size(), .is_uneven = work.is_uneven, .schedule = g.at(map).hint.schedule});
+    p.made.kernels.push(
+        {.statement = map, .axes = band.size(), .is_uneven = work.is_uneven, .schedule = g.at(map).hint.schedule});
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
@@ -51,7 +53,8 @@ class planner {
     for (const id s : g.tree(map)) {
       const statement& own = g.at(s);
       has_vectors = has_vectors || own.vector;
-      if (own.is_access() && g.containers[own.container].depth <= g.level_of(g.at(map).value)) p.in_table.visit(own.container);
+      if (own.is_access() && g.containers[own.container].depth <= g.level_of(g.at(map).value))
+        p.in_table.visit(own.container);
     }
     plan_reductions(band);
     lower_versions(has_vectors);
@@ -63,14 +66,16 @@ class planner {
     for (const shared_target& target : shared_targets_of(g, band[0])) {
       const scalar type = g.containers[target.container].type;
       reduction shared{target.container, owned_axes_of(g, target, band)};
-      current().piles_up_floats = current().piles_up_floats || (!is_integer(type) && (shared.owned_axes >> (band.size() - 1)) == 0);
+      current().piles_up_floats =
+          current().piles_up_floats || (!is_integer(type) && (shared.owned_axes >> (band.size() - 1)) == 0);
       if (shared.owned_axes + 1 == 1U << band.size()) continue;
       // Atomics reorder terms from run to run, which shows unless they are integers that nobody fetches.
       const bool may_reorder = !p.made.reproducible || (is_integer(type) && !target.is_fetched);
       shared.may_be_atomic = !target.is_aliased && !is_complex(type) && may_reorder &&
                              (target.is_chosen_by_data || (target.is_fetched && is_integer(type)));
       const level_mask outer = levels_below(g.level_of(g.at(band[0]).value)) | placeholder_bit;
-      if (!target.is_aliased && target.only_piles_up && (g[target.combine].levels & ~outer) == 0) plan_partials(shared, target.combine);
+      if (!target.is_aliased && target.only_piles_up && (g[target.combine].levels & ~outer) == 0)
+        plan_partials(shared, target.combine);
       p.made.reductions.push(shared);
     }
     current().reductions = p.made.reductions.size() - current().first_reduction;

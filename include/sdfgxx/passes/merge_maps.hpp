@@ -47,7 +47,8 @@ class map_merger {
       const bool is_needed = candidate.does.conflict_with(prerequisites) != 0;
       blocked = blocked || candidate.does.fixed;
       if (g.at(candidate.statement).kind == act::map) {
-        const alignment found = blocked || is_needed ? alignment{verdict::separated, link} : aligner(g, candidate, map).find(uneven_);
+        const alignment found =
+            blocked || is_needed ? alignment{verdict::separated, link} : aligner(g, candidate, map).find(uneven_);
         if (found.outcome == verdict::merged || (uneven_ && (link != 0 || seen == 0)))
           g.notes.push({found.outcome, candidate.statement, map.statement, found.container});
         if (found.outcome == verdict::merged) return merge(done, i, map, found, moves_up), true;
@@ -61,7 +62,8 @@ class map_merger {
     return false;
   }
 
-  constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how, const id_set& moves_up) {
+  constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how,
+                       const id_set& moves_up) {
     const id first = done[partner].statement, second = map.statement;
     if (how.position != 0) bring_to_front(band_of(g, second), how.position);
     const bool is_even = how.shift == 0 && g.at(first).value == g.at(second).value;
@@ -118,7 +120,8 @@ class map_merger {
     const id end = shifted(g, g.count_of(old), start);
     id guard = start == 0 ? g.truth(true) : is_at_most(g, g.integer(start), counter);
     if (end != g.count_of(counter)) guard = both(g, guard, is_less(g, counter, end));
-    const id guarded = g.add({.kind = act::branch, .value = guard, .body = g.at(innermost).body, .where = g.at(map).where});
+    const id guarded =
+        g.add({.kind = act::branch, .value = guard, .body = g.at(innermost).body, .where = g.at(map).where});
     g.at(innermost).body = guarded;
   }
 

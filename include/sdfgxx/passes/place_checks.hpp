@@ -67,8 +67,12 @@ class check_placer {
       const id position = g[index].a, extent = g[extents].a;
       if ((g[position].data && !check_data_) || plainly_within(position, extent)) continue;
       const id holds = is_within(g, position, extent), numbers = g.prepend(position, g.prepend(extent, 0));
-      place_check(g.add({.kind = act::check, .container = access.container, .index = numbers, .value = holds,
-                         .axis = axis, .where = access.where}),
+      place_check(g.add({.kind = act::check,
+                         .container = access.container,
+                         .index = numbers,
+                         .value = holds,
+                         .axis = axis,
+                         .where = access.where}),
                   late, into);
     }
   }

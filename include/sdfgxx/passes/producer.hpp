@@ -53,7 +53,8 @@ class producer {
     const place where = g.at(path_[0]).where;
     if (writes_ > 1) {
       const container& cell = g.containers[product_];
-      state.renamed.set(product_, g.containers.push({.type = cell.type, .name = cell.name, .where = where, .depth = depth}));
+      state.renamed.set(product_,
+                        g.containers.push({.type = cell.type, .name = cell.name, .where = where, .depth = depth}));
       into.push(g.add({.kind = act::declare, .container = state.renamed[product_], .where = where}));
     }
     copy_statement(path_[0], depth, 0, state, into);
@@ -71,7 +72,8 @@ class producer {
     id value = 0;
   };
 
-  constexpr producer(sdfg& graph, const list<id>& statements, id product) : g(graph), product_(product), needed_(graph, statements) {
+  constexpr producer(sdfg& graph, const list<id>& statements, id product)
+      : g(graph), product_(product), needed_(graph, statements) {
     for (const id s : statements) {
       const statement& own = g.at(s);
       if (act::measure <= own.kind && own.kind <= act::jump) regular_ = false;
@@ -82,7 +84,8 @@ class producer {
     }
     for (id s = statements[0]; g.at(s).kind == act::map; s = only_user(g, g.at(s).body, product)) path_.push(s);
     const int depth = g.level_of(g.at(path_.back()).value) + 1;
-    regular_ = regular_ && !g[index_].data && starts_with_store(g, g.at(path_.back()).body, product) && (g[index_].levels >> depth) == 0;
+    regular_ = regular_ && !g[index_].data && starts_with_store(g, g.at(path_.back()).body, product) &&
+               (g[index_].levels >> depth) == 0;
     if (!regular_) return;
     needed_.need_cells(product);
     size = needed_.expression_size();

@@ -82,7 +82,8 @@ class recomputer {
     return verdict::recomputed;
   }
 
-  constexpr void judge_reads(const list<id>& members, int at, const list<int>& consumers, const producer& source, note& outcome) {
+  constexpr void judge_reads(const list<id>& members, int at, const list<int>& consumers, const producer& source,
+                             note& outcome) {
     survey found{prover(g)};
     for (const int i : consumers) {
       found.cells = {};

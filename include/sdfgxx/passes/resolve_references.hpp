@@ -21,7 +21,8 @@ constexpr void resolve_references(sdfg& g) {
     changed = false;
     for (const id s : all) {
       const statement& own = g.at(s);
-      if (own.kind == act::bind) widen(own.container, g[own.value].data || g[own.value].levels != 0 ? varying : own.value);
+      if (own.kind == act::bind)
+        widen(own.container, g[own.value].data || g[own.value].levels != 0 ? varying : own.value);
       if (own.kind != act::swap) continue;
       widen(own.container, shapes[own.other]);
       widen(own.other, shapes[own.container]);

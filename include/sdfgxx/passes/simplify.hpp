@@ -37,7 +37,8 @@ class simplifier {
     rewrite_.update_own(s, depth);
     const statement own = g.at(s);
     if (own.kind == act::branch && g.is_constant(own.value)) {
-      for (const id inner : g.members(g[own.value].immediate != 0 ? own.body : own.otherwise)) simplify(inner, depth, kept);
+      for (const id inner : g.members(g[own.value].immediate != 0 ? own.body : own.otherwise))
+        simplify(inner, depth, kept);
       return;
     }
     if (own.is_loop() && g.is_constant(g.count_of(own.value)) && g[g.count_of(own.value)].immediate <= 0) return;
@@ -93,7 +94,8 @@ class simplifier {
     if (const id old = value_at(g.owner(own.container), own.container, own.index)) {
       if (own.result != 0) rewrite_.replace(own.result, old);
       const id value = combined(g, own.combine, old, own.value);
-      g.at(s) = {.kind = act::store, .container = own.container, .index = own.index, .value = value, .where = own.where};
+      g.at(s) = {
+          .kind = act::store, .container = own.container, .index = own.index, .value = value, .where = own.where};
       return;
     }
     rewrite_.renew_result(s, depth);

@@ -20,8 +20,13 @@ class accumulator_widener {
       if (g.at(s).is_loop() && exits_of(g, s).empty()) find_piles(s, depth, {}, narrow);
       for (const id c : narrow) {
         container wide = g.containers[c];
-        wide = {.type = scalar::f32, .rank = wide.rank, .extents = wide.extents, .name = wide.name,
-                .where = wide.where, .depth = depth, .column_major = wide.column_major};
+        wide = {.type = scalar::f32,
+                .rank = wide.rank,
+                .extents = wide.extents,
+                .name = wide.name,
+                .where = wide.where,
+                .depth = depth,
+                .column_major = wide.column_major};
         const id copy = g.containers.push(wide);
         result.push(g.add({.kind = act::declare, .container = copy, .where = wide.where}));
         result.append(copy_cells(copy, c, depth));
@@ -57,13 +62,15 @@ class accumulator_widener {
     if (piling(own) == op::none || target.depth > depth || (maps_ > 0 && target.depth != depth)) return;
     for (const id k : counters)
       if (!meet_only_in_step(g, own.index, own.index, {k, k, g.level_of(k)}) && !found.contains(own.container))
-        target.group != 0 ? g.report(fault::narrow_sum_by_reference, own.where, target.name) : void(found.push(own.container));
+        target.group != 0 ? g.report(fault::narrow_sum_by_reference, own.where, target.name)
+                          : void(found.push(own.container));
   }
 
   constexpr list<id> copy_cells(id to, id from, int depth) {
     const place where = g.containers[from].where;
     list<id> counters, statements;
-    for (const id extent : g.items(g.containers[from].extents)) counters.push(g.counter(depth + counters.size(), extent));
+    for (const id extent : g.items(g.containers[from].extents))
+      counters.push(g.counter(depth + counters.size(), extent));
     const id index = g.tuple(counters);
     statements.push(g.add({.kind = act::read, .container = from, .index = index, .blind = true, .where = where}));
     const id cell = g.result_of(statements[0], depth + counters.size());
@@ -87,7 +94,8 @@ class accumulator_widener {
       const op kind = piling(own);
       g.at(s).container = wide;
       if (own.value != 0) g.at(s).value = cast_to(g, scalar::f32, own.value);
-      if (own.combine != 0) g.at(s).combine = kind != op::none ? operator_for(g, kind, scalar::f32) : in_float(own.combine);
+      if (own.combine != 0)
+        g.at(s).combine = kind != op::none ? operator_for(g, kind, scalar::f32) : in_float(own.combine);
       if (own.result == 0) continue;
       g.at(s).result = g.result_of(s, static_cast<int>(std::bit_width(g[own.result].levels)));
       rewrite.replace(own.result, cast_to(g, type, g.at(s).result));

@@ -61,7 +61,8 @@ class admission {
     }
     if (declared.kind == role::scalar) return;
     for (int axis = 0; axis < declared.rank; ++axis) {
-      if (array.extent[axis] < 0) refuse({"'", name, "' has the negative extent ", array.extent[axis], " on axis ", axis});
+      if (array.extent[axis] < 0)
+        refuse({"'", name, "' has the negative extent ", array.extent[axis], " on axis ", axis});
       if (array.extent[axis] <= 1) array.stride[axis] = 1;  // It is never used, and this one suits the fast version.
     }
     const byte_span span = span_of(cells_in(declared, array));
@@ -93,8 +94,8 @@ class admission {
       std::string symbols;
       for (int i = 0; i < g.equation_count; ++i) {
         const equation& known = g.equations[i];
-        symbols += join({i == 0 ? "; " : ", ", g.name_of(known.symbol), " is ", arrays[known.symbol].integer(),
-                         " by '", g.name_of(known.argument), "'"});
+        symbols += join({i == 0 ? "; " : ", ", g.name_of(known.symbol), " is ", arrays[known.symbol].integer(), " by '",
+                         g.name_of(known.argument), "'"});
       }
       refuse({"axis ", axis, " of '", g.name_of(c), "' has extent ", arrays[c].extent[axis], ", but must have ",
               expected, symbols});

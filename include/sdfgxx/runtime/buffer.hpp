@@ -11,9 +11,9 @@
 #include "sdfgxx/runtime/allocation.hpp"
 #include "sdfgxx/runtime/as_view.hpp"
 #include "sdfgxx/runtime/overlap.hpp"
-#include "sdfgxx/support/view.hpp"
 #include "sdfgxx/support/error.hpp"
 #include "sdfgxx/support/targets.hpp"
+#include "sdfgxx/support/view.hpp"
 
 namespace sdfgxx {
 namespace detail {

@@ -26,18 +26,13 @@ inline std::string describe_failure(const sdfg_view& g, const statement& check, 
     case demand::shape:
       if (check.axis < 0) return join({"cannot reshape ", first, " cells of ", array, " to ", second});
       return join({"axis ", check.axis, " of ", array, " has extent ", first, ", but the other side has ", second});
-    case demand::size:
-      return join({array, " has the negative extent ", first, " on axis ", check.axis});
-    case demand::step:
-      return "a range has a step of zero";
-    case demand::divisor:
-      return "an integer is divided by zero";
-    case demand::bound:
-      return join({"the reference ", array, " is used before it is bound"});
+    case demand::size: return join({array, " has the negative extent ", first, " on axis ", check.axis});
+    case demand::step: return "a range has a step of zero";
+    case demand::divisor: return "an integer is divided by zero";
+    case demand::bound: return join({"the reference ", array, " is used before it is bound"});
     case demand::writable:
       return join({"the reference ", array, " is written while it is unbound, or bound to an input"});
-    default:
-      return g.text + check.hint.name;
+    default: return g.text + check.hint.name;
   }
 }
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "sdfgxx/runtime/bounded_sum.hpp"
-#include "sdfgxx/support/view.hpp"
 #include "sdfgxx/support/config.hpp"
+#include "sdfgxx/support/view.hpp"
 
 namespace sdfgxx::detail {
 

@@ -55,7 +55,9 @@ class id_map {
 // One bit per id, for sets that are intersected often.
 class id_set {
  public:
-  constexpr bool contains(id member) const { return member / 64 < words_.size() && (words_[member / 64] & bit(member)); }
+  constexpr bool contains(id member) const {
+    return member / 64 < words_.size() && (words_[member / 64] & bit(member));
+  }
 
   constexpr void insert(id member) {
     while (words_.size() <= member / 64) words_.push(0);

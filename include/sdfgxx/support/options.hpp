@@ -18,6 +18,14 @@ struct options {
 enum class lifetime : std::uint8_t { scope, persistent };
 enum class layout : std::uint8_t { row_major, column_major };
 enum class storage : std::uint8_t { heap, pinned, registers, gpu_global, gpu_shared };
-enum class schedule : std::uint8_t { automatic, sequential, multicore, gpu_device, gpu_block, gpu_warp, gpu_persistent };
+enum class schedule : std::uint8_t {
+  automatic,
+  sequential,
+  multicore,
+  gpu_device,
+  gpu_block,
+  gpu_warp,
+  gpu_persistent
+};
 
 }  // namespace sdfgxx

@@ -58,7 +58,9 @@ class accumulation_lowering : public access_lowering {
         continue;
       }
       instruction head{.kind = code::each_lane, .to = fresh(scalar::i64), .mask = own.seen, .guarded = true};
-      nest(head, [&] { accumulate_now(s, stand_in(type, emit({code::extract, op::none, type, fresh(type), own.total, head.to}))); });
+      nest(head, [&] {
+        accumulate_now(s, stand_in(type, emit({code::extract, op::none, type, fresh(type), own.total, head.to})));
+      });
     }
   }
 
@@ -84,7 +86,8 @@ class accumulation_lowering : public access_lowering {
   constexpr int pile_for(id s, id identity, int outer, bool vector) {
     const statement own = g.at(s);
     for (int i = outer; i < piles_.size(); ++i)
-      if (g.at(piles_[i].statement).container == own.container && g.at(piles_[i].statement).index == own.index) return i;
+      if (g.at(piles_[i].statement).container == own.container && g.at(piles_[i].statement).index == own.index)
+        return i;
     const pile made{s, identity, fresh(g[own.combine].type, vector), fresh(scalar::boolean, identity == 0)};
     if (identity != 0) emit({.kind = code::assign, .to = made.total, .a = one_value(identity)});
     emit({.kind = code::assign, .to = made.seen});
@@ -118,7 +121,8 @@ class accumulation_lowering : public access_lowering {
     const slot is_atomic = emit_at_start({.kind = code::is_atomic, .to = fresh(scalar::boolean), .entry = s.container});
     instruction head = located(s, {.kind = code::atomic_update, .to = old});
     when(is_atomic, 0, [&] { emit({.kind = code::assign, .to = old, .a = accumulate_alone(s, term, marks_cells)}); });
-    when(is_atomic, 1, [&] { nest(head, [&] { head.c = one_value(combined(g, s.combine, stand_in(type, old), term)); }); });
+    when(is_atomic, 1,
+         [&] { nest(head, [&] { head.c = one_value(combined(g, s.combine, stand_in(type, old), term)); }); });
     return old;
   }
 

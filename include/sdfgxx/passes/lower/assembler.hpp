@@ -12,8 +12,8 @@ namespace sdfgxx::detail {
 struct planning {
   sdfg& g;
   plan made{};
-  id_map in_table{};   // The host's variables that kernels use.
-  id_map kernel_of{};  // By statement, plus one.
+  id_map in_table{};        // The host's variables that kernels use.
+  id_map kernel_of{};       // By statement, plus one.
   list<list<id>> inputs{};  // By kernel.
 };
 

@@ -45,12 +45,17 @@ class entry_lowering : public accumulation_lowering {
     list<instruction> changes;
     scoped([&] {
       const slot origin = one_value(offset_in_view(s, -1));
-      changes.push({.kind = code::point, .type = g.containers[s.other].type, .a = origin, .entry = s.container, .immediate = s.other});
+      changes.push({.kind = code::point,
+                    .type = g.containers[s.other].type,
+                    .a = origin,
+                    .entry = s.container,
+                    .immediate = s.other});
       for (int axis = 0; axis < rank; ++axis) {
         const slot next = one_value(offset_in_view(s, axis));
         const slot stride = emit({code::compute, op::subtract, scalar::i64, fresh(scalar::i64), next, origin});
         changes.push({.kind = code::set_stride, .a = stride, .entry = s.container, .immediate = axis});
-        changes.push({.kind = code::set_extent, .a = one_value(g.item(s.value, axis)), .entry = s.container, .immediate = axis});
+        changes.push(
+            {.kind = code::set_extent, .a = one_value(g.item(s.value, axis)), .entry = s.container, .immediate = axis});
       }
     });
     for (const instruction& change : changes) emit(change);
@@ -64,7 +69,8 @@ class entry_lowering : public accumulation_lowering {
 
   constexpr void launch(int kernel) {
     int entry = p.made.containers + first_input_entry;
-    for (const id input : p.inputs[kernel]) emit({.kind = code::put, .type = g[input].type, .a = one_value(input), .entry = entry++});
+    for (const id input : p.inputs[kernel])
+      emit({.kind = code::put, .type = g[input].type, .a = one_value(input), .entry = entry++});
     if (entry > p.made.entries) p.made.entries = entry;
     emit({.kind = code::launch, .immediate = kernel});
   }
@@ -73,7 +79,8 @@ class entry_lowering : public accumulation_lowering {
   // Of the cell one step from the view's origin along `moved`.
   constexpr id offset_in_view(const statement& bind, int moved) {
     list<id> position;
-    for (int axis = 0; axis < g.containers[bind.container].rank; ++axis) position.push(g.integer(axis == moved ? 1 : 0));
+    for (int axis = 0; axis < g.containers[bind.container].rank; ++axis)
+      position.push(g.integer(axis == moved ? 1 : 0));
     return offset_of(bind.other, fill_in(g, bind.index, g.tuple(position)));
   }
 };

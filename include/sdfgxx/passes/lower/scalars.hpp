@@ -9,7 +9,8 @@ class scalar_lowering : public assembler {
  public:
   // For the host, `kernel` is -1.
   constexpr scalar_lowering(planning& shared, int kernel)
-      : assembler(shared), kernel_(kernel),
+      : assembler(shared),
+        kernel_(kernel),
         level_(kernel < 0 ? -1 : g.level_of(g.at(shared.made.kernels[kernel].statement).value)) {}
 
  protected:
@@ -29,7 +30,8 @@ class scalar_lowering : public assembler {
   // A leaf for what is in a slot, so that formulas can be built on it.
   constexpr id stand_in(scalar type, slot holder) {
     const level_mask varies = is_vector(holder) ? lane_bit_ : 0;
-    const id leaf = g.intern({.kind = op::result, .type = type, .immediate = --stand_ins_, .varies = varies, .data = true});
+    const id leaf =
+        g.intern({.kind = op::result, .type = type, .immediate = --stand_ins_, .varies = varies, .data = true});
     define(leaf, varies != 0 ? flavour::all_lanes : flavour::first_lane, holder);
     return leaf;
   }
@@ -51,7 +53,8 @@ class scalar_lowering : public assembler {
       const id n = path.back();
       id next = 0;
       for (const id operand : {g[n].c, g[n].b, g[n].a})
-        if (g[operand].weight >= heavy && g[operand].data && visited[operand] == 0 && !is_lowered(operand)) next = operand;
+        if (g[operand].weight >= heavy && g[operand].data && visited[operand] == 0 && !is_lowered(operand))
+          next = operand;
       if (next != 0) {
         visited.visit(path[path.push(next)]);
         continue;
@@ -145,8 +148,11 @@ class scalar_lowering : public assembler {
     for (const id input : g.items(g[n].a)) operands.push(one_value(input));
     const int inputs = operands.size();
     for (const id output : outputs_of(n)) remember(output, kind, operands[operands.push(fresh(g[output].type))]);
-    emit({.kind = code::tasklet, .entry = inputs, .immediate = g[n].immediate / max_tasklet_outputs,
-          .first = p.made.operands.size(), .count = operands.size()});
+    emit({.kind = code::tasklet,
+          .entry = inputs,
+          .immediate = g[n].immediate / max_tasklet_outputs,
+          .first = p.made.operands.size(),
+          .count = operands.size()});
     p.made.operands.append(operands);
     return known(n, kind);
   }

@@ -1,5 +1,5 @@
-// Lowers control flow. A jump sets a slot to its label, and what lies on the way there runs only while that slot is zero,
-// so launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
+// Lowers control flow. A jump sets a slot to its label, and what lies on the way there runs only while that slot is
+// zero, so launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
 #pragma once
 
 #include "sdfgxx/analysis/band.hpp"
@@ -44,7 +44,10 @@ class routine_lowering : public entry_lowering {
     while (cycle != 0 && !g.at(cycle).backward) cycle = g.at(cycle).next;
     lower_stretch(first, cycle, false);
     if (cycle == 0) return;
-    instruction head{.kind = code::loop, .to = fresh(scalar::i64), .b = one_value(g.integer(INT64_MAX)), .c = fresh(scalar::boolean)};
+    instruction head{.kind = code::loop,
+                     .to = fresh(scalar::i64),
+                     .b = one_value(g.integer(INT64_MAX)),
+                     .c = fresh(scalar::boolean)};
     nest(head, [&] {
       lower_stretch(cycle, 0, pending_ != 0);
       set(head.c, g.truth(true));
@@ -111,7 +114,9 @@ class routine_lowering : public entry_lowering {
     const statement own = g.at(s);
     const bool is_vector_loop = vectorise_ && own.vector && lane_bit_ == 0;
     const int axis = g.level_of(own.value) - level_;
-    instruction head{.kind = is_vector_loop ? code::vector_loop : code::loop, .to = fresh(scalar::i64), .c = may_jump(s) ? pending_ : 0};
+    instruction head{.kind = is_vector_loop ? code::vector_loop : code::loop,
+                     .to = fresh(scalar::i64),
+                     .c = may_jump(s) ? pending_ : 0};
     if (axis < band_.size() && kernel_ >= 0) {
       head.a = emit_at_start({.kind = code::box_begin, .to = fresh(scalar::i64), .immediate = axis});
       head.b = emit_at_start({.kind = code::box_end, .to = fresh(scalar::i64), .immediate = axis});

@@ -67,13 +67,15 @@ class vector_lowering : public scalar_lowering {
     return -max_slope <= step && step <= max_slope ? step : 0;
   }
 
-  // A vector of 64-bit indices would halve the lanes of a loop over floats, so linear ones are kept as their first lane.
+  // A vector of 64-bit indices would halve the lanes of a loop over floats, so linear ones are kept as their first
+  // lane.
   constexpr slot lower_vector(id n) {
     const node own = g[n];
     const bool narrows = own.kind == op::cast && is_integer(own.type) && own.type != scalar::boolean;
     if (const int64_t slope = small_slope(narrows ? own.a : n)) {
       const slot first = one_value(n);
-      return emit({.kind = code::spread, .type = own.type, .to = fresh(own.type, true), .a = first, .immediate = slope});
+      return emit(
+          {.kind = code::spread, .type = own.type, .to = fresh(own.type, true), .a = first, .immediate = slope});
     }
     if (op::less <= own.kind && own.kind <= op::equal) {
       const int64_t left = small_slope(own.a), right = small_slope(own.b);
@@ -87,7 +89,8 @@ class vector_lowering : public scalar_lowering {
     const slot b = value(own.b);
     const slot c = value(own.c);
     const bool divides = op::divide <= own.kind && own.kind <= op::mod;
-    return emit({code::compute, own.kind, own.type, fresh(own.type, true), a, b, c, 0, 0, divides ? g[own.b].immediate : own.immediate});
+    return emit({code::compute, own.kind, own.type, fresh(own.type, true), a, b, c, 0, 0,
+                 divides ? g[own.b].immediate : own.immediate});
   }
 
   constexpr slot lower_by_lanes(id n) {
@@ -103,7 +106,8 @@ class vector_lowering : public scalar_lowering {
     list<slot> holders;
     for (const id output : outputs) holders.push(fresh(g[output].type, true));
     for_each_lane(operands, [&] {
-      for (int i = 0; i < outputs.size(); ++i) emit({.kind = code::insert, .to = holders[i], .a = one_value(outputs[i]), .b = lane_});
+      for (int i = 0; i < outputs.size(); ++i)
+        emit({.kind = code::insert, .to = holders[i], .a = one_value(outputs[i]), .b = lane_});
     });
     for (int i = 0; i < outputs.size(); ++i) remember(outputs[i], flavour::all_lanes, holders[i]);
     return known(n, flavour::all_lanes);

@@ -17,7 +17,8 @@ struct table_cells {
   cpp_type<declared.type> cells[std::size_t{size} + 1]{};
 
   constexpr table_cells() {
-    for (int i = 0; i < size; ++i) cells[i] = from_number<cpp_type<declared.type>>(Program::graph.numbers[declared.first_number + i]);
+    for (int i = 0; i < size; ++i)
+      cells[i] = from_number<cpp_type<declared.type>>(Program::graph.numbers[declared.first_number + i]);
   }
 };
 
@@ -28,7 +29,9 @@ template <planned Program, id Container>
 SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) {
   constexpr container own = Program::graph.containers[Container];
   [[maybe_unused]] const char* const name = Program::graph.text.items + own.name;
-  array.bound = own.kind == role::reference ? binding::unbound : own.kind == role::table ? binding::read_only : binding::writable;
+  array.bound = own.kind == role::reference ? binding::unbound
+                : own.kind == role::table   ? binding::read_only
+                                            : binding::writable;
   if constexpr (own.kind == role::table) {
     array.extent[0] = table_of<Program, Container>.size;
     array.data = const_cast<cpp_type<own.type>*>(table_of<Program, Container>.cells);
@@ -86,7 +89,8 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
   } else if constexpr (i.kind == code::first_term) {
     at<i.to>(f) = entry.seen != nullptr && !std::exchange(entry.seen[int64_t{at<i.b>(f)}], true);
   } else if constexpr (i.kind == code::fail) {
-    refuse_check(task.call.graph, static_cast<id>(i.immediate), static_cast<int64_t>(at<i.a>(f)), static_cast<int64_t>(at<i.b>(f)));
+    refuse_check(task.call.graph, static_cast<id>(i.immediate), static_cast<int64_t>(at<i.a>(f)),
+                 static_cast<int64_t>(at<i.b>(f)));
   } else if constexpr (i.kind == code::call) {
     call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
   } else {

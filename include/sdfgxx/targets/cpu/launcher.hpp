@@ -46,7 +46,8 @@ class kernel_launch {
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {
       const id c = call_.plan.operands[kernel_.first_unit + i];
-      if (memory_.arrays[static_cast<std::size_t>(c)].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
+      if (memory_.arrays[static_cast<std::size_t>(c)].stride[call_.graph.containers[c].contiguous_axis()] != 1)
+        return false;
     }
     return true;
   }
@@ -56,7 +57,8 @@ class kernel_launch {
   void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
     const int last = kernel_.axes - 1;
     box piece = share;
-    for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile; piece.begin[last] = piece.end[last]) {
+    for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile;
+         piece.begin[last] = piece.end[last]) {
       piece.end[last] = piece.begin[last] + longest_pile;
       routine_({call_, arrays, worker.blocks.data(), &piece});
     }
@@ -91,7 +93,8 @@ class kernel_launch {
   }
 
   static void merge(const partial_result& partials, int workers) {
-    if (static_cast<double>(partials.cells()) * cost_of_partial_cell < least_work_per_worker) return partials.merge(workers, 0, 1);
+    if (static_cast<double>(partials.cells()) * cost_of_partial_cell < least_work_per_worker)
+      return partials.merge(workers, 0, 1);
     for_each_worker(workers, [&](int number) { partials.merge(workers, number, workers); });
   }
 

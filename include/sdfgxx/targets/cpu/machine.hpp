@@ -34,7 +34,8 @@ void routine_on_cpu(const cpu_task& task) {
 }
 
 template <planned Program, int... Routine>
-void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, std::integer_sequence<int, Routine...>) {
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states,
+                std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
   const cpu_call call{graph, Program::view, routines, memory, host_states};
   routines[Program::view.host]({call, memory.arrays.data(), memory.blocks.data()});

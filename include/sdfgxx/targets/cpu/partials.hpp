@@ -11,8 +11,11 @@ namespace sdfgxx::detail {
 class partial_result {
  public:
   partial_result(const cpu_call& call, const reduction& shared)
-      : call_(call), reduction_(shared), container_(call.graph.containers[shared.container]),
-        entry_(static_cast<std::size_t>(shared.container)), cell_bytes_(static_cast<std::size_t>(bytes_of(container_.type))),
+      : call_(call),
+        reduction_(shared),
+        container_(call.graph.containers[shared.container]),
+        entry_(static_cast<std::size_t>(shared.container)),
+        cell_bytes_(static_cast<std::size_t>(bytes_of(container_.type))),
         cells_(static_cast<int64_t>(cell_count(call.memory.arrays[entry_], container_.rank))) {
     store_number(container_.type, identity_, shared.identity);
   }
@@ -36,7 +39,8 @@ class partial_result {
     std::vector<worker_memory>& all = call_.memory.workers;
     array_state* const table = all[static_cast<std::size_t>(part)].arrays.data();
     array_state* const sides = table + call_.plan.containers;
-    for (int64_t cell = start_of_part(cells_, parts, part), end = start_of_part(cells_, parts, part + 1); cell < end; ++cell) {
+    for (int64_t cell = start_of_part(cells_, parts, part), end = start_of_part(cells_, parts, part + 1); cell < end;
+         ++cell) {
       sides[merged_cell_entry].data = address_in(call_.memory.arrays[entry_], offset_in_container(cell));
       for (std::size_t worker = 1; worker < static_cast<std::size_t>(workers); ++worker) {
         const array_state& partial = all[worker].arrays[entry_];
@@ -56,7 +60,8 @@ class partial_result {
 
   // Cells that got no term are left alone, since they may never have been written.
   bool holds_a_term(const array_state& partial, int64_t cell) const {
-    return reduction_.has_identity ? std::memcmp(address_in(partial, cell), identity_, cell_bytes_) != 0 : partial.seen[cell];
+    return reduction_.has_identity ? std::memcmp(address_in(partial, cell), identity_, cell_bytes_) != 0
+                                   : partial.seen[cell];
   }
 
   int64_t offset_in_container(int64_t packed) const {

@@ -30,7 +30,8 @@ inline int64_t start_of_part(int64_t count, int64_t parts, int64_t part) {
 class partition {
  public:
   // It cuts the outermost of `axes`, and the next only while there are too few pieces to share out evenly.
-  partition(const kernel& own, const box& whole, unsigned axes, int workers) : kernel_(own), whole_(whole), workers_(workers) {
+  partition(const kernel& own, const box& whole, unsigned axes, int workers)
+      : kernel_(own), whole_(whole), workers_(workers) {
     constexpr int64_t enough_per_worker = 8;
     const int64_t plenty = enough_per_worker * workers, wanted = own.is_uneven ? plenty : workers;
     bool is_settled = false;

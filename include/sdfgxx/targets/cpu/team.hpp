@@ -51,14 +51,17 @@ class team {
 
  private:
   bool is_forced() const { return kernel_.schedule == schedule::multicore; }
-  array_state& entry_of(const reduction& shared) const { return call_.memory.arrays[static_cast<std::size_t>(shared.container)]; }
+  array_state& entry_of(const reduction& shared) const {
+    return call_.memory.arrays[static_cast<std::size_t>(shared.container)];
+  }
 
   // Takes the way that keeps most workers busy.
   void protect(const reduction& shared) {
     const unsigned owned = axes & shared.owned_axes;
     const double owners = std::min(limit_, capacity_of(kernel_, whole_, owned));
     const double cells = cell_count(entry_of(shared), call_.graph.containers[shared.container].rank);
-    const double copies = shared.merge < 0 ? 0 : std::min(limit_, work_ / (cost_of_partial_cell * std::max(cells, 1.0)));
+    const double copies =
+        shared.merge < 0 ? 0 : std::min(limit_, work_ / (cost_of_partial_cell * std::max(cells, 1.0)));
     const double atomics = shared.may_be_atomic ? limit_ * work_ / (work_ + cost_of_atomic * iterations()) : 0;
     const bool owns_outermost = (owned & axes & -axes) != 0;  // Otherwise each owner reads a little of every row.
     if (copies >= 2 && copies >= atomics && (copies > owners || (copies == owners && !owns_outermost))) {

@@ -21,7 +21,8 @@ inline int available_threads() {
 #endif
 }
 
-// Calls `work` once for each worker, however many threads turn up. Throws what the first worker to fail by number threw.
+// Calls `work` once for each worker, however many threads turn up. Throws what the first worker to fail by number
+// threw.
 template <std::invocable<int> Work>
 void for_each_worker(int workers, const Work& work) {
 #ifdef _OPENMP

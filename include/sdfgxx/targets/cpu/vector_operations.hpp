@@ -34,7 +34,8 @@ template <bool Largest, simd::real_vector V>
 SDFGXX_INLINE V real_extreme(V a, V b) {
   const auto first = simd::representation(Largest ? simd::at_least(a, b) : simd::at_most(a, b));
   const auto second = simd::representation(Largest ? simd::at_least(b, a) : simd::at_most(b, a));
-  if constexpr (Largest) return simd::reinterpret<V>((first | second) ^ simd::sign_bit(simd::reinterpret<V>(first ^ second)));
+  if constexpr (Largest)
+    return simd::reinterpret<V>((first | second) ^ simd::sign_bit(simd::reinterpret<V>(first ^ second)));
   return simd::reinterpret<V>(first | second);
 }
 
@@ -107,7 +108,8 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
 template <simd::integer_vector V>
 SDFGXX_INLINE V spread(simd::lane_t<V> first, int64_t step) {
   using U = simd::unsigned_for<V>;
-  return simd::reinterpret<V>(simd::iota<U>() * static_cast<simd::lane_t<U>>(step) + static_cast<simd::lane_t<U>>(first));
+  return simd::reinterpret<V>(simd::iota<U>() * static_cast<simd::lane_t<U>>(step) +
+                              static_cast<simd::lane_t<U>>(first));
 }
 
 // Compares a + lane * step with b, in lanes that may be narrower than those numbers.

@@ -82,7 +82,8 @@ inline number result_of(const node& n, scalar from, const number& a, const numbe
   if (n.kind == op::cast) return cast_number(n.type, from, a);
   if (from == scalar::f64) return real_result(n.kind, a.real, b.real);
   if (is_real(from)) return real_result(n.kind, from_number<float>(a), from_number<float>(b));
-  if (from == scalar::c64) return field_result(n.kind, from_number<std::complex<double>>(a), from_number<std::complex<double>>(b));
+  if (from == scalar::c64)
+    return field_result(n.kind, from_number<std::complex<double>>(a), from_number<std::complex<double>>(b));
   return field_result(n.kind, from_number<std::complex<float>>(a), from_number<std::complex<float>>(b));
 }
 

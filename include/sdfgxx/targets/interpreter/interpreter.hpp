@@ -9,7 +9,10 @@ class graph_interpreter {
  public:
   // The table of `memory` holds the admitted arguments. `host_states` has what each g.call's function captured.
   graph_interpreter(const sdfg& graph, workspace& memory, const void* const* host_states)
-      : g(graph), arrays_(memory.arrays.data()), values_(graph, arrays_), memory_(graph, memory, values_),
+      : g(graph),
+        arrays_(memory.arrays.data()),
+        values_(graph, arrays_),
+        memory_(graph, memory, values_),
         host_states_(host_states) {}
 
   void run() { run_list(g.body); }

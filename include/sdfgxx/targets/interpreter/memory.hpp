@@ -93,7 +93,8 @@ class checked_memory {
   };
 
   void shape(id c) {
-    for (int axis = 0; axis < g.containers[c].rank; ++axis) arrays_[c].extent[axis] = values_.integer(g.extent(c, axis));
+    for (int axis = 0; axis < g.containers[c].rank; ++axis)
+      arrays_[c].extent[axis] = values_.integer(g.extent(c, axis));
     pack(arrays_[c], g.containers[c].rank, g.containers[c].column_major);
   }
 

@@ -34,7 +34,8 @@ constexpr slot operand_of(int position) {
 }
 
 template <int Position, any_frame Frame, int... Input, int... Output>
-SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>, std::integer_sequence<int, Output...>) {
+SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>,
+                                  std::integer_sequence<int, Output...>) {
   using program = typename Frame::program;
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr auto tasklet = program::graph.foreign[static_cast<int>(i.immediate)].tasklet;
@@ -84,7 +85,8 @@ SDFGXX_PORTABLE void execute(Frame& f) {
   } else if constexpr (i.kind == code::store) {
     *cell_at<i.type>(at<i.a>(f), at<i.b>(f)) = at<i.c>(f);
   } else if constexpr (i.kind == code::tasklet) {
-    call_tasklet<Position>(f, std::make_integer_sequence<int, i.entry>{}, std::make_integer_sequence<int, i.count - i.entry>{});
+    call_tasklet<Position>(f, std::make_integer_sequence<int, i.entry>{},
+                           std::make_integer_sequence<int, i.count - i.entry>{});
   } else if constexpr (i.kind == code::when) {
     if (static_cast<int64_t>(at<i.a>(f)) == i.immediate) execute_block<i.first, i.count, Tail>(f);
   } else if constexpr (i.kind == code::loop) {
