@@ -37,7 +37,7 @@ enum class code : std::uint8_t {
   box_begin,
   box_end,  // Of the worker's share of axis `immediate`.
   when,     // The body, if a == immediate.
-  loop,     // The body, for `to` from a to below b, or until c is set.
+  loop,     // The body, for `to` from a to below b, or until c is set. `immediate` may be `unrolled`.
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, a vector at a time. It sets the mask.
@@ -65,6 +65,8 @@ enum class code : std::uint8_t {
   call,           // Foreign function `immediate`, on the entries that are its operands.
   launch,         // Kernel `immediate`.
 };
+
+inline constexpr int unrolled = 1;
 
 struct instruction {
   code kind = code::constant;
@@ -106,6 +108,7 @@ struct kernel {
   bool is_uneven = false;        // Some iterations do more than others.
   bool has_own_arrays = false;   // Its workers change entries of the table.
   bool piles_up_floats = false;  // In registers, along the last axis.
+  bool only_generic_is_atomic = false;
   sdfgxx::schedule schedule = schedule::automatic;
 };
 

@@ -88,7 +88,8 @@ class vector_chooser {
     if (target.depth > g.level_of(counter)) return 0;
     const lane_pattern pattern = lane_pattern_of(g, access, counter);
     const bool collides = access.kind == act::accumulate ? !pattern.are_distinct : pattern.cells == reach::one_cell;
-    if ((access.is_write() && collides) || is_narrow_real(target.type)) return 3 * lanes;
+    if (access.is_write() && collides) return 7 * lanes;  // The lanes go through memory, and then through a loop.
+    if (is_narrow_real(target.type)) return 3 * lanes;
     if (pattern.cells == reach::mostly_contiguous && access.kind == act::read) return 4;
     const double passes = access.kind == act::accumulate ? 2 : 1;
     return pattern.cells <= reach::contiguous ? 1 : passes * lanes * (pattern.cells == reach::strided ? 1.25 : 1.5);

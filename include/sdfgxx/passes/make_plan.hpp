@@ -91,17 +91,19 @@ class planner {
     if (identity.kind == op::complex) shared.identity = {0, real_of(g[identity.a]), real_of(g[identity.b])};
   }
 
-  // Scalar code takes any strides. Vectors may need the declared ones, and then scalar code stands by.
+  // The generic version stands by only if the fast one assumes something.
   constexpr void lower_versions(bool has_vectors) {
     routine_lowering fast(p, current_position());
-    fast.lower_kernel(has_vectors);
+    fast.lower_kernel(has_vectors ? version::fast_vector : version::fast_scalar);
     current().fast = current().generic = fast.finish();
-    if (fast.unit_strides.empty()) return;
+    for (int i = current().first_reduction; i < p.made.reductions.size() && !has_vectors; ++i)
+      if (p.made.reductions[i].may_be_atomic) current().only_generic_is_atomic = true;
+    if (fast.unit_strides.empty() && !current().only_generic_is_atomic) return;
     current().first_unit = p.made.operands.size();
     current().units = fast.unit_strides.size();
     p.made.operands.append(fast.unit_strides);
     routine_lowering generic(p, current_position());
-    generic.lower_kernel(false);
+    generic.lower_kernel(version::generic);
     current().generic = generic.finish();
   }
 

@@ -18,6 +18,13 @@
 #define SDFGXX_PORTABLE SDFGXX_HOST_DEVICE SDFGXX_INLINE
 #define SDFGXX_COLD __attribute__((cold, noinline))
 
+// The other compilers unroll short loops unasked.
+#if defined(__clang__) || defined(__CUDACC__)
+#define SDFGXX_UNROLL
+#else
+#define SDFGXX_UNROLL _Pragma("GCC unroll 4")
+#endif
+
 #if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512DQ__) && defined(__AVX512BW__)
 #define SDFGXX_ISA avx512
 #define SDFGXX_VECTOR_BYTES 64

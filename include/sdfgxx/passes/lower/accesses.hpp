@@ -6,6 +6,9 @@
 
 namespace sdfgxx::detail {
 
+// The generic version of a kernel takes any strides. The fast scalar one also leaves atomics to it.
+enum class version : std::uint8_t { generic, fast_scalar, fast_vector };
+
 class access_lowering : public vector_lowering {
  public:
   using vector_lowering::vector_lowering;
@@ -13,6 +16,8 @@ class access_lowering : public vector_lowering {
   list<id> unit_strides;  // The containers that it takes to have their declared layout.
 
  protected:
+  version version_ = version::generic;
+ 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
   constexpr bool is_per_lane(id c) const { return is_vector(variables_[c]); }
@@ -100,7 +105,9 @@ class access_lowering : public vector_lowering {
         cells = product_of(g, cells, g.extent(c, own.axis_in_memory(order)));
       return cells;
     }
-    if (axis != own.contiguous_axis() || !differs_by_lane(position) || !has_unit_stride(c))
+    // The C++ compiler turns any other product in scalar code into a running sum.
+    const bool pays = differs_by_lane(position) || (version_ != version::generic && g[position].data);
+    if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
       return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
     if (!unit_strides.contains(c)) unit_strides.push(c);
     return g.integer(1);

@@ -18,9 +18,9 @@ class routine_lowering : public entry_lowering {
     lower_list(g.body);
   }
 
-  constexpr void lower_kernel(bool vectorise) {
+  constexpr void lower_kernel(version wanted) {
     const id map = p.made.kernels[kernel_].statement;
-    vectorise_ = vectorise;
+    version_ = wanted;
     band_ = band_of(g, map);
     look_for_jumps(g.at(map).body);
     lower_loop(map);
@@ -110,9 +110,19 @@ class routine_lowering : public entry_lowering {
     if (branch.otherwise != 0) guard(branch.value, false, [&] { lower_list(branch.otherwise); });
   }
 
+  // So short that counting the turns would take a good part of the time.
+  constexpr bool is_short(id body) const {
+    int weight = 0;
+    for (id s = body; s != 0; s = g.at(s).next) {
+      if (!g.at(s).is_access()) return false;
+      weight += 1 + g[g.at(s).index].weight + g[g.at(s).value].weight;
+    }
+    return version_ == version::fast_scalar && weight <= 24;
+  }
+
   constexpr void lower_loop(id s) {
     const statement own = g.at(s);
-    const bool is_vector_loop = vectorise_ && own.vector && lane_bit_ == 0;
+    const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
     const int axis = g.level_of(own.value) - level_;
     instruction head{.kind = is_vector_loop ? code::vector_loop : code::loop,
                      .to = fresh(scalar::i64),
@@ -132,6 +142,7 @@ class routine_lowering : public entry_lowering {
     nest(head, [&] {
       remember(own.value, flavour::first_lane, head.to);
       lower_list(own.body);
+      if (own.kind == act::map && !is_vector_loop && is_short(own.body)) head.immediate = unrolled;
     });
     if (is_vector_loop) {
       fold_piles(outer_piles);
@@ -143,7 +154,6 @@ class routine_lowering : public entry_lowering {
 
   list<id> band_;
   slot pending_ = 0;
-  bool vectorise_ = false;
 };
 
 }  // namespace sdfgxx::detail

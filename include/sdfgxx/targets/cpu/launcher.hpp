@@ -66,10 +66,11 @@ class kernel_launch {
     routine_({call_, arrays, worker.blocks.data(), &piece});
   }
 
-  void run_shared(double work) const {
+  void run_shared(double work) {
     const int threads = call_.plan.reproducible && kernel_.reductions > 0 ? reproducible_threads : available_threads();
     const team crew(call_, kernel_, whole_, work, threads);
     if (crew.workers == 1) return run_alone();
+    if (kernel_.only_generic_is_atomic && crew.uses_atomics()) routine_ = call_.routines[kernel_.generic];
     provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
     const partition tasks(kernel_, whole_, crew.axes, crew.workers);
     for_each_worker(crew.workers, [&](int number) {

@@ -45,6 +45,12 @@ class team {
   bool is_owned(const reduction& shared) const { return workers == 1 || (axes & ~shared.owned_axes) == 0; }
   bool has_partials(const reduction& shared) const { return !is_owned(shared) && !entry_of(shared).atomic; }
 
+  bool uses_atomics() const {
+    for (const reduction& shared : reductions())
+      if (entry_of(shared).atomic) return true;
+    return false;
+  }
+
   std::span<const reduction> reductions() const {
     return {call_.plan.reductions + kernel_.first_reduction, static_cast<std::size_t>(kernel_.reductions)};
   }
