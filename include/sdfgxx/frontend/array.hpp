@@ -45,6 +45,9 @@ class indexed<T, std::index_sequence<Axis...>> {
   }
 
  protected:
+  // Constructors only initialise: g++ 12 takes an assignment in one for a write, if the handle is in a const struct.
+  constexpr explicit indexed(const window& w) : window_(w) {}
+
   window window_;
 };
 
@@ -145,7 +148,7 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
   }
 
  protected:
-  constexpr explicit array(const detail::window& w) : home_(w.owner->now()) { this->window_ = w; }
+  constexpr explicit array(const detail::window& w) : array::indexed(w), home_(w.owner->now()) {}
   constexpr const detail::window& target() const { return this->window_; }
   constexpr detail::tracer& trace() const { return *this->window_.owner; }
 
