@@ -12,11 +12,11 @@ class handle {
   constexpr handle(tracer& t, id n) : owner_(&t), node_(n), born_(t.now()) {}
   constexpr explicit handle(const recipe& r) : plain_(new recipe(r)) {}
 
-  constexpr handle(const handle& other) : owner_(other.owner_), plain_(retain(other.plain_)) {
-    if (owner_ == nullptr) return;
-    node_ = other.in(*owner_);
-    born_ = owner_->now();
-  }
+  constexpr handle(const handle& other)
+      : owner_(other.owner_),
+        node_(owner_ != nullptr ? other.in(*owner_) : 0),
+        born_(owner_ != nullptr ? owner_->now() : other.born_),
+        plain_(retain(other.plain_)) {}
 
   constexpr handle(handle&& other) noexcept
       : owner_(other.owner_), node_(other.node_), born_(other.born_), plain_(retain(other.plain_)) {}

@@ -1,0 +1,5 @@
+// Reports on what the compiler made of a program.
+#pragma once
+
+#include "sdfgxx/inspect/explain.hpp"
+#include "sdfgxx/sdfgxx.hpp"

@@ -1,0 +1,51 @@
+// Every pass keeps the interpreter's result, and brings in no race, unwritten read or access out of bounds.
+#include <doctest/doctest.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "interpret.hpp"
+
+namespace {
+
+namespace detail = sx::detail;
+
+int seed_count() {
+  const char* const wanted = std::getenv("SDFGXX_SEEDS");
+  return wanted != nullptr ? std::stoi(wanted) : 1000;
+}
+
+template <exact_number T>
+void check_passes(int seed, std::map<detail::verdict, int>& decisions) {
+  CAPTURE(seed);
+  detail::sdfg g;
+  REQUIRE_NOTHROW(g = prepared_graph<T>(seed));
+  const random_arguments<T> before(seed % 3, seed % 4);
+  const random_arguments<T> expected = interpret(g, before);
+  for (const detail::pass& next : detail::passes) {
+    const std::string pass = next.name;
+    CAPTURE(pass);
+    next.run(g);
+    bool is_same = false;
+    REQUIRE_NOTHROW(is_same = interpret(g, before) == expected);
+    REQUIRE(is_same);
+  }
+  for (const detail::note& made : g.notes) ++decisions[made.kind];
+  REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+}
+
+}  // namespace
+
+TEST_CASE_TEMPLATE("each pass keeps the result of random programs", T, std::uint32_t, double) {
+  const int first = std::floating_point<T> ? 1'000'000 : 0;
+  std::map<detail::verdict, int> decisions;
+  for (int seed = first; seed < first + seed_count(); ++seed) check_passes<T>(seed, decisions);
+
+  // The programs must give the passes something to do, and something to refuse.
+  using enum detail::verdict;
+  for (const detail::verdict kind : {merged, recomputed, contracted, copy_removed, parallelised, reordered, tiled,
+                                     dependence, inputs_overwritten, too_costly, irregular_producer}) {
+    CAPTURE(kind);
+    CHECK(decisions[kind] > 0);
+  }
+}
