@@ -5,6 +5,7 @@
 #include <complex>
 #include <type_traits>
 
+#include "sdfgxx/support/keep_rounding.hpp"
 #include "sdfgxx/targets/kernel/frame.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
@@ -113,7 +114,8 @@ SDFGXX_PORTABLE auto floating_operation(T a, T b) {
 template <op Op, scalar Type, element_type A, element_type B, element_type C>
 SDFGXX_PORTABLE held_as<Type> scalar_operation(A a, [[maybe_unused]] B b, [[maybe_unused]] C c,
                                                [[maybe_unused]] int64_t immediate) {
-  if constexpr (Op == op::cast) return static_cast<held_as<Type>>(static_cast<cpp_type<Type>>(a));
+  if constexpr (Op == op::cast && Type == scalar::f32 && std::same_as<A, double>) return keep_rounding(float(a));
+  else if constexpr (Op == op::cast) return static_cast<held_as<Type>>(static_cast<cpp_type<Type>>(a));
   else if constexpr (Op == op::select) return a ? b : c;
   else if constexpr (Op == op::logical_not) return !a;
   else if constexpr (op::less <= Op && Op <= op::equal) return comparison<Op>(a, b);

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "sdfgxx/support/config.hpp"
+#include "sdfgxx/support/keep_rounding.hpp"
 #include "sdfgxx/targets/cpu/simd/lanes.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
@@ -93,6 +94,8 @@ SDFGXX_INLINE To convert(From v) {
     return reinterpret<To>(convert<unsigned_for<To>>(v) | reinterpret<std::uint64_t>(0x1p52)) - 0x1p52;
   } else if constexpr (std::same_as<lane_t<From>, double> && std::same_as<lane_t<To>, std::uint32_t>) {
     return convert<To>(convert<vec<std::int64_t, lanes_of<To>>>(v));
+  } else if constexpr (std::same_as<lane_t<From>, double> && std::same_as<lane_t<To>, float>) {
+    return keep_rounding(cast_lanes<To>(v, each_lane<To>{}));
   } else if constexpr (sizeof(To) == sizeof(From)) {
     return __builtin_convertvector(v, To);
   } else {
