@@ -17,7 +17,7 @@ class accumulator_widener {
     list<id> result;
     for (const id s : g.members(first)) {
       list<id> narrow, after;
-      if (g.at(s).is_loop() && exits_of(g, s).empty()) find_piles(s, depth, {}, narrow);
+      if (g.at(s).is_loop()) find_piles(s, depth, {}, narrow);
       for (const id c : narrow) {
         container wide = g.containers[c];
         wide = {.type = scalar::f32,
@@ -31,6 +31,7 @@ class accumulator_widener {
         result.push(g.add({.kind = act::declare, .container = copy, .where = wide.where}));
         result.append(copy_cells(copy, c, depth));
         redirect(s, c, copy, depth);
+        round_before_exits(s, exits_of(g, s), c, copy, depth);
         after.append(copy_cells(c, copy, depth));
       }
       const int map = g.at(s).kind == act::map ? 1 : 0;
@@ -83,6 +84,22 @@ class accumulator_widener {
       statements.push(g.add({.kind = act::map, .value = counters.back(), .body = body, .where = where}));
     }
     return statements;
+  }
+
+  // A jump out of the loop passes by the copy that follows it.
+  constexpr void round_before_exits(id s, const list<id>& exits, id narrow, id wide, int depth) {
+    if (exits.empty()) return;
+    if (g.at(s).is_loop()) ++depth;
+    g.change_lists(s, [&](id first) {
+      list<id> result;
+      for (const id inner : g.members(first)) {
+        round_before_exits(inner, exits, narrow, wide, depth);
+        const bool leaves = g.at(inner).kind == act::jump && exits.contains(g.at(inner).other);
+        if (leaves) result.append(copy_cells(narrow, wide, depth));
+        result.push(inner);
+      }
+      return g.chain(result);
+    });
   }
 
   constexpr void redirect(id loop, id narrow, id wide, int depth) {
