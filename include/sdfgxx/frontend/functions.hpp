@@ -127,7 +127,12 @@ constexpr auto floor_div(const A& a, const B& b) {
   if constexpr (is_integer(detail::common_type<A, B>)) {
     return detail::binary<detail::op::floor_div, detail::common_type<A, B>>(a, b);
   } else {
-    return floor(detail::arithmetic<detail::op::divide>(a, b));
+    // A quotient that was rounded up to a whole number shows in the remainder: 1 / 0.1 leaves nearly 0.1.
+    using number = detail::value_of<detail::common_type<A, B>>;
+    const number quotient = detail::arithmetic<detail::op::divide>(a, b), whole = floor(quotient);
+    const number rest = abs(mod(a, b));
+    const auto corrected = select(quotient == whole && 2 * rest >= abs(number(b)), whole - 1, whole);
+    return select(isnan(rest) && number(b) != 0, rest, corrected);
   }
 }
 
