@@ -49,7 +49,7 @@ constexpr interval interval_division(op kind, interval a, interval b) {
   return {kind == op::mod || a.low >= 0 ? 0 : 1 - b.high, b.high - 1};
 }
 
-constexpr interval unwrapped_interval(const node& n, interval a, interval b, interval c) {
+SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, interval b, interval c) {
   constexpr interval minus_one{-1, -1};
   const bool is_logical = n.type == scalar::boolean;
   // clang-format off
@@ -79,7 +79,7 @@ constexpr interval unwrapped_interval(const node& n, interval a, interval b, int
 }
 
 template <std::invocable<const node&> Leaf>
-constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
+SDFGXX_COMPACT constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
   const node& n = nodes[formula];
   if (n.kind <= op::constant) return {n.immediate, n.immediate};
   if (n.kind <= op::placeholder) return leaf(n);

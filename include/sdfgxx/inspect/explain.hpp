@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_set>
 
 #include "sdfgxx/driver/stats.hpp"
 #include "sdfgxx/inspect/wording.hpp"
@@ -10,31 +9,51 @@
 namespace sdfgxx {
 namespace detail {
 
-class explanation {
+class explainer {
  public:
-  explicit explanation(const sdfg& graph) : g(graph) {
+  constexpr explicit explainer(const sdfg& graph) : g(graph) {}
+
+  constexpr text explain() {
     const statistics counts = statistics_of(g);
-    text_ = join({"kernels: ", counts.kernels, ", transients: ", counts.transients, ", states: ", counts.states, "\n"});
-    for (const note& made : g.notes)
-      if (!is_refusal(made.kind)) add("Done", describe_change(g, made));
-    for (const note& refusal : g.notes)
-      if (is_refusal(refusal.kind) && !is_overtaken(refusal)) add("Not fused", describe_refusal(refusal));
+    report_.add(
+        text("kernels: ", counts.kernels, ", transients: ", counts.transients, ", states: ", counts.states, "\n"));
+    heading_ = "Done:\n";
+    for (int i = 0; i < g.notes.size(); ++i)
+      if (!is_refusal(g.notes[i].kind) && !is_repeated(i)) add_line(describe_change(g, g.notes[i]));
+    heading_ = "Not fused:\n";
+    for (int i = 0; i < g.notes.size(); ++i)
+      if (is_refusal(g.notes[i].kind) && !is_repeated(i) && !is_overtaken(i)) add_refusal(i);
+    heading_ = "Stored:\n";
     add_stored(g.body);
+    heading_ = "States:\n";
     add_states();
+    return report_;
   }
 
-  const std::string& text() const { return text_; }
-
  private:
-  // Passes decide range by range, so one decision can come several times.
-  void add(const char* heading, const std::string& line) {
-    if (!said_.insert(line).second) return;
-    if (said_.insert(heading).second) text_ += join({heading, ":\n"});
-    text_ += join({"  ", line, "\n"});
+  constexpr void add_line(const text& line) {
+    report_.add(text(heading_, "  ", line, "\n"));
+    heading_ = "";
+  }
+
+  constexpr bool have_same_lines(const note& a, const note& b) const {
+    return g.at(a.first).where.line == g.at(b.first).where.line &&
+           g.at(a.second).where.line == g.at(b.second).where.line;
+  }
+
+  // Passes decide range by range, and a subprogram may be called many times.
+  constexpr bool is_repeated(int position) const {
+    const note& own = g.notes[position];
+    for (const note* earlier = g.notes.begin(); earlier != &own; ++earlier) {
+      if (earlier->kind != own.kind || !have_same_lines(*earlier, own)) continue;
+      if (own.kind == verdict::merged || earlier->container == own.container) return true;
+    }
+    return false;
   }
 
   // A later pass got there another way.
-  bool is_overtaken(const note& refusal) const {
+  constexpr bool is_overtaken(int position) const {
+    const note& refusal = g.notes[position];
     for (const note* later = &refusal + 1; later != g.notes.end(); ++later) {
       if (later->kind == verdict::merged && later->first == refusal.first && later->second == refusal.second)
         return true;
@@ -44,48 +63,57 @@ class explanation {
     return false;
   }
 
-  std::string describe_refusal(const note& refusal) const {
-    const statement& first = g.at(refusal.first);
-    const char* const part = g.level_of(first.value) > 0 && is_inner_range(refusal.first) ? "inner ranges of " : "";
-    return join({part, describe_statement(g, refusal.first), " and ", describe_statement(g, refusal.second), ": ",
-                 reason_for(g, refusal)});
+  constexpr void add_refusal(int position) {
+    const note& refusal = g.notes[position];
+    const char* part = "";
+    for (const note& other : g.notes)
+      if (other.kind == verdict::merged && have_same_lines(other, refusal) &&
+          g.level_of(g.at(other.first).value) < g.level_of(g.at(refusal.first).value))
+        part = "inner ranges of ";
+    add_line(text(part, describe_statement(g, refusal.first), " and ", describe_statement(g, refusal.second), ": ",
+                  reason_for(g, refusal)));
   }
 
-  bool is_inner_range(id map) const {
-    for (const note& made : g.notes)
-      if (made.kind == verdict::merged && made.first != map && g.tree(made.first).contains(map)) return true;
-    return false;
-  }
-
-  void add_stored(id first) {
+  constexpr void add_stored(id first) {
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement& own = g.at(s);
       const container& declared = g.containers[own.container];
       if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0)
-        add("Stored", join({quoted_name(view_of(g), own.container), " from ", short_text_of(declared.where)}));
+        add_line(text(describe_container(g, own.container), " from ", describe_place(declared.where)));
       if (own.kind != act::map) add_stored(own.body);
       add_stored(own.otherwise);
     }
   }
 
-  void add_states() {
+  constexpr void add_states() {
     int number = 0;
     for (const state& own : state_cutter(g).cut()) {
-      std::string line = join({++number, ". ", describe_boundary(g, own)});
-      for (const id s : own.statements) line += join({"\n     ", describe_statement(g, s), describe_lanes(s)});
-      add("States", line);
+      add_line(text(++number, ". ", describe_boundary(g, own)));
+      for (const id s : own.statements) add_line(text("   ", describe_statement(g, s), describe_lanes(s)));
     }
   }
 
-  const char* describe_lanes(id s) const {
+  constexpr const char* describe_lanes(id s) const {
     for (const id inner : g.tree(s))
       if (g.at(inner).vector) return ", vectorised";
     return "";
   }
 
   const sdfg& g;
-  std::string text_;
-  std::unordered_set<std::string> said_;
+  text report_;
+  const char* heading_ = "";  // It waits for the first line under it.
+};
+
+template <stage Graph>
+struct explanation_stage {
+  template <frozen_text_size Room>
+  using frozen = frozen_text<Room>;
+
+  static constexpr frozen_text_size guess() { return {1024 + 128 * outcome<Graph>().notes.size}; }
+  static constexpr text make() {
+    const sdfg g = outcome<Graph>().thaw();
+    return explainer(g).explain();
+  }
 };
 
 }  // namespace detail
@@ -94,7 +122,7 @@ class explanation {
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
 std::string explain() {
   if constexpr (detail::is_sound<Program, Target, Options>) {
-    return detail::explanation(detail::outcome<detail::final_stage<Program, Target, Options>>().thaw()).text();
+    return detail::outcome<detail::explanation_stage<detail::final_stage<Program, Target, Options>>>().items;
   } else {
     return {};
   }

@@ -32,7 +32,7 @@
   X(jump_outside_loop, "g.break_ or g.continue_ stands outside any loop; use g.return_") \
   X(misplaced_label, "a label must be placed once, outside maps, in a scope that holds every g.goto_ to it") \
   X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
-  X(swapped_handles, "array handles are swapped from an inner scope; use g.reference and g.swap") \
+  X(swapped_handles, "array handles are swapped from an inner scope or past a label; use g.reference and g.swap") \
   X(rebound_in_map, "a reference from outside a map is bound in it; declare the reference in the map") \
   X(unbindable_view, "this view cannot be bound or passed to g.call; copy it to a transient that lives long enough") \
   X(impure_operator, "an accumulation operator does more than compute a value; move its other work outside it") \

@@ -63,7 +63,7 @@ constexpr int64_t integer_result(const node& n, scalar from, int64_t a, int64_t 
 
 // The value of an integer formula. `leaf` gives those of parameters and counters.
 template <std::invocable<const node&> Leaf>
-constexpr int64_t evaluate_formula(const node* nodes, id formula, const Leaf& leaf) {
+SDFGXX_COMPACT constexpr int64_t evaluate_formula(const node* nodes, id formula, const Leaf& leaf) {
   const node& n = nodes[formula];
   if (n.kind <= op::constant) return n.immediate;
   if (n.kind <= op::placeholder) return leaf(n);

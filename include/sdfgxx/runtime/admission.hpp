@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "sdfgxx/runtime/overlap.hpp"
 #include "sdfgxx/runtime/preconditions.hpp"
@@ -12,15 +11,15 @@ namespace sdfgxx::detail {
 
 class admission {
  public:
-  void prepare(const sdfg_view& g) {
-    arguments_.clear();
+  SDFGXX_COMPACT void prepare(const sdfg_view& g) {
+    arguments_.truncate(0);
     sizes_accepted_ = false;
     for (id c = 1; c < g.container_count; ++c)
-      if (g.containers[c].is_argument()) arguments_.push_back({.container = c});
+      if (g.containers[c].is_argument()) arguments_.push({.container = c});
   }
 
   // `arrays` holds the arguments, and the symbols of the last call.
-  void admit(const sdfg_view& g, array_state* arrays) {
+  SDFGXX_COMPACT void admit(const sdfg_view& g, array_state* arrays) {
     for (argument& own : arguments_) look_at(g, arrays[own.container], own);
     if (!sizes_accepted_) {
       for (int i = 0; i < g.equation_count; ++i) solve(g, arrays, g.equations[i]);
@@ -40,7 +39,7 @@ class admission {
     bool is_written = false;
   };
 
-  static int64_t evaluate(const sdfg_view& g, const array_state* arrays, id formula) {
+  SDFGXX_COMPACT static int64_t evaluate(const sdfg_view& g, const array_state* arrays, id formula) {
     return evaluate_formula(g.nodes, formula, [&](const node& leaf) { return arrays[leaf.immediate].integer(); });
   }
 
@@ -51,7 +50,7 @@ class admission {
     return cells;
   }
 
-  void look_at(const sdfg_view& g, array_state& array, argument& own) {
+  SDFGXX_COMPACT void look_at(const sdfg_view& g, array_state& array, argument& own) {
     const container& declared = g.containers[own.container];
     const char* const name = g.name_of(own.container);
     const int sizes = declared.kind != role::scalar ? declared.rank : is_integer(declared.type) ? 1 : 0;
@@ -102,7 +101,7 @@ class admission {
     }
   }
 
-  void check_sharing(const sdfg_view& g, const array_state* arrays, const argument& written) const {
+  SDFGXX_COMPACT void check_sharing(const sdfg_view& g, const array_state* arrays, const argument& written) const {
     const id c = written.container;
     const strided_cells cells = cells_in(g.containers[c], arrays[c]);
     refuse_if_shared(repeats_cells(cells), g, c, c);
@@ -112,13 +111,13 @@ class admission {
                          other.container);
   }
 
-  static void refuse_if_shared(sharing found, const sdfg_view& g, id written, id other) {
+  SDFGXX_COMPACT static void refuse_if_shared(sharing found, const sdfg_view& g, id written, id other) {
     if (found == sharing::none) return;
     refuse({"'", g.name_of(written), "' is written, but ", found == sharing::some ? "shares" : "may share",
             " a cell with ", written == other ? "itself" : quoted_name(g, other)});
   }
 
-  std::vector<argument> arguments_;
+  list<argument> arguments_;
   bool sizes_accepted_ = false;
 };
 

@@ -9,7 +9,7 @@ namespace sdfgxx::detail {
 
 // Calls `use` with a zero of the C++ type.
 template <std::invocable<bool> Use, int Candidate = 0>
-void with_type(scalar type, const Use& use) {
+SDFGXX_COMPACT void with_type(scalar type, const Use& use) {
   if (static_cast<int>(type) == Candidate) {
     use(cpp_type<static_cast<scalar>(Candidate)>{});
   } else if constexpr (Candidate < static_cast<int>(scalar::c64)) {
@@ -26,7 +26,7 @@ inline number load_number(scalar type, const void* cell) {
   return x;
 }
 
-inline void store_number(scalar type, void* cell, const number& x) {
+SDFGXX_COMPACT inline void store_number(scalar type, void* cell, const number& x) {
   with_type(type, [&](auto typed) {
     typed = from_number<decltype(typed)>(x);
     std::memcpy(cell, &typed, sizeof typed);

@@ -11,12 +11,13 @@ namespace sdfgxx::detail {
 inline std::string text_of(place where) { return join({where.file, ":", where.line}); }
 
 // Variables have no name.
-inline std::string quoted_name(const sdfg_view& g, id c) {
+SDFGXX_COMPACT inline std::string quoted_name(const sdfg_view& g, id c) {
   if (g.containers[c].name != 0) return join({"'", g.name_of(c), "'"});
   return join({"the variable from line ", g.containers[c].where.line});
 }
 
-inline std::string describe_failure(const sdfg_view& g, const statement& check, int64_t first, int64_t second) {
+SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const statement& check, int64_t first,
+                                                   int64_t second) {
   const std::string array = quoted_name(g, check.container);
   switch (check.about) {
     case demand::index:

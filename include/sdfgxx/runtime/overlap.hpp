@@ -40,7 +40,7 @@ struct byte_span {
   bool empty = false, absurd = false;
 };
 
-inline byte_span span_of(const strided_cells& cells) {
+SDFGXX_COMPACT inline byte_span span_of(const strided_cells& cells) {
   byte_span span{.last = cells.cell_bytes - 1};
   for (int axis = 0; axis < cells.rank; ++axis) {
     if (cells.extent[axis] <= 0) return {.empty = true};
@@ -72,7 +72,7 @@ SDFGXX_COLD inline sharing search_shared_byte(const strided_cells& a, const stri
   return budget < 0 ? sharing::undecided : sharing::none;
 }
 
-inline sharing shares_cells(const strided_cells& a, const strided_cells& b) {
+SDFGXX_COMPACT inline sharing shares_cells(const strided_cells& a, const strided_cells& b) {
   const byte_span of_a = span_of(a), of_b = span_of(b);
   if (of_a.empty || of_b.empty) return sharing::none;
   if (of_a.absurd || of_b.absurd) return sharing::undecided;
@@ -83,7 +83,7 @@ inline sharing shares_cells(const strided_cells& a, const strided_cells& b) {
 }
 
 // Each axis steps over everything that the finer axes reach, as in any slice of a packed array.
-inline bool strides_nest(const strided_cells& cells) {
+SDFGXX_COMPACT inline bool strides_nest(const strided_cells& cells) {
   for (int axis = 0; axis < cells.rank; ++axis) {
     if (cells.extent[axis] == 1) continue;
     std::int64_t finer_reach = 0;
@@ -114,7 +114,7 @@ SDFGXX_COLD inline sharing search_repeated_cell(const strided_cells& cells) {
   return budget < 0 ? sharing::undecided : sharing::none;
 }
 
-inline sharing repeats_cells(const strided_cells& cells) {
+SDFGXX_COMPACT inline sharing repeats_cells(const strided_cells& cells) {
   const byte_span span = span_of(cells);
   if (span.empty) return sharing::none;
   if (span.absurd) return sharing::undecided;

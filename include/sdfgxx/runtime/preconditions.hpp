@@ -12,7 +12,7 @@ class precondition_checker {
   precondition_checker(const sdfg_view& graph, const array_state* arrays) : g(graph), arrays_(arrays) {}
 
   // Returns the label that a jump out of the list goes to, or none.
-  id check_list(id first) {
+  SDFGXX_COMPACT id check_list(id first) {
     id jumping_to = 0;
     for (id s = first; s != 0; s = g.statements[s].next) {
       const statement& own = g.statements[s];
@@ -26,7 +26,7 @@ class precondition_checker {
   }
 
  private:
-  interval bounds_of(id formula) const {
+  SDFGXX_COMPACT interval bounds_of(id formula) const {
     return bound_formula(g.nodes, formula, [this](const node& leaf) {
       if (leaf.kind == op::counter) return counters_[leaf.immediate];
       return interval{arrays_[leaf.immediate].integer(), arrays_[leaf.immediate].integer()};
@@ -35,7 +35,7 @@ class precondition_checker {
 
   int64_t value_of(id formula) const { return bounds_of(formula).low; }
 
-  id check(id s) {
+  SDFGXX_COMPACT id check(id s) {
     const statement& own = g.statements[s];
     if (own.kind == act::jump) return own.other;
     if (own.kind == act::branch) return check_list(value_of(own.value) != 0 ? own.body : own.otherwise);
@@ -51,7 +51,7 @@ class precondition_checker {
     return 0;
   }
 
-  id check_iterations(const statement& loop, interval range) {
+  SDFGXX_COMPACT id check_iterations(const statement& loop, interval range) {
     counters_[g.nodes[loop.value].immediate] = range;
     if (range.is_point()) return check_list(loop.body);
     if (surely_passes(loop.body, loop)) return 0;
@@ -61,7 +61,7 @@ class precondition_checker {
   }
 
   // A jump that stays in the loop only skips checks, so ignoring it is safe.
-  bool surely_passes(id first, const statement& loop) {
+  SDFGXX_COMPACT bool surely_passes(id first, const statement& loop) {
     for (id s = first; s != 0; s = g.statements[s].next) {
       const statement& own = g.statements[s];
       if (own.kind == act::jump && !holds_label(loop.body, own.other)) return false;
@@ -80,7 +80,7 @@ class precondition_checker {
     return true;
   }
 
-  bool holds_label(id first, id label) const {
+  SDFGXX_COMPACT bool holds_label(id first, id label) const {
     for (id s = first; s != 0; s = g.statements[s].next) {
       const statement& own = g.statements[s];
       if ((own.kind == act::label && own.other == label) || holds_label(own.body, label) ||
@@ -90,7 +90,7 @@ class precondition_checker {
     return false;
   }
 
-  bool depends_on(id first, level_mask level) const {
+  SDFGXX_COMPACT bool depends_on(id first, level_mask level) const {
     for (id s = first; s != 0; s = g.statements[s].next) {
       const statement& own = g.statements[s];
       const id deciding = own.is_loop() ? g.nodes[own.value].a : own.value;

@@ -60,8 +60,11 @@ struct alignas(allocation::alignment) worker_memory {
 };
 
 template <std::default_initializable T>
-void grow_to(std::vector<T>& items, int size) {
-  if (items.size() < static_cast<std::size_t>(size)) items.resize(static_cast<std::size_t>(size));
+SDFGXX_COMPACT void grow_to(std::vector<T>& items, int size) {
+  if (items.size() >= static_cast<std::size_t>(size)) return;
+  std::vector<T> larger(static_cast<std::size_t>(size));  // Far less code than resize().
+  for (std::size_t i = 0; i < items.size(); ++i) larger[i] = static_cast<T&&>(items[i]);
+  items.swap(larger);
 }
 
 struct workspace {

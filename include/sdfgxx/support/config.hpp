@@ -16,7 +16,15 @@
 #endif
 #define SDFGXX_INLINE inline SDFGXX_INLINE_LAMBDA
 #define SDFGXX_PORTABLE SDFGXX_HOST_DEVICE SDFGXX_INLINE
-#define SDFGXX_COLD __attribute__((cold, noinline))
+
+// For bookkeeping that every file compiles anew. At -O3 it would take longer to compile than a stencil does, and
+// `cold` would mark the caller's code as cold too.
+#if defined(__clang__) || defined(__CUDACC__) || !defined(__OPTIMIZE__)
+#define SDFGXX_COMPACT __attribute__((noinline))
+#else
+#define SDFGXX_COMPACT __attribute__((noinline, optimize("O1")))
+#endif
+#define SDFGXX_COLD __attribute__((cold)) SDFGXX_COMPACT
 
 // The other compilers unroll short loops unasked.
 #if defined(__clang__) || defined(__CUDACC__)

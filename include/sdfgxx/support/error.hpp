@@ -24,7 +24,9 @@ class phrase {
   phrase(std::int64_t number) : number_(number) {}
   phrase(int number) : number_(number) {}
 
-  void append_to(std::string& message) const { message += text_ != nullptr ? text_ : std::to_string(number_); }
+  SDFGXX_COMPACT void append_to(std::string& message) const {
+    message += text_ != nullptr ? text_ : std::to_string(number_);
+  }
 
  private:
   const char* text_ = nullptr;

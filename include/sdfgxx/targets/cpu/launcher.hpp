@@ -6,7 +6,7 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
-inline void provide_workers(workspace& memory, const plan_view& plan, int workers, int reductions) {
+SDFGXX_COMPACT inline void provide_workers(workspace& memory, const plan_view& plan, int workers, int reductions) {
   grow_to(memory.workers, workers);
   for (worker_memory& worker : memory.workers) {
     grow_to(worker.blocks, plan.worker_blocks);
@@ -14,7 +14,7 @@ inline void provide_workers(workspace& memory, const plan_view& plan, int worker
   }
 }
 
-inline void prepare_workspace(workspace& memory, const plan_view& plan) {
+SDFGXX_COMPACT inline void prepare_workspace(workspace& memory, const plan_view& plan) {
   grow_to(memory.arrays, plan.entries);
   grow_to(memory.blocks, plan.host_blocks);
   provide_workers(memory, plan, 1, 0);
@@ -54,7 +54,7 @@ class kernel_launch {
 
   void run_alone() const { run_share(memory_.arrays.data(), memory_.workers[0], whole_); }
 
-  void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
+  SDFGXX_COMPACT void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
     const int last = kernel_.axes - 1;
     box piece = share;
     for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile;
@@ -66,7 +66,7 @@ class kernel_launch {
     routine_({call_, arrays, worker.blocks.data(), &piece});
   }
 
-  void run_shared(double work) {
+  SDFGXX_COMPACT void run_shared(double work) {
     const int threads = call_.plan.reproducible && kernel_.reductions > 0 ? reproducible_threads : available_threads();
     const team crew(call_, kernel_, whole_, work, threads);
     if (crew.workers == 1) return run_alone();
@@ -82,7 +82,7 @@ class kernel_launch {
       if (crew.has_partials(shared)) merge(partial_result(call_, shared), crew.workers);
   }
 
-  array_state* table_for(worker_memory& worker, int number, const team& crew) const {
+  SDFGXX_COMPACT array_state* table_for(worker_memory& worker, int number, const team& crew) const {
     if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.data();
     worker.arrays = memory_.arrays;
     block* home = worker.partials.data();
@@ -106,7 +106,7 @@ class kernel_launch {
   cpu_routine routine_ = nullptr;
 };
 
-__attribute__((noinline)) inline void launch_kernel(const cpu_call& call, int64_t position) {
+SDFGXX_COMPACT inline void launch_kernel(const cpu_call& call, int64_t position) {
   kernel_launch(call, call.plan.kernels[position]).run();
 }
 

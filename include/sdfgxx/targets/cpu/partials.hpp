@@ -21,7 +21,7 @@ class partial_result {
   }
 
   // Points the worker's table at an empty partial result, in the pair of blocks at `home`.
-  void start(worker_memory& worker, block* home) const {
+  SDFGXX_COMPACT void start(worker_memory& worker, block* home) const {
     array_state& array = worker.arrays[entry_];
     const char* const name = call_.graph.name_of(reduction_.container);
     pack(array, container_.rank, container_.column_major);
@@ -35,7 +35,7 @@ class partial_result {
   }
 
   // Adds the partial results to the container, in the order of the workers. Worker `part` does its part of the cells.
-  void merge(int workers, int part, int parts) const {
+  SDFGXX_COMPACT void merge(int workers, int part, int parts) const {
     std::vector<worker_memory>& all = call_.memory.workers;
     array_state* const table = all[static_cast<std::size_t>(part)].arrays.data();
     array_state* const sides = table + call_.plan.containers;

@@ -58,7 +58,7 @@ class partition {
   }
 
  private:
-  box share_of(int64_t task) const {
+  SDFGXX_COMPACT box share_of(int64_t task) const {
     box share = whole_;
     for (int axis = kernel_.axes - 1; axis >= 0; --axis) {
       const int64_t parts = parts_[axis], part = task % parts, pieces = pieces_along(kernel_, whole_, axis);

@@ -1,7 +1,6 @@
 // Decides, from the sizes of one launch, how many workers run a kernel and how each reduction is kept safe from them.
 #pragma once
 
-#include <algorithm>
 #include <span>
 
 #include "sdfgxx/targets/cpu/partition.hpp"
@@ -10,6 +9,9 @@ namespace sdfgxx::detail {
 
 // Costs, in the scalar operations that a kernel's work is counted in.
 inline constexpr double least_work_per_worker = 30'000, cost_of_partial_cell = 32, cost_of_atomic = 40;
+
+// <algorithm> would add a twentieth to the time of including the library.
+inline double lesser(double a, double b) { return b < a ? b : a; }
 
 inline double cell_count(const array_state& array, int rank) {
   double cells = 1;
@@ -24,14 +26,14 @@ class team {
   int workers = 1;
   unsigned axes = 0;
 
-  team(const cpu_call& call, const kernel& own, const box& whole, double work, int threads)
+  SDFGXX_COMPACT team(const cpu_call& call, const kernel& own, const box& whole, double work, int threads)
       : axes((1U << own.axes) - 1), call_(call), kernel_(own), whole_(whole), work_(work) {
-    limit_ = is_forced() ? threads : std::min<double>(threads, work / least_work_per_worker);
+    limit_ = is_forced() ? threads : lesser(threads, work / least_work_per_worker);
     for (int axis = 0; axis < own.axes; ++axis)
       if (pieces_along(own, whole, axis) == 1) axes &= ~(1U << axis);
-    limit_ = std::min(limit_, capacity_of(own, whole, axes));
+    limit_ = lesser(limit_, capacity_of(own, whole, axes));
     for (const reduction& shared : reductions()) protect(shared);
-    workers = std::max(1, static_cast<int>(limit_));
+    workers = limit_ < 1 ? 1 : static_cast<int>(limit_);
     for (const reduction& shared : reductions())
       if (is_owned(shared)) entry_of(shared).atomic = false;
   }
@@ -62,12 +64,12 @@ class team {
   }
 
   // Takes the way that keeps most workers busy.
-  void protect(const reduction& shared) {
+  SDFGXX_COMPACT void protect(const reduction& shared) {
     const unsigned owned = axes & shared.owned_axes;
-    const double owners = std::min(limit_, capacity_of(kernel_, whole_, owned));
+    const double owners = lesser(limit_, capacity_of(kernel_, whole_, owned));
     const double cells = cell_count(entry_of(shared), call_.graph.containers[shared.container].rank);
     const double copies =
-        shared.merge < 0 ? 0 : std::min(limit_, work_ / (cost_of_partial_cell * std::max(cells, 1.0)));
+        shared.merge < 0 ? 0 : lesser(limit_, work_ / (cost_of_partial_cell * (cells < 1 ? 1 : cells)));
     const double atomics = shared.may_be_atomic ? limit_ * work_ / (work_ + cost_of_atomic * iterations()) : 0;
     const bool owns_outermost = (owned & axes & -axes) != 0;  // Otherwise each owner reads a little of every row.
     if (copies >= 2 && copies >= atomics && (copies > owners || (copies == owners && !owns_outermost))) {

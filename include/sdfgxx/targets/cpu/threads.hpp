@@ -24,7 +24,7 @@ inline int available_threads() {
 // Calls `work` once for each worker, however many threads turn up. Throws what the first worker to fail by number
 // threw.
 template <std::invocable<int> Work>
-void for_each_worker(int workers, const Work& work) {
+SDFGXX_COMPACT void for_each_worker(int workers, const Work& work) {
 #ifdef _OPENMP
   std::exception_ptr failure;
   int failed = workers;
