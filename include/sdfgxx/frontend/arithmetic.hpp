@@ -69,7 +69,7 @@ constexpr auto on_integers(const A& a, const B& b) {
 }
 
 template <op Kind, operand A, operand B>
-constexpr value<bool> compare(const A& a, const B& b) {
+constexpr auto compare(const A& a, const B& b) {
   static_assert(Kind == op::equal || (real_operand<A> && real_operand<B>),
                 "sdfgxx: complex numbers have no order; compare sx::abs or sx::real of them");
   return binary<Kind, common_type<A, B>, scalar::boolean>(a, b);

@@ -82,8 +82,10 @@ class value {
 
   constexpr value() : value(0) {}
 
+  // The noexcept makes g++ check the conversion at once, while it still knows the user's line.
   template <detail::operand X>
-  constexpr value(const X& x) : handle_(detail::converted<detail::type_of<T>>(x)) {}
+  constexpr value(const X& x) noexcept(noexcept(detail::converted<detail::type_of<T>>(x)))
+      : handle_(detail::converted<detail::type_of<T>>(x)) {}
 
   constexpr value(const value&) = default;
   constexpr value(value&&) noexcept = default;
