@@ -63,7 +63,7 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
     case verdict::too_costly:
       return text("recomputing ", array, " is too costly, at about ", refusal.figure, " more operations a cell");
     case verdict::not_covered: return text("a read of ", array, " may be of a cell that the first did not write");
-    default: return text(array, " is not written by one unconditional store to each cell");
+    default: return text(array, " is not written exactly once in each cell, by plain stores");
   }
 }
 

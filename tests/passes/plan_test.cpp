@@ -1,0 +1,82 @@
+// What hints change in the plan, and how it resolves conflicts.
+#include "inspection.hpp"
+
+using sx::detail::act;
+using sx::detail::code;
+
+namespace {
+
+// A producer too dear to recompute unasked, and a stencil on it.
+inspection hinted(const std::invocable<sx::map_hints, sx::map_hints> auto& hint, int terms = 20) {
+  return inspect([&](sx::graph& g, vectors& v) {
+    const auto producer = g.map(v.N, [&](sx::index i) {
+      sx::value<float> x = v.a(i);
+      for (int term = 0; term < terms; ++term) x = sx::tanh(x);
+      v.t(i) = x;
+    });
+    hint(producer, g.map({1, v.N - 1}, [&](sx::index i) { v.b(i) = v.t(i - 1) + v.t(i + 1); }));
+  });
+}
+
+constexpr auto no_hint = [](sx::map_hints, sx::map_hints) {};
+
+sx::detail::reduction reduction_in(const std::invocable<sx::graph&, vectors&> auto& body) {
+  const sx::detail::plan made = inspect(body).plan();
+  REQUIRE(made.reductions.size() == 1);
+  return made.reductions[0];
+}
+
+}  // namespace
+
+TEST_CASE("no_fusion keeps maps apart") {
+  CHECK(hinted(no_hint, 1).stats.kernels == 1);
+  for (const bool on_producer : {true, false}) {
+    const inspection found = hinted([=](auto first, auto second) { (on_producer ? first : second).no_fusion(); }, 1);
+    CHECK(found.stats.kernels == 2);
+    CHECK(found.says("a hint keeps them apart"));
+  }
+}
+
+TEST_CASE("compute_at fuses whatever it costs") {
+  CHECK(hinted(no_hint).stats.kernels == 2);
+  CHECK(hinted([](auto first, auto second) { first.compute_at(second, 1); }).stats.kernels == 1);
+}
+
+TEST_CASE("tile adds a loop") {
+  const inspection found = hinted([](auto, auto second) { second.tile(256); });
+  CHECK(found.count(act::map) == hinted(no_hint).count(act::map) + 1);
+  CHECK(found.says("is tiled"));
+}
+
+TEST_CASE("schedule and named reach the kernel and the report") {
+  const inspection found = hinted([](auto first, auto) { first.schedule(sx::schedule::sequential).named("squash"); });
+  CHECK(found.plan().kernels[0].schedule == sx::schedule::sequential);
+  CHECK(found.plan().kernels[1].schedule == sx::schedule::automatic);
+  CHECK(found.says("the map 'squash'"));
+}
+
+TEST_CASE("a kernel has a vector version for the declared layout, and a scalar one for the others") {
+  const inspection found = inspect([](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { v.b(i) = v.a(i); }); });
+  CHECK(found.plan().kernels[0].fast != found.plan().kernels[0].generic);
+  CHECK(found.count(code::vector_loop) == 1);
+  CHECK(found.count(code::loop) == 1);
+}
+
+TEST_CASE("only a target that data chooses may be atomic") {
+  const auto sum = reduction_in([](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { v.b(0) += v.a(i); }); });
+  CHECK(sum.merge >= 0);
+  CHECK_FALSE(sum.may_be_atomic);
+
+  const auto histogram =
+      reduction_in([](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { v.b(sx::cast<int>(v.a(i))) += 1; }); });
+  CHECK(histogram.merge >= 0);
+  CHECK(histogram.may_be_atomic);
+}
+
+TEST_CASE("the workers of a row sum own their rows") {
+  const auto rows = reduction_in([](sx::graph& g, vectors& v) {
+    auto matrix = g.input<float>("matrix", v.N, v.N);
+    g.map(v.N, v.N, [&](sx::index y, sx::index x) { v.b(y) += matrix(y, x); });
+  });
+  CHECK(rows.owned_axes == 0b01);
+}
