@@ -34,6 +34,11 @@ constexpr void steer(sx::graph& g) {
   g.call([&count] { ++count; });  // error 9: g.call's function runs after the program's locals are gone
 #elif FAULT == 10
   nest(g, 25);
+#elif FAULT == 11
+  g.if_(N > 0, [&] { g.goto_(done); });
+  std::swap(a, b);
+  g.place(done);
+  a(0) = 1;  // error 11: a value or array is used outside its scope
 #else
   nest(g, 24);
   std::swap(a, b);

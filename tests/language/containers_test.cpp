@@ -106,8 +106,9 @@ constexpr void chosen_by_data(sx::graph& g) {
   g.map(N, [&](sx::index i) {
     auto source = g.reference<int, 1>("source");
     source.bind(fallback);
+    auto first = source[0];
     g.if_(x(i) > 0, [&] { source.bind(x.slice({i, N})); });
-    out(i) = 1000 * source.extent(0) + source(source.extent(0) - 1);
+    out(i) = 1000 * source.extent(0) + source(source.extent(0) - 1) + 100 * first();
   });
 }
 
@@ -186,9 +187,9 @@ ON_BOTH_TARGETS("swapped references are time levels") {
   }
 }
 
-ON_BOTH_TARGETS("a reference takes the cells and the extents of what data chooses") {
+ON_BOTH_TARGETS("a reference, and a view of it, follow what data binds it to") {
   const ints x = table_of(149, scrambled);
   ints out(149);
   sx::run<chosen_by_data, Target>(x, out);
-  CHECK(out == table_of(149, [&](int i) { return x[i] > 0 ? 1000 * (149 - i) + x[148] : 2050; }));
+  CHECK(out == table_of(149, [&](int i) { return x[i] > 0 ? 1000 * (149 - i) + x[148] + 100 * x[i] : 6050; }));
 }

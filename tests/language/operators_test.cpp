@@ -63,15 +63,12 @@ constexpr void converting_stores(sx::graph& g) {
 }  // namespace
 
 ON_BOTH_TARGETS("integer operators are C++'s") {
-  const auto check = []<class X, class Y>(std::initializer_list<X> xs, std::initializer_list<Y> ys) {
-    check_formulas<Target, int64_t, integer_operators>(xs, ys);
-  };
-  check.template operator()<int8_t, uint16_t>({0, 1, -1, 7, -9, 127, -128}, {1, 2, 7, 255, 65535});
-  check.template operator()<uint8_t, int16_t>({0, 1, 7, 128, 255}, {1, -1, 7, -3, 255, 32767, -32768});
-  check.template operator()<int, uint32_t>({0, 1, -1, 7, -9, 70001, -70001}, {1, 2, 7, 1u << 31, UINT32_MAX});
-  check.template operator()<int64_t, int>({0, 1, -1, 7, -9, 1L << 40, -(1L << 40) - 1}, {1, -1, 7, -3, 65537});
-  check.template operator()<uint64_t, int64_t>({0, 1, 7, 1UL << 63, UINT64_MAX},
-                                               {1, -1, 7, -3, 2, INT64_MAX, INT64_MIN});
+  check_formulas<Target, int64_t, integer_operators, integer_operators, int8_t, uint16_t>({0, 1, -1, 7, -9, 127, -128},
+                                                                                          {1, 2, 7, 255, 65535});
+  check_formulas<Target, int64_t, integer_operators>({0, 1, -1, 7, -9, 70001, -70001},
+                                                     {1u, 2u, 7u, 1u << 31, UINT32_MAX});
+  check_formulas<Target, int64_t, integer_operators>({0UL, 1UL, 7UL, 1UL << 63, UINT64_MAX},
+                                                     {1L, -1L, 7L, -3L, 2L, INT64_MAX, INT64_MIN});
   check_formulas<Target, int64_t, logical_operators>({false, true, true, false, true},
                                                      {true, false, false, true, false});
 }

@@ -73,6 +73,18 @@ constexpr void in_expressions(sx::graph& g) {
   out(8) = g.sum(3, [&](sx::index row) { return row * g.sum({row, N, 3}, term); });
 }
 
+constexpr void unusual_operators(sx::graph& g) {
+  auto x = g.input<int>("x", g.symbol("N"));
+  auto modulus = g.scalar<int>("modulus");
+  auto product = g.inout<int>("product");
+  auto flags = g.inout<bool>("flags", 2, 2);
+  g.map(x.extent(0), [&](sx::index i) {
+    product().accumulate(x(i), [&](auto a, auto b) { return a * b % modulus; });
+    flags(0, i % 2) -= x(i);
+    flags[1] -= x(i);
+  });
+}
+
 // In 16 bits a sum of ones stalls at 256 or 2048.
 constexpr void narrow_terms(sx::graph& g) {
   auto N = g.symbol("N");
@@ -163,6 +175,16 @@ ON_BOTH_TARGETS("g.sum and g.reduce start from the identity, and NaN propagates"
     CHECK(table_of(9, [&](int k) { return int{std::isnan(out[k])}; }) == ints{1, 1, 1, 0, 0, 1, 0, 1, 1});
     CHECK(out[4] == 1);
   }
+}
+
+ON_BOTH_TARGETS("an operator may divide by a scalar, and bool subtracts as in C++") {
+  auto run = sx::compile<unusual_operators, Target>();
+  int product = 5;
+  bool flags[] = {true, true, true, false};
+  run(counting(99, 1), 101, sx::view(&product), sx::view(flags, 2, 2));
+  CHECK(product == 5);  // 99! is 1 modulo 101, by Wilson's theorem.
+  CHECK(ints(flags, flags + 4) == ints{1, 0, 0, 1});
+  CHECK_REFUSED("divided by zero", run(counting(3), 0, sx::view(&product), sx::view(flags, 2, 2)));
 }
 
 ON_BOTH_TARGETS("16-bit floats accumulate in float, and whole arrays of integers in 64 bits") {

@@ -69,7 +69,17 @@ constexpr void bound_by_data(sx::graph& g) {
   r(0) = 9;
 }
 
+constexpr int faulty_line = __LINE__;
+constexpr void writes_input(sx::graph& g) { g.input<int>("x", 3)(0) = 1; }
+
 }  // namespace
+
+TEST_CASE("sx::diagnose gives a program's fault as text") {
+  CHECK(sx::diagnose<writes_input>() ==
+        __FILE__ ":" + std::to_string(faulty_line + 1) +
+            ": 'x': an input or a constant is written; declare it with g.inout, or write to a transient");
+  CHECK(sx::diagnose<permute_by>().empty());
+}
 
 ON_BOTH_TARGETS("bad arguments are refused before anything is written") {
   auto run = sx::compile<copy_window, Target>();
@@ -108,7 +118,7 @@ ON_BOTH_TARGETS("what sizes alone decide is refused before anything is written")
   CHECK_REFUSED("axis 0 of 'out' has extent 4, but the other side has 6", run(0, 0, x, out));
   CHECK_REFUSED("cannot reshape 6 cells of 'x' to 8", run(1, 4, x, out));
   CHECK_REFUSED("a slice reaches index 4 on axis 0 of 'out', of extent 4", run(2, 5, x, out));
-  CHECK_REFUSED("index 2 is out of bounds for axis 0 of 'x', of extent 2", run(3, 2, x, out));
+  CHECK_REFUSED("index 2 is out of bounds for axis 0 of a view of 'x', of extent 2", run(3, 2, x, out));
   CHECK_REFUSED("an integer is divided by zero", run(4, 0, x, out));
   CHECK_REFUSED("n must be positive", run(5, 0, x, out));
   CHECK_REFUSED("'scratch' has the negative extent -3 on axis 0", run(6, -3, x, out));

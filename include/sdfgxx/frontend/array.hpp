@@ -90,7 +90,9 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
   constexpr const array& operator=(array&& from) {  // NOLINT(performance-noexcept-move-constructor)
     if (!moved_from_) return *this = static_cast<const array&>(from);
     if (!trace().is_current(home_)) trace().fail(detail::fault::swapped_handles, own().name);
+    trace().require_alive(from.window_.born);
     this->window_ = from.window_;
+    this->window_.born.time = trace().now().time;  // A jump that passes over the swap must not see its effect.
     moved_from_ = false;
     from.moved_from_ = true;
     return *this;

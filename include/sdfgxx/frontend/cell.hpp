@@ -75,9 +75,12 @@ constexpr id trace_operator(tracer& t, const Op& combine) {
   const auto left = inside::make<value<T>>(handle(t, t.g.placeholder(0, type_of<T>)));
   const auto right = inside::make<value<T>>(handle(t, t.g.placeholder(1, type_of<T>)));
   const id formula = converted<type_of<T>>(combine(left, right)).in(t);
-  for (const id s : t.scopes.back().statements)
-    if (t.g.at(s).kind != act::read || (t.g[t.g.at(s).index].levels & placeholder_bit) != 0)
+  for (const id s : t.scopes.back().statements) {
+    const statement own = t.g.at(s);
+    const bool only_looks = own.kind == act::read || own.kind == act::measure || own.kind == act::check;
+    if (!only_looks || ((t.g[own.index].levels | t.g[own.value].levels) & placeholder_bit) != 0)
       t.fail(fault::impure_operator);
+  }
   t.close_block();
   return formula;
 }

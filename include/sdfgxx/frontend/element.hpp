@@ -139,8 +139,12 @@ constexpr void operator+=(L&& target, const R& term) {
 
 template <detail::assignable_number L, detail::operand R>
 constexpr void operator-=(L&& target, const R& term) {
-  if constexpr (detail::accumulator<L>) {
-    static_cast<L&&>(target).accumulate(-cast<typename std::remove_reference_t<L>::traced_type>(term), plus);
+  using number = typename std::remove_reference_t<L>::traced_type;
+  if constexpr (detail::accumulator<L> && std::same_as<number, bool>) {
+    // Truth values differ or they do not; adding the negative would leave true - true as true.
+    static_cast<L&&>(target).accumulate(term, [](const value<bool>& a, const value<bool>& b) { return a ^ b; });
+  } else if constexpr (detail::accumulator<L>) {
+    static_cast<L&&>(target).accumulate(-cast<number>(term), plus);
   } else {
     target = target - term;
   }

@@ -91,10 +91,17 @@ class tracer {
     return g.at(asked).result = result;
   }
 
-  constexpr void check(demand about, id holds, id c = 0, int axis = 0, id first = 0, id second = 0) {
+  constexpr void check(demand about, id holds, id c = 0, int axis = 0, id first = 0, id second = 0,
+                       bool of_view = false) {
     if (g.is_constant(holds, 1)) return;
     const id numbers = first != 0 ? g.prepend(first, g.prepend(second != 0 ? second : first, 0)) : 0;
-    emit({.kind = act::check, .container = c, .index = numbers, .value = holds, .axis = axis, .about = about});
+    emit({.kind = act::check,
+          .container = c,
+          .index = numbers,
+          .value = holds,
+          .axis = axis,
+          .about = about,
+          .of_view = of_view});
   }
 
   constexpr void check_nonzero(demand about, id x, fault if_constant) {

@@ -24,6 +24,8 @@ constexpr void update_cell(const cell& target, op how, id term) {
   }
   term = cast_to(g, type, term);
   if (how == op::none) return target.store(term);
+  if (how == op::subtract && type == scalar::boolean)
+    return void(target.accumulate(term, operator_for(g, op::bit_xor, type)));
   if (how == op::subtract)
     term = cast_to(g, type, make(g, op::negate, promoted(type), cast_to(g, promoted(type), term)));
   target.accumulate(term, operator_for(g, how == op::subtract ? op::add : how, type));

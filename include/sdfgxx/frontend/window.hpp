@@ -32,7 +32,7 @@ struct window {
   }
 
   constexpr void check_index(int axis, id position, id extent) const {
-    owner->check(demand::index, is_within(owner->g, position, extent), container, axis, position, extent);
+    owner->check(demand::index, is_within(owner->g, position, extent), container, axis, position, extent, !whole);
   }
 
   constexpr void check_indices(id indices, id limits) const {
@@ -51,7 +51,7 @@ struct window {
     const id inner = container_indices(indices);
     if (is_reference()) {
       check_binding(*owner, container, binding::read_only);
-      check_indices(inner, container_extents());
+      window{owner, container}.check_indices(inner, container_extents());
     }
     return {owner, container, inner, !whole || is_reference()};
   }
@@ -66,7 +66,7 @@ struct window {
     sdfg& g = owner->g;
     if (own != other && differ_by_constant(g, own, other))
       owner->fail(fault::shapes_never_agree, g.containers[container].name);
-    owner->check(demand::shape, is_equal(g, own, other), container, axis, own, other);
+    owner->check(demand::shape, is_equal(g, own, other), container, axis, own, other, !whole);
   }
 
   constexpr void check_extent(int axis, id extent) const {

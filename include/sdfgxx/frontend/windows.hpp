@@ -49,7 +49,7 @@ constexpr progression checked_slice(const window& w, int axis, const range& r, i
     t.fail(fault::negative_slice_bound, g.containers[w.container].name);
   const id is_empty = is_at_most(g, cells.count, g.integer(0));
   for (const id end : {cells.begin, cells.at(g, shifted(g, cells.count, -1))})
-    t.check(demand::slice, either(g, is_empty, is_within(g, end, extent)), w.container, axis, end, extent);
+    t.check(demand::slice, either(g, is_empty, is_within(g, end, extent)), w.container, axis, end, extent, !w.whole);
   return cells;
 }
 

@@ -81,6 +81,7 @@ struct statement {
   int axis = 0;
   demand about = demand::index;
   bool in_bounds = false;  // An access whose view has checked the index.
+  bool of_view = false;    // A check whose axis and extent are a view's, not the container's.
   bool blind = false;      // A read that only carries a cell along, whether it was written or not.
   bool vector = false;     // A loop whose iterations are the lanes of vectors.
   bool backward = false;   // A label that a later jump returns to.

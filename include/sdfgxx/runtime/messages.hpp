@@ -18,7 +18,7 @@ SDFGXX_COMPACT inline std::string quoted_name(const sdfg_view& g, id c) {
 
 SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const statement& check, int64_t first,
                                                    int64_t second) {
-  const std::string array = quoted_name(g, check.container);
+  const std::string array = (check.of_view ? "a view of " : "") + quoted_name(g, check.container);
   switch (check.about) {
     case demand::index:
       return join({"index ", first, " is out of bounds for axis ", check.axis, " of ", array, ", of extent ", second});
