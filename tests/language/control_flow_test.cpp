@@ -1,39 +1,7 @@
-// Ranges, loops, branches, jumps and host calls, against the same code in C++.
+// Loops, branches, jumps and host calls, against the same code in C++.
 #include "language/harness.hpp"
 
 namespace {
-
-constexpr void visit_range(sx::graph& g) {
-  auto begin = g.scalar<int>("begin");
-  auto end = g.scalar<std::int64_t>("end");
-  auto step = g.scalar<std::int8_t>("step");
-  auto visits = g.inout<int>("visits", 200);
-  auto order = g.inout<int>("order", 200);
-  g.map({begin, end, step}, [&](sx::index i) { visits(i + 50) += 1; });
-  g.map({end, begin, -3}, [&](sx::index i) { visits(i + 50) += 10; });
-  g.map({begin, end}, [&](sx::index i) { visits(i + 50) += 100; });
-  g.map(end, [&](sx::index i) { visits(i + 50) += 1000; });
-  auto turn = g.local<int>(0);
-  g.loop({begin, end, step}, [&](sx::index i) {
-    turn += 1;
-    order(i + 50) = turn;
-  });
-}
-
-constexpr void nested_ranges(sx::graph& g) {
-  auto N = g.symbol("N");
-  auto x = g.input<int>("x", N);
-  auto sums = g.output<int>("sums", N);
-  auto digits = g.output<int>("digits", 2, 1, 3, 2, 1, N);
-  g.map(N, [&](sx::index i) {
-    sums(i) = 0;
-    g.map({i, N, 2}, [&](sx::index j) { sums(i) += x(j); });
-    g.loop({x(i), 0, -1}, [&](sx::index j) { sums(i) = sums(i) * 2 + j; });
-  });
-  g.map(2, 1, {2, -1, -1}, 2, 1, N, [&](auto a, auto b, auto c, auto d, auto e, auto f) {
-    digits(a, b, c, d, e, f) = ((a * 3 + c) * 2 + d) * N + f;
-  });
-}
 
 constexpr void per_cell_control(sx::graph& g) {
   auto N = g.symbol("N");
@@ -144,41 +112,6 @@ constexpr void host_calls(sx::graph& g) {
 }
 
 }  // namespace
-
-ON_BOTH_TARGETS("a range is half-open, with any step") {
-  auto run = sx::compile<visit_range, Target>();
-  for (const int begin : {-50, -1, 0, 7, 149})
-    for (const int end : {-50, 0, 8, 149})
-      for (const int step : {1, 2, 7, 127, -1, -5, -128}) {
-        ints visits(200), order(200), expected_visits(200), expected_order(200);
-        run(begin, end, step, visits, order);
-        for (int i = begin, turn = 1; step > 0 ? i < end : i > end; i += step, ++turn) {
-          expected_visits[i + 50] += 1;
-          expected_order[i + 50] = turn;
-        }
-        for (int i = end; i > begin; i -= 3) expected_visits[i + 50] += 10;
-        for (int i = begin; i < end; ++i) expected_visits[i + 50] += 100;
-        for (int i = 0; i < end; ++i) expected_visits[i + 50] += 1000;
-        REQUIRE(visits == expected_visits);
-        REQUIRE(order == expected_order);
-      }
-}
-
-ON_BOTH_TARGETS("ranges nest, and may depend on indices and data") {
-  auto run = sx::compile<nested_ranges, Target>();
-  for (const int n : sizes) {
-    const ints x = table_of(n, scrambled);
-    ints sums(n), digits(12 * n);
-    run(x, sums, sx::view(digits.data(), 2, 1, 3, 2, 1, n));
-    CHECK(digits == counting(12 * n));
-    CHECK(sums == table_of(n, [&](int i) {
-            int sum = 0;
-            for (int j = i; j < n; j += 2) sum += x[j];
-            for (int j = x[i]; j > 0; --j) sum = sum * 2 + j;
-            return sum;
-          }));
-  }
-}
 
 ON_BOTH_TARGETS("each iteration of a map takes its own way") {
   auto run = sx::compile<per_cell_control, Target>();

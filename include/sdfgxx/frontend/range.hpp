@@ -29,16 +29,45 @@ struct progression {
   constexpr id at(expressions& e, id position) const { return sum_of(e, begin, product_of(e, step, position)); }
 };
 
+constexpr bool is_huge_constant(const sdfg& g, id n) {
+  constexpr int64_t huge = int64_t{1} << 61;
+  return g.is_constant(n) && (g[n].immediate > huge || g[n].immediate < -huge);
+}
+
+// Sizes are moderate, but a constant, a scalar or a cell may hold INT64_MAX to mean "no limit".
+constexpr bool may_be_huge(const sdfg& g, id n) {
+  if (g[n].kind == op::parameter) return g.containers[static_cast<id>(g[n].immediate)].kind == role::scalar;
+  return g[n].kind == op::result || is_huge_constant(g, n);
+}
+
+// Beside a huge constant it saturates, since no loop runs for long enough to tell.
+constexpr id distance_between(sdfg& g, id begin, id end) {
+  const id length = difference_of(g, end, begin);
+  if ((g[begin].nonnegative && g[end].nonnegative) || !(is_huge_constant(g, begin) || is_huge_constant(g, end)))
+    return length;
+  const id farthest = g.integer(INT64_MAX), zero = g.integer(0);
+  const id unsigned_length = cast_to(g, scalar::u64, length), limit = cast_to(g, scalar::u64, farthest);
+  const id forwards = cast_to(g, scalar::i64, make(g, op::min, scalar::u64, unsigned_length, limit));
+  const id unsigned_back = make(g, op::negate, scalar::u64, unsigned_length);
+  const id backwards = cast_to(g, scalar::i64, make(g, op::min, scalar::u64, unsigned_back, limit));
+  const id rises = is_less(g, begin, end);
+  return make(g, op::select, scalar::i64, rises, forwards, difference_of(g, zero, backwards));
+}
+
 constexpr progression progression_of(tracer& t, const range& r) {
   sdfg& g = t.g;
   const handle* const parts = inside::current(r);
   const id begin = parts[0].in(t), end = parts[1].in(t), step = parts[2].in(t);
-  const id length = difference_of(g, end, begin);
+  const id length = distance_between(g, begin, end);
   if (g.is_constant(step, 1)) return {begin, step, without_clamp(g, length)};
   t.check_nonzero(demand::step, step, fault::zero_step);
   const id one = g.integer(1), minus_one = g.integer(-1);
   const id sign = make(g, op::select, scalar::i64, is_less(g, g.integer(0), step), one, minus_one);
   const id stride = product_of(g, step, sign);
+  if (may_be_huge(g, begin) || may_be_huge(g, end) || may_be_huge(g, step)) {
+    const id last = shifted(g, product_of(g, length, sign), -1);
+    return {begin, step, shifted(g, make(g, op::floor_div, scalar::i64, last, stride), 1)};
+  }
   const id rounded_up = shifted(g, sum_of(g, product_of(g, length, sign), stride), -1);
   return {begin, step, make(g, op::floor_div, scalar::i64, rounded_up, stride)};
 }
