@@ -54,6 +54,14 @@ constexpr void without_limit(sx::graph& g) {
   }
 }
 
+constexpr void search_without_limit(sx::graph& g) {
+  auto a = g.inout<int>("a", g.symbol("N"));
+  g.loop(INT64_MAX, [&](sx::index i) {
+    g.if_(a(4 * i) < 0, [&] { g.break_(); });
+    a(i) = 0;
+  });
+}
+
 }  // namespace
 
 ON_BOTH_TARGETS("a range is half-open, with any step") {
@@ -98,4 +106,9 @@ ON_BOTH_TARGETS("a bound may be the largest integer") {
     run(first, INT64_MAX, turns);
     CHECK(turns == ints{11 - first, 6, (first + 10) / 3 + 1, 3, 1, 0});
   }
+}
+
+ON_BOTH_TARGETS("a loop without a limit has its accesses checked") {
+  ints a{1, 2, 3, 4, 5};
+  CHECK_REFUSED("index 8 is out of bounds for axis 0 of 'a'", sx::run<search_without_limit, Target>(a));
 }

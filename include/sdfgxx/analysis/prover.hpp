@@ -101,9 +101,12 @@ class prover {
     return {atom, scale, chosen.coefficient > 0};
   }
 
+  // Arithmetic on a bound such as INT64_MAX would wrap around, and prove anything.
+  constexpr bool is_immoderate(id p) const { return constant_of(g, p) > INT32_MAX || constant_of(g, p) < INT32_MIN; }
+
   constexpr bool prove(id p) {
     if (g[p].nonnegative) return true;
-    if (g.is_constant(p) || --fuel_ < 0) return false;
+    if (g.is_constant(p) || is_immoderate(p) || --fuel_ < 0) return false;
     for (const id fact : facts_)
       if (differ_by_constant(g, p, fact) && constant_of(g, p) >= constant_of(g, fact)) return true;
     const pivot at = choose_pivot(p);
@@ -114,7 +117,7 @@ class prover {
   }
 
   constexpr bool prove_with(id p, const pivot& at, id bound) {
-    return prove(sum_of(g, p, product_of(g, at.scale, difference_of(g, bound, at.atom))));
+    return !is_immoderate(bound) && prove(sum_of(g, p, product_of(g, at.scale, difference_of(g, bound, at.atom))));
   }
 
   constexpr bool eliminate(id p, const pivot& at) {
