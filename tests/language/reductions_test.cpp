@@ -110,12 +110,13 @@ constexpr void narrow_terms(sx::graph& g) {
   out(3) = g.reduce(3, 1, sx::times, [&](sx::index i) { return sx::cast<sx::half>(ones(i) * 256); });
 }
 
+template <bool ByData>
 constexpr void float_sums(sx::graph& g) {
   auto H = g.symbol("H"), W = g.symbol("W");
   auto x = g.input<float>("x", H, W);
   auto sums = g.output<float>("sums", W + 1);
   sums = 0;
-  g.map(H, W, [&](sx::index i, sx::index j) { sums(j) += x(i, j); });
+  g.map(H, W, [&](sx::index i, sx::index j) { sums(ByData ? sx::cast<int64_t>(1 / x(i, j)) % W : j) += x(i, j); });
   sums(W) = sx::sum(x);
 }
 
@@ -198,13 +199,13 @@ ON_BOTH_TARGETS("16-bit floats accumulate in float, and whole arrays of integers
 }
 
 ON_BOTH_TARGETS("a sum has the same bits on every run") {
-  auto run = sx::compile<float_sums, Target>();
+  auto run = sx::compile<float_sums<false>, Target>();
   const floats first = sums_on(3, run);
   for (int repeat = 0; repeat < 3; ++repeat) CHECK(sums_on(3, run) == first);
 }
 
-ON_BOTH_TARGETS("a reproducible sum has the same bits at any thread count") {
-  auto run = sx::compile<float_sums, Target, sx::options{.reproducible = true}>();
+ON_BOTH_TARGETS("a reproducible sum has the same bits at any thread count, even where data chooses its cell") {
+  auto run = sx::compile<float_sums<true>, Target, sx::options{.reproducible = true}>();
   const floats alone = sums_on(1, run);
   for (const int threads : {2, 3, 7}) CHECK(sums_on(threads, run) == alone);
 }
