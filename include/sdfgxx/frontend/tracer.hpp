@@ -151,6 +151,8 @@ class tracer {
   }
 
   constexpr sdfg finish() {
+    if (g.nodes.size() > max_nodes) fail(fault::too_large);
+    if (g.problem.kind == fault::too_large) return {{}, {.problem = g.problem}};  // Freezing it would take minutes.
     append_label(scopes[0].exit);
     g.body = g.chain(scopes[0].statements);
     return static_cast<sdfg&&>(g);

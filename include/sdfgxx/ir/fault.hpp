@@ -38,13 +38,14 @@
   X(impure_operator, "an accumulation operator does more than compute a value; move its other work outside it") \
   X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
-  X(too_large, "the program has more than 16384 statements; turn a C++ for into g.loop, or split the program")
+  X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
+               "turn a C++ for into g.loop, or split the program")
 // clang-format on
 
 namespace sdfgxx::detail {
 
 inline constexpr int max_depth = 24;
-inline constexpr int max_statements = 16384;
+inline constexpr int max_statements = 8192, max_nodes = 65536;
 
 // As a default argument, this is the caller's place.
 struct place {

@@ -28,13 +28,7 @@ class rewriter {
       if (replaced != 0 || kind != op::counter) return replaced != 0 ? replaced : n;
     }
     if (const id known = memo_[n]) return known;
-    const node old = g[n];
-    const id a = (*this)(old.a);
-    const id b = (*this)(old.b);
-    const id c = (*this)(old.c);
-    const id fresh = a == old.a && b == old.b && c == old.c ? n : remake(g, old, a, b, c);
-    memo_.set(n, fresh);
-    return fresh;
+    return g[n].weight < heavy ? rebuild(n) : rebuild_from_below(n);
   }
 
   // Rewrites `s`, but not its lists, for a place inside `depth` loops.
@@ -74,6 +68,38 @@ class rewriter {
   }
 
  private:
+  static constexpr int heavy = 64;
+
+  constexpr id rebuild(id n) {
+    const node old = g[n];
+    const id a = (*this)(old.a);
+    const id b = (*this)(old.b);
+    const id c = (*this)(old.c);
+    const id fresh = a == old.a && b == old.b && c == old.c ? n : remake(g, old, a, b, c);
+    memo_.set(n, fresh);
+    return fresh;
+  }
+
+  // An unrolled sum may be deeper than the compiler's limit on recursion.
+  constexpr id rebuild_from_below(id root) {
+    list<id> path;
+    for (path.push(root); !path.empty();) {
+      const node& own = g[path.back()];
+      const id next = is_waiting(own.a) ? own.a : is_waiting(own.b) ? own.b : is_waiting(own.c) ? own.c : 0;
+      if (next != 0) {
+        path.push(next);
+      } else {
+        rebuild(path.back());
+        path.pop();
+      }
+    }
+    return memo_[root];
+  }
+
+  constexpr bool is_waiting(id n) const {
+    return g[n].weight >= heavy && memo_[n] == 0 && (affects_all_ || (g[n].levels & affected_) != 0);
+  }
+ 
   sdfg& g;
   id_map leaves_, memo_;
   level_mask affected_ = 0;

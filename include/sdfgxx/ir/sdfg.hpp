@@ -30,10 +30,10 @@ struct sdfg : expressions, sdfg_roots {
   list<statement> statements{1};
   list<container> containers{1};
   list<char> text{1};
-  list<number> numbers;
-  list<foreign_code> foreign;
-  list<equation> equations;
-  list<note> notes;
+  list<number> numbers{};
+  list<foreign_code> foreign{};
+  list<equation> equations{};
+  list<note> notes{};
 
   constexpr statement& at(id s) { return statements.begin()[s]; }
   constexpr const statement& at(id s) const { return statements.begin()[s]; }
