@@ -15,9 +15,14 @@ class range {
 
  private:
   friend detail::inside;
-  constexpr const detail::handle* current() const { return parts_; }
 
-  detail::handle parts_[3];
+  // Not an array, whose items nvcc fails to destroy in a constant evaluation.
+  struct parts {
+    detail::handle begin, end, step;
+  };
+  constexpr const parts& current() const { return parts_; }
+
+  parts parts_;
 };
 
 namespace detail {
@@ -56,8 +61,8 @@ constexpr id distance_between(sdfg& g, id begin, id end) {
 
 constexpr progression progression_of(tracer& t, const range& r) {
   sdfg& g = t.g;
-  const handle* const parts = inside::current(r);
-  const id begin = parts[0].in(t), end = parts[1].in(t), step = parts[2].in(t);
+  const auto& parts = inside::current(r);
+  const id begin = parts.begin.in(t), end = parts.end.in(t), step = parts.step.in(t);
   const id length = distance_between(g, begin, end);
   if (g.is_constant(step, 1)) return {begin, step, without_clamp(g, length)};
   t.check_nonzero(demand::step, step, fault::zero_step);

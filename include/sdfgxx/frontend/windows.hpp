@@ -45,7 +45,7 @@ constexpr progression checked_slice(const window& w, int axis, const range& r, i
   const progression cells = progression_of(t, r);
   const auto is_negative_literal = [&](id n) { return g.is_constant(n) && g[n].immediate < 0; };
   if (g.is_constant(cells.step) && g[cells.step].immediate > 0 &&
-      (is_negative_literal(cells.begin) || is_negative_literal(inside::current(r)[1].in(t))))
+      (is_negative_literal(cells.begin) || is_negative_literal(inside::current(r).end.in(t))))
     t.fail(fault::negative_slice_bound, g.containers[w.container].name);
   const id is_empty = is_at_most(g, cells.count, g.integer(0));
   for (const id end : {cells.begin, cells.at(g, shifted(g, cells.count, -1))})

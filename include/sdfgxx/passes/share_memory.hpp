@@ -30,7 +30,7 @@ class memory_planner {
       int kept = 0;
       for (const id c : live) {
         const bool is_over = i + 1 == members.size() || (!has_cycle && last_use[c] <= i);
-        is_over ? void(free_[in_map ? 1 : 0].push(g.containers[c].block)) : void(live[kept++] = c);
+        is_over ? void(pool_for(in_map).unused.push(g.containers[c].block)) : void(live[kept++] = c);
       }
       live.truncate(kept);
     }
@@ -38,14 +38,21 @@ class memory_planner {
   }
 
  private:
+  struct pool {
+    list<int> unused;
+    int blocks = 0;
+  };
+
+  constexpr pool& pool_for(bool in_map) { return in_map ? of_workers_ : of_host_; }
+
   constexpr bool needs_block(id c) const {
     const container& own = g.containers[c];
     return own.kind == role::transient && (own.rank > 0 || own.persistent);
   }
 
   constexpr int take(bool in_map, bool may_reuse) {
-    list<int>& unused = free_[in_map ? 1 : 0];
-    if (unused.empty() || !may_reuse) return blocks_[in_map ? 1 : 0]++;
+    list<int>& unused = pool_for(in_map).unused;
+    if (unused.empty() || !may_reuse) return pool_for(in_map).blocks++;
     const int block = unused.back();
     unused.pop();
     return block;
@@ -78,8 +85,7 @@ class memory_planner {
   }
 
   sdfg& g;
-  list<int> free_[2];
-  int blocks_[2]{};
+  pool of_host_, of_workers_;
 };
 
 constexpr void share_memory(sdfg& g) { g.body = memory_planner(g).plan_list(g.body, false); }

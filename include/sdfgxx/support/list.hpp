@@ -20,16 +20,23 @@ class list {
     other.items_ = nullptr;
     other.size_ = other.room_ = 0;
   }
-  constexpr list& operator=(list other) noexcept {
-    T* const old = items_;
+  constexpr list& operator=(const list& other) {
+    if (this != &other) *this = list(other);
+    return *this;
+  }
+  // It frees the old items itself: after `= {}`, nvcc never destroys the right side.
+  constexpr list& operator=(list&& other) noexcept {
+    if (this == &other) return *this;
+    if (items_ != nullptr) release();
     items_ = other.items_;
     size_ = other.size_;
     room_ = other.room_;
-    other.items_ = old;
+    other.items_ = nullptr;
+    other.size_ = other.room_ = 0;
     return *this;
   }
   constexpr ~list() {
-    if (items_ != nullptr) delete[] items_;
+    if (items_ != nullptr) release();
   }
 
   constexpr int size() const { return size_; }
@@ -63,11 +70,21 @@ class list {
 
  private:
   constexpr void grow() {
-    room_ = 2 * room_ + 4;
-    T* const larger = new T[unsigned(room_)];
+    const int room = 2 * room_ + 4;
+    T* const larger = new T[unsigned(room)];
     for (int i = 0; i < size_; ++i) larger[i] = static_cast<T&&>(items_[i]);
-    if (items_ != nullptr) delete[] items_;
+    if (items_ != nullptr) release();
     items_ = larger;
+    room_ = room;
+  }
+
+  constexpr void release() {
+#ifdef __NVCC__
+    // In a constant evaluation nvcc destroys the items of no array but a local one, so they are emptied first.
+    if constexpr (!std::is_trivially_destructible_v<T>)
+      for (int i = 0; i < room_; ++i) items_[i] = T{};
+#endif
+    delete[] items_;
   }
 
   T* items_ = nullptr;

@@ -17,7 +17,7 @@ class access_lowering : public vector_lowering {
 
  protected:
   version version_ = version::generic;
- 
+
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
   constexpr bool is_per_lane(id c) const { return is_vector(variables_[c]); }
@@ -63,12 +63,6 @@ class access_lowering : public vector_lowering {
     return operands;
   }
 
-  // `access`, with the base and offset of the statement's cell.
-  constexpr instruction located(const statement& s, instruction access) {
-    use_entry(s.container, access, [&] { access.b = one_value(offset_of(s.container, s.index)); });
-    return access;
-  }
-
   // Nothing that comes from the entry of a reference is kept, if the routine may bind it anew.
   template <std::invocable Locate>
   constexpr void use_entry(id c, instruction& access, const Locate& locate) {
@@ -79,6 +73,12 @@ class access_lowering : public vector_lowering {
     g.containers[c].kind == role::reference && !is_outside(c) ? scoped(fill_in) : fill_in();
     access.type = g.containers[c].type;
     access.entry = c;
+  }
+
+  // `access`, with the base and offset of the statement's cell.
+  constexpr instruction located(const statement& s, instruction access) {
+    use_entry(s.container, access, [&] { access.b = one_value(offset_of(s.container, s.index)); });
+    return access;
   }
 
   // Outer axes first, so that neighbours share most of the sum.

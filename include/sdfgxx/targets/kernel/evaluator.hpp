@@ -28,9 +28,20 @@ SDFGXX_PORTABLE void execute_block(Frame& f) {
   }
 }
 
+// nvcc lets device code see the plan only through functions that have run by the time it compiles that code.
 template <planned Program>
 constexpr slot operand_of(int position) {
   return Program::code.operands[position];
+}
+
+template <planned Program>
+constexpr routine routine_of(int position) {
+  return Program::code.routines[position];
+}
+
+template <planned Program>
+constexpr auto tasklet_of(int64_t position) {
+  return Program::graph.foreign[static_cast<int>(position)].tasklet;
 }
 
 template <int Position, any_frame Frame, int... Input, int... Output>
@@ -38,7 +49,7 @@ SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>
                                   std::integer_sequence<int, Output...>) {
   using program = typename Frame::program;
   constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr auto tasklet = program::graph.foreign[static_cast<int>(i.immediate)].tasklet;
+  constexpr auto tasklet = tasklet_of<program>(i.immediate);
   const number inputs[]{to_number(at<operand_of<program>(i.first + Input)>(f))..., number{}};
   number outputs[sizeof...(Output)]{};
   tasklet(inputs, outputs);
@@ -115,9 +126,9 @@ SDFGXX_PORTABLE void execute(Frame& f) {
 
 template <planned Program, int Routine, machine Machine>
 SDFGXX_PORTABLE void run_routine(Machine runner) {
-  constexpr int first = Program::code.routines[Routine].first, count = Program::code.routines[Routine].count;
+  constexpr routine own = routine_of<Program>(Routine);
   frame<Program, Routine, Machine> f(runner);
-  execute_block<first, count, false>(f);
+  execute_block<own.first, own.count, false>(f);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
