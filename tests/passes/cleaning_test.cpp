@@ -77,6 +77,20 @@ TEST_CASE("transients whose lives do not overlap share a block") {
   CHECK(found.plan().host_blocks == 2);
 }
 
+TEST_CASE("a sum down each column is read along the rows") {
+  const auto summing = [](bool columns) {
+    return inspect([=](sx::graph& g, vectors& v) {
+      auto matrix = g.input<float>("matrix", v.N, v.N);
+      g.map(v.N, [&](sx::index i) {
+        v.b(i) = g.sum(v.N, [&](sx::index k) { return columns ? matrix(k, i) : matrix(i, k); });
+      });
+    });
+  };
+  CHECK(summing(true).says("are reordered to follow the layouts"));
+  CHECK(summing(true).stats.kernels == 1);
+  CHECK(summing(false).is_silent_on("reordered"));
+}
+
 TEST_CASE("the innermost loop follows the declared layout") {
   const auto inner_axis_for = [](sx::layout stored) {
     const inspection found([=](sx::graph& g) {

@@ -145,6 +145,10 @@ class formula_writer {
   constexpr value window_sum(const point& p) {
     const field<T>& from = some_field(p.written);
     const int room = from.size.margin[1] - p.size.margin[1];
+    if (roll.one_in(3)) {
+      const sx::index x = position_in(from, 1, p);
+      return sx::cast<T>(g.sum(extent(from.size, 0), [&](sx::index y) { return bounded(from.at(y, x)); }));
+    }
     const sx::index y = position_in(from, 0, p);
     if (room > 0) return sx::cast<T>(g.sum(room + 1, [&](sx::index d) { return bounded(from.at(y, p.x + d)); }));
     return sx::cast<T>(g.sum(extent(from.size, 1), [&](sx::index x) { return bounded(from.at(y, x)); }));

@@ -208,6 +208,16 @@ class program_writer : formula_writer<T> {
       to.at(y, x) = bounded(sx::cast<T>(before + formula(point{to.size, y, x, to.storage})));
     };
     if (roll.one_in(2)) {
+      g.map(columns, [&](sx::index x) {
+        const value first = to.at(0, x);
+        sx::variable<T> before = g.template local<T>(first);
+        g.loop({1, rows}, [&](sx::index y) {
+          carry(y, x, sx::cast<T>(before + first));
+          before = to.at(y, x);
+        });
+        to.at(0, x) = bounded(sx::cast<T>(before - first));
+      });
+    } else if (roll.one_in(2)) {
       g.loop({1, rows}, [&](auto y) { g.map(columns, [&](auto x) { carry(y, x, to.at(y - 1, x)); }); });
     } else {
       g.map(rows, [&](auto y) { g.loop({1, columns}, [&](auto x) { carry(y, x, to.at(y, x - 1)); }); });

@@ -14,6 +14,7 @@
 #include "sdfgxx/passes/settle_reads.hpp"
 #include "sdfgxx/passes/share_memory.hpp"
 #include "sdfgxx/passes/simplify.hpp"
+#include "sdfgxx/passes/sink_maps.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 #include "sdfgxx/passes/widen_accumulators.hpp"
 
@@ -52,6 +53,8 @@ inline constexpr pass passes[] = {
     {"remove dead code", remove_dead_code, 4},
     {"contract transients", contract_transients, 5},
     {"order maps", order_maps, 5},
+    {"sink maps", sink_maps, 5},
+    {"remove dead code", remove_dead_code, 5},
     {"tile maps", tile_maps, 5},
     {"share memory", share_memory, 5, false},
     {"settle reads", settle_reads, 6, false},

@@ -1,0 +1,191 @@
+// Where each iteration of a map walks down a column, cuts the map into strips and moves it inside that loop, so that
+// memory is read along rows. The iterations' variables become arrays as long as a strip.
+#pragma once
+
+#include "sdfgxx/analysis/cost.hpp"
+#include "sdfgxx/passes/tile_maps.hpp"
+
+namespace sdfgxx::detail {
+
+class map_sinker {
+ public:
+  constexpr map_sinker(sdfg& graph, id map) : g(graph), map_(map), level_(g.level_of(g.at(map).value)) {}
+
+  constexpr bool pays() const {
+    if (trips_of(g, g.at(map_).value, strip) < shortest_loop || deepest_level(g, map_) + 1 >= max_levels) return false;
+    bool has_column_walk = false;
+    for (id s = g.at(map_).body; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::declare && !g.containers[g.at(s).container].is_variable()) return false;
+      has_column_walk = has_column_walk || walks_down_columns(s);
+    }
+    if (!has_column_walk) return false;
+    for (const id s : g.tree(map_))
+      if (act::measure <= g.at(s).kind && g.at(s).kind <= act::jump && g.at(s).kind != act::check) return false;
+    return true;
+  }
+
+  constexpr void sink() {
+    id_set walks;
+    for (const id s : g.members(g.at(map_).body))
+      if (walks_down_columns(s)) walks.insert(s);
+    cut_into_strips();
+    const list<id> members = g.members(cell_map_.body);
+    for (const id s : members)
+      if (g.at(s).kind == act::declare) widen(g.at(s).container);
+    for (const id s : g.everything(cell_map_.body))
+      if (g.at(s).is_access() && widened_.contains(g.at(s).container)) g.at(s).index = cell_index_;
+
+    list<id> stretch;
+    for (const id s : members) {
+      if (walks.contains(s)) {
+        add_stretch(stretch);
+        stretch.truncate(0);
+        add_walk(s);
+      } else if (g.at(s).kind != act::declare) {
+        stretch.push(s);
+      }
+    }
+    add_stretch(stretch);
+    g.at(map_).body = g.chain(strip_body_);
+    g.notes.push({verdict::reordered, map_});
+  }
+
+ private:
+  // Long enough for prefetchers to follow, short enough to leave work for many threads.
+  static constexpr int strip = 512;
+  static constexpr double shortest_loop = 16;
+
+  // A value that one stretch reads and a later one may use.
+  struct kept_result {
+    id result = 0, container = 0;
+  };
+
+  constexpr bool walks_down_columns(id loop) const {
+    const statement& own = g.at(loop);
+    if (own.kind != act::map && own.kind != act::loop) return false;
+    if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, strip) < shortest_loop) return false;
+    bool gains = false;
+    for (const id s : g.everything(own.body)) {
+      const container& c = g.containers[g.at(s).container];
+      if (!g.at(s).is_access() || c.rank == 0) continue;
+      const level_mask all = g[g.at(s).index].varies >> level_;
+      const level_mask contiguous = g[g.item(g.at(s).index, c.contiguous_axis())].varies >> level_;
+      if ((all & 1) == 0 || (all & 2) == 0) continue;
+      if ((contiguous & 1) == 0) return false;
+      gains = gains || contiguous == 1;
+    }
+    return gains && !has_dear_invariant(own.body);
+  }
+
+  // The C++ compiler lifts such a formula out of the loop, and could no longer.
+  constexpr bool has_dear_invariant(id body) const {
+    list<id> unseen;
+    id_map seen;
+    for (const id s : g.everything(body)) unseen.push(g.at(s).value);
+    while (!unseen.empty()) {
+      const id n = unseen.back();
+      unseen.pop();
+      if (!g[n].data || !seen.visit(n)) continue;
+      if (g[n].kind >= op::exp && cost_of(g[n].kind) > 0 && (g[n].levels >> level_) == 1) return true;
+      for (const id operand : {g[n].a, g[n].b, g[n].c}) unseen.push(operand);
+    }
+    return false;
+  }
+
+  constexpr void cut_into_strips() {
+    list<id> band;
+    band.push(map_);
+    g.at(map_).hint.tile = strip;
+    tile_band(g, band);
+    g.notes.pop();
+    cell_map_ = g.at(g.at(map_).body);
+    cell_index_ = g.prepend(cell_map_.value, 0);
+  }
+
+  constexpr void widen(id c) {
+    container& own = g.containers[c];
+    own.rank = 1;
+    own.extents = g.prepend(g.integer(strip), 0);
+    own.depth = level_ + 1;
+    widened_.insert(c);
+    strip_body_.push(g.add({.kind = act::declare, .container = c, .where = own.where}));
+  }
+
+  constexpr id map_over_cells(id counter, id body) {
+    statement map = cell_map_;
+    map.value = counter;
+    map.body = body;
+    return g.add(map);
+  }
+
+  // Reads of all that earlier stretches kept. Those that nobody uses go with the dead code.
+  constexpr list<id> reload(rewriter& rewrite, id counter) {
+    list<id> reads;
+    for (const kept_result& kept : kept_) {
+      const id s = g.add({.kind = act::read, .container = kept.container, .index = g.prepend(counter, 0)});
+      g.at(s).result = g.result_of(s, g.level_of(counter) + 1);
+      rewrite.replace(kept.result, g.at(s).result);
+      reads.push(s);
+    }
+    return reads;
+  }
+
+  constexpr void add_stretch(const list<id>& stretch) {
+    if (stretch.empty()) return;
+    rewriter rewrite(g);
+    list<id> body = reload(rewrite, cell_map_.value);
+    for (const id s : stretch) {
+      const id old_result = g.at(s).result;
+      rewrite.update(s, level_ + 2);
+      body.push(s);
+      if (old_result == 0) continue;
+      const id c = g.containers.push({.type = g[old_result].type, .where = g.at(s).where});
+      widen(c);
+      kept_.push({old_result, c});
+      body.push(g.add({.kind = act::store, .container = c, .index = cell_index_, .value = g.at(s).result}));
+    }
+    strip_body_.push(map_over_cells(cell_map_.value, g.chain(body)));
+  }
+
+  constexpr void add_walk(id loop) {
+    const id step = g.counter(level_ + 1, g.count_of(g.at(loop).value));
+    const id cell = g.counter(level_ + 2, g.count_of(cell_map_.value));
+    rewriter rewrite(g);
+    rewrite.replace(g.at(loop).value, step);
+    rewrite.replace(cell_map_.value, cell);
+    list<id> body = reload(rewrite, cell);
+    rewrite.update_list(g.at(loop).body, level_ + 3);
+    body.append(g.members(g.at(loop).body));
+    const id cells = map_over_cells(cell, g.chain(body));
+    g.at(loop).value = step;
+    g.at(loop).body = cells;
+    strip_body_.push(loop);
+  }
+
+  sdfg& g;
+  id map_;
+  int level_;
+  statement cell_map_;  // Over the cells of one strip.
+  id cell_index_ = 0;
+  list<id> strip_body_;
+  id_set widened_;
+  list<kept_result> kept_;
+};
+
+constexpr void sink_maps_in(sdfg& g, id first) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const id inner = g.at(s).body;
+    // The order of a band is settled, and a tiled map is as the user wants it.
+    const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
+    if (is_free && map_sinker(g, s).pays()) {
+      map_sinker(g, s).sink();
+    } else {
+      sink_maps_in(g, inner);
+      sink_maps_in(g, g.at(s).otherwise);
+    }
+  }
+}
+
+constexpr void sink_maps(sdfg& g) { sink_maps_in(g, g.body); }
+
+}  // namespace sdfgxx::detail
