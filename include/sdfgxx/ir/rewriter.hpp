@@ -99,7 +99,7 @@ class rewriter {
   constexpr bool is_waiting(id n) const {
     return g[n].weight >= heavy && memo_[n] == 0 && (affects_all_ || (g[n].levels & affected_) != 0);
   }
- 
+
   sdfg& g;
   id_map leaves_, memo_;
   level_mask affected_ = 0;
