@@ -1101,7 +1101,7 @@ enum class fault : std::uint8_t { none, SDFGXX_FAULTS(SDFGXX_FAULT_NAME) };
 #undef SDFGXX_FAULT_NAME
 
 constexpr const char* sentence_for(fault kind) {
-#define SDFGXX_FAULT_SENTENCE(name, sentence) sentence,
+#define SDFGXX_FAULT_SENTENCE(name, sentence) (sentence),
   constexpr const char* sentences[] = {"", SDFGXX_FAULTS(SDFGXX_FAULT_SENTENCE)};
 #undef SDFGXX_FAULT_SENTENCE
   return sentences[static_cast<int>(kind)];
@@ -4381,6 +4381,15 @@ class control_flow : public declarations {
 namespace sdfgxx {
 
 class map_hints {
+  // It stands first, since clang instantiates a member template in time only if its callers come after it.
+  template <std::invocable<detail::hints&, int> Change>
+  constexpr map_hints each(const Change& change) const {
+    detail::id s = map_;
+    for (int position = 0; position < ranges_; ++position, s = owner_->g.at(s).body)
+      change(owner_->g.at(s).hint, position);
+    return *this;
+  }
+
  public:
   constexpr map_hints named(const char* name) const {
     const detail::id text = owner_->g.add_text(name);
@@ -4417,14 +4426,6 @@ class map_hints {
   constexpr void fail() const {
     owner_->last_place = owner_->g.at(map_).where;
     owner_->fail(detail::fault::misplaced_hint);
-  }
-
-  template <std::invocable<detail::hints&, int> Change>
-  constexpr map_hints each(const Change& change) const {
-    detail::id s = map_;
-    for (int position = 0; position < ranges_; ++position, s = owner_->g.at(s).body)
-      change(owner_->g.at(s).hint, position);
-    return *this;
   }
 
   detail::tracer* owner_;
@@ -7892,6 +7893,28 @@ class scalar_lowering : public assembler {
   constexpr bool differs_by_lane(id n) const { return (g[n].varies & lane_bit_) != 0; }
   constexpr bool in_vector() const { return lane_bit_ != 0 && lane_ == 0; }
 
+  static constexpr int heavy = 32;
+
+  // A chain of operations may be deeper than the compiler's limit on recursion, so its operands are lowered first.
+  template <std::invocable<id> Lower>
+  constexpr void lower_from_below(id root, const Lower& lower) {
+    list<id> path;
+    id_map visited;
+    for (path.push(root); !path.empty();) {
+      const id n = path.back();
+      id next = 0;
+      for (const id operand : {g[n].c, g[n].b, g[n].a})
+        if (g[operand].weight >= heavy && g[operand].data && visited[operand] == 0 && !is_lowered(operand))
+          next = operand;
+      if (next != 0) {
+        visited.visit(path[path.push(next)]);
+        continue;
+      }
+      path.pop();
+      if (n != root && g[n].kind != op::tuple) lower(n);
+    }
+  }
+
   // In a vector loop this is the chosen lane, or if none is, the first lane of a formula of the counter.
   constexpr slot one_value(id n) {
     if (n == 0) return 0;
@@ -7915,28 +7938,6 @@ class scalar_lowering : public assembler {
   constexpr bool is_outside(id c) const {
     const container& own = g.containers[c];
     return kernel_ >= 0 ? own.depth <= level_ : own.is_argument() || own.kind == role::table;
-  }
-
-  static constexpr int heavy = 32;
-
-  // A chain of operations may be deeper than the compiler's limit on recursion, so its operands are lowered first.
-  template <std::invocable<id> Lower>
-  constexpr void lower_from_below(id root, const Lower& lower) {
-    list<id> path;
-    id_map visited;
-    for (path.push(root); !path.empty();) {
-      const id n = path.back();
-      id next = 0;
-      for (const id operand : {g[n].c, g[n].b, g[n].a})
-        if (g[operand].weight >= heavy && g[operand].data && visited[operand] == 0 && !is_lowered(operand))
-          next = operand;
-      if (next != 0) {
-        visited.visit(path[path.push(next)]);
-        continue;
-      }
-      path.pop();
-      if (n != root && g[n].kind != op::tuple) lower(n);
-    }
   }
 
   // The nodes for all the outputs of the same call.

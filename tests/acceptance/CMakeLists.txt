@@ -9,7 +9,7 @@ target_link_libraries(default_limits INTERFACE $<TARGET_NAME_IF_EXISTS:OpenMP::O
 target_compile_options(default_limits INTERFACE -Wno-sign-conversion)
 
 set(cpu_flags "")
-set(interpreter_flags -DCHECK_TARGET=sx::interpreter -DCHECK_NO_STATS -O1)
+set(interpreter_flags -DCHECK_TARGET=sx::interpreter -DCHECK_NO_STATS -O0)
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 foreach(target cpu interpreter)

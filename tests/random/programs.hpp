@@ -174,7 +174,7 @@ class program_writer : formula_writer<T> {
     for_each_point(within(fields.back().size), -1, [&](const point& p) {
       maybe_guarded(p, [&] {
         const value term = formula(p);
-        const auto add_to = [&](auto&& cell) {
+        const auto add_to = [&](decltype(all.total())&& cell) {
           is_max ? void(std::move(cell).accumulate(term, sx::max)) : void(std::move(cell) += term);
         };
         if (target == 0 || target == 4) add_to(all.total());

@@ -115,7 +115,8 @@ TEST_CASE_TEMPLATE("simd: a comparison is a mask", V, SHAPES) {
 TEST_CASE_TEMPLATE("simd: reverse and fold", V, SHAPES) {
   constexpr int L = lanes_of<V>;
   CHECK(same_bytes(simd::reverse(simd::iota<V>()), generate<V>([](int l) { return L - 1 - l; })));
-  CHECK(simd::fold(simd::iota<V>(), [](V a, V b) { return a + b; }) == static_cast<lane_t<V>>(L * (L - 1) / 2));
+  constexpr int lane_sum = L * (L - 1) / 2;
+  CHECK(simd::fold(simd::iota<V>(), [](V a, V b) { return a + b; }) == static_cast<lane_t<V>>(lane_sum));
 }
 
 TEST_CASE("simd: fold combines the halves first") {

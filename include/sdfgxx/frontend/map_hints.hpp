@@ -8,6 +8,15 @@
 namespace sdfgxx {
 
 class map_hints {
+  // It stands first, since clang instantiates a member template in time only if its callers come after it.
+  template <std::invocable<detail::hints&, int> Change>
+  constexpr map_hints each(const Change& change) const {
+    detail::id s = map_;
+    for (int position = 0; position < ranges_; ++position, s = owner_->g.at(s).body)
+      change(owner_->g.at(s).hint, position);
+    return *this;
+  }
+
  public:
   constexpr map_hints named(const char* name) const {
     const detail::id text = owner_->g.add_text(name);
@@ -44,14 +53,6 @@ class map_hints {
   constexpr void fail() const {
     owner_->last_place = owner_->g.at(map_).where;
     owner_->fail(detail::fault::misplaced_hint);
-  }
-
-  template <std::invocable<detail::hints&, int> Change>
-  constexpr map_hints each(const Change& change) const {
-    detail::id s = map_;
-    for (int position = 0; position < ranges_; ++position, s = owner_->g.at(s).body)
-      change(owner_->g.at(s).hint, position);
-    return *this;
   }
 
   detail::tracer* owner_;

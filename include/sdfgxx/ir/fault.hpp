@@ -60,7 +60,7 @@ enum class fault : std::uint8_t { none, SDFGXX_FAULTS(SDFGXX_FAULT_NAME) };
 #undef SDFGXX_FAULT_NAME
 
 constexpr const char* sentence_for(fault kind) {
-#define SDFGXX_FAULT_SENTENCE(name, sentence) sentence,
+#define SDFGXX_FAULT_SENTENCE(name, sentence) (sentence),
   constexpr const char* sentences[] = {"", SDFGXX_FAULTS(SDFGXX_FAULT_SENTENCE)};
 #undef SDFGXX_FAULT_SENTENCE
   return sentences[static_cast<int>(kind)];

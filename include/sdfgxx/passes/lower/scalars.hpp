@@ -17,6 +17,28 @@ class scalar_lowering : public assembler {
   constexpr bool differs_by_lane(id n) const { return (g[n].varies & lane_bit_) != 0; }
   constexpr bool in_vector() const { return lane_bit_ != 0 && lane_ == 0; }
 
+  static constexpr int heavy = 32;
+
+  // A chain of operations may be deeper than the compiler's limit on recursion, so its operands are lowered first.
+  template <std::invocable<id> Lower>
+  constexpr void lower_from_below(id root, const Lower& lower) {
+    list<id> path;
+    id_map visited;
+    for (path.push(root); !path.empty();) {
+      const id n = path.back();
+      id next = 0;
+      for (const id operand : {g[n].c, g[n].b, g[n].a})
+        if (g[operand].weight >= heavy && g[operand].data && visited[operand] == 0 && !is_lowered(operand))
+          next = operand;
+      if (next != 0) {
+        visited.visit(path[path.push(next)]);
+        continue;
+      }
+      path.pop();
+      if (n != root && g[n].kind != op::tuple) lower(n);
+    }
+  }
+
   // In a vector loop this is the chosen lane, or if none is, the first lane of a formula of the counter.
   constexpr slot one_value(id n) {
     if (n == 0) return 0;
@@ -40,28 +62,6 @@ class scalar_lowering : public assembler {
   constexpr bool is_outside(id c) const {
     const container& own = g.containers[c];
     return kernel_ >= 0 ? own.depth <= level_ : own.is_argument() || own.kind == role::table;
-  }
-
-  static constexpr int heavy = 32;
-
-  // A chain of operations may be deeper than the compiler's limit on recursion, so its operands are lowered first.
-  template <std::invocable<id> Lower>
-  constexpr void lower_from_below(id root, const Lower& lower) {
-    list<id> path;
-    id_map visited;
-    for (path.push(root); !path.empty();) {
-      const id n = path.back();
-      id next = 0;
-      for (const id operand : {g[n].c, g[n].b, g[n].a})
-        if (g[operand].weight >= heavy && g[operand].data && visited[operand] == 0 && !is_lowered(operand))
-          next = operand;
-      if (next != 0) {
-        visited.visit(path[path.push(next)]);
-        continue;
-      }
-      path.pop();
-      if (n != root && g[n].kind != op::tuple) lower(n);
-    }
   }
 
   // The nodes for all the outputs of the same call.
