@@ -73,6 +73,14 @@ TEST_CASE("only a target that data chooses may be atomic") {
   CHECK(histogram.may_be_atomic);
 }
 
+TEST_CASE("a histogram stays scalar, and its fast version has no atomics") {
+  const inspection found =
+      inspect([](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { v.b(sx::cast<int>(v.a(i))) += 1; }); });
+  CHECK(found.count(code::vector_loop) == 0);
+  CHECK(found.count(code::streaming_loop) == 1);
+  CHECK(found.count(code::atomic_update) == 1);
+}
+
 TEST_CASE("the workers of a row sum own their rows") {
   const auto rows = reduction_in([](sx::graph& g, vectors& v) {
     auto matrix = g.input<float>("matrix", v.N, v.N);

@@ -37,7 +37,9 @@ enum class code : std::uint8_t {
   box_begin,
   box_end,  // Of the worker's share of axis `immediate`.
   when,     // The body, if a == immediate.
-  loop,     // The body, for `to` from a to below b, or until c is set. `immediate` may be `unrolled`.
+  loop,     // The body, for `to` from a to below b, or until c is set.
+
+  streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, a vector at a time. It sets the mask.
@@ -66,7 +68,8 @@ enum class code : std::uint8_t {
   launch,         // Kernel `immediate`.
 };
 
-inline constexpr int unrolled = 1;
+// As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
+inline constexpr int streamed = 1;
 
 struct instruction {
   code kind = code::constant;

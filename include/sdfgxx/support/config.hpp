@@ -30,7 +30,7 @@
 #if defined(__clang__) || defined(__CUDACC__)
 #define SDFGXX_UNROLL
 #else
-#define SDFGXX_UNROLL _Pragma("GCC unroll 4")
+#define SDFGXX_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 #if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512DQ__) && defined(__AVX512BW__)

@@ -17,6 +17,7 @@ class access_lowering : public vector_lowering {
 
  protected:
   version version_ = version::generic;
+  id stream_counter_ = 0;  // Of the streaming loop that is open.
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
@@ -27,7 +28,8 @@ class access_lowering : public vector_lowering {
     const scalar type = g.containers[s.container].type;
     if (const slot variable = variables_[s.container])
       return emit({.kind = code::assign, .to = fresh(type, is_vector(variable)), .a = variable});
-    if (!in_vector() || !differs_by_lane(s.index)) return emit(located(s, {.kind = code::load, .to = fresh(type)}));
+    if (!in_vector() || !differs_by_lane(s.index))
+      return emit(located(s, {.kind = code::load, .to = fresh(type), .immediate = is_streamed(s) ? streamed : 0}));
     const slot to = fresh(type, true);
     if (is_narrow_real(type)) {
       read_by_lanes(s, g.items(s.index), to);
@@ -95,6 +97,10 @@ class access_lowering : public vector_lowering {
   }
 
  private:
+  constexpr bool is_streamed(const statement& s) {
+    return stream_counter_ != 0 && lane_pattern_of(g, s, stream_counter_).cells == reach::contiguous;
+  }
+
   constexpr bool has_unit_stride(id c) const { return g.containers[c].kind != role::reference || is_outside(c); }
 
   constexpr id stride_of(id c, int axis, id position) {
@@ -106,7 +112,7 @@ class access_lowering : public vector_lowering {
       return cells;
     }
     // The C++ compiler turns any other product in scalar code into a running sum.
-    const bool pays = differs_by_lane(position) || (version_ != version::generic && g[position].data);
+    const bool pays = differs_by_lane(position) || (version_ != version::generic && (g[position].data || stream_counter_ != 0));
     if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
       return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
     if (!unit_strides.contains(c)) unit_strides.push(c);

@@ -110,21 +110,25 @@ class routine_lowering : public entry_lowering {
     if (branch.otherwise != 0) guard(branch.value, false, [&] { lower_list(branch.otherwise); });
   }
 
-  // So short that counting the turns would take a good part of the time.
-  constexpr bool is_short(id body) const {
+  // Data chooses a cell, which is why it has no vectors, and the body is short enough to unroll.
+  constexpr bool suits_streaming(const statement& loop) const {
+    if (version_ != version::fast_scalar || loop.kind != act::map) return false;
     int weight = 0;
-    for (id s = body; s != 0; s = g.at(s).next) {
+    bool is_indirect = false;
+    for (id s = loop.body; s != 0; s = g.at(s).next) {
       if (!g.at(s).is_access()) return false;
       weight += 1 + g[g.at(s).index].weight + g[g.at(s).value].weight;
+      is_indirect = is_indirect || g[g.at(s).index].data;
     }
-    return version_ == version::fast_scalar && weight <= 24;
+    return is_indirect && weight <= 32;
   }
 
   constexpr void lower_loop(id s) {
     const statement own = g.at(s);
     const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
     const int axis = g.level_of(own.value) - level_;
-    instruction head{.kind = is_vector_loop ? code::vector_loop : code::loop,
+    const code scalar_kind = suits_streaming(own) ? code::streaming_loop : code::loop;
+    instruction head{.kind = is_vector_loop ? code::vector_loop : scalar_kind,
                      .to = fresh(scalar::i64),
                      .c = may_jump(s) ? pending_ : 0};
     if (axis < band_.size() && kernel_ >= 0) {
@@ -141,8 +145,9 @@ class routine_lowering : public entry_lowering {
     }
     nest(head, [&] {
       remember(own.value, flavour::first_lane, head.to);
+      stream_counter_ = head.kind == code::streaming_loop ? own.value : 0;
       lower_list(own.body);
-      if (own.kind == act::map && !is_vector_loop && is_short(own.body)) head.immediate = unrolled;
+      stream_counter_ = 0;
     });
     if (is_vector_loop) {
       fold_piles(outer_piles);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sdfgxx/targets/cpu/host_steps.hpp"
+#include "sdfgxx/targets/cpu/streaming_loop.hpp"
 #include "sdfgxx/targets/cpu/vector_steps.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
@@ -20,7 +21,10 @@ struct cpu_machine {
 
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_INLINE static void execute(Frame& f) {
-    if constexpr (instruction_in<Frame>(Position).kind < code::set_extent) {
+    constexpr instruction i = instruction_in<Frame>(Position);
+    if constexpr (i.kind == code::streaming_loop) {
+      run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind < code::set_extent) {
       execute_on_vectors<Position, Tail>(f);
     } else {
       execute_on_host<Position>(f);

@@ -58,17 +58,6 @@ SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>
    ...);
 }
 
-template <int Position, bool Tail, any_frame Frame>
-SDFGXX_PORTABLE void run_unrolled_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  const int64_t end = at<i.b>(f);
-  SDFGXX_UNROLL
-  for (int64_t turn = at<i.a>(f); turn < end; ++turn) {
-    at<i.to>(f) = turn;
-    execute_block<i.first, i.count, Tail>(f);
-  }
-}
-
 // The cell a[b] of an instruction.
 template <scalar Type, std::integral Offset>
 SDFGXX_PORTABLE cpp_type<Type>* cell_at(void* base, Offset offset) {
@@ -111,8 +100,6 @@ SDFGXX_PORTABLE void execute(Frame& f) {
                            std::make_integer_sequence<int, i.count - i.entry>{});
   } else if constexpr (i.kind == code::when) {
     if (static_cast<int64_t>(at<i.a>(f)) == i.immediate) execute_block<i.first, i.count, Tail>(f);
-  } else if constexpr (i.kind == code::loop && i.immediate == unrolled) {
-    run_unrolled_loop<Position, Tail>(f);
   } else if constexpr (i.kind == code::loop) {
     for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
       at<i.to>(f) = turn;
