@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <random>
 
 #include "diffusion_program.hpp"
 
@@ -13,8 +12,8 @@ class diffusion_problem {
   static constexpr std::int64_t I = 256, J = 256, K = 160;
 
   diffusion_problem() {
-    std::minstd_rand engine;
-    auto draw = [&] { return static_cast<double>(engine()) / std::minstd_rand::max(); };
+    std::uint32_t state = 1;
+    auto draw = [&] { return (state = state * 1664525 + 1013904223) * 0x1p-32; };
     std::generate_n(u_.data(), u_.size(), draw);
     std::generate_n(rate_.data(), rate_.size(), draw);
   }

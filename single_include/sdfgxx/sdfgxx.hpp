@@ -55,7 +55,8 @@
 #include <cstdint>
 
 // ---- sdfgxx/support/list.hpp
-// A growable array for constant evaluation, where std::vector costs three times as many steps.
+// A growable array. std::vector costs three times the steps in a constant evaluation, and a tenth of the library's time
+// to include.
 
 #include <type_traits>
 
@@ -270,7 +271,7 @@ class id_set {
 #if defined(__clang__) || defined(__CUDACC__)
 #define SDFGXX_UNROLL
 #else
-#define SDFGXX_UNROLL _Pragma("GCC unroll 4")
+#define SDFGXX_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 #if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512DQ__) && defined(__AVX512BW__)
@@ -7554,7 +7555,9 @@ enum class code : std::uint8_t {
   box_begin,
   box_end,  // Of the worker's share of axis `immediate`.
   when,     // The body, if a == immediate.
-  loop,     // The body, for `to` from a to below b, or until c is set. `immediate` may be `unrolled`.
+  loop,     // The body, for `to` from a to below b, or until c is set.
+
+  streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, a vector at a time. It sets the mask.
@@ -7583,7 +7586,8 @@ enum class code : std::uint8_t {
   launch,         // Kernel `immediate`.
 };
 
-inline constexpr int unrolled = 1;
+// As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
+inline constexpr int streamed = 1;
 
 struct instruction {
   code kind = code::constant;
@@ -8163,6 +8167,7 @@ class access_lowering : public vector_lowering {
 
  protected:
   version version_ = version::generic;
+  id stream_counter_ = 0;  // Of the streaming loop that is open.
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
@@ -8173,7 +8178,8 @@ class access_lowering : public vector_lowering {
     const scalar type = g.containers[s.container].type;
     if (const slot variable = variables_[s.container])
       return emit({.kind = code::assign, .to = fresh(type, is_vector(variable)), .a = variable});
-    if (!in_vector() || !differs_by_lane(s.index)) return emit(located(s, {.kind = code::load, .to = fresh(type)}));
+    if (!in_vector() || !differs_by_lane(s.index))
+      return emit(located(s, {.kind = code::load, .to = fresh(type), .immediate = is_streamed(s) ? streamed : 0}));
     const slot to = fresh(type, true);
     if (is_narrow_real(type)) {
       read_by_lanes(s, g.items(s.index), to);
@@ -8241,6 +8247,10 @@ class access_lowering : public vector_lowering {
   }
 
  private:
+  constexpr bool is_streamed(const statement& s) {
+    return stream_counter_ != 0 && lane_pattern_of(g, s, stream_counter_).cells == reach::contiguous;
+  }
+
   constexpr bool has_unit_stride(id c) const { return g.containers[c].kind != role::reference || is_outside(c); }
 
   constexpr id stride_of(id c, int axis, id position) {
@@ -8252,7 +8262,8 @@ class access_lowering : public vector_lowering {
       return cells;
     }
     // The C++ compiler turns any other product in scalar code into a running sum.
-    const bool pays = differs_by_lane(position) || (version_ != version::generic && g[position].data);
+    const bool pays =
+        differs_by_lane(position) || (version_ != version::generic && (g[position].data || stream_counter_ != 0));
     if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
       return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
     if (!unit_strides.contains(c)) unit_strides.push(c);
@@ -8637,21 +8648,25 @@ class routine_lowering : public entry_lowering {
     if (branch.otherwise != 0) guard(branch.value, false, [&] { lower_list(branch.otherwise); });
   }
 
-  // So short that counting the turns would take a good part of the time.
-  constexpr bool is_short(id body) const {
+  // Data chooses a cell, which is why it has no vectors, and the body is short enough to unroll.
+  constexpr bool suits_streaming(const statement& loop) const {
+    if (version_ != version::fast_scalar || loop.kind != act::map) return false;
     int weight = 0;
-    for (id s = body; s != 0; s = g.at(s).next) {
+    bool is_indirect = false;
+    for (id s = loop.body; s != 0; s = g.at(s).next) {
       if (!g.at(s).is_access()) return false;
       weight += 1 + g[g.at(s).index].weight + g[g.at(s).value].weight;
+      is_indirect = is_indirect || g[g.at(s).index].data;
     }
-    return version_ == version::fast_scalar && weight <= 24;
+    return is_indirect && weight <= 32;
   }
 
   constexpr void lower_loop(id s) {
     const statement own = g.at(s);
     const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
     const int axis = g.level_of(own.value) - level_;
-    instruction head{.kind = is_vector_loop ? code::vector_loop : code::loop,
+    const code scalar_kind = suits_streaming(own) ? code::streaming_loop : code::loop;
+    instruction head{.kind = is_vector_loop ? code::vector_loop : scalar_kind,
                      .to = fresh(scalar::i64),
                      .c = may_jump(s) ? pending_ : 0};
     if (axis < band_.size() && kernel_ >= 0) {
@@ -8668,8 +8683,9 @@ class routine_lowering : public entry_lowering {
     }
     nest(head, [&] {
       remember(own.value, flavour::first_lane, head.to);
+      stream_counter_ = head.kind == code::streaming_loop ? own.value : 0;
       lower_list(own.body);
-      if (own.kind == act::map && !is_vector_loop && is_short(own.body)) head.immediate = unrolled;
+      stream_counter_ = 0;
     });
     if (is_vector_loop) {
       fold_piles(outer_piles);
@@ -9247,7 +9263,6 @@ class precondition_checker {
 
 #include <cstddef>
 #include <cstring>
-#include <vector>
 
 // ---- sdfgxx/runtime/allocation.hpp
 // The memory behind buffers and workspaces.
@@ -9374,23 +9389,23 @@ class block {
 
 // Aligned, so that no two workers write to one cache line.
 struct alignas(allocation::alignment) worker_memory {
-  std::vector<block> blocks;        // For the transients that maps declare.
-  std::vector<block> partials;      // Two for each reduction: the cells, and which of them hold a term.
-  std::vector<array_state> arrays;  // Its own version of the call's table.
+  list<block> blocks;        // For the transients that maps declare.
+  list<block> partials;      // Two for each reduction: the cells, and which of them hold a term.
+  list<array_state> arrays;  // Its own version of the call's table.
 };
 
 template <std::default_initializable T>
-SDFGXX_COMPACT void grow_to(std::vector<T>& items, int size) {
-  if (items.size() >= static_cast<std::size_t>(size)) return;
-  std::vector<T> larger(static_cast<std::size_t>(size));  // Far less code than resize().
-  for (std::size_t i = 0; i < items.size(); ++i) larger[i] = static_cast<T&&>(items[i]);
-  items.swap(larger);
+SDFGXX_COMPACT void grow_to(list<T>& items, int size) {
+  if (items.size() >= size) return;
+  list<T> larger(size);
+  for (int i = 0; i < items.size(); ++i) larger[i] = static_cast<T&&>(items[i]);
+  items = static_cast<list<T>&&>(larger);
 }
 
 struct workspace {
-  std::vector<array_state> arrays;  // The call's table, by container.
-  std::vector<block> blocks;
-  std::vector<worker_memory> workers;
+  list<array_state> arrays;  // The call's table, by container.
+  list<block> blocks;
+  list<worker_memory> workers;
 
   std::size_t bytes() const {
     std::size_t total = 0;
@@ -9742,9 +9757,7 @@ class team {
 
  private:
   bool is_forced() const { return kernel_.schedule == schedule::multicore; }
-  array_state& entry_of(const reduction& shared) const {
-    return call_.memory.arrays[static_cast<std::size_t>(shared.container)];
-  }
+  array_state& entry_of(const reduction& shared) const { return call_.memory.arrays[shared.container]; }
 
   // Takes the way that keeps most workers busy.
   SDFGXX_COMPACT void protect(const reduction& shared) {
@@ -9788,7 +9801,7 @@ class partial_result {
       : call_(call),
         reduction_(shared),
         container_(call.graph.containers[shared.container]),
-        entry_(static_cast<std::size_t>(shared.container)),
+        entry_(shared.container),
         cell_bytes_(static_cast<std::size_t>(bytes_of(container_.type))),
         cells_(static_cast<int64_t>(cell_count(call.memory.arrays[entry_], container_.rank))) {
     store_number(container_.type, identity_, shared.identity);
@@ -9810,13 +9823,13 @@ class partial_result {
 
   // Adds the partial results to the container, in the order of the workers. Worker `part` does its part of the cells.
   SDFGXX_COMPACT void merge(int workers, int part, int parts) const {
-    std::vector<worker_memory>& all = call_.memory.workers;
-    array_state* const table = all[static_cast<std::size_t>(part)].arrays.data();
+    list<worker_memory>& all = call_.memory.workers;
+    array_state* const table = all[part].arrays.begin();
     array_state* const sides = table + call_.plan.containers;
     for (int64_t cell = start_of_part(cells_, parts, part), end = start_of_part(cells_, parts, part + 1); cell < end;
          ++cell) {
       sides[merged_cell_entry].data = address_in(call_.memory.arrays[entry_], offset_in_container(cell));
-      for (std::size_t worker = 1; worker < static_cast<std::size_t>(workers); ++worker) {
+      for (int worker = 1; worker < workers; ++worker) {
         const array_state& partial = all[worker].arrays[entry_];
         if (!holds_a_term(partial, cell)) continue;
         sides[partial_cell_entry].data = address_in(partial, cell);
@@ -9852,7 +9865,8 @@ class partial_result {
   const cpu_call& call_;
   const reduction& reduction_;
   const container& container_;
-  std::size_t entry_, cell_bytes_;
+  id entry_;
+  std::size_t cell_bytes_;
   int64_t cells_;
   unsigned char identity_[sizeof(array_state::own_cell)]{};
 };
@@ -9929,7 +9943,7 @@ class kernel_launch {
   kernel_launch(const cpu_call& call, const kernel& own) : call_(call), memory_(call.memory), kernel_(own) {}
 
   void run() {
-    const array_state* const inputs = memory_.arrays.data() + call_.plan.containers + first_input_entry;
+    const array_state* const inputs = memory_.arrays.begin() + call_.plan.containers + first_input_entry;
     for (int axis = 0; axis < kernel_.axes; ++axis) {
       whole_.end[axis] = inputs[1 + axis].integer();
       if (whole_.end[axis] <= 0) return;
@@ -9950,13 +9964,12 @@ class kernel_launch {
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {
       const id c = call_.plan.operands[kernel_.first_unit + i];
-      if (memory_.arrays[static_cast<std::size_t>(c)].stride[call_.graph.containers[c].contiguous_axis()] != 1)
-        return false;
+      if (memory_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
     }
     return true;
   }
 
-  void run_alone() const { run_share(memory_.arrays.data(), memory_.workers[0], whole_); }
+  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0], whole_); }
 
   SDFGXX_COMPACT void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
     const int last = kernel_.axes - 1;
@@ -9964,10 +9977,10 @@ class kernel_launch {
     for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile;
          piece.begin[last] = piece.end[last]) {
       piece.end[last] = piece.begin[last] + longest_pile;
-      routine_({call_, arrays, worker.blocks.data(), &piece});
+      routine_({call_, arrays, worker.blocks.begin(), &piece});
     }
     piece.end[last] = share.end[last];
-    routine_({call_, arrays, worker.blocks.data(), &piece});
+    routine_({call_, arrays, worker.blocks.begin(), &piece});
   }
 
   SDFGXX_COMPACT void run_shared(double work) {
@@ -9978,7 +9991,7 @@ class kernel_launch {
     provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
     const partition tasks(kernel_, whole_, crew.axes, crew.workers);
     for_each_worker(crew.workers, [&](int number) {
-      worker_memory& worker = memory_.workers[static_cast<std::size_t>(number)];
+      worker_memory& worker = memory_.workers[number];
       array_state* const arrays = table_for(worker, number, crew);
       tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker, share); });
     });
@@ -9987,14 +10000,15 @@ class kernel_launch {
   }
 
   SDFGXX_COMPACT array_state* table_for(worker_memory& worker, int number, const team& crew) const {
-    if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.data();
-    worker.arrays = memory_.arrays;
-    block* home = worker.partials.data();
+    if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.begin();
+    grow_to(worker.arrays, memory_.arrays.size());
+    for (int entry = 0; entry < memory_.arrays.size(); ++entry) worker.arrays[entry] = memory_.arrays[entry];
+    block* home = worker.partials.begin();
     for (const reduction& shared : crew.reductions()) {
       if (number > 0 && crew.has_partials(shared)) partial_result(call_, shared).start(worker, home);
       home += 2;
     }
-    return worker.arrays.data();
+    return worker.arrays.begin();
   }
 
   static void merge(const partial_result& partials, int workers) {
@@ -10305,17 +10319,6 @@ SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>
    ...);
 }
 
-template <int Position, bool Tail, any_frame Frame>
-SDFGXX_PORTABLE void run_unrolled_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  const int64_t end = at<i.b>(f);
-  SDFGXX_UNROLL
-  for (int64_t turn = at<i.a>(f); turn < end; ++turn) {
-    at<i.to>(f) = turn;
-    execute_block<i.first, i.count, Tail>(f);
-  }
-}
-
 // The cell a[b] of an instruction.
 template <scalar Type, std::integral Offset>
 SDFGXX_PORTABLE cpp_type<Type>* cell_at(void* base, Offset offset) {
@@ -10358,8 +10361,6 @@ SDFGXX_PORTABLE void execute(Frame& f) {
                            std::make_integer_sequence<int, i.count - i.entry>{});
   } else if constexpr (i.kind == code::when) {
     if (static_cast<int64_t>(at<i.a>(f)) == i.immediate) execute_block<i.first, i.count, Tail>(f);
-  } else if constexpr (i.kind == code::loop && i.immediate == unrolled) {
-    run_unrolled_loop<Position, Tail>(f);
   } else if constexpr (i.kind == code::loop) {
     for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
       at<i.to>(f) = turn;
@@ -10468,6 +10469,47 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
     call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
   } else {
     launch_kernel(task.call, i.immediate);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/streaming_loop.hpp
+// A short scalar loop, such as a histogram's. Its speed is that of counting the turns and of waiting for memory.
+
+#include <cstdint>
+#include <utility>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  if constexpr (i.kind == code::load && i.immediate == streamed) {
+    constexpr std::uintptr_t bytes_ahead = 2048;  // In integers, since that may be past the end.
+    const auto cell = reinterpret_cast<std::uintptr_t>(cell_at<i.type>(at<i.a>(f), at<i.b>(f)));
+    __builtin_prefetch(reinterpret_cast<const void*>(cell + bytes_ahead));
+  }
+}
+
+template <int Position, any_frame Frame, int... Step>
+SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step...>) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int turns_at_once = 16;
+  const int64_t end = at<i.b>(f);
+  int64_t turn = at<i.a>(f);
+  if (turn >= end) return;
+  for (; turn <= end - turns_at_once; turn += turns_at_once) {
+    SDFGXX_UNROLL
+    for (int step = 0; step < turns_at_once; ++step) {
+      at<i.to>(f) = turn + step;
+      execute_block<i.first, i.count, false>(f);
+    }
+    (prefetch_if_streamed<i.first + Step>(f), ...);
+  }
+  for (; turn < end; ++turn) {
+    at<i.to>(f) = turn;
+    execute_block<i.first, i.count, false>(f);
   }
 }
 
@@ -11766,7 +11808,10 @@ struct cpu_machine {
 
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_INLINE static void execute(Frame& f) {
-    if constexpr (instruction_in<Frame>(Position).kind < code::set_extent) {
+    constexpr instruction i = instruction_in<Frame>(Position);
+    if constexpr (i.kind == code::streaming_loop) {
+      run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind < code::set_extent) {
       execute_on_vectors<Position, Tail>(f);
     } else {
       execute_on_host<Position>(f);
@@ -11784,7 +11829,7 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
                 std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
   const cpu_call call{graph, Program::view, routines, memory, host_states};
-  routines[Program::view.host]({call, memory.arrays.data(), memory.blocks.data()});
+  routines[Program::view.host]({call, memory.arrays.begin(), memory.blocks.begin()});
 }
 
 template <planned Program>
@@ -11798,8 +11843,6 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
 
 // ---- sdfgxx/targets/interpreter/memory.hpp
 // The containers' cells, with a history of each one that can be written.
-
-#include <vector>
 
 // ---- sdfgxx/targets/interpreter/race_detector.hpp
 // Finds races while the iterations run one after another. Two accesses are unordered exactly if, for a map that is
@@ -12019,7 +12062,7 @@ class checked_memory {
   race_detector races;
 
   checked_memory(const sdfg& graph, workspace& memory, value_table& values)
-      : g(graph), memory_(memory), arrays_(memory.arrays.data()), values_(values), shadows_(graph.containers.size()) {
+      : g(graph), memory_(memory), arrays_(memory.arrays.begin()), values_(values), shadows_(graph.containers.size()) {
     grow_to(memory_.workers, 1);
     for (id c = 1; c < g.containers.size(); ++c) {
       if (g.containers[c].kind == role::table) fill_table(c);
@@ -12033,9 +12076,9 @@ class checked_memory {
     array.bound = own.kind == role::reference ? binding::unbound : binding::writable;
     shape(c);
     if (own.kind == role::reference) return;
-    std::vector<block>& shared = in_map ? memory_.workers[0].blocks : memory_.blocks;
+    list<block>& shared = in_map ? memory_.workers[0].blocks : memory_.blocks;
     grow_to(shared, own.block + 1);
-    block& home = own.block >= 0 ? shared[static_cast<std::size_t>(own.block)] : shadows_[c].own_block;
+    block& home = own.block >= 0 ? shared[own.block] : shadows_[c].own_block;
     array.data = own.persistent ? home.persistent(array, own.rank, bytes_of(own.type), g.text_of(own.name))
                                 : home.scratch(array, own.rank, bytes_of(own.type), g.text_of(own.name));
     start_history(c, own.persistent);
@@ -12072,7 +12115,7 @@ class checked_memory {
     }
     const position cell = locate(own.container, own.index);
     const id root = shadows_[own.container].map.root;
-    if (!g.containers[root].is_read_only()) record(s, shadows_[root].cells[static_cast<std::size_t>(cell.history)]);
+    if (!g.containers[root].is_read_only()) record(s, shadows_[root].cells[cell.history]);
     return cell_address(arrays_[own.container].data, cell.offset, bytes_of(g.containers[root].type));
   }
 
@@ -12088,8 +12131,8 @@ class checked_memory {
 
   struct shadow {
     mapping map;
-    std::vector<cell_history> cells;
-    block own_block;
+    cell_history* cells = nullptr;
+    block history_block, own_block;
   };
 
   struct position {
@@ -12124,7 +12167,10 @@ class checked_memory {
     }
     cell_history fresh;
     fresh.is_defined = is_defined;
-    own.cells.assign(static_cast<std::size_t>(cells), fresh);
+    const container& declared = g.containers[c];
+    void* const home = own.history_block.scratch(arrays_[c], declared.rank, sizeof fresh, g.text_of(declared.name));
+    own.cells = static_cast<cell_history*>(home);
+    for (int64_t cell = 0; cell < cells; ++cell) own.cells[cell] = fresh;
   }
 
   position locate(id c, id index) {
@@ -12183,7 +12229,7 @@ class graph_interpreter {
   // The table of `memory` holds the admitted arguments. `host_states` has what each g.call's function captured.
   graph_interpreter(const sdfg& graph, workspace& memory, const void* const* host_states)
       : g(graph),
-        arrays_(memory.arrays.data()),
+        arrays_(memory.arrays.begin()),
         values_(graph, arrays_),
         memory_(graph, memory, values_),
         host_states_(host_states) {}
@@ -12325,7 +12371,7 @@ class executable {
   void operator()(Arguments&&... arguments) {
     if constexpr (is_sound) {
       if (memory_.arrays.empty()) prepare();  // It was moved from.
-      detail::enter_arguments<graph_stage>(memory_.arrays.data(),
+      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
                                            std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
       detail::forget_memory();
       launch();
@@ -12349,7 +12395,7 @@ class executable {
 
   void launch() {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
-    admission_.admit(g, memory_.arrays.data());
+    admission_.admit(g, memory_.arrays.begin());
     if constexpr (is_interpreted) {
       const detail::sdfg thawed = detail::outcome<graph_stage>().thaw();
       detail::graph_interpreter(thawed, memory_, detail::host_states<Program>()).run();

@@ -21,7 +21,7 @@ random_arguments<T> interpret(const sx::detail::sdfg& g, random_arguments<T> arg
   detail::id next = 0;
   const auto enter = [&]<class Cell, int Rank>(sx::view<Cell, Rank> cells) {
     while (!g.containers[next].is_argument()) ++next;
-    detail::enter_array<0, detail::type_of<Cell>, Rank, true>(memory.arrays[static_cast<std::size_t>(next++)], cells);
+    detail::enter_array<0, detail::type_of<Cell>, Rank, true>(memory.arrays[next++], cells);
   };
   std::apply([&](auto... cells) { (enter(cells), ...); }, arguments.views(column_major));
   detail::admission door;

@@ -61,7 +61,7 @@ class executable {
   void operator()(Arguments&&... arguments) {
     if constexpr (is_sound) {
       if (memory_.arrays.empty()) prepare();  // It was moved from.
-      detail::enter_arguments<graph_stage>(memory_.arrays.data(),
+      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
                                            std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
       detail::forget_memory();
       launch();
@@ -85,7 +85,7 @@ class executable {
 
   void launch() {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
-    admission_.admit(g, memory_.arrays.data());
+    admission_.admit(g, memory_.arrays.begin());
     if constexpr (is_interpreted) {
       const detail::sdfg thawed = detail::outcome<graph_stage>().thaw();
       detail::graph_interpreter(thawed, memory_, detail::host_states<Program>()).run();

@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstring>
-#include <vector>
 
 #include "sdfgxx/runtime/allocation.hpp"
 #include "sdfgxx/support/array_state.hpp"
+#include "sdfgxx/support/list.hpp"
 
 namespace sdfgxx::detail {
 
@@ -54,23 +54,23 @@ class block {
 
 // Aligned, so that no two workers write to one cache line.
 struct alignas(allocation::alignment) worker_memory {
-  std::vector<block> blocks;        // For the transients that maps declare.
-  std::vector<block> partials;      // Two for each reduction: the cells, and which of them hold a term.
-  std::vector<array_state> arrays;  // Its own version of the call's table.
+  list<block> blocks;        // For the transients that maps declare.
+  list<block> partials;      // Two for each reduction: the cells, and which of them hold a term.
+  list<array_state> arrays;  // Its own version of the call's table.
 };
 
 template <std::default_initializable T>
-SDFGXX_COMPACT void grow_to(std::vector<T>& items, int size) {
-  if (items.size() >= static_cast<std::size_t>(size)) return;
-  std::vector<T> larger(static_cast<std::size_t>(size));  // Far less code than resize().
-  for (std::size_t i = 0; i < items.size(); ++i) larger[i] = static_cast<T&&>(items[i]);
-  items.swap(larger);
+SDFGXX_COMPACT void grow_to(list<T>& items, int size) {
+  if (items.size() >= size) return;
+  list<T> larger(size);
+  for (int i = 0; i < items.size(); ++i) larger[i] = static_cast<T&&>(items[i]);
+  items = static_cast<list<T>&&>(larger);
 }
 
 struct workspace {
-  std::vector<array_state> arrays;  // The call's table, by container.
-  std::vector<block> blocks;
-  std::vector<worker_memory> workers;
+  list<array_state> arrays;  // The call's table, by container.
+  list<block> blocks;
+  list<worker_memory> workers;
 
   std::size_t bytes() const {
     std::size_t total = 0;

@@ -1,4 +1,5 @@
-// A growable array for constant evaluation, where std::vector costs three times as many steps.
+// A growable array. std::vector costs three times the steps in a constant evaluation, and a tenth of the library's time
+// to include.
 #pragma once
 
 #include <type_traits>

@@ -112,7 +112,8 @@ class access_lowering : public vector_lowering {
       return cells;
     }
     // The C++ compiler turns any other product in scalar code into a running sum.
-    const bool pays = differs_by_lane(position) || (version_ != version::generic && (g[position].data || stream_counter_ != 0));
+    const bool pays =
+        differs_by_lane(position) || (version_ != version::generic && (g[position].data || stream_counter_ != 0));
     if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
       return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
     if (!unit_strides.contains(c)) unit_strides.push(c);

@@ -25,7 +25,7 @@ class kernel_launch {
   kernel_launch(const cpu_call& call, const kernel& own) : call_(call), memory_(call.memory), kernel_(own) {}
 
   void run() {
-    const array_state* const inputs = memory_.arrays.data() + call_.plan.containers + first_input_entry;
+    const array_state* const inputs = memory_.arrays.begin() + call_.plan.containers + first_input_entry;
     for (int axis = 0; axis < kernel_.axes; ++axis) {
       whole_.end[axis] = inputs[1 + axis].integer();
       if (whole_.end[axis] <= 0) return;
@@ -46,13 +46,12 @@ class kernel_launch {
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {
       const id c = call_.plan.operands[kernel_.first_unit + i];
-      if (memory_.arrays[static_cast<std::size_t>(c)].stride[call_.graph.containers[c].contiguous_axis()] != 1)
-        return false;
+      if (memory_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
     }
     return true;
   }
 
-  void run_alone() const { run_share(memory_.arrays.data(), memory_.workers[0], whole_); }
+  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0], whole_); }
 
   SDFGXX_COMPACT void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
     const int last = kernel_.axes - 1;
@@ -60,10 +59,10 @@ class kernel_launch {
     for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile;
          piece.begin[last] = piece.end[last]) {
       piece.end[last] = piece.begin[last] + longest_pile;
-      routine_({call_, arrays, worker.blocks.data(), &piece});
+      routine_({call_, arrays, worker.blocks.begin(), &piece});
     }
     piece.end[last] = share.end[last];
-    routine_({call_, arrays, worker.blocks.data(), &piece});
+    routine_({call_, arrays, worker.blocks.begin(), &piece});
   }
 
   SDFGXX_COMPACT void run_shared(double work) {
@@ -74,7 +73,7 @@ class kernel_launch {
     provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
     const partition tasks(kernel_, whole_, crew.axes, crew.workers);
     for_each_worker(crew.workers, [&](int number) {
-      worker_memory& worker = memory_.workers[static_cast<std::size_t>(number)];
+      worker_memory& worker = memory_.workers[number];
       array_state* const arrays = table_for(worker, number, crew);
       tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker, share); });
     });
@@ -83,14 +82,15 @@ class kernel_launch {
   }
 
   SDFGXX_COMPACT array_state* table_for(worker_memory& worker, int number, const team& crew) const {
-    if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.data();
-    worker.arrays = memory_.arrays;
-    block* home = worker.partials.data();
+    if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.begin();
+    grow_to(worker.arrays, memory_.arrays.size());
+    for (int entry = 0; entry < memory_.arrays.size(); ++entry) worker.arrays[entry] = memory_.arrays[entry];
+    block* home = worker.partials.begin();
     for (const reduction& shared : crew.reductions()) {
       if (number > 0 && crew.has_partials(shared)) partial_result(call_, shared).start(worker, home);
       home += 2;
     }
-    return worker.arrays.data();
+    return worker.arrays.begin();
   }
 
   static void merge(const partial_result& partials, int workers) {

@@ -42,7 +42,7 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
                 std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
   const cpu_call call{graph, Program::view, routines, memory, host_states};
-  routines[Program::view.host]({call, memory.arrays.data(), memory.blocks.data()});
+  routines[Program::view.host]({call, memory.arrays.begin(), memory.blocks.begin()});
 }
 
 template <planned Program>

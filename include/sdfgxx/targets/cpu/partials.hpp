@@ -14,7 +14,7 @@ class partial_result {
       : call_(call),
         reduction_(shared),
         container_(call.graph.containers[shared.container]),
-        entry_(static_cast<std::size_t>(shared.container)),
+        entry_(shared.container),
         cell_bytes_(static_cast<std::size_t>(bytes_of(container_.type))),
         cells_(static_cast<int64_t>(cell_count(call.memory.arrays[entry_], container_.rank))) {
     store_number(container_.type, identity_, shared.identity);
@@ -36,13 +36,13 @@ class partial_result {
 
   // Adds the partial results to the container, in the order of the workers. Worker `part` does its part of the cells.
   SDFGXX_COMPACT void merge(int workers, int part, int parts) const {
-    std::vector<worker_memory>& all = call_.memory.workers;
-    array_state* const table = all[static_cast<std::size_t>(part)].arrays.data();
+    list<worker_memory>& all = call_.memory.workers;
+    array_state* const table = all[part].arrays.begin();
     array_state* const sides = table + call_.plan.containers;
     for (int64_t cell = start_of_part(cells_, parts, part), end = start_of_part(cells_, parts, part + 1); cell < end;
          ++cell) {
       sides[merged_cell_entry].data = address_in(call_.memory.arrays[entry_], offset_in_container(cell));
-      for (std::size_t worker = 1; worker < static_cast<std::size_t>(workers); ++worker) {
+      for (int worker = 1; worker < workers; ++worker) {
         const array_state& partial = all[worker].arrays[entry_];
         if (!holds_a_term(partial, cell)) continue;
         sides[partial_cell_entry].data = address_in(partial, cell);
@@ -78,7 +78,8 @@ class partial_result {
   const cpu_call& call_;
   const reduction& reduction_;
   const container& container_;
-  std::size_t entry_, cell_bytes_;
+  id entry_;
+  std::size_t cell_bytes_;
   int64_t cells_;
   unsigned char identity_[sizeof(array_state::own_cell)]{};
 };

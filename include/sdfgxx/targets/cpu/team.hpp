@@ -59,9 +59,7 @@ class team {
 
  private:
   bool is_forced() const { return kernel_.schedule == schedule::multicore; }
-  array_state& entry_of(const reduction& shared) const {
-    return call_.memory.arrays[static_cast<std::size_t>(shared.container)];
-  }
+  array_state& entry_of(const reduction& shared) const { return call_.memory.arrays[shared.container]; }
 
   // Takes the way that keeps most workers busy.
   SDFGXX_COMPACT void protect(const reduction& shared) {

@@ -10,7 +10,7 @@ class graph_interpreter {
   // The table of `memory` holds the admitted arguments. `host_states` has what each g.call's function captured.
   graph_interpreter(const sdfg& graph, workspace& memory, const void* const* host_states)
       : g(graph),
-        arrays_(memory.arrays.data()),
+        arrays_(memory.arrays.begin()),
         values_(graph, arrays_),
         memory_(graph, memory, values_),
         host_states_(host_states) {}

@@ -1,8 +1,6 @@
 // The containers' cells, with a history of each one that can be written.
 #pragma once
 
-#include <vector>
-
 #include "sdfgxx/runtime/messages.hpp"
 #include "sdfgxx/runtime/workspace.hpp"
 #include "sdfgxx/targets/interpreter/race_detector.hpp"
@@ -15,7 +13,7 @@ class checked_memory {
   race_detector races;
 
   checked_memory(const sdfg& graph, workspace& memory, value_table& values)
-      : g(graph), memory_(memory), arrays_(memory.arrays.data()), values_(values), shadows_(graph.containers.size()) {
+      : g(graph), memory_(memory), arrays_(memory.arrays.begin()), values_(values), shadows_(graph.containers.size()) {
     grow_to(memory_.workers, 1);
     for (id c = 1; c < g.containers.size(); ++c) {
       if (g.containers[c].kind == role::table) fill_table(c);
@@ -29,9 +27,9 @@ class checked_memory {
     array.bound = own.kind == role::reference ? binding::unbound : binding::writable;
     shape(c);
     if (own.kind == role::reference) return;
-    std::vector<block>& shared = in_map ? memory_.workers[0].blocks : memory_.blocks;
+    list<block>& shared = in_map ? memory_.workers[0].blocks : memory_.blocks;
     grow_to(shared, own.block + 1);
-    block& home = own.block >= 0 ? shared[static_cast<std::size_t>(own.block)] : shadows_[c].own_block;
+    block& home = own.block >= 0 ? shared[own.block] : shadows_[c].own_block;
     array.data = own.persistent ? home.persistent(array, own.rank, bytes_of(own.type), g.text_of(own.name))
                                 : home.scratch(array, own.rank, bytes_of(own.type), g.text_of(own.name));
     start_history(c, own.persistent);
@@ -68,7 +66,7 @@ class checked_memory {
     }
     const position cell = locate(own.container, own.index);
     const id root = shadows_[own.container].map.root;
-    if (!g.containers[root].is_read_only()) record(s, shadows_[root].cells[static_cast<std::size_t>(cell.history)]);
+    if (!g.containers[root].is_read_only()) record(s, shadows_[root].cells[cell.history]);
     return cell_address(arrays_[own.container].data, cell.offset, bytes_of(g.containers[root].type));
   }
 
@@ -84,8 +82,8 @@ class checked_memory {
 
   struct shadow {
     mapping map;
-    std::vector<cell_history> cells;
-    block own_block;
+    cell_history* cells = nullptr;
+    block history_block, own_block;
   };
 
   struct position {
@@ -120,7 +118,10 @@ class checked_memory {
     }
     cell_history fresh;
     fresh.is_defined = is_defined;
-    own.cells.assign(static_cast<std::size_t>(cells), fresh);
+    const container& declared = g.containers[c];
+    void* const home = own.history_block.scratch(arrays_[c], declared.rank, sizeof fresh, g.text_of(declared.name));
+    own.cells = static_cast<cell_history*>(home);
+    for (int64_t cell = 0; cell < cells; ++cell) own.cells[cell] = fresh;
   }
 
   position locate(id c, id index) {
