@@ -26,7 +26,7 @@ random_arguments<T> interpret(const sx::detail::sdfg& g, random_arguments<T> arg
   std::apply([&](auto... cells) { (enter(cells), ...); }, arguments.views(column_major));
   detail::admission door;
   door.prepare(view_of(g));
-  door.admit(view_of(g), memory.arrays.data());
+  door.admit(view_of(g), memory.arrays.begin());
   detail::graph_interpreter(g, memory, nullptr).run();
   return arguments;
 }

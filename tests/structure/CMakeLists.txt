@@ -8,6 +8,7 @@ endfunction()
 
 add_structure_test(headers_alone ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.sh ${include} ${compile})
 add_structure_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${include})
+add_structure_test(readme ${CMAKE_CURRENT_SOURCE_DIR}/readme_quotes_demo.sh ${PROJECT_SOURCE_DIR})
 add_structure_test(single_header
   ${CMAKE_CURRENT_SOURCE_DIR}/single_header_is_current.sh ${PROJECT_SOURCE_DIR} ${compile})
 add_structure_test(consumer
