@@ -7,8 +7,6 @@
 #include "language/harness.hpp"
 #include "language/threads.hpp"
 
-extern "C" __attribute__((weak)) void __lsan_disable();
-
 namespace {
 
 constexpr void scaled_differences(sx::graph& g) {
@@ -136,10 +134,7 @@ ON_BOTH_TARGETS("copies of an executable run at once, and outlive the original")
   ints agreed(3);
   std::vector<std::thread> threads;
   for (int k = 0; k < 3; ++k)
-    threads.emplace_back([&, k] {
-      if (__lsan_disable != nullptr) __lsan_disable();  // libomp leaks a block for each thread that ends.
-      agreed[k] = gives_differences(copies[k], 300, 300, k + 2);
-    });
+    threads.emplace_back([&, k] { agreed[k] = gives_differences(copies[k], 300, 300, k + 2); });
   for (std::thread& thread : threads) thread.join();
   CHECK(agreed == ints{1, 1, 1});
 }
