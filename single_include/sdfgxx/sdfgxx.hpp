@@ -6601,12 +6601,13 @@ constexpr int deepest_level(const sdfg& g, id root) {
 }
 
 // The band's statements become the loops over tiles. A range with no tile size stays whole inside.
-constexpr void tile_band(sdfg& g, const list<id>& band) {
+// Returns whether there was anything to tile.
+constexpr bool tile_band(sdfg& g, const list<id>& band) {
   list<statement> outer, inner;
   for (const id s : band) inner.push(g.at(s));
   for (const statement& range : inner)
     if (range.hint.tile != 0) outer.push(range);
-  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return;
+  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return false;
 
   const int level = g.level_of(inner[0].value);
   rewriter rewrite(g);
@@ -6634,12 +6635,12 @@ constexpr void tile_band(sdfg& g, const list<id>& band) {
     range.next = p == 0 ? next : 0;
     p == 0 ? void(g.at(band[0]) = range) : void(body = g.add(range));
   }
-  g.notes.push({verdict::tiled, band[0]});
+  return true;
 }
 
 constexpr void tile_maps_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::map) tile_band(g, band_of(g, s));
+    if (g.at(s).kind == act::map && tile_band(g, band_of(g, s))) g.notes.push({verdict::tiled, s});
     tile_maps_in(g, g.at(s).body);
     tile_maps_in(g, g.at(s).otherwise);
   }
@@ -6737,11 +6738,8 @@ class map_sinker {
   }
 
   constexpr void cut_into_strips() {
-    list<id> band;
-    band.push(map_);
     g.at(map_).hint.tile = strip;
-    tile_band(g, band);
-    g.notes.pop();
+    tile_band(g, band_of(g, map_));
     cell_map_ = g.at(g.at(map_).body);
     cell_index_ = g.prepend(cell_map_.value, 0);
   }
@@ -6818,13 +6816,12 @@ class map_sinker {
 
 constexpr void sink_maps_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    const id inner = g.at(s).body;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
     if (is_free && map_sinker(g, s).pays()) {
       map_sinker(g, s).sink();
     } else {
-      sink_maps_in(g, inner);
+      sink_maps_in(g, g.at(s).body);
       sink_maps_in(g, g.at(s).otherwise);
     }
   }
@@ -8620,14 +8617,17 @@ class routine_lowering : public entry_lowering {
       case act::store: return store_cell(own, own.value);
       case act::accumulate: return give(own, accumulate(s));
       case act::declare: return declare(own.container);
-      case act::measure: return give(own, emit({.kind = code::extent, .to = fresh(scalar::i64), .entry = own.container, .immediate = own.axis}));
+      case act::measure:
+        return give(own, emit({.kind = code::extent, .to = fresh(scalar::i64), .entry = own.container,
+                               .immediate = own.axis}));
       case act::bind: return bind(own);
       case act::swap: return void(emit({.kind = code::swap, .entry = own.container, .immediate = own.other}));
       case act::check: return guard(own.value, false, [&] { fail(s); });
       case act::call: return call(own);
       case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
       case act::branch: return lower_branch(own);
-      case act::map: case act::loop: case act::repeat: return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_loop(s);
+      case act::map: case act::loop: case act::repeat:
+        return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_loop(s);
       default: return;
     }
     // clang-format on
@@ -9128,7 +9128,8 @@ SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, 
       if (is_logical) return {a.low & b.low, a.high & b.high};
       return a.low >= 0 ? interval{0, a.high} : b.low >= 0 ? interval{0, b.high} : interval{};
     case op::bit_or: return is_logical ? interval{a.low | b.low, a.high | b.high} : interval{};
-    case op::shift_right: return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
+    case op::shift_right:
+      return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
     case op::less: return verdict_of(a.high < b.low, a.low >= b.high);
     case op::less_equal: return verdict_of(a.high <= b.low, a.low > b.high);
     case op::equal: return verdict_of(false, a.high < b.low || b.high < a.low);
@@ -11603,13 +11604,16 @@ SDFGXX_INLINE lanes_for<To, LaneBytes> cast_lanes(V a) {
 }
 
 // `From` is the type of the first operand. One that the operation does not have comes as a mask that is off.
-template <op Op, scalar Type, scalar From, int64_t Immediate, int LaneBytes, simd::vector A, simd::vector B, simd::vector C>
+template <op Op, scalar Type, scalar From, int64_t Immediate, int LaneBytes,
+          simd::vector A, simd::vector B, simd::vector C>
 SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B b, [[maybe_unused]] C c) {
   if constexpr (Op == op::cast) return cast_lanes<Type, From, LaneBytes>(a);
   else if constexpr (Op == op::select) return simd::select(a, b, c);
   else if constexpr (Op == op::logical_not) return ~a;
-  else if constexpr (op::less <= Op && Op <= op::equal) return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
-  else if constexpr (is_integer(From)) return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
+  else if constexpr (op::less <= Op && Op <= op::equal)
+    return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
+  else if constexpr (is_integer(From))
+    return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
   else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
   else return real_lanes_operation<Op>(a, a);
 }

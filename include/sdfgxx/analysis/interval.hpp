@@ -69,7 +69,8 @@ SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, 
       if (is_logical) return {a.low & b.low, a.high & b.high};
       return a.low >= 0 ? interval{0, a.high} : b.low >= 0 ? interval{0, b.high} : interval{};
     case op::bit_or: return is_logical ? interval{a.low | b.low, a.high | b.high} : interval{};
-    case op::shift_right: return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
+    case op::shift_right:
+      return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
     case op::less: return verdict_of(a.high < b.low, a.low >= b.high);
     case op::less_equal: return verdict_of(a.high <= b.low, a.low > b.high);
     case op::equal: return verdict_of(false, a.high < b.low || b.high < a.low);

@@ -93,11 +93,8 @@ class map_sinker {
   }
 
   constexpr void cut_into_strips() {
-    list<id> band;
-    band.push(map_);
     g.at(map_).hint.tile = strip;
-    tile_band(g, band);
-    g.notes.pop();
+    tile_band(g, band_of(g, map_));
     cell_map_ = g.at(g.at(map_).body);
     cell_index_ = g.prepend(cell_map_.value, 0);
   }
@@ -174,13 +171,12 @@ class map_sinker {
 
 constexpr void sink_maps_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    const id inner = g.at(s).body;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
     if (is_free && map_sinker(g, s).pays()) {
       map_sinker(g, s).sink();
     } else {
-      sink_maps_in(g, inner);
+      sink_maps_in(g, g.at(s).body);
       sink_maps_in(g, g.at(s).otherwise);
     }
   }

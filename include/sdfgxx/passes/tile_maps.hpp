@@ -13,12 +13,13 @@ constexpr int deepest_level(const sdfg& g, id root) {
 }
 
 // The band's statements become the loops over tiles. A range with no tile size stays whole inside.
-constexpr void tile_band(sdfg& g, const list<id>& band) {
+// Returns whether there was anything to tile.
+constexpr bool tile_band(sdfg& g, const list<id>& band) {
   list<statement> outer, inner;
   for (const id s : band) inner.push(g.at(s));
   for (const statement& range : inner)
     if (range.hint.tile != 0) outer.push(range);
-  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return;
+  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return false;
 
   const int level = g.level_of(inner[0].value);
   rewriter rewrite(g);
@@ -46,12 +47,12 @@ constexpr void tile_band(sdfg& g, const list<id>& band) {
     range.next = p == 0 ? next : 0;
     p == 0 ? void(g.at(band[0]) = range) : void(body = g.add(range));
   }
-  g.notes.push({verdict::tiled, band[0]});
+  return true;
 }
 
 constexpr void tile_maps_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::map) tile_band(g, band_of(g, s));
+    if (g.at(s).kind == act::map && tile_band(g, band_of(g, s))) g.notes.push({verdict::tiled, s});
     tile_maps_in(g, g.at(s).body);
     tile_maps_in(g, g.at(s).otherwise);
   }

@@ -82,14 +82,17 @@ class routine_lowering : public entry_lowering {
       case act::store: return store_cell(own, own.value);
       case act::accumulate: return give(own, accumulate(s));
       case act::declare: return declare(own.container);
-      case act::measure: return give(own, emit({.kind = code::extent, .to = fresh(scalar::i64), .entry = own.container, .immediate = own.axis}));
+      case act::measure:
+        return give(own, emit({.kind = code::extent, .to = fresh(scalar::i64), .entry = own.container,
+                               .immediate = own.axis}));
       case act::bind: return bind(own);
       case act::swap: return void(emit({.kind = code::swap, .entry = own.container, .immediate = own.other}));
       case act::check: return guard(own.value, false, [&] { fail(s); });
       case act::call: return call(own);
       case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
       case act::branch: return lower_branch(own);
-      case act::map: case act::loop: case act::repeat: return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_loop(s);
+      case act::map: case act::loop: case act::repeat:
+        return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_loop(s);
       default: return;
     }
     // clang-format on

@@ -92,13 +92,16 @@ SDFGXX_INLINE lanes_for<To, LaneBytes> cast_lanes(V a) {
 }
 
 // `From` is the type of the first operand. One that the operation does not have comes as a mask that is off.
-template <op Op, scalar Type, scalar From, int64_t Immediate, int LaneBytes, simd::vector A, simd::vector B, simd::vector C>
+template <op Op, scalar Type, scalar From, int64_t Immediate, int LaneBytes,
+          simd::vector A, simd::vector B, simd::vector C>
 SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B b, [[maybe_unused]] C c) {
   if constexpr (Op == op::cast) return cast_lanes<Type, From, LaneBytes>(a);
   else if constexpr (Op == op::select) return simd::select(a, b, c);
   else if constexpr (Op == op::logical_not) return ~a;
-  else if constexpr (op::less <= Op && Op <= op::equal) return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
-  else if constexpr (is_integer(From)) return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
+  else if constexpr (op::less <= Op && Op <= op::equal)
+    return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
+  else if constexpr (is_integer(From))
+    return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
   else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
   else return real_lanes_operation<Op>(a, a);
 }
