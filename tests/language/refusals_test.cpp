@@ -115,7 +115,7 @@ ON_BOTH_TARGETS("what sizes alone decide is refused before anything is written")
   auto run = sx::compile<sized_by_scalar, Target>();
   const ints x = counting(6, 10);
   ints out(4, 7);
-  CHECK_REFUSED("axis 0 of 'out' has extent 4, but the other side has 6", run(0, 0, x, out));
+  CHECK_REFUSED("axis 0 of 'out' has extent 4, but the other side, from 'x', has 6", run(0, 0, x, out));
   CHECK_REFUSED("cannot reshape 6 cells of 'x' to 8", run(1, 4, x, out));
   CHECK_REFUSED("a slice reaches index 4 on axis 0 of 'out', of extent 4", run(2, 5, x, out));
   CHECK_REFUSED("index 2 is out of bounds for axis 0 of a view of 'x', of extent 2", run(3, 2, x, out));

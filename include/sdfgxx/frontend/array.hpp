@@ -1,4 +1,4 @@
-// An array in the graph: an argument, a transient, a constant, or a view of one.
+// An array in the graph: an argument, a transient, a constant, a view of one, or an expression of them.
 #pragma once
 
 #include <cstddef>
@@ -35,7 +35,10 @@ class indexed<T, std::index_sequence<Axis...>> {
     tracer& t = *window_.owner;
     t.last_place = where;
     const id indices[] = {position.position.in(t)..., 0};
-    return inside::make<element<T>>(window_.at(t.g.tuple(indices, sizeof...(Axis))));
+    const id tuple = t.g.tuple(indices, sizeof...(Axis));
+    if (window_.is_expression) return inside::make<element<T>>(cell{&t}, checked_value_at(window_, tuple));
+    const cell chosen = window_.at(tuple);
+    return inside::make<element<T>>(chosen, chosen.read());
   }
 
   template <operand... X>
@@ -62,6 +65,7 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
 
  public:
   using value_type = T;
+  using traced_cell = T;
   static constexpr int rank() { return Rank; }
 
   constexpr array(const array& other) : array(other.window_) {}

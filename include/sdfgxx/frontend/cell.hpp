@@ -3,6 +3,7 @@
 
 #include "sdfgxx/frontend/functions.hpp"
 #include "sdfgxx/frontend/tracer.hpp"
+#include "sdfgxx/ir/operators.hpp"
 
 namespace sdfgxx::detail {
 
@@ -22,10 +23,12 @@ constexpr void check_binding(tracer& t, id reference, binding needed) {
 
 constexpr void check_writable(tracer& t, id c) {
   const container& written = t.g.containers[c];
+  if (c == 0) t.fail(fault::write_to_expression);
   if (written.is_read_only()) t.fail(fault::write_to_input, written.name);
   if (written.kind == role::reference) check_binding(t, c, binding::writable);
 }
 
+// The cell of an expression has no container.
 struct cell {
   tracer* owner = nullptr;
   id container = 0, index = 0;
@@ -52,6 +55,15 @@ struct cell {
     if (fetches) return owner->ask(s);
     owner->emit(s);
     return 0;
+  }
+
+  constexpr void subtract(id term) const {
+    sdfg& g = owner->g;
+    const scalar type = g[term].type, working = promoted(type);
+    // Truth values differ or they do not; adding the negative would leave true - true as true.
+    if (type == scalar::boolean) return void(accumulate(term, operator_for(g, op::bit_xor, type)));
+    const id negative = cast_to(g, type, make(g, op::negate, working, cast_to(g, working, term)));
+    accumulate(negative, operator_for(g, op::add, type));
   }
 };
 

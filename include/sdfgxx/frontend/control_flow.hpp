@@ -92,6 +92,7 @@ class control_flow : public declarations {
       if (!t.is_open(use.placed)) return fail_at(use);
       if (t.scopes[use.placed.scope].adopted > use.adopted) t.fail(fault::reassigned_value);
       t.g.at(use.statement).backward = true;
+      t.repeat_from(use.placed.time);
     } else if (use.first_jump == 0) {
       use.first_jump = t.tick();
       t.g.at(use.statement).where = where;

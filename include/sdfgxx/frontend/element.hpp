@@ -45,14 +45,13 @@ class element : public value<T> {
  private:
   friend detail::inside;
 
-  constexpr explicit element(const detail::cell& c) : element(c, c.read()) {}
   constexpr element(const detail::cell& c, detail::id result)
       : value<T>(detail::handle(*c.owner, result)),
         cell_(c),
-        read_(static_cast<detail::id>(c.owner->g[result].immediate)) {}
+        read_(c.container != 0 ? static_cast<detail::id>(c.owner->g[result].immediate) : 0) {}
 
   constexpr const detail::handle& current() const {
-    cell_.owner->g.at(read_).other = 1;
+    if (read_ != 0) cell_.owner->g.at(read_).other = 1;
     return value<T>::current();
   }
 
@@ -139,12 +138,9 @@ constexpr void operator+=(L&& target, const R& term) {
 
 template <detail::assignable_number L, detail::operand R>
 constexpr void operator-=(L&& target, const R& term) {
-  using number = typename std::remove_reference_t<L>::traced_type;
-  if constexpr (detail::accumulator<L> && std::same_as<number, bool>) {
-    // Truth values differ or they do not; adding the negative would leave true - true as true.
-    static_cast<L&&>(target).accumulate(term, [](const value<bool>& a, const value<bool>& b) { return a ^ b; });
-  } else if constexpr (detail::accumulator<L>) {
-    static_cast<L&&>(target).accumulate(-cast<number>(term), plus);
+  if constexpr (detail::accumulator<L>) {
+    const detail::cell& from = detail::inside::target(target);
+    from.subtract(detail::converted<detail::type_in<std::remove_reference_t<L>>>(term).in(*from.owner));
   } else {
     target = target - term;
   }

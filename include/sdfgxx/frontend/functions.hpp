@@ -51,30 +51,42 @@ struct arithmetic_operator {
   }
 };
 
+// `cellwise` is found once the arrays are known.
+template <std::default_initializable F>
+struct on_arrays_too : F {
+  using F::operator();
+
+  template <class... X>
+    requires array_operands<X...>
+  constexpr auto operator()(const X&... x) const {
+    return cellwise(F{}, x...);
+  }
+};
+
 }  // namespace detail
 
-inline constexpr detail::arithmetic_operator<detail::op::add> plus;
-inline constexpr detail::arithmetic_operator<detail::op::multiply> times;
-inline constexpr detail::arithmetic_operator<detail::op::bit_or> logical_or;
-inline constexpr detail::arithmetic_operator<detail::op::bit_and> logical_and;
-inline constexpr detail::real_function_of_two<detail::op::min> min;
-inline constexpr detail::real_function_of_two<detail::op::max> max;
-inline constexpr detail::real_function_of_two<detail::op::mod> mod;
-inline constexpr detail::real_function_of_two<detail::op::copysign> copysign;
-inline constexpr detail::real_function_of_two<detail::op::atan2> atan2;
-inline constexpr detail::rounding_function<detail::op::floor> floor;
-inline constexpr detail::rounding_function<detail::op::ceil> ceil;
-inline constexpr detail::rounding_function<detail::op::round> round;
-inline constexpr detail::elementary_function<detail::op::sqrt> sqrt;
-inline constexpr detail::elementary_function<detail::op::exp> exp;
-inline constexpr detail::elementary_function<detail::op::log> log;
-inline constexpr detail::elementary_function<detail::op::sin> sin;
-inline constexpr detail::elementary_function<detail::op::cos> cos;
-inline constexpr detail::elementary_function<detail::op::tan> tan;
-inline constexpr detail::elementary_function<detail::op::tanh> tanh;
-inline constexpr detail::elementary_function<detail::op::expm1, false> expm1;
-inline constexpr detail::elementary_function<detail::op::log1p, false> log1p;
-inline constexpr detail::elementary_function<detail::op::erf, false> erf;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::add>> plus;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::multiply>> times;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::bit_or>> logical_or;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::bit_and>> logical_and;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::min>> min;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::max>> max;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::mod>> mod;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::copysign>> copysign;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::atan2>> atan2;
+inline constexpr detail::on_arrays_too<detail::rounding_function<detail::op::floor>> floor;
+inline constexpr detail::on_arrays_too<detail::rounding_function<detail::op::ceil>> ceil;
+inline constexpr detail::on_arrays_too<detail::rounding_function<detail::op::round>> round;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::sqrt>> sqrt;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::exp>> exp;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::log>> log;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::sin>> sin;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::cos>> cos;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::tan>> tan;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::tanh>> tanh;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::expm1, false>> expm1;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::log1p, false>> log1p;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::erf, false>> erf;
 
 template <detail::element_type T, detail::operand X>
 constexpr value<T> cast(const X& x) {

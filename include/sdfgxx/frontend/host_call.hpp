@@ -60,7 +60,7 @@ constexpr void emit_call(tracer& t, const foreign_code& code, const list<window>
   list<id> references;
   for (const window& w : windows) {
     if (w.is_reference()) check_binding(t, w.container, binding::read_only);
-    if (written[references.size()]) check_writable(t, w.container);
+    if (written[references.size()]) check_writable(t, w.is_expression ? 0 : w.container);
     const container source = g.containers[w.container];
     const window bound = declare_reference(t, source.type, size_of_tuple(g, w.extents()), source.name);
     bind_reference(bound, w);

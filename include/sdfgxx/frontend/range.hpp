@@ -77,6 +77,9 @@ constexpr progression progression_of(tracer& t, const range& r) {
   return {begin, step, make(g, op::floor_div, scalar::i64, rounded_up, stride)};
 }
 
+// A product may sum over all the axes of both its factors.
+inline constexpr int max_nest = 2 * max_rank;
+
 // Open from its construction until close(), which emits it: one statement per range, each inside the one before.
 class loop_nest {
  public:
@@ -109,20 +112,8 @@ class loop_nest {
   act kind_;
   int size_;
   place where_;
-  id counters_[max_rank]{}, indices_[max_rank]{};
+  id counters_[max_nest]{}, indices_[max_nest]{};
 };
-
-// Calls `body` with a tuple of indices, in a map over all the cells of a shape.
-template <std::invocable<id> Body>
-constexpr void for_each_cell(tracer& t, id extents, const Body& body) {
-  progression ranges[max_rank]{};
-  int rank = 0;
-  for (const id extent : t.g.items(extents)) ranges[rank++].count = without_clamp(t.g, extent);
-  if (rank == 0) return body(0);
-  loop_nest nest(t, act::map, ranges, rank);
-  body(nest.indices());
-  nest.close();
-}
 
 }  // namespace detail
 }  // namespace sdfgxx

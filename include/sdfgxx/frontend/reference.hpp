@@ -46,6 +46,7 @@ constexpr void bind_reference(const window& reference, const window& source) {
   tracer& t = *reference.owner;
   sdfg& g = t.g;
   check_rebinding(reference);
+  if (source.is_expression) return t.fail(fault::unbindable_view, g.containers[source.container].name);
   const id extents = source.extents();
   list<id> axes;
   for (int axis = 0; axis < g.containers[reference.container].rank; ++axis) axes.push(g.placeholder(axis));

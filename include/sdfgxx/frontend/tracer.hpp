@@ -1,7 +1,7 @@
 // Builds the graph while the user's function runs: it knows the open scopes, and appends to the innermost.
 #pragma once
 
-#include "sdfgxx/ir/sdfg.hpp"
+#include "sdfgxx/frontend/staleness.hpp"
 
 namespace sdfgxx::detail {
 
@@ -61,6 +61,19 @@ class tracer {
   // A jump may pass over everything made since `time`.
   constexpr void skip_from(int time) { skipped_.push({time, clock_}); }
 
+  constexpr lineage lineage_from(id operands) const { return {operands, clock_, g.statements.size()}; }
+
+  constexpr void note_use(const lineage& used) {
+    uses_.note(g, used, clock_, last_place);
+    if (stop_at_fault) refuse_stale_uses();
+  }
+
+  // Control may come back from here to where it was at `time`.
+  constexpr void repeat_from(int time) {
+    uses_.repeat_from(g, time, clock_);
+    if (stop_at_fault) refuse_stale_uses();
+  }
+
   // The position of the outermost open map, or zero.
   constexpr int outermost_map(int from = 0) const {
     for (int position = from + 1; position < scopes.size(); ++position)
@@ -92,13 +105,14 @@ class tracer {
   }
 
   constexpr void check(demand about, id holds, id c = 0, int axis = 0, id first = 0, id second = 0,
-                       bool of_view = false) {
+                       bool of_view = false, id other_array = 0) {
     if (g.is_constant(holds, 1)) return;
     const id numbers = first != 0 ? g.prepend(first, g.prepend(second != 0 ? second : first, 0)) : 0;
     emit({.kind = act::check,
           .container = c,
           .index = numbers,
           .value = holds,
+          .other = other_array,
           .axis = axis,
           .about = about,
           .of_view = of_view});
@@ -110,9 +124,13 @@ class tracer {
     check(about, negation(g, is_equal(g, x, g.integer(0, g[x].type))));
   }
 
-  constexpr id apply(op kind, scalar type, id a, id b, id c) {
+  constexpr void check_divisor(op kind, scalar type, id b) {
     if (op::divide <= kind && kind <= op::mod && is_integer(type))
       check_nonzero(demand::divisor, b, fault::division_by_zero);
+  }
+
+  constexpr id apply(op kind, scalar type, id a, id b, id c) {
+    check_divisor(kind, type, b);
     return make(g, kind, type, a, b, c);
   }
 
@@ -129,6 +147,7 @@ class tracer {
     if (scopes.back().adopted != 0) fail(fault::reassigned_value);
     scope closed = static_cast<scope&&>(scopes.back());
     scopes.pop();
+    if (closed.kind >= scope_kind::loop) repeat_from(closed.opened_at);
     tick();
     return closed;
   }
@@ -153,6 +172,7 @@ class tracer {
   constexpr sdfg finish() {
     if (g.nodes.size() > max_nodes) fail(fault::too_large);
     if (g.problem.kind == fault::too_large) return {{}, {.problem = g.problem}};  // Freezing it would take minutes.
+    refuse_stale_uses();
     append_label(scopes[0].exit);
     g.body = g.chain(scopes[0].statements);
     return static_cast<sdfg&&>(g);
@@ -163,7 +183,15 @@ class tracer {
     int first = 0, last = 0;
   };
 
+  constexpr void refuse_stale_uses() {
+    const finding stale = uses_.first_stale(g);
+    if (stale.kind == fault::none) return;
+    last_place = stale.where;
+    fail(stale.kind, stale.name);
+  }
+
   int clock_ = 0;
+  expression_uses uses_;
   list<span> skipped_;
 };
 

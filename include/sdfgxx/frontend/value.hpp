@@ -40,9 +40,21 @@ concept plain = element_type<X> || std::same_as<X, long double> || (std::is_enum
 template <class X>
 concept operand = traced<X> || plain<X>;
 
-template <operand X>
+// An array, a view or an expression.
+template <class X>
+concept whole = requires { typename X::traced_cell; };
+
+template <class X>
+concept whole_or_operand = whole<X> || operand<X>;
+
+template <class... X>
+concept array_operands = (whole<X> || ...) && (whole_or_operand<X> && ...);
+
+template <whole_or_operand X>
 inline constexpr scalar type_in = [] {
-  if constexpr (traced<X>) {
+  if constexpr (whole<X>) {
+    return type_of<typename X::traced_cell>;
+  } else if constexpr (traced<X>) {
     return type_of<typename X::traced_type>;
   } else if constexpr (std::is_enum_v<X>) {
     return type_of<std::underlying_type_t<X>>;

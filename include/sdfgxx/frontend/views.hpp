@@ -20,12 +20,6 @@ constexpr const window& window_of(const array<T, Rank>& a, place where) {
   return inside::target(a);
 }
 
-// NumPy's choice: integers add up in 64 bits, and 16-bit floats in float.
-constexpr scalar total_type(scalar type) {
-  if (!is_integer(type)) return promoted(type);
-  return is_signed_integer(type) || type == scalar::boolean ? scalar::i64 : scalar::u64;
-}
-
 }  // namespace detail
 
 template <int Axis, detail::element_type T, int Rank>
@@ -64,13 +58,6 @@ constexpr auto reshape(const array<T, Rank>& a, const Extents&... extents) {
   detail::list<detail::id> shape;
   (shape.push(detail::converted<detail::scalar::i64>(extents).in(*w.owner)), ...);
   return detail::inside::make<array<T, int{sizeof...(Extents)}>>(reshape_to(w, shape));
-}
-
-template <detail::element_type T, int Rank>
-constexpr auto sum(const array<T, Rank>& a, detail::place where = detail::place::here()) {
-  constexpr detail::scalar type = detail::total_type(detail::type_of<T>);
-  const detail::window& w = window_of(a, where);
-  return detail::typed<type>({*w.owner, sum_array(w, type)});
 }
 
 }  // namespace sdfgxx

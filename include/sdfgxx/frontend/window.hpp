@@ -1,4 +1,5 @@
-// An array without its C++ type: a container, and a formula from the array's indices to the container's.
+// An array without its C++ type: a container, and a formula from the array's indices to the container's. For an
+// expression, the formula gives the cell's value instead, and the container only lends its name to messages.
 #pragma once
 
 #include "sdfgxx/frontend/cell.hpp"
@@ -13,8 +14,12 @@ struct window {
   birth born{};
   bool whole = true;
   id formula = 0, own_extents = 0;  // Unless it is whole.
+  bool is_expression = false;
+  lineage origin{};
 
-  constexpr bool is_reference() const { return owner->g.containers[container].kind == role::reference; }
+  constexpr bool is_reference() const {
+    return !is_expression && owner->g.containers[container].kind == role::reference;
+  }
 
   constexpr id container_extents() const {
     sdfg& g = owner->g;
@@ -59,14 +64,38 @@ struct window {
   // The view whose placeholders lead to this one's `indices`.
   constexpr window view(const list<id>& indices, const list<id>& shape) const {
     const id inner = container_indices(owner->g.tuple(indices));
-    return {owner, container, owner->now(), false, inner, owner->g.tuple(shape)};
+    return {owner, container, owner->now(), false, inner, owner->g.tuple(shape), is_expression, origin};
   }
 
-  constexpr void check_same_extent(int axis, id own, id other) const {
+  // The array that a message about this extent should name.
+  constexpr id source_of(id extent) const {
+    const sdfg& g = owner->g;
+    for (const id operand : g.items(origin.operands)) {
+      const id c = static_cast<id>(g[operand].immediate);
+      if (g.items(g.containers[c].extents).contains(extent)) return c;
+    }
+    return container;
+  }
+
+  constexpr void check_same_extent(int axis, id own, id other, const window* other_side = nullptr) const {
+    if (own == other) return;
+    if (differ_by_constant(owner->g, own, other)) refuse_extent(own);
+    const id other_array = other_side != nullptr ? other_side->source_of(other) : 0;
+    owner->check(demand::shape, is_equal(owner->g, own, other), source_of(own), axis, own, other, !whole, other_array);
+  }
+
+  // The quotient of an extent that `parts` must divide.
+  constexpr id checked_share(int axis, id extent, id parts, id other_array = 0) const {
     sdfg& g = owner->g;
-    if (own != other && differ_by_constant(g, own, other))
-      owner->fail(fault::shapes_never_agree, g.containers[container].name);
-    owner->check(demand::shape, is_equal(g, own, other), container, axis, own, other, !whole);
+    const id share = make(g, op::divide, scalar::i64, extent, parts);
+    const id divides = is_equal(g, product_of(g, share, parts), extent);
+    if (g.is_constant(divides, 0)) refuse_extent(extent);
+    owner->check(demand::divisor, divides, source_of(extent), axis, extent, parts, !whole, other_array);
+    return share;
+  }
+
+  constexpr void refuse_extent(id extent) const {
+    owner->fail(fault::shapes_never_agree, owner->g.containers[source_of(extent)].name);
   }
 
   constexpr void check_extent(int axis, id extent) const {

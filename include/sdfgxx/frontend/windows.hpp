@@ -102,19 +102,4 @@ constexpr window reshape_to(const window& w, const list<id>& shape) {
   return w.view(indices, shape);
 }
 
-// `w` stretched to the extents of `target`, by NumPy's rules, except that only a literal 1 stretches.
-constexpr window broadcast_to(const window& w, const window& target) {
-  sdfg& g = w.owner->g;
-  const list<id> extents = g.items(w.extents());
-  const list<id> shape = g.items(target.extents());
-  list<id> indices;
-  for (int own = 0; own < extents.size(); ++own) {
-    const int axis = own + shape.size() - extents.size();
-    const bool stretches = g.is_constant(extents[own], 1);
-    if (!stretches) target.check_same_extent(axis, shape[axis], extents[own]);
-    indices.push(stretches ? g.integer(0) : g.placeholder(axis));
-  }
-  return w.view(indices, shape);
-}
-
 }  // namespace sdfgxx::detail

@@ -16,12 +16,16 @@
   X(out_of_scope, "a value or array is used outside its scope; carry it out in a variable from g.local") \
   X(value_as_condition, "a value is the condition of a C++ statement; use g.if_, g.while_ or sx::select") \
   X(number_does_not_fit, "a plain number does not fit the type of the value beside it; widen that with sx::cast") \
+  X(shapes_never_agree, "these shapes can never agree; correct an extent, or assign to a slice") \
+  X(write_to_expression, "an expression is written; give the new one its own name, or store it in a transient") \
+  X(stale_expression, "an expression is used after its operand is written; store it in a transient before the write") \
   X(division_by_zero, "an integer is divided by the constant zero; correct the divisor") \
   X(zero_step, "a range has a step of zero; give it a positive or negative one") \
-  X(shapes_never_agree, "these shapes can never agree; correct an extent, or assign to a slice") \
   X(negative_extent, "an extent is a negative constant; correct it") \
   X(negative_slice_bound, "a slice has a negative bound; count from the extent, as in {1, N - 1}") \
   X(no_such_axis, "the array has no such axis; axes count from 0 to below the rank") \
+  X(bad_window, "a window, stride, dilation or count of groups must be positive and a padding not negative, " \
+                "with one number or one per spatial axis; a pool's padding is at most half its window") \
   X(unsolvable_symbol, "no argument's shape determines a symbol; use it in an extent, or declare it with g.scalar") \
   X(duplicate_name, "two arguments have the same name; rename one") \
   X(extent_not_a_size, "an argument or a persistent array needs extents made of symbols and integer scalars only") \
@@ -34,7 +38,8 @@
   X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
   X(swapped_handles, "array handles are swapped from an inner scope or past a label; use g.reference and g.swap") \
   X(rebound_in_map, "a reference from outside a map is bound in it; declare the reference in the map") \
-  X(unbindable_view, "this view cannot be bound or passed to g.call; copy it to a transient that lives long enough") \
+  X(unbindable_view, "this view or expression cannot be bound or passed to g.call; " \
+                     "copy it to a transient that lives long enough") \
   X(impure_operator, "an accumulation operator does more than compute a value; move its other work outside it") \
   X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \

@@ -31,6 +31,7 @@ enum class op : std::uint8_t {
   tasklet,      // Calls C++ with the tuple `a`. `b` has a zero per output, and `immediate` is a tasklet_output.
   base, stride, // Of an array in memory. These two and the next appear only while a plan is made.
   address,      // a * b + c, left unexpanded.
+  cell,         // Of the container `immediate` at the tuple `a`, not read yet. Only the front end's formulas hold one.
 };
 // clang-format on
 
@@ -96,6 +97,9 @@ class expressions {
   }
   constexpr id placeholder(int position, scalar type = scalar::i64) {
     return intern({.kind = op::placeholder, .type = type, .immediate = position, .levels = placeholder_bit});
+  }
+  constexpr id unread_cell(scalar type, int64_t container, id indices) {
+    return intern({op::cell, type, indices, 0, 0, container, placeholder_bit, 0, true});
   }
 
   constexpr bool is_constant(id n) const { return (*this)[n].kind == op::constant; }

@@ -12,6 +12,7 @@ inline std::string text_of(place where) { return join({where.file, ":", where.li
 
 // Variables have no name.
 SDFGXX_COMPACT inline std::string quoted_name(const sdfg_view& g, id c) {
+  if (c == 0) return "an expression";
   if (g.containers[c].name != 0) return join({"'", g.name_of(c), "'"});
   return join({"the variable from line ", g.containers[c].where.line});
 }
@@ -19,6 +20,7 @@ SDFGXX_COMPACT inline std::string quoted_name(const sdfg_view& g, id c) {
 SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const statement& check, int64_t first,
                                                    int64_t second) {
   const std::string array = (check.of_view ? "a view of " : "") + quoted_name(g, check.container);
+  const std::string source = check.other != 0 ? join({", from ", quoted_name(g, check.other), ","}) : "";
   switch (check.about) {
     case demand::index:
       return join({"index ", first, " is out of bounds for axis ", check.axis, " of ", array, ", of extent ", second});
@@ -26,10 +28,14 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
       return join({"a slice reaches index ", first, " on axis ", check.axis, " of ", array, ", of extent ", second});
     case demand::shape:
       if (check.axis < 0) return join({"cannot reshape ", first, " cells of ", array, " to ", second});
-      return join({"axis ", check.axis, " of ", array, " has extent ", first, ", but the other side has ", second});
+      return join(
+          {"axis ", check.axis, " of ", array, " has extent ", first, ", but the other side", source, " has ", second});
     case demand::size: return join({array, " has the negative extent ", first, " on axis ", check.axis});
     case demand::step: return "a range has a step of zero";
-    case demand::divisor: return "an integer is divided by zero";
+    case demand::divisor:
+      if (check.index == 0) return "an integer is divided by zero";
+      return join(
+          {"axis ", check.axis, " of ", array, " has extent ", first, ", which ", second, source, " does not divide"});
     case demand::bound: return join({"the reference ", array, " is used before it is bound"});
     case demand::writable:
       return join({"the reference ", array, " is written while it is unbound, or bound to an input"});
