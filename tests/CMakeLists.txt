@@ -24,4 +24,5 @@ set(compile ${CMAKE_CXX_COMPILER} -std=c++20 ${build_flags} ${sdfgxx_warnings} -
 
 add_subdirectory(acceptance)
 add_subdirectory(errors)
+add_subdirectory(pytorch)
 add_subdirectory(structure)

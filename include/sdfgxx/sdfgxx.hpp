@@ -3,7 +3,9 @@
 
 #include "sdfgxx/driver/executable.hpp"
 #include "sdfgxx/driver/stats.hpp"
+#include "sdfgxx/frontend/array_operators.hpp"
 #include "sdfgxx/frontend/graph.hpp"
+#include "sdfgxx/frontend/iota.hpp"
 #include "sdfgxx/frontend/products.hpp"
 #include "sdfgxx/frontend/reductions.hpp"
 #include "sdfgxx/frontend/scan.hpp"
@@ -11,5 +13,8 @@
 #include "sdfgxx/frontend/views.hpp"
 #include "sdfgxx/ops/activations.hpp"
 #include "sdfgxx/ops/attention.hpp"
+#include "sdfgxx/ops/convolution.hpp"
 #include "sdfgxx/ops/normalisation.hpp"
+#include "sdfgxx/ops/pooling.hpp"
+#include "sdfgxx/ops/rearrangement.hpp"
 #include "sdfgxx/runtime/buffer.hpp"

@@ -14,6 +14,14 @@ constexpr scalar usual_type(scalar a, scalar b) {
   return is_complex(a) || is_complex(b) ? complex_of(wider) : wider;
 }
 
+// The type that holds cells of all these types.
+template <element_type First, element_type... Rest>
+inline constexpr scalar joint_type = [] {
+  scalar type = type_of<First>;
+  ((type = type == type_of<Rest> ? type : usual_type(type, type_of<Rest>)), ...);
+  return type;
+}();
+
 // A plain number takes the type of the value beside it, as far as its kind allows.
 constexpr scalar type_beside(scalar of_value, scalar of_number) {
   if (is_complex(of_number)) return complex_of(of_value);

@@ -84,7 +84,8 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
     return *this;
   }
 
-  template <detail::operand X>
+  template <class X>
+    requires detail::operand<X> || detail::loose<X>
   constexpr const array& operator=(const X& x) const {
     update<detail::op::none>(x);
     return *this;
@@ -175,6 +176,11 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
     static_assert(detail::complex_number<T> || !detail::complex_number<U>,
                   "sdfgxx: a complex number does not convert to a real one; use sx::real, sx::imag or sx::abs");
     copy_array(this->window_, How, detail::inside::target(from));
+  }
+
+  template <detail::op How, detail::loose X>
+  constexpr void update(const X& x) const {
+    update<How>(x.in(trace()));
   }
 
   template <detail::op How, detail::operand X>

@@ -56,7 +56,6 @@ class broadcast {
       if (windows[i] != nullptr) formulas_[i] = stretched_formula(*windows[i], extents[i], shape);
   }
 
-  constexpr tracer& owner() const { return *owner_; }
   constexpr id extents() const { return extents_; }
   constexpr id operands() const { return operands_; }
 

@@ -1,4 +1,4 @@
-// The operators and functions on values, applied to every cell of arrays.
+// Applies a function on values to every cell of some arrays.
 #pragma once
 
 #include "sdfgxx/frontend/views.hpp"
@@ -6,14 +6,15 @@
 namespace sdfgxx {
 namespace detail {
 
+template <whole_or_operand X>
+inline constexpr int rank_in = 0;
+template <whole X>
+inline constexpr int rank_in<X> = X::rank();
+
 template <whole_or_operand... X>
 constexpr int highest_rank() {
   int highest = 0;
-  (
-      [&] {
-        if constexpr (whole<X>) highest = X::rank() > highest ? X::rank() : highest;
-      }(),
-      ...);
+  ((highest = rank_in<X> > highest ? rank_in<X> : highest), ...);
   return highest;
 }
 
@@ -22,7 +23,8 @@ constexpr const window* window_in(const array<T, Rank>& a) {
   return &inside::target(a);
 }
 
-template <operand X>
+template <class X>
+  requires operand<X> || loose<X>
 constexpr const window* window_in(const X&) {
   return nullptr;
 }
@@ -36,6 +38,19 @@ template <operand X>
 constexpr const X& one_cell(const broadcast&, const X& x) {
   return x;
 }
+
+// An expression of plain numbers alone, such as sx::iota(4), has met no graph yet. It is made when it does.
+// As a parameter, `Made` brings the operators into reach.
+template <std::invocable<tracer&> Make, whole Made = std::invoke_result_t<const Make&, tracer&>>
+struct loose_array {
+  using made = Made;
+  using traced_cell = typename made::traced_cell;
+  static constexpr int rank() { return made::rank(); }
+
+  constexpr explicit loose_array(const Make& make) : in(make) {}
+
+  Make in;
+};
 
 template <scalar Type, int Rank>
 constexpr array<cpp_type<Type>, Rank> typed_array(const window& w) {
@@ -54,6 +69,7 @@ constexpr auto array_or_value(const window& w) {
 
 // `f` is one of the library's own functions: it is given formulas, which no statement may hold.
 template <std::destructible F, whole_or_operand... X>
+  requires(!loose<X> && ...)
 constexpr auto cellwise(const F& f, const X&... x) {
   constexpr int rank = highest_rank<X...>();
   const window* const windows[] = {window_in(x)...};
@@ -62,70 +78,39 @@ constexpr auto cellwise(const F& f, const X&... x) {
   return typed_array<type_in<decltype(formula)>, rank>(all.expression(inside::current(formula)));
 }
 
-}  // namespace detail
-
-#define SDFGXX_ON_ARRAYS(name, ...)                                                          \
-  template <class... X>                                                                      \
-    requires detail::array_operands<X...>                                                    \
-  constexpr auto name(const X&... arrays) {                                                  \
-    return detail::cellwise([](const auto&... x) { return sdfgxx::name(x...); }, arrays...); \
-  }
-SDFGXX_ON_ARRAYS(select)
-SDFGXX_ON_ARRAYS(clamp)
-SDFGXX_ON_ARRAYS(abs)
-SDFGXX_ON_ARRAYS(rsqrt)
-SDFGXX_ON_ARRAYS(pow)
-SDFGXX_ON_ARRAYS(isnan)
-SDFGXX_ON_ARRAYS(floor_div)
-SDFGXX_ON_ARRAYS(complex)
-SDFGXX_ON_ARRAYS(real)
-SDFGXX_ON_ARRAYS(imag)
-SDFGXX_ON_ARRAYS(conj)
-#undef SDFGXX_ON_ARRAYS
-
-#define SDFGXX_ON_ARRAYS(symbol)                                        \
-  template <detail::whole X>                                            \
-  constexpr auto operator symbol(const X& a) {                          \
-    return detail::cellwise([](const auto& x) { return symbol x; }, a); \
-  }
-SDFGXX_ON_ARRAYS(+)
-SDFGXX_ON_ARRAYS(-)
-SDFGXX_ON_ARRAYS(!)
-SDFGXX_ON_ARRAYS(~)
-#undef SDFGXX_ON_ARRAYS
-
-#define SDFGXX_ON_ARRAYS(symbol)                                                            \
-  template <class A, class B>                                                               \
-    requires detail::array_operands<A, B>                                                   \
-  constexpr auto operator symbol(const A& a, const B& b) {                                  \
-    return detail::cellwise([](const auto& x, const auto& y) { return x symbol y; }, a, b); \
-  }
-SDFGXX_ON_ARRAYS(+)
-SDFGXX_ON_ARRAYS(-)
-SDFGXX_ON_ARRAYS(*)
-SDFGXX_ON_ARRAYS(/)
-SDFGXX_ON_ARRAYS(%)
-SDFGXX_ON_ARRAYS(&)
-SDFGXX_ON_ARRAYS(|)
-SDFGXX_ON_ARRAYS(^)
-SDFGXX_ON_ARRAYS(<<)
-SDFGXX_ON_ARRAYS(>>)
-SDFGXX_ON_ARRAYS(<)
-SDFGXX_ON_ARRAYS(>)
-SDFGXX_ON_ARRAYS(<=)
-SDFGXX_ON_ARRAYS(>=)
-SDFGXX_ON_ARRAYS(==)
-SDFGXX_ON_ARRAYS(!=)
-SDFGXX_ON_ARRAYS(&&)
-SDFGXX_ON_ARRAYS(||)
-#undef SDFGXX_ON_ARRAYS
-
-template <detail::element_type T, detail::element_type From, int Rank>
-constexpr array<T, Rank> cast(const array<From, Rank>& a) {
-  static_assert(detail::complex_number<T> || !detail::complex_number<From>,
-                "sdfgxx: a complex number does not convert to a real one; use sx::real, sx::imag or sx::abs");
-  return detail::inside::make<array<T, Rank>>(cast_cells(detail::inside::target(a), detail::type_of<T>));
+template <whole_or_operand... X>
+constexpr tracer& owner_among(const X&... x) {
+  static_assert(((whole<X> && !loose<X>) || ...),
+                "sdfgxx: sx::iota of a plain number has no graph to compute in; give it an extent, or assign it first");
+  const window* found = nullptr;
+  ((found = window_in(x) != nullptr ? window_in(x) : found), ...);
+  return *found->owner;
 }
+
+template <whole_or_operand X>
+constexpr decltype(auto) in_graph(tracer& t, const X& x) {
+  if constexpr (loose<X>) {
+    return x.in(t);
+  } else {
+    return x;
+  }
+}
+
+template <std::destructible F, whole_or_operand... X>
+  requires(loose<X> || ...)
+constexpr auto cellwise(const F& f, const X&... x) {
+  if constexpr (((whole<X> && !loose<X>) || ...)) {
+    tracer& t = owner_among(x...);
+    return cellwise(f, in_graph(t, x)...);
+  } else {
+    // A variable is read now.
+    return loose_array([f, ... held = std::conditional_t<traced<X>, value_of<type_in<X>>, X>(x)](tracer& t) {
+      return cellwise(f, in_graph(t, held)...);
+    });
+  }
+}
+
+}  // namespace detail
 
 // `f` runs in a map, so it may read arrays and use control flow.
 template <std::destructible F, class... X>
@@ -134,12 +119,16 @@ constexpr auto elementwise(F&& f, const X&... x) {
   using namespace detail;
   constexpr int rank = highest_rank<X...>();
   constexpr scalar type = type_in<std::remove_cvref_t<std::invoke_result_t<F&, value_of<type_in<X>>...>>>;
-  const window* const windows[] = {window_in(x)...};
-  broadcast arrays(windows, sizeof...(X), rank);
-  new_array result(arrays.owner(), "elementwise", type, arrays.extents());
-  arrays.evaluate(result.indices());
-  const id computed = converted<type>(f(value_of<type_in<X>>(one_cell(arrays, x))...)).in(arrays.owner());
-  return typed_array<type, rank>(result.finish(computed, arrays.operands()));
+  tracer& t = owner_among(x...);
+  const auto on_arrays = [&](const auto&... bound) {
+    const window* const windows[] = {window_in(bound)...};
+    broadcast arrays(windows, sizeof...(X), rank);
+    new_array result(t, "elementwise", type, arrays.extents());
+    arrays.evaluate(result.indices());
+    const id computed = converted<type>(f(value_of<type_in<X>>(one_cell(arrays, bound))...)).in(t);
+    return result.finish(computed, arrays.operands());
+  };
+  return typed_array<type, rank>(on_arrays(in_graph(t, x)...));
 }
 
 }  // namespace sdfgxx

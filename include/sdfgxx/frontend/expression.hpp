@@ -38,11 +38,6 @@ constexpr window make_expression(tracer& t, id formula, id extents, id operands)
   return {&t, namesake, t.now(), false, formula, extents, true, t.lineage_from(operands)};
 }
 
-constexpr window cast_cells(const window& w, scalar type) {
-  const id extents = w.extents(), operands = with_operands_of(w);
-  return make_expression(*w.owner, cast_to(w.owner->g, type, formula_of(w)), extents, operands);
-}
-
 // The parts of a formula that wait for indices, each once and after its operands. It keeps its own stack, since an
 // unrolled sum may be deeper than the compiler's limit on recursion.
 constexpr list<id> waiting_parts(const expressions& e, id formula) {

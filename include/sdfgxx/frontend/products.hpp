@@ -122,12 +122,8 @@ constexpr window sum_products(const window* const* factors, int count, const axi
   return so_far;
 }
 
-template <element_type First, element_type... Rest>
-inline constexpr scalar product_type = [] {
-  scalar type = type_of<First>;
-  ((type = type == type_of<Rest> ? type : usual_type(type, type_of<Rest>)), ...);
-  return total_type(type);
-}();
+template <element_type... T>
+inline constexpr scalar product_type = total_type(joint_type<T...>);
 
 }  // namespace detail
 

@@ -36,7 +36,7 @@ class expression_uses {
       for (id s = u.of.first_statement; s < u.end; ++s) {
         if (g.at(s).kind < act::store || g.at(s).kind > act::call) continue;
         for (id rest = u.of.operands; rest != 0; rest = g[rest].b)
-          if (changes(g, g.at(s), g[rest].a))
+          if (changes(g, s, g[rest].a))
             return {fault::stale_expression, u.where, g.containers[container_of(g, g[rest].a)].name};
       }
     return {};
@@ -52,17 +52,29 @@ class expression_uses {
 
   static constexpr id container_of(const sdfg& g, id operand) { return static_cast<id>(g[operand].immediate); }
 
-  static constexpr bool changes(const sdfg& g, const statement& s, id operand) {
+  static constexpr bool changes(const sdfg& g, id writer, id operand) {
+    const statement& s = g.at(writer);
     const id c = container_of(g, operand);
     if (s.kind == act::bind || s.kind == act::swap) return s.container == c || (s.kind == act::swap && s.other == c);
     if (g.containers[c].is_read_only()) return false;
-    if (s.is_write())
-      return s.container == c ? !plainly_apart(g, s.index, g[operand].a) : g.owner(s.container) == g.owner(c);
+    if (s.is_write()) return s.container == c ? !plainly_apart(g, s.index, g[operand].a) : may_share(g, s.container, c);
     for (id rest = s.kind == act::call ? s.value : 0; rest != 0; rest = g[rest].b) {
       const id passed = static_cast<id>(g[g[rest].a].immediate);
-      if (passed % 2 == 1 && g.owner(passed / 2) == g.owner(c)) return true;
+      if (passed % 2 == 1 && may_share(g, bound_before(g, writer, passed / 2), c)) return true;
     }
     return false;
+  }
+
+  static constexpr bool may_share(const sdfg& g, id c, id d) {
+    const bool through_reference = g.containers[c].kind == role::reference || g.containers[d].kind == role::reference;
+    return c == d || (through_reference && g.owner(c) == g.owner(d));
+  }
+
+  // A call binds a reference of its own to each array, just before it runs.
+  static constexpr id bound_before(const sdfg& g, id call, id reference) {
+    for (id s = call; s > 0; --s)
+      if (g.at(s).kind == act::bind && g.at(s).container == reference) return g.at(s).other;
+    return 0;
   }
 
   static constexpr bool plainly_apart(const sdfg& g, id first, id second) {

@@ -45,6 +45,9 @@ template <class X>
 concept whole = requires { typename X::traced_cell; };
 
 template <class X>
+concept loose = whole<X> && requires { typename X::made; };
+
+template <class X>
 concept whole_or_operand = whole<X> || operand<X>;
 
 template <class... X>

@@ -52,8 +52,8 @@ constexpr auto attention(const array<Q, QRank>& q, const array<K, KRank>& k, con
   const index features = q.extent(QRank - 1, where);
   const auto scale = select(how.scale.given, cast<number>(how.scale.factor), rsqrt(cast<number>(features)));
   const auto scores = matmul(q, transpose(keys, where), where) * scale;
-  const auto i = expand<1>(iota({q.extent(QRank - 2, where), where}), where);
-  const auto j = iota({k.extent(KRank - 2, where), where});
+  const auto i = expand<1>(iota(q.extent(QRank - 2, where), where), where);
+  const auto j = iota(k.extent(KRank - 2, where), where);
   const auto is_seen = [](const auto& key, const auto& query, const auto& causal) { return key <= query || !causal; };
   const auto masked = select(cellwise(is_seen, j, i, how.causal), scores, minus_infinity);
   return matmul(softmax<-1>(masked, where), values, where);

@@ -1,6 +1,7 @@
 // Operators that scale each row by its own statistics.
 #pragma once
 
+#include "sdfgxx/frontend/array_operators.hpp"
 #include "sdfgxx/frontend/reductions.hpp"
 
 namespace sdfgxx {
