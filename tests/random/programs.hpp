@@ -1,12 +1,12 @@
 // Writes a random program. It runs at compile time too.
 #pragma once
 
-#include "statements.hpp"
+#include "products.hpp"
 
 // The arguments are `picks`, two inputs and two inouts, all of the widest shape, then a line per axis and a total.
 template <exact_number T>
-class program_writer : statement_writer<T> {
-  using base = statement_writer<T>;
+class program_writer : product_writer<T> {
+  using base = product_writer<T>;
   using base::add, base::extent, base::fields, base::g, base::overwrite, base::roll, base::widest, base::writable_field;
   using typename base::sums;
 
@@ -31,7 +31,7 @@ class program_writer : statement_writer<T> {
   constexpr void write_block(const sums& all, int statements, int depth) {
     for (; statements > 0; --statements) {
       // clang-format off
-      switch (roll.below(depth < 2 ? 19 : 17)) {
+      switch (roll.below(depth < 2 ? 25 : 23)) {
         case 0: case 1: overwrite(writable_field()); break;
         case 2: base::add_view(base::some_field()); break;
         case 3: base::copy_or_fill(writable_field()); break;
@@ -41,7 +41,12 @@ class program_writer : statement_writer<T> {
         case 8: base::through_row_buffer(writable_field()); break;
         case 9: base::through_line(writable_field()); break;
         case 10: roll.one_in(2) ? base::overwrite_part(writable_field()) : step_in_time(); break;
-        case 17: case 18: write_control_flow(all, depth + 1); break;
+        case 11: base::assign_expression(writable_field()); break;
+        case 12: base::reduce_axis(all); break;
+        case 13: roll.one_in(2) ? base::scan_axis(writable_field()) : base::rearrange(writable_field()); break;
+        case 14: case 15: base::multiply_matrices(writable_field()); break;
+        case 16: roll.one_in(2) ? base::multiply_vector(all) : base::multiply_batch(writable_field()); break;
+        case 23: case 24: write_control_flow(all, depth + 1); break;
         default: base::produce(base::within(fields.back().size));
       }
       // clang-format on
