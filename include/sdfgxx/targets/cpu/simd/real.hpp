@@ -8,7 +8,7 @@
 
 // An instruction that has one spelling for floats and another for doubles.
 #define SDFGXX_REAL_ASM(V, for_float, for_double, ...) \
-  if constexpr (float_vector<V>) {                     \
+  if constexpr (simd::float_vector<V>) {               \
     asm(for_float : __VA_ARGS__);                      \
   } else {                                             \
     asm(for_double : __VA_ARGS__);                     \
