@@ -121,11 +121,12 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 }  // namespace
 
 TEST_CASE_TEMPLATE("products of random shapes and layouts equal plain loops", T, float, double, std::uint32_t,
-                   std::uint64_t) {
+                   std::uint64_t, std::complex<float>, std::complex<double>) {
   check_random_products(T{});
 }
 
-TEST_CASE_TEMPLATE("infinities in a product reach the cells that they reach in plain loops", T, float, double) {
+TEST_CASE_TEMPLATE("infinities in a product reach the cells that they reach in plain loops", T, float, double,
+                   std::complex<float>) {
   for_each_path<T>([](dense_problem<T>& p) {
     const std::size_t last = p.left.steps() - 1;
     p.left(p.left.lines() - 1, last) = infinity;
@@ -150,7 +151,7 @@ TEST_CASE("a product's sums start from negative zero") {
   check(without_depth);
 }
 
-TEST_CASE_TEMPLATE("a cell's bits do not depend on how a product is cut", T, float, double) {
+TEST_CASE_TEMPLATE("a cell's bits do not depend on how a product is cut", T, float, double, std::complex<float>) {
   for (const int64_t depth : {20, 1100}) {
     dense_problem<T> p(45, 131, depth, false, false);
     for (T& cell : p.left.memory) cell /= T{7};
@@ -177,5 +178,5 @@ TEST_CASE("a product's scratch is small for a small problem, and bounded for a l
   for (auto* problem : {&tiny, &small, &large}) problem->run();
   CHECK(tiny.scratch.bytes() == 0);
   CHECK(small.scratch.bytes() <= sizeof(float) * 16 * 8);
-  CHECK(large.scratch.bytes() <= 512 * 1024);
+  CHECK(large.scratch.bytes() <= 320 * 1024);
 }

@@ -40,18 +40,18 @@ SDFGXX_INLINE void multiply_tiny(const operand<T>& left, const operand<T>& right
   }
 }
 
-template <product_lane T>
+template <product_cell T>
 SDFGXX_INLINE void multiply_filled(const operand<T>& left, const operand<T>& right, const destination<T>& result,
                                    block& scratch) {
-  if (is_tiny(left, right)) return multiply_tiny(left, right, result);
-  const bool has_few_columns = is_thin(left, right);
-  if (is_thin(right, left) && !(has_few_columns && right.outer.size() < left.outer.size())) {
-    return multiply_thin(right, left, result, 1, scratch);
+  if constexpr (product_lane<T>) {
+    if (is_tiny(left, right)) return multiply_tiny(left, right, result);
+    const bool has_few_rows = is_thin(right, left), has_few_columns = is_thin(left, right);
+    if (has_few_columns && (!has_few_rows || right.outer.size() < left.outer.size())) {
+      return multiply_thin<T>(left, right, {result.cells, 1, result.overwrites}, result.row_stride, scratch);
+    }
+    if (has_few_rows) return multiply_thin(right, left, result, 1, scratch);
   }
-  if (has_few_columns)
-    return multiply_thin<T>(left, right, {result.cells, 1, result.overwrites}, result.row_stride, scratch);
-  const blocked_product<T> blocked(left, right);
-  blocked.run(result, static_cast<T*>(reserve(scratch, blocked.scratch_cells() * int64_t{sizeof(T)})));
+  blocked_product<T>(left, right, result).run(scratch);
 }
 
 }  // namespace products

@@ -112,6 +112,10 @@ struct operand {
   course outer, depth;
 };
 
+// A complex cell is two lanes.
+template <product_cell T>
+using lane_of = cpp_type<part_of(type_of<T>)>;
+
 template <product_cell T>
 struct destination {
   T* cells;

@@ -9,7 +9,7 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
 
-inline constexpr int most_panel_columns = 576;
+inline constexpr int most_block_lines = 576;
 
 // A block of a factor, by the offsets of its lines (rows or columns) and of its steps in depth.
 template <product_lane T>
@@ -17,6 +17,7 @@ struct excerpt {
   const T* cells;
   const int64_t *lines, *steps;
   int64_t line_count, depth;
+  bool has_contiguous_depth;
 };
 
 // Where a few adjacent lines go. Step k of them starts at to[k * stride].
@@ -86,8 +87,8 @@ __attribute__((noinline)) int64_t transpose_slices(const excerpt<T>& from, const
 
 // The strip that starts at column c starts at panel[c * depth], and holds its steps one after another.
 template <product_lane T>
-SDFGXX_COMPACT void pack_right(const excerpt<T>& from, bool has_contiguous_depth, T* panel) {
-  slice<T> slices[most_panel_columns / lanes<T>];
+SDFGXX_COMPACT void pack_right(const excerpt<T>& from, T* panel) {
+  slice<T> slices[most_block_lines / lanes<T>];
   for (int64_t column = 0; column < from.line_count;) {
     const int width = strip_vectors((from.line_count - column) / lanes<T>) * lanes<T>;
     T* const strip = panel + column * from.depth;
@@ -96,16 +97,13 @@ SDFGXX_COMPACT void pack_right(const excerpt<T>& from, bool has_contiguous_depth
       slices[column / lanes<T>] = {strip + done, width, run};
     }
   }
-  copy_slices<lanes<T>>(from, has_contiguous_depth ? transpose_slices(from, slices) : 0, slices);
+  copy_slices<lanes<T>>(from, from.has_contiguous_depth ? transpose_slices(from, slices) : 0, slices);
 }
-
-// Enough to use whole cache lines of a transposed left factor.
-inline constexpr int gathered_rows = 8 * tile_rows;
 
 // The band that starts at row r starts at bands[r * depth], and holds its steps one after another.
 template <product_lane T>
 SDFGXX_COMPACT void pack_left(const excerpt<T>& from, T* bands) {
-  slice<T> slices[gathered_rows / tile_rows];
+  slice<T> slices[most_block_lines / tile_rows];
   for (int64_t row = 0; row < from.line_count; row += tile_rows) {
     const int run = leading_run(from.lines + row, smaller(tile_rows, from.line_count - row));
     slices[row / tile_rows] = {bands + row * from.depth, tile_rows, run};

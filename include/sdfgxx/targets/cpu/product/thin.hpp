@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "sdfgxx/support/config.hpp"
-#include "sdfgxx/targets/cpu/product/tile.hpp"
+#include "sdfgxx/targets/cpu/product/registers.hpp"
 #include "sdfgxx/targets/cpu/simd/transpose.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
@@ -18,9 +18,29 @@ struct plain_matrix {
   int64_t lines, line_step, depth_step;
 };
 
+// Fetches the next group of runs while this one is in use. The passes over a group share that work, so that memory
+// is busy during all of them.
+struct lookahead {
+  int64_t distance, pace;
+
+  template <product_lane T>
+  SDFGXX_INLINE void fetch(const T* run) const {
+    prefetch(run, distance);
+  }
+  SDFGXX_INLINE void advance() { distance += pace; }
+};
+
+// For groups of `runs` runs of `length` cells, `stride` apart, that `passes` passes read a register at a time.
+template <product_lane T>
+SDFGXX_INLINE lookahead look_ahead(int64_t runs, int64_t length, int64_t stride, int64_t passes) {
+  const int64_t groups = 1 + 4096 / (runs * length * int64_t{sizeof(T)});
+  return {groups * runs * stride, (lanes<T> + passes - 1) / passes};
+}
+
 // Adds Steps steps of a matrix whose lines are neighbours, each weighted by a cell of a vector, to the sums.
 template <int Steps, product_lane T>
-SDFGXX_INLINE void add_weighted(const plain_matrix<T>& matrix, int64_t k, const T* vector, int64_t step, T* sums) {
+SDFGXX_INLINE void add_weighted(const plain_matrix<T>& matrix, int64_t k, const T* vector, int64_t step, T* sums,
+                                lookahead& ahead) {
   using V = lanes_of_cells<T>;
   const T* const cells = matrix.cells + k * matrix.depth_step;
   const int64_t stride = matrix.depth_step, lines = matrix.lines;
@@ -30,8 +50,11 @@ SDFGXX_INLINE void add_weighted(const plain_matrix<T>& matrix, int64_t k, const 
   const auto add = [&](int64_t line, auto... mask) SDFGXX_INLINE_LAMBDA {
     V sum = simd::load<V>(sums + line);
     SDFGXX_UNROLL
-    for (int s = 0; s < Steps; ++s)
+    for (int s = 0; s < Steps; ++s) {
       sum = add_product(sum, weights[s], simd::load<V>(cells + s * stride + line, mask...));
+      ahead.fetch(cells + s * stride);
+    }
+    ahead.advance();
     simd::store(sums + line, sum);
   };
   int64_t line = 0;
@@ -43,13 +66,15 @@ template <product_lane T>
 __attribute__((noinline)) void add_weighted_steps(const plain_matrix<T>& matrix, const plain_matrix<T>& vectors,
                                                   int64_t depth, T* sums, int64_t sums_stride) {
   constexpr int steps_at_once = 4;
+  const lookahead next_group = look_ahead<T>(steps_at_once, matrix.lines, matrix.depth_step, vectors.lines);
   for (int64_t k = 0; k < depth; k += depth - k >= steps_at_once ? steps_at_once : 1) {
+    lookahead ahead = next_group;
     for (int64_t v = 0; v < vectors.lines; ++v) {
       const T* const vector = vectors.cells + v * vectors.line_step;
       if (depth - k >= steps_at_once) {
-        add_weighted<steps_at_once>(matrix, k, vector, vectors.depth_step, sums + v * sums_stride);
+        add_weighted<steps_at_once>(matrix, k, vector, vectors.depth_step, sums + v * sums_stride, ahead);
       } else {
-        add_weighted<1>(matrix, k, vector, vectors.depth_step, sums + v * sums_stride);
+        add_weighted<1>(matrix, k, vector, vectors.depth_step, sums + v * sums_stride, ahead);
       }
     }
   }
@@ -62,7 +87,9 @@ __attribute__((noinline)) void add_dot_products(const plain_matrix<T>& matrix, c
   using V = lanes_of_cells<T>;
   const auto tail = first_lanes<T>(depth % lanes<T>);
   const V nothing = simd::splat<V>(empty_sum<T>);
+  const lookahead next_group = look_ahead<T>(lanes<T>, depth, matrix.line_step, vectors.lines);
   for (int64_t line = 0; line < matrix.lines; line += lanes<T>) {
+    lookahead ahead = next_group;
     const T* lines[lanes<T>];
     SDFGXX_UNROLL
     for (int l = 0; l < lanes<T>; ++l) lines[l] = matrix.cells + smaller(line + l, matrix.lines - 1) * matrix.line_step;
@@ -73,8 +100,11 @@ __attribute__((noinline)) void add_dot_products(const plain_matrix<T>& matrix, c
       for (int l = 0; l < lanes<T>; ++l) dots[l] = nothing;
       const auto add = [&](int64_t k, V weights, auto... mask) SDFGXX_INLINE_LAMBDA {
         SDFGXX_UNROLL
-        for (int l = 0; l < lanes<T>; ++l)
+        for (int l = 0; l < lanes<T>; ++l) {
           dots[l] = add_product(dots[l], weights, simd::load<V>(lines[l] + k, mask...));
+          ahead.fetch(lines[l]);
+        }
+        ahead.advance();
       };
       int64_t k = 0;
       for (; k + lanes<T> <= depth; k += lanes<T>) add(k, simd::load<V>(vector + k));

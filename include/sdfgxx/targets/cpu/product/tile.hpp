@@ -5,16 +5,9 @@
 
 #include "sdfgxx/support/config.hpp"
 #include "sdfgxx/targets/cpu/product/operands.hpp"
-#include "sdfgxx/targets/cpu/simd/memory.hpp"
-#include "sdfgxx/targets/cpu/simd/real.hpp"
+#include "sdfgxx/targets/cpu/product/registers.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
-
-template <product_lane T>
-inline constexpr int lanes = SDFGXX_VECTOR_BYTES / sizeof(T);
-
-template <product_lane T>
-using lanes_of_cells = simd::vec<T, lanes<T>>;
 
 // Three vectors of sums for each row, three of the right factor and one of the left must fit the registers.
 #ifdef __aarch64__
@@ -30,46 +23,6 @@ constexpr int strip_vectors(int64_t whole_vectors_left) {
   return whole_vectors_left < 2 ? 1 : 3;
 }
 
-// Spelled out, since whether g++ fuses a sum in a loop depends on its flags and on the processor it tunes for.
-template <simd::vector V>
-SDFGXX_INLINE V add_product(V sum, V a, V b) {
-#if defined(__FMA__) && !defined(__clang__)
-  if constexpr (simd::real_vector<V>) {
-    SDFGXX_REAL_ASM(V, "vfmadd231ps %2, %1, %0", "vfmadd231pd %2, %1, %0", "+v"(sum) : "v"(a), "v"(b))
-    return sum;
-  }
-#endif
-  return sum + a * b;
-}
-
-template <product_lane T>
-SDFGXX_INLINE auto first_lanes(int64_t count) {
-  using mask = simd::mask_for<lanes_of_cells<T>>;
-  return simd::iota<mask>() < simd::splat<mask>(static_cast<simd::lane_t<mask>>(count));
-}
-
-// In pieces, since AVX2's masked store is slow on AMD processors.
-template <product_lane T>
-SDFGXX_INLINE void store_first(T* to, lanes_of_cells<T> v, int64_t count) {
-  if constexpr (SDFGXX_VECTOR_BYTES == 64) return simd::store(to, v, first_lanes<T>(count));
-  if (count == lanes<T>) return simd::store(to, v);
-  T cells[lanes<T>];
-  simd::store(cells, v);
-  int done = 0;
-  SDFGXX_UNROLL
-  for (int piece = lanes<T> / 2; piece > 0; piece /= 2) {
-    if ((count & piece) == 0) continue;
-    __builtin_memcpy(to + done, cells + done, static_cast<unsigned>(piece) * sizeof(T));
-    done += piece;
-  }
-}
-
-// In integers, since what lies ahead may be outside every operand.
-template <product_lane T>
-SDFGXX_INLINE void prefetch(const T* cell, int64_t ahead = 0) {
-  __builtin_prefetch(cell_address(const_cast<T*>(cell), ahead, sizeof(T)));
-}
-
 // Up to tile_rows rows of the result, over one block of the depth.
 template <product_lane T>
 struct band {
@@ -83,67 +36,79 @@ struct band {
   destination<T> result;
 };
 
+// Only a tile of one vector may be partial.
 template <int Vectors, product_lane T>
-SDFGXX_INLINE void multiply_tile(const band<T>& b, int64_t column, const T* upcoming) {
-  using V = lanes_of_cells<T>;
-  const T* right = b.right + (b.is_packed ? column * b.depth : column);
-  const int64_t right_step = b.is_packed ? Vectors * lanes<T> : b.right_step, left_step = b.left_step;
-  const int64_t width = smaller(b.columns - column, lanes<T>);
-  const auto load = [mask = first_lanes<T>(width)](const T* cells) SDFGXX_INLINE_LAMBDA {
-    if constexpr (Vectors == 1) return simd::load<V>(cells, mask);
-    return simd::load<V>(cells);
-  };
+class tile {
+ public:
+  // Not inlined: a caller's loop would keep a constant in a register that the sums need.
+  __attribute__((noinline)) static void multiply(const band<T>& b, int64_t column, const T* upcoming) {
+    tile t(b, column);
+    const T* const right = b.right + (b.is_packed ? column * b.depth : column);
+    const int64_t right_step = b.is_packed ? Vectors * lanes<T> : b.right_step, left_step = b.left_step;
+    int64_t left_at = 0, right_at = 0;
+    for (int64_t k = b.depth; k > 0; --k, left_at += left_step, right_at += right_step) {
+      prefetch(upcoming, left_at);
+      t.add_step(b.left, left_at, right + right_at);
+    }
+    t.store(b.result, column, b.rows);
+  }
 
-  V sums[tile_rows][Vectors];
-  SDFGXX_UNROLL
-  for (int r = 0; r < tile_rows; ++r) {
+ private:
+  using V = lanes_of_cells<T>;
+
+  SDFGXX_INLINE tile(const band<T>& b, int64_t column)
+      : width_(Vectors == 1 ? smaller(b.columns - column, lanes<T>) : lanes<T>) {
     SDFGXX_UNROLL
-    for (int v = 0; v < Vectors; ++v) sums[r][v] = simd::splat<V>(empty_sum<T>);
-    if constexpr (Vectors > 1) {
+    for (int r = 0; r < tile_rows; ++r) {
+      SDFGXX_UNROLL
+      for (int v = 0; v < Vectors; ++v) sums_[r][v] = simd::splat<V>(empty_sum<T>);
       prefetch(b.result.cells, r * b.result.row_stride + column);
       prefetch(b.result.cells, r * b.result.row_stride + column + Vectors * lanes<T> - 1);
     }
   }
-  int64_t left_at = 0, right_at = 0;
-  const auto step = [&]() SDFGXX_INLINE_LAMBDA {
+
+  SDFGXX_INLINE V load(const T* cells) const {
+    if constexpr (Vectors == 1) return simd::load<V>(cells, first_lanes<T>(width_));
+    return simd::load<V>(cells);
+  }
+
+  SDFGXX_INLINE void add_step(const T* const* left, int64_t left_at, const T* right) {
     V across[Vectors];
     SDFGXX_UNROLL
-    for (int v = 0; v < Vectors; ++v) across[v] = load(right + right_at + v * lanes<T>);
+    for (int v = 0; v < Vectors; ++v) across[v] = load(right + v * lanes<T>);
     SDFGXX_UNROLL
     for (int r = 0; r < tile_rows; ++r) {
-      const V down = simd::splat<V>(b.left[r][left_at]);
+      const V down = simd::splat<V>(left[r][left_at]);
       SDFGXX_UNROLL
-      for (int v = 0; v < Vectors; ++v) sums[r][v] = add_product(sums[r][v], down, across[v]);
+      for (int v = 0; v < Vectors; ++v) sums_[r][v] = add_product(sums_[r][v], down, across[v]);
     }
-    left_at += left_step;
-    right_at += right_step;
-  };
-  for (int64_t k = b.depth; k > 0; --k) {
-    prefetch(upcoming, left_at);
-    step();
   }
 
-  SDFGXX_UNROLL
-  for (int r = 0; r < tile_rows; ++r) {
-    if (r >= b.rows) break;
+  SDFGXX_INLINE void store(const destination<T> result, int64_t column, int64_t rows) const {
     SDFGXX_UNROLL
-    for (int v = 0; v < Vectors; ++v) {
-      T* const cells = b.result.cells + r * b.result.row_stride + column + v * lanes<T>;
-      store_first(cells, b.result.overwrites ? sums[r][v] : load(cells) + sums[r][v], Vectors == 1 ? width : lanes<T>);
+    for (int r = 0; r < tile_rows; ++r) {
+      if (r >= rows) break;
+      SDFGXX_UNROLL
+      for (int v = 0; v < Vectors; ++v) {
+        T* const cells = result.cells + r * result.row_stride + column + v * lanes<T>;
+        const V sum = result.overwrites ? sums_[r][v] : load(cells) + sums_[r][v];
+        Vectors == 1 ? store_first(cells, sum, width_) : simd::store(cells, sum);
+      }
     }
   }
-}
+
+  V sums_[tile_rows][Vectors];
+  int64_t width_;
+};
 
 template <product_lane T>
-__attribute__((noinline)) void multiply_band(const band<T>& b) {
+SDFGXX_INLINE void multiply_band(const band<T>& b) {
   for (int64_t column = 0, strip = 0; column < b.columns; ++strip) {
-    // Each tile fetches one row of the next band.
-    const T* upcoming =
-        static_cast<T*>(cell_address(const_cast<T*>(b.left[strip % tile_rows]), b.next_left, sizeof(T)));
+    const T* const upcoming = ahead_of(b.left[strip % tile_rows], b.next_left);  // One row of the next band.
     const int vectors = strip_vectors((b.columns - column) / lanes<T>);
-    if (vectors == 3) multiply_tile<3>(b, column, upcoming);
-    if (vectors == 2) multiply_tile<2>(b, column, upcoming);
-    if (vectors == 1) multiply_tile<1>(b, column, upcoming);
+    if (vectors == 3) tile<3, T>::multiply(b, column, upcoming);
+    if (vectors == 2) tile<2, T>::multiply(b, column, upcoming);
+    if (vectors == 1) tile<1, T>::multiply(b, column, upcoming);
     column += vectors * lanes<T>;
   }
 }
