@@ -10,10 +10,10 @@
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
 
 // Each block of the depth is summed apart, so this decides a cell's bits. Nothing else here does.
-inline constexpr int64_t block_depth_bytes = 2048;
+inline constexpr int64_t block_depth_bytes = 1024;
 
-inline constexpr int64_t panel_bytes = 192 * 1024;  // Leaves room in L2 for the left factor and the result.
-inline constexpr int64_t small_bytes = 16 * 1024;   // Stays in L1 in any layout.
+inline constexpr int64_t panel_bytes = 96 * 1024;  // Leaves room in L2 for the left factor and the result.
+inline constexpr int64_t small_bytes = 16 * 1024;  // Stays in L1 in any layout.
 
 // Rows and columns are counted in lanes here: each part of a complex line is a line of its own.
 template <product_cell T>
@@ -28,7 +28,8 @@ class blocked_product {
     const int64_t fitting_columns = smaller(panel_bytes / (block_depth * lane_bytes), most_block_lines);
     const int64_t block_columns = even_part(columns, fitting_columns / widest_strip * widest_strip, widest_strip);
     packs_left_ = !stays_in_cache(left_.depth, block_depth);
-    band_.is_packed = !stays_in_cache(right_.depth, block_depth) || !right_.outer.is_contiguous();
+    band_.is_packed = !right_.outer.is_contiguous() || !(stays_in_cache(right_.depth, block_depth) ||
+                                                         (rows <= 256 && is_compact(right_.depth, block_depth)));
     const int64_t block_rows = packs_left_ ? even_part(rows, most_block_lines, tile_rows) : rows;
     const int64_t panel_cells = band_.is_packed ? round_up(block_columns, lanes<lane>) * block_depth : 0;
     const int64_t band_cells = packs_left_ ? round_up(block_rows, tile_rows) * block_depth : 0;
@@ -59,6 +60,12 @@ class blocked_product {
     return depth.is_even() && magnitude(depth.step()) * steps * parts * lane_bytes <= small_bytes;
   }
 
+  // Such steps stream from L2 almost as fast as packed ones.
+  SDFGXX_INLINE static bool is_compact(const course& depth, int64_t steps) {
+    const int64_t step_bytes = magnitude(depth.step()) * parts * lane_bytes;
+    return depth.is_even() && step_bytes < 1024 && step_bytes * steps <= 256 * 1024;
+  }
+
   SDFGXX_COMPACT excerpt<lane> excerpt_of(const operand<T>& from, int64_t line, int64_t count, int64_t k) {
     from.outer.list(line / parts, count / parts, lines_);
     from.depth.list(k, band_.depth, steps_);
@@ -83,8 +90,8 @@ class blocked_product {
       const int64_t row = first_row + done;
       b.rows = smaller(tile_rows, rows - done);
       for (int r = 0; r < tile_rows; ++r) {
-        const int64_t line = row + smaller(r, b.rows - 1);
-        b.left[r] = packs_left_ ? bands_ + done * b.depth + r
+        const int64_t own = smaller(r, b.rows - 1), line = row + own;
+        b.left[r] = packs_left_ ? bands_ + done * b.depth + own
                                 : lanes_at(left_.cells + left_.outer[line / parts]) + line % parts + k * b.left_step;
       }
       const destination<T> to{result_.cells + row / parts * result_.row_stride + column / parts, result_.row_stride,

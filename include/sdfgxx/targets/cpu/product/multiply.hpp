@@ -27,16 +27,9 @@ SDFGXX_INLINE bool is_tiny(const operand<T>& left, const operand<T>& right) {
 
 template <product_lane T>
 SDFGXX_INLINE void multiply_tiny(const operand<T>& left, const operand<T>& right, const destination<T>& result) {
-  const int64_t rows = left.outer.size();
-  band<T> b{
-      {},    left.depth.step(), 0, right.cells, right.depth.step(), false, 0, right.outer.size(), left.depth.size(),
-      result};
-  for (int64_t row = 0; row < rows; row += tile_rows) {
-    b.rows = smaller(tile_rows, rows - row);
-    SDFGXX_UNROLL
-    for (int r = 0; r < tile_rows; ++r) b.left[r] = left.cells + smaller(row + r, rows - 1) * left.outer.step();
-    b.result.cells = result.cells + row * result.row_stride;
-    multiply_band(b);
+  for (int64_t row = 0; row < left.outer.size(); row += tile_rows) {
+    const destination<T> rows{result.cells + row * result.row_stride, result.row_stride, result.overwrites};
+    multiply_band(band_in_place(plain(left).from(row, 0), plain(right), left.depth.size(), rows));
   }
 }
 

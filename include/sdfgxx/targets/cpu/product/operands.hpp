@@ -112,6 +112,23 @@ struct operand {
   course outer, depth;
 };
 
+// A factor with one axis in each group.
+template <product_lane T>
+struct plain_matrix {
+  SDFGXX_INLINE const T* line_or_last(int64_t line) const { return cells + smaller(line, lines - 1) * line_step; }
+  SDFGXX_INLINE plain_matrix from(int64_t line, int64_t k) const {
+    return {cells + line * line_step + k * depth_step, lines - line, line_step, depth_step};
+  }
+
+  const T* cells;
+  int64_t lines, line_step, depth_step;
+};
+
+template <product_lane T>
+SDFGXX_INLINE plain_matrix<T> plain(const operand<T>& even) {
+  return {even.cells, even.outer.size(), even.outer.step(), even.depth.step()};
+}
+
 // A complex cell is two lanes.
 template <product_cell T>
 using lane_of = cpp_type<part_of(type_of<T>)>;

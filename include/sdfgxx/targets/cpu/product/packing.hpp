@@ -34,25 +34,48 @@ SDFGXX_INLINE int leading_run(const int64_t* offsets, int64_t count) {
   return run;
 }
 
-// Any block, in slices of Width lines. The last slice is filled up with copies of its last line.
+// Copies some steps of `count` neighbouring lines into a slice, from its lane `first` on.
 template <int Width, product_lane T>
-__attribute__((noinline)) void copy_slices(const excerpt<T>& from, int64_t first_step, const slice<T>* slices) {
-  constexpr int64_t steps_at_once = 16;  // Few enough to stay in cache until the next slice reads its part of them.
-  for (int64_t begin = first_step; begin < from.depth; begin += steps_at_once) {
-    const int64_t end = smaller(begin + steps_at_once, from.depth);
+SDFGXX_INLINE void copy_run(const T* cells, const int64_t* steps, int64_t depth, T* to, int stride, int first,
+                            int count) {
+  if constexpr (Width == lanes<T> && SDFGXX_VECTOR_BYTES > 16) {
+    if (count > 1) {
+      using V = lanes_of_cells<T>;
+      const auto mask = first_lanes<T>(first + count) & ~first_lanes<T>(first);
+      for (int64_t k = 0; k < depth; ++k, to += stride) {
+        const V run = simd::load<V>(ahead_of(cells, steps[k] - first), mask);
+        simd::store(to, first == 0 ? run : simd::select(mask, run, simd::load<V>(to)));
+      }
+      return;
+    }
+  }
+  for (int l = 0; l < count; ++l) {
+    for (int64_t k = 0; k < depth; ++k) to[k * stride + first + l] = cells[steps[k] + l];
+  }
+}
+
+// Any block, in slices of Width lines.
+template <int Width, product_lane T>
+__attribute__((noinline)) void copy_slices(const excerpt<T> from, int64_t first_step, const slice<T>* slices) {
+  constexpr int steps_at_once =
+      Width == lanes<T> ? 8 : 4;  // Few enough to stay in L1 until the next slice reads its part of them.
+  for (int64_t k = first_step; k < from.depth; k += steps_at_once) {
+    const int64_t* const steps = from.steps + k;
+    const int64_t depth = smaller(steps_at_once, from.depth - k);
     for (int64_t line = 0; line < from.line_count; line += Width) {
       const slice<T> s = slices[line / Width];
-      if (s.run == Width) {
+      T* const to = s.to + k * s.stride;
+      if (s.run == Width && depth == steps_at_once) {
         const T* const cells = from.cells + from.lines[line];
-        for (int64_t k = begin; k < end; ++k) {
-          __builtin_memcpy(s.to + k * s.stride, cells + from.steps[k], Width * sizeof(T));
-          prefetch(cells, from.steps[smaller(k + steps_at_once, from.depth - 1)]);
-        }
+        SDFGXX_UNROLL
+        for (int i = 0; i < steps_at_once; ++i)
+          __builtin_memcpy(to + i * s.stride, cells + steps[i], Width * sizeof(T));
         continue;
       }
-      for (int l = 0; l < Width; ++l) {
-        const T* const cells = from.cells + from.lines[smaller(line + l, from.line_count - 1)];
-        for (int64_t k = begin; k < end; ++k) s.to[k * s.stride + l] = cells[from.steps[k]];
+      const int64_t count = smaller(Width, from.line_count - line);
+      for (int first = 0, run = 0; first < count; first += run) {
+        run = leading_run(from.lines + line + first, count - first);
+        copy_run<Width>(from.cells + from.lines[line + first], steps, depth, to, s.stride, first, run);
       }
     }
   }

@@ -36,34 +36,57 @@ struct band {
   destination<T> result;
 };
 
+// The first rows of a left factor, by a right factor whose columns are contiguous.
+template <product_lane T>
+SDFGXX_INLINE band<T> band_in_place(const plain_matrix<T>& left, const plain_matrix<T>& right, int64_t depth,
+                                    const destination<T>& result) {
+  band<T> b;
+  SDFGXX_UNROLL
+  for (int r = 0; r < tile_rows; ++r) b.left[r] = left.line_or_last(r);
+  b.left_step = left.depth_step;
+  b.next_left = 0;
+  b.right = right.cells;
+  b.right_step = right.depth_step;
+  b.is_packed = false;
+  b.rows = smaller(tile_rows, left.lines);
+  b.columns = right.lines;
+  b.depth = depth;
+  b.result = result;
+  return b;
+}
+
 // Only a tile of one vector may be partial.
 template <int Vectors, product_lane T>
 class tile {
  public:
   // Not inlined: a caller's loop would keep a constant in a register that the sums need.
   __attribute__((noinline)) static void multiply(const band<T>& b, int64_t column, const T* upcoming) {
-    tile t(b, column);
+    tile t(b.columns - column);
     const T* const right = b.right + (b.is_packed ? column * b.depth : column);
     const int64_t right_step = b.is_packed ? Vectors * lanes<T> : b.right_step, left_step = b.left_step;
     int64_t left_at = 0, right_at = 0;
-    for (int64_t k = b.depth; k > 0; --k, left_at += left_step, right_at += right_step) {
+    int64_t k = b.depth;
+    for (; Vectors > 1 && k >= steps_at_once; k -= steps_at_once) {
       prefetch(upcoming, left_at);
-      t.add_step(b.left, left_at, right + right_at);
+      SDFGXX_UNROLL
+      for (int s = 0; s < steps_at_once; ++s, left_at += left_step, right_at += right_step) {
+        t.add_step(b.left, left_at, right + right_at);
+      }
     }
+    for (; k > 0; --k, left_at += left_step, right_at += right_step) t.add_step(b.left, left_at, right + right_at);
     t.store(b.result, column, b.rows);
   }
 
  private:
   using V = lanes_of_cells<T>;
+  static constexpr int steps_at_once = 4;
 
-  SDFGXX_INLINE tile(const band<T>& b, int64_t column)
-      : width_(Vectors == 1 ? smaller(b.columns - column, lanes<T>) : lanes<T>) {
+  SDFGXX_INLINE explicit tile(int64_t columns_left)
+      : width_(Vectors == 1 ? smaller(columns_left, lanes<T>) : lanes<T>) {
     SDFGXX_UNROLL
     for (int r = 0; r < tile_rows; ++r) {
       SDFGXX_UNROLL
       for (int v = 0; v < Vectors; ++v) sums_[r][v] = simd::splat<V>(empty_sum<T>);
-      prefetch(b.result.cells, r * b.result.row_stride + column);
-      prefetch(b.result.cells, r * b.result.row_stride + column + Vectors * lanes<T> - 1);
     }
   }
 
