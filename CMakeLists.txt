@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(sdfgxx VERSION 0.1.0 DESCRIPTION "Dataflow programs, optimised at compile time" LANGUAGES CXX)
 
 option(SDFGXX_OPENMP "Use OpenMP, if it is found" ON)
+option(SDFGXX_BLAS "Provide sdfgxx::blas, which hands large matrix products to a CBLAS" OFF)
 
 add_library(sdfgxx INTERFACE)
 add_library(sdfgxx::sdfgxx ALIAS sdfgxx)
@@ -19,6 +20,11 @@ if(SDFGXX_OPENMP)
   if(OpenMP_CXX_FOUND)
     target_link_libraries(sdfgxx INTERFACE OpenMP::OpenMP_CXX)
   endif()
+endif()
+
+# The project's own tests and benchmarks use the component wherever they can.
+if(SDFGXX_BLAS OR PROJECT_IS_TOP_LEVEL)
+  include(cmake/blas.cmake)
 endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "product_problem.hpp"
+#include "sdfgxx/targets/cpu/product/blas.hpp"
 #include "sdfgxx/targets/cpu/product/multiply.hpp"
 
 namespace {
@@ -173,10 +174,16 @@ TEST_CASE_TEMPLATE("a cell's bits do not depend on how a product is cut", T, flo
   }
 }
 
+TEST_CASE("without the BLAS component, every product is declined") {
+  static_assert(!sdfgxx::detail::has_blas);
+  dense_problem<float> p(100, 100, 100, false, false);
+  CHECK_FALSE(sdfgxx::detail::multiply_by_blas(p.whole(), 1));
+}
+
 TEST_CASE("a product's scratch is small for a small problem, and bounded for a large one") {
   dense_problem<float> tiny(8, 8, 8, false, false), small(8, 16, 8, false, true), large(40, 1500, 1500, true, true);
   for (auto* problem : {&tiny, &small, &large}) problem->run();
   CHECK(tiny.scratch.bytes() == 0);
   CHECK(small.scratch.bytes() <= sizeof(float) * 16 * 8);
-  CHECK(large.scratch.bytes() <= 320 * 1024);
+  CHECK(large.scratch.bytes() <= 512 * 1024);
 }

@@ -16,6 +16,13 @@ add_structure_test(consumer
   --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
   --test-command consumer)
 
+if(TARGET sdfgxx::blas)
+  add_structure_test(consumer_with_blas
+    ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer_with_blas
+    --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DSDFGXX_BLAS=ON
+    --test-command consumer)
+endif()
+
 # Never built: it shows clang-tidy the consumer, and the headers that no test includes.
 file(GLOB_RECURSE headers RELATIVE ${include} ${include}/*.hpp)
 list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")

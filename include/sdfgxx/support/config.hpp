@@ -33,6 +33,13 @@
 #define SDFGXX_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// For a loop that is too long for clang to unroll unasked.
+#ifdef __clang__
+#define SDFGXX_UNROLL_LONG _Pragma("unroll")
+#else
+#define SDFGXX_UNROLL_LONG SDFGXX_UNROLL
+#endif
+
 #if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512DQ__) && defined(__AVX512BW__)
 #define SDFGXX_ISA avx512
 #define SDFGXX_VECTOR_BYTES 64
@@ -58,8 +65,24 @@
 #define SDFGXX_COMPILER gcc
 #endif
 
-#define SDFGXX_JOIN_TOKENS(isa, threads, compiler) isa##_##threads##_##compiler
-#define SDFGXX_JOIN(isa, threads, compiler) SDFGXX_JOIN_TOKENS(isa, threads, compiler)
+#ifdef SDFGXX_BLAS
+#define SDFGXX_LIBRARIES blas
+#else
+#define SDFGXX_LIBRARIES alone
+#endif
+
+#define SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries) isa##_##threads##_##compiler##_##libraries
+#define SDFGXX_JOIN(isa, threads, compiler, libraries) SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries)
 
 // The inline namespace of all code that depends on the build, so that files built differently can be linked together.
-#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER)
+#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES)
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+#ifdef SDFGXX_BLAS
+inline constexpr bool has_blas = true;
+#else
+inline constexpr bool has_blas = false;
+#endif
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD

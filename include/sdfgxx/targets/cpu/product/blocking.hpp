@@ -10,10 +10,10 @@
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
 
 // Each block of the depth is summed apart, so this decides a cell's bits. Nothing else here does.
-inline constexpr int64_t block_depth_bytes = 1024;
+inline constexpr int64_t block_depth_bytes = 2048;
 
-inline constexpr int64_t panel_bytes = 96 * 1024;  // Leaves room in L2 for the left factor and the result.
-inline constexpr int64_t small_bytes = 16 * 1024;  // Stays in L1 in any layout.
+inline constexpr int64_t panel_bytes = 192 * 1024;  // Leaves room in L2 for the left factor and the result.
+inline constexpr int64_t small_bytes = 16 * 1024;   // Stays in L1 in any layout.
 
 // Rows and columns are counted in lanes here: each part of a complex line is a line of its own.
 template <product_cell T>

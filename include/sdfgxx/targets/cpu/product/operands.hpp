@@ -41,12 +41,12 @@ struct product {
 
 namespace products {
 
-constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-constexpr int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }
-constexpr int64_t round_up(int64_t count, int64_t unit) { return (count + unit - 1) / unit * unit; }
+SDFGXX_INLINE constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+SDFGXX_INLINE constexpr int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }
+SDFGXX_INLINE constexpr int64_t round_up(int64_t count, int64_t unit) { return (count + unit - 1) / unit * unit; }
 
 // The size of the fewest, equal parts of at most `limit`, which is a multiple of `unit`.
-constexpr int64_t even_part(int64_t count, int64_t limit, int64_t unit) {
+SDFGXX_INLINE constexpr int64_t even_part(int64_t count, int64_t limit, int64_t unit) {
   if (count <= limit) return count;
   const int64_t parts = (count + limit - 1) / limit;
   return round_up((count + parts - 1) / parts, unit);
@@ -64,10 +64,10 @@ class course {
     }
   }
 
-  int64_t size() const { return size_; }
-  int64_t step() const { return step_; }
-  bool is_even() const { return run_ == size_; }
-  bool is_contiguous() const { return is_even() && step_ == 1; }
+  SDFGXX_INLINE int64_t size() const { return size_; }
+  SDFGXX_INLINE int64_t step() const { return step_; }
+  SDFGXX_INLINE bool is_even() const { return run_ == size_; }
+  SDFGXX_INLINE bool is_contiguous() const { return is_even() && step_ == 1; }
 
   // Writes the offsets of `count` positions.
   SDFGXX_COMPACT void list(int64_t first, int64_t count, int64_t* offsets) const {

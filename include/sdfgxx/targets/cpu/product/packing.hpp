@@ -62,6 +62,7 @@ __attribute__((noinline)) void copy_slices(const excerpt<T> from, int64_t first_
   for (int64_t k = first_step; k < from.depth; k += steps_at_once) {
     const int64_t* const steps = from.steps + k;
     const int64_t depth = smaller(steps_at_once, from.depth - k);
+    const int64_t ahead = from.steps[smaller(k + 4 * steps_at_once, from.depth - 1)] - steps[0];
     for (int64_t line = 0; line < from.line_count; line += Width) {
       const slice<T> s = slices[line / Width];
       T* const to = s.to + k * s.stride;
@@ -70,6 +71,10 @@ __attribute__((noinline)) void copy_slices(const excerpt<T> from, int64_t first_
         SDFGXX_UNROLL
         for (int i = 0; i < steps_at_once; ++i)
           __builtin_memcpy(to + i * s.stride, cells + steps[i], Width * sizeof(T));
+        if (line % (64 / int{sizeof(T)}) < Width) {  // Once for each cache line.
+          SDFGXX_UNROLL
+          for (int i = 0; i < steps_at_once; ++i) prefetch(cells, steps[i] + ahead);
+        }
         continue;
       }
       const int64_t count = smaller(Width, from.line_count - line);

@@ -19,7 +19,7 @@ using lanes_of_cells = simd::vec<T, lanes<T>>;
 // Spelled out, since whether g++ fuses a sum in a loop depends on its flags and on the processor it tunes for.
 template <simd::vector V>
 SDFGXX_INLINE V add_product(V sum, V a, V b) {
-#if defined(__FMA__) && !defined(__clang__)
+#if defined(__FMA__)
   if constexpr (simd::real_vector<V>) {
     SDFGXX_REAL_ASM(V, "vfmadd231ps %2, %1, %0", "vfmadd231pd %2, %1, %0", "+v"(sum) : "v"(a), "v"(b))
     return sum;

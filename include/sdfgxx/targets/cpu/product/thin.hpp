@@ -92,7 +92,7 @@ __attribute__((noinline)) void add_dot_products(const plain_matrix<T>& matrix, c
 }
 
 template <product_lane T>
-bool is_thin(const operand<T>& matrix, const operand<T>& vectors) {
+SDFGXX_INLINE bool is_thin(const operand<T>& matrix, const operand<T>& vectors) {
   return vectors.outer.size() <= most_vectors && vectors.outer.is_even() && vectors.depth.is_even() &&
          matrix.outer.is_even() && matrix.depth.is_even() &&
          (matrix.depth.step() == 1 || (matrix.outer.step() == 1 && matrix.outer.size() > 1));

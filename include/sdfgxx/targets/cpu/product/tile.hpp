@@ -18,7 +18,7 @@ inline constexpr int tile_rows = SDFGXX_VECTOR_BYTES == 64 ? 8 : 4;
 
 // How many vectors wide the next strip of tiles is. One vector has too few sums to hide their latency, so four are
 // cut in halves. A last, partial vector is a strip of its own.
-constexpr int strip_vectors(int64_t whole_vectors_left) {
+SDFGXX_INLINE constexpr int strip_vectors(int64_t whole_vectors_left) {
   if (whole_vectors_left == 4 || whole_vectors_left == 2) return 2;
   return whole_vectors_left < 2 ? 1 : 3;
 }
@@ -68,7 +68,7 @@ class tile {
     int64_t k = b.depth;
     for (; Vectors > 1 && k >= steps_at_once; k -= steps_at_once) {
       prefetch(upcoming, left_at);
-      SDFGXX_UNROLL
+      SDFGXX_UNROLL_LONG
       for (int s = 0; s < steps_at_once; ++s, left_at += left_step, right_at += right_step) {
         t.add_step(b.left, left_at, right + right_at);
       }
