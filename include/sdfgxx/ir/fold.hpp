@@ -136,8 +136,10 @@ constexpr id remake(expressions& e, const node& old, id a, id b, id c) {
   if (old.kind == op::term) return sum_of(e, b, a, old.immediate);
   if (old.kind == op::counter) return e.counter(static_cast<int>(old.immediate), a);
   if (old.kind == op::cell) return e.unread_cell(old.type, old.immediate, a);
-  if (old.kind != op::tuple && old.kind != op::tasklet) return make(e, old.kind, old.type, a, b, c);
-  return e.intern({old.kind, old.type, a, b, c, old.immediate, 0, 0, old.kind == op::tasklet});
+  if (old.kind == op::guarded && e.is_constant(a)) return e[a].immediate != 0 ? b : c;
+  const bool is_opaque = old.kind == op::tasklet || old.kind >= op::recalled;
+  if (old.kind != op::tuple && !is_opaque) return make(e, old.kind, old.type, a, b, c);
+  return e.intern({old.kind, old.type, a, b, c, old.immediate, 0, 0, is_opaque});
 }
 
 constexpr id constant(expressions& e, scalar type, const number& x) {

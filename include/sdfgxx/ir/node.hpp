@@ -32,6 +32,8 @@ enum class op : std::uint8_t {
   base, stride, // Of an array in memory. These two and the next appear only while a plan is made.
   address,      // a * b + c, left unexpanded.
   cell,         // Of the container `immediate` at the tuple `a`, not read yet. Only the front end's formulas hold one.
+  recalled,     // A cell as some statement saw it. Only what analysis/recall.hpp makes holds this or the next.
+  guarded,      // A select that evaluates only the side it takes.
 };
 // clang-format on
 
@@ -74,7 +76,7 @@ class expressions {
       const node& old = known[n];
       if (old.a == fresh.a && old.immediate == fresh.immediate && old.kind == fresh.kind && old.b == fresh.b &&
           old.c == fresh.c && old.type == fresh.type &&
-          (old.a != 0 || (old.levels == fresh.levels && old.varies == fresh.varies)))
+          ((old.a | old.b) != 0 || (old.levels == fresh.levels && old.varies == fresh.varies)))
         return n;
     }
     inherit(fresh);

@@ -24,6 +24,9 @@ struct sdfg_roots {
   id body = 0;
   id preconditions = 0;  // The checks that need only sizes, in their control flow. They run before the body.
   finding problem{};
+  id threads = 0;             // A symbol that the target sets, if any tile's size depends on it.
+  bool has_products = false;  // Otherwise the passes for them need not run.
+  int tile_limit = 0;         // Lets a test see many tiles in a small array.
 };
 
 struct sdfg : expressions, sdfg_roots {

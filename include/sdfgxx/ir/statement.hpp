@@ -63,6 +63,14 @@ inline constexpr int max_band = 8;
 // What a check is about.
 enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, requirement };
 
+// What a pass knows of the nest that a map heads. It means the same with or without.
+enum class purpose : std::uint8_t {
+  none,
+  contraction,  // It holds a matrix product, so its band must stay whole until that is tiled.
+  tasks,        // Each iteration is a tile: few, large, and for whichever thread is free.
+  product,      // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
+};
+
 struct hints {
   id name = 0;
   int tile = 0;
@@ -80,6 +88,7 @@ struct statement {
   id next = 0, body = 0, otherwise = 0;
   int axis = 0;
   demand about = demand::index;
+  purpose heads = purpose::none;
   bool in_bounds = false;  // An access whose view has checked the index.
   bool of_view = false;    // A check whose axis and extent are a view's, not the container's.
   bool blind = false;      // A read that only carries a cell along, whether it was written or not.
@@ -102,6 +111,8 @@ enum class verdict : std::uint8_t {
   parallelised,
   reordered,
   tiled,
+  product_lifted,
+  attention_tiled,
   refused_by_hint,
   different_ranges,
   too_wide,
@@ -111,6 +122,7 @@ enum class verdict : std::uint8_t {
   too_costly,
   not_covered,
   irregular_producer,
+  splits_product,
 };
 
 struct note {

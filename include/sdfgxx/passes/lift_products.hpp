@@ -1,0 +1,104 @@
+// Turns each matrix product into tasks, in which a kernel computes a tile.
+#pragma once
+
+#include "sdfgxx/passes/tile_product.hpp"
+
+namespace sdfgxx::detail {
+
+class product_lifter {
+ public:
+  constexpr product_lifter(sdfg& graph, const contraction& found) : g(graph), found_(found), nest_(graph, found) {}
+
+  constexpr void lift() {
+    computes_left_ = !tile_product::is_plain(g, found_.left, nest_.rows + nest_.depth);
+    computes_right_ = !tile_product::is_plain(g, found_.right, nest_.depth + nest_.columns);
+    choose_sizes();
+    nest_.build([&](builder& code) { compute(code); },
+                [&](builder& code, const list<id>& index) { return code.read(tile_, g.tuple(index)); });
+    g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
+  }
+
+ private:
+  // A tile stays in the second cache. Sizes are multiples of the register tiles.
+  static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
+  static constexpr int64_t tasks_per_thread = 3;
+
+  // Each column of tiles computes the left factor again, so then they are wider.
+  constexpr void choose_sizes() {
+    const int64_t stretch = computes_left_ ? 2 : 1;
+    const id width = nest_.limited(most_columns * stretch);
+    nest_.cut(nest_.columns, width);
+    const id columns = at_least(g, nest_.cells_of(nest_.columns), 1);
+    const bool has_whole_rows = nest_.columns[0].size == 0;
+    const id per_row = has_whole_rows ? g.integer(1) : lesser_of(g, columns, width);
+    const id shares = product_of(g, per_row, scaled(g, thread_count(g), tasks_per_thread * fewest_rows));
+    const id fair = scaled(g, at_least(g, quotient_of(g, nest_.iterations(), shares), 1), fewest_rows);
+    nest_.cut(nest_.rows, lesser_of(g, fair, nest_.limited(has_whole_rows ? 2 * fewest_rows : most_rows / stretch)));
+  }
+
+  constexpr void compute(builder& code) {
+    tile_ = nest_.declare(code, g[found_.left].type, "tile", nest_.batches + nest_.rows + nest_.columns);
+    tile_product product(g, nest_, code);
+    code.when(nest_.has_cells(), [&] {
+      nest_.sweep(code, act::loop, nest_.batches, [&](const list<id>& batch) {
+        tile_product::shape axes{nest_.rows, nest_.columns, nest_.depth};
+        if (!computes_left_ && !computes_right_)
+          return product.multiply(tile_, batch, axes, found_.left, found_.right, true);
+        product.clear(tile_, batch, axes.rows + axes.columns);
+        in_slices(code, axes.depth, [&] { product.multiply(tile_, batch, axes, found_.left, found_.right, false); });
+      });
+    });
+  }
+
+  // Computed factors are held for only a slice of the depth at a time.
+  template <std::invocable Body>
+  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
+    task_axis& outer = depth[0];
+    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
+    const id size = at_least(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells), 1);
+    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
+      outer.origin = product_of(g, slice, size);
+      outer.count = lesser_of(g, difference_of(g, outer.count, outer.origin), size);
+      body();
+    });
+  }
+
+  sdfg& g;
+  const contraction& found_;
+  task_nest nest_;
+  bool computes_left_ = false, computes_right_ = false;
+  id tile_ = 0;
+};
+
+// Calls `lift` with each sum that `wanted` gives a value for. Those that share loops take turns.
+template <std::invocable<const provenance&, const contraction&> Find, class Lift>
+  requires std::invocable<Lift, std::invoke_result_t<Find, const provenance&, const contraction&>>
+constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift) {
+  for (list<id> waiting = product_sites(g); !waiting.empty();) {
+    const provenance versions(g);
+    list<std::invoke_result_t<Find, const provenance&, const contraction&>> chosen;
+    list<id> later;
+    id_set taken;
+    for (const id site : waiting) {
+      const contraction found = contraction_finder(g, versions, site).find();
+      if (found.anchor == 0 || !found.sums_innermost(g) || !task_nest::has_room(g, found)) continue;
+      const auto match = find(versions, found);
+      if (match.anchor == 0) continue;
+      id_set covered;
+      for (const id s : g.tree(found.anchor)) covered.insert(s);
+      taken.shared_with(covered) != 0 ? later.push(site) : chosen.push(match);
+      taken.insert(covered);
+    }
+    for (const auto& match : chosen) lift(match);
+    waiting = later;
+  }
+}
+
+constexpr void lift_products(sdfg& g) {
+  if (!g.has_products) return;
+  for_each_contraction(
+      g, [&](const provenance&, const contraction& found) { return deserves_a_kernel(g, found) ? found : contraction{}; },
+      [&](const contraction& found) { product_lifter(g, found).lift(); });
+}
+
+}  // namespace sdfgxx::detail

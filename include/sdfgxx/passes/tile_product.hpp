@@ -1,0 +1,90 @@
+// Writes the product of one tile: a nest that reads both factors at even strides, as the kernels for products need.
+#pragma once
+
+#include "sdfgxx/passes/task_nest.hpp"
+
+namespace sdfgxx::detail {
+
+constexpr task_axes operator+(task_axes first, const task_axes& second) {
+  first.append(second);
+  return first;
+}
+
+constexpr id joined(sdfg& g, list<id> first, const list<id>& second) {
+  first.append(second);
+  return g.tuple(first);
+}
+
+class tile_product {
+ public:
+  constexpr tile_product(sdfg& graph, task_nest& nest, builder& code) : g(graph), nest_(nest), code_(code) {}
+
+  // Whether a factor is just a cell, which moves in even steps along each of the axes.
+  static constexpr bool is_plain(sdfg& g, id factor, const task_axes& axes) {
+    if (g[factor].kind != op::recalled || g[factor].a == 0) return false;
+    level_mask all = 0;
+    for (const task_axis& axis : axes) all |= g[axis.counter].varies;
+    for (const id position : g.items(g[factor].a)) {
+      if (g[position].data && (g[position].varies & all) != 0) return false;
+      for (const task_axis& axis : axes) {
+        const id slope = slope_of(g, position, axis.counter);
+        if (slope == 0 || (g[slope].varies & all) != 0) return false;
+      }
+    }
+    return true;
+  }
+
+  constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
+    nest_.sweep(code_, act::map, axes, [&](const list<id>& at) { code_.store(tile, joined(g, batch, at), nothing(tile)); });
+  }
+
+  struct shape {
+    task_axes rows, columns, depth;
+  };
+
+  // A factor that is not plain is first computed into an array of the task's own.
+  constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
+    const operand first = prepared(left, axes.rows + axes.depth);
+    const operand second = prepared(right, axes.depth + axes.columns);
+    const id head = nest_.sweep(code_, act::map, axes.rows + axes.columns, [&](const list<id>& cell) {
+      const id index = joined(g, batch, cell);
+      if (overwrites) code_.store(tile, index, nothing(tile));
+      nest_.sweep(code_, act::loop, axes.depth, [&](const list<id>& step) {
+        const list<id> row(cell.begin(), axes.rows.size()), column(cell.begin() + row.size(), axes.columns.size());
+        const id x = read(first, joined(g, row, step)), y = read(second, joined(g, step, column));
+        code_.accumulate(tile, index, g.intern({.kind = op::multiply, .type = g[x].type, .a = x, .b = y}));
+      });
+    });
+    g.at(head).heads = purpose::product;
+    g.at(head).axis = axes.rows.size();
+  }
+
+  // Stands for the cells of a task's own array, whose axes are those of the factor.
+  static constexpr id whole(sdfg& g, id array) { return g.placeholder(array, g.containers[array].type); }
+
+ private:
+  struct operand {
+    id formula = 0, array = 0;
+  };
+
+  constexpr id nothing(id tile) { return identity_of(g, operator_for(g, op::add, g.containers[tile].type)); }
+
+  constexpr operand prepared(id factor, const task_axes& axes) {
+    if (g[factor].kind == op::placeholder) return {0, static_cast<id>(g[factor].immediate)};
+    if (is_plain(g, factor, axes)) return {factor};
+    const id array = nest_.declare(code_, g[factor].type, "factor", axes);
+    nest_.sweep(code_, act::map, axes,
+                [&](const list<id>& at) { code_.store(array, g.tuple(at), code_.evaluate(nest_.position(factor))); });
+    return {0, array};
+  }
+
+  constexpr id read(const operand& from, id index) {
+    return from.array != 0 ? code_.read(from.array, index) : code_.evaluate(nest_.position(from.formula));
+  }
+
+  sdfg& g;
+  task_nest& nest_;
+  builder& code_;
+};
+
+}  // namespace sdfgxx::detail
