@@ -30,12 +30,12 @@ class target_table : public benchmark::ConsoleReporter {
   }
 
   void Finalize() override {
-    std::printf("\n%-20s %10s %10s %9s %7s\n", "median", "plain ms", "sdfgxx ms", "speed-up", "target");
+    std::printf("\n%-20s %10s %10s %9s %7s\n", "median", "peer ms", "sdfgxx ms", "speed-up", "target");
     for (const auto& [name, target] : comparisons) {
-      if (!timed(name + "/plain") || !timed(name + "/sdfgxx")) continue;
-      const double plain = median(name + "/plain"), ours = median(name + "/sdfgxx");
-      std::printf("%-20s %10.1f %10.1f %8.2fx %6.1fx  %s\n", name.c_str(), plain, ours, plain / ours, target,
-                  verdict(plain / ours >= target));
+      if (!timed(name + "/peer") || !timed(name + "/sdfgxx")) continue;
+      const double peer = median(name + "/peer"), ours = median(name + "/sdfgxx");
+      std::printf("%-20s %10.1f %10.1f %8.2fx %6.1fx  %s\n", name.c_str(), peer, ours, peer / ours, target,
+                  verdict(peer / ours >= target));
     }
     if (timed("small_call")) {
       const double nanoseconds = median("small_call");
