@@ -23,11 +23,12 @@ struct contraction {
   }
 };
 
+constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !is_narrow_real(type); }
+
 constexpr bool adds_a_product(sdfg& g, const statement& s) {
   if (s.kind != act::accumulate || s.result != 0) return false;
   const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
-  const bool has_kernel = term.type >= scalar::i32 && !is_narrow_real(term.type);
-  return term.kind == op::multiply && term.data && has_kernel && s.combine == operator_for(g, op::add, term.type);
+  return term.kind == op::multiply && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
 }
 
 class contraction_finder {
@@ -71,7 +72,7 @@ class contraction_finder {
     const statement own = g.at(loop);
     if ((own.kind != act::map && own.kind != act::loop) || versions_.holds_fence(loop)) return false;
     const level_mask bit = g[own.value].varies;
-    if (own.hint.tile != 0 || own.heads == purpose::product || (counts_use_ & bit) != 0) return false;
+    if (own.hint.tile != 0 || (counts_use_ & bit) != 0) return false;
     const bool in_left = (g[found_.left].varies & bit) != 0, in_right = (g[found_.right].varies & bit) != 0;
     const bool is_output =
         (g[own_.index].levels & bit) != 0 || g.containers[own_.container].depth > g.level_of(own.value);
@@ -120,16 +121,26 @@ class contraction_finder {
   level_mask counts_use_ = 0;
 };
 
+constexpr void collect_product_sites(sdfg& g, id first, list<id>& sites) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::accumulate && adds_a_product(g, g.at(s))) sites.push(s);
+    if (g.at(s).kind < act::branch || g.at(s).heads == purpose::product) continue;
+    collect_product_sites(g, g.at(s).body, sites);
+    collect_product_sites(g, g.at(s).otherwise, sites);
+  }
+}
+
+// The accumulations of products that no pass has tiled yet.
 constexpr list<id> product_sites(sdfg& g) {
   list<id> sites;
-  for (const id s : g.everything(g.body))
-    if (adds_a_product(g, g.at(s))) sites.push(s);
+  collect_product_sites(g, g.body, sites);
   return sites;
 }
 
 // Plain loops over a few known cells beat any kernel, since the C++ compiler unrolls them.
 constexpr bool deserves_a_kernel(const sdfg& g, const contraction& found) {
   constexpr double many = 1000, shortest = 4, fewest_terms = 2048;
+  if (g.tile_limit != 0) return found.is_of_matrices();
   double rows = 1, columns = 1, depth = 1;
   for (const id loop : found.outputs) {
     const id counter = g.at(loop).value;

@@ -49,6 +49,9 @@ class recaller {
     return lasts;
   }
 
+  // A cell that can be read at the site in place of a formula that was recalled, or none.
+  constexpr id cell_holding(id formula) const { return holders_[formula]; }
+
   // Empty unless exactly one loop piled up the cell. Its counter gets the given level.
   constexpr opened_pile open(id cell, int level, sight reach) {
     const node n = g[cell];
@@ -103,10 +106,25 @@ class recaller {
     const id cell = g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
     if (version.kind != origin::stored && version.kind != origin::chosen) return cell;
     const bool is_optional = reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
-    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1)) return cell;
+    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(index))) return cell;
     const id value = value_written(c, version, index, still_open, reach);
+    if (value != 0 && reach == sight::everything && versions_.lasts_through(seen, site_) && is_whole(c, index))
+      holders_.set(value, cell);
     const bool serves = !is_optional || (g[value].weight <= max_producer_weight && can_read_in(value, site_));
     return value != 0 && serves ? value : cell;
+  }
+
+  // Neighbouring windows read the same cells, which are better computed once.
+  constexpr bool is_window(id index) const {
+    for (; index != 0; index = g[index].b)
+      if (std::popcount(g[g[index].a].varies) > 1) return true;
+    return false;
+  }
+
+  constexpr bool is_whole(id c, id index) const {
+    for (int axis = 0; index != 0; index = g[index].b, ++axis)
+      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis))) return false;
+    return true;
   }
 
   constexpr id value_written(id c, const version_of_cells& version, id index, id still_open, sight reach) {
@@ -144,6 +162,7 @@ class recaller {
   id site_;
   int boundary_;
   int fuel_ = 0;
+  id_map holders_;
 };
 
 }  // namespace sdfgxx::detail

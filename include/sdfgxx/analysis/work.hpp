@@ -15,7 +15,7 @@ class work_estimate {
   }
 
  private:
-  static constexpr double unknown_trips = 16, vector_speed_up = 4;
+  static constexpr double unknown_trips = 16, vector_speed_up = 4, product_speed_up = 32;
 
   struct tally {
     int operations = 1;
@@ -33,7 +33,8 @@ class work_estimate {
     const id turn = plus(number(body.operations / (in_vector || own.vector ? vector_speed_up : 1)), body.loops);
     const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
     is_uneven = is_uneven || count != g.count_of(own.value);
-    return times(count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips), turn);
+    const id total = times(count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips), turn);
+    return own.heads == purpose::product ? times(total, number(1 / product_speed_up)) : total;
   }
 
   constexpr void count(id first, bool in_vector, tally& into) {

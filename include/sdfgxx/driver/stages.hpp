@@ -67,9 +67,19 @@ struct prepared_stage : later_stage<validated_stage<Program>> {
 };
 
 template <program auto Program, bool CheckData, bool Optimise, int Steps = step_count>
+struct optimised_stage;
+
+template <program auto Program, bool CheckData, bool Optimise, int Step>
+constexpr int steps_before() {
+  if constexpr (Step == after_product_steps)
+    if (!outcome<optimised_stage<Program, CheckData, Optimise, first_product_step>>().has_products) return first_product_step;
+  return Step;
+}
+
+template <program auto Program, bool CheckData, bool Optimise, int Steps>
 struct optimised_stage {
   using before = std::conditional_t<Steps == 1, prepared_stage<Program, CheckData>,
-                                    optimised_stage<Program, CheckData, Optimise, Steps - 1>>;
+                                    optimised_stage<Program, CheckData, Optimise, steps_before<Program, CheckData, Optimise, Steps - 1>()>>;
   template <sdfg_sizes Room>
   using frozen = frozen_sdfg<Room>;
 

@@ -47,6 +47,12 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::copy_removed: return text("the copy of ", array, " by ", first, " is removed");
     case verdict::parallelised: return text("the loop at ", describe_place(g.at(made.first).where), " becomes a map");
     case verdict::reordered: return text("the ranges of ", first, " are reordered to follow the layouts");
+    case verdict::product_lifted:
+      return text(first, " is a matrix product, and runs in tiles on the product kernel",
+                  made.figure != 0 ? ", which computes a factor as it goes" : "");
+    case verdict::attention_tiled:
+      return text(first, " is attention, and runs in tiles with a running maximum",
+                  made.figure != 0 ? ", skipping those that are masked out" : "");
     default: return text(first, " is tiled");
   }
 }
@@ -62,6 +68,8 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
     case verdict::inputs_overwritten: return text("the inputs of ", array, " are overwritten before its last read");
     case verdict::too_costly:
       return text("recomputing ", array, " is too costly, at about ", refusal.figure, " more operations a cell");
+    case verdict::splits_product:
+      return text("they do not pair up cell by cell, so the product runs whole and the other keeps its own pass");
     case verdict::not_covered: return text("a read of ", array, " may be of a cell that the first did not write");
     default: return text(array, " is not written exactly once in each cell, by plain stores");
   }

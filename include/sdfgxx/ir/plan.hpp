@@ -66,6 +66,15 @@ enum class code : std::uint8_t {
   fail,           // The check `immediate` has failed, with the numbers a and b.
   call,           // Foreign function `immediate`, on the entries that are its operands.
   launch,         // Kernel `immediate`.
+
+  product,  // Multiplies matrices. `immediate` is a product_shape.
+};
+
+// The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
+// turn: a base, an offset, and a stride along each axis.
+struct product_shape {
+  std::int8_t rows = 0, columns = 0, depth = 0;  // How many axes.
+  std::int8_t overwrites = 0;
 };
 
 // As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
@@ -100,17 +109,20 @@ struct reduction {
   number identity{};
 };
 
-// An outermost map. The ranges of its band are the axes of a box, which the workers share out.
+// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share out.
 struct kernel {
   id statement = 0;
   int fast = -1, generic = -1;    // Routines.
   int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
   int first_reduction = 0, reductions = 0;
+  int first_input = 0;  // An entry.
   int axes = 0;
   int vector_axis = -1;
   bool is_uneven = false;        // Some iterations do more than others.
   bool has_own_arrays = false;   // Its workers change entries of the table.
   bool piles_up_floats = false;  // In registers, along the last axis.
+  bool has_tasks = false;        // Each iteration is large enough to be dealt out alone.
+  bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
   bool only_generic_is_atomic = false;
   sdfgxx::schedule schedule = schedule::automatic;
 };
@@ -122,6 +134,7 @@ struct plan_roots {
   int host = 0;  // The routine to start with.
   int containers = 0, entries = 0;
   int host_blocks = 0, worker_blocks = 0;
+  bool packs_factors = false;  // In the last block of each worker.
   bool reproducible = false;
 };
 

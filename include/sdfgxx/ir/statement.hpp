@@ -66,8 +66,9 @@ enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bou
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
   none,
-  contraction,  // It holds a matrix product, so its band must stay whole until that is tiled.
+  contraction,  // It holds a matrix product with `axis` outputs. Its band must stay whole until that is tiled.
   tasks,        // Each iteration is a tile: few, large, and for whichever thread is free.
+  splits,       // Tasks that share one sum, when there are too few of the others.
   product,      // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
 };
 

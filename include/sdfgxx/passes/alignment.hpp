@@ -17,6 +17,7 @@ struct alignment {
   id container = 0;   // That flows between the maps, or stands in the way.
   int position = 0;   // Which range of the second map's band pairs with the first map.
   int64_t shift = 0;  // Its iteration k goes with the first's iteration k + shift.
+  list<int> order{};  // Of the second band, if the two must merge several ranges deep at once.
 };
 
 // Beyond this, the guards that uneven ranges need would idle too much of a short range.
@@ -33,6 +34,7 @@ class aligner {
         a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
     if (a.no_fusion || b.no_fusion || schedules_differ) return {verdict::refused_by_hint};
     const id link = first_.does.conflict_with(second_.does);
+    if (holds_product(first_) || holds_product(second_)) return find_whole_bands(link);
     const bool related = link != 0 || first_.does.reads.shared_with(second_.does.reads) != 0;
     if (!related && first_.does.accesses.size() + second_.does.accesses.size() > max_streams)
       return {verdict::too_wide};
@@ -56,6 +58,32 @@ class aligner {
  private:
   static constexpr int max_streams =
       16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
+
+  constexpr bool holds_product(const map_summary& map) const { return g.at(map.statement).heads == purpose::contraction; }
+
+  // A product runs in tiles, so it takes in only what pairs up with it cell by cell.
+  constexpr alignment find_whole_bands(id link) {
+    const list<id> ranges = band_of(g, first_.statement), others = band_of(g, second_.statement);
+    alignment found{verdict::splits_product, link};
+    if (link == 0 || ranges.size() != others.size()) return found;
+    for (const map_summary* map : {&first_, &second_})
+      if (map->does.checks || map->does.jumps || (holds_product(*map) && g.at(map->statement).axis != ranges.size()))
+        return found;
+    for (const id range : ranges) {
+      const id counter = g.at(range).value;
+      int position = 0;
+      for (; position < others.size(); ++position) {
+        const statement other = g.at(others[position]);
+        if (found.order.contains(position) || g.count_of(other.value) != g.count_of(counter)) continue;
+        if (other.hint.tile + g.at(range).hint.tile != 0) continue;
+        if (obstacle_to({counter, other.value, g.level_of(counter_)}) == 0) break;
+      }
+      if (position == others.size()) return found;
+      found.order.push(position);
+    }
+    found.outcome = verdict::merged;
+    return found;
+  }
 
   constexpr bool ranges_match(id other, bool uneven) {
     const id own = g.count_of(counter_), theirs = g.count_of(other);

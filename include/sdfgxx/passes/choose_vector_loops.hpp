@@ -4,6 +4,7 @@
 
 #include "sdfgxx/analysis/cost.hpp"
 #include "sdfgxx/analysis/lanes.hpp"
+#include "sdfgxx/analysis/product_nest.hpp"
 #include "sdfgxx/analysis/reductions.hpp"
 
 namespace sdfgxx::detail {
@@ -44,6 +45,7 @@ class vector_chooser {
   }
 
   constexpr costs choose_loop(id s) {
+    if (as_product_nest(g, s)) return {};
     const costs body = choose_in(g.at(s).body);
     const double trips = trips_of(g, g.at(s).value, usual_trips);
     costs total{trips * (body.scalar + 1), trips * (body.best + 1)};

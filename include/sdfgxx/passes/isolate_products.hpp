@@ -1,6 +1,7 @@
 // Gives every matrix product one shape, maps over its outputs around loops over its depth, and marks it for fusion.
 #pragma once
 
+#include "sdfgxx/analysis/band.hpp"
 #include "sdfgxx/analysis/contraction.hpp"
 
 namespace sdfgxx::detail {
@@ -48,8 +49,13 @@ constexpr void isolate_products(sdfg& g) {
     if (deserves_a_kernel(g, found)) products.push(found);
   }
   for (const contraction& found : products) {
-    if (!found.sums_innermost(g)) move_sums_inside(g, found);
+    if (!found.sums_innermost(g)) {
+      move_sums_inside(g, found);
+    } else if (band_of(g, found.anchor).contains(found.sums[0])) {
+      g.at(found.sums[0]).kind = act::loop;  // It leaves the band, whose order is then the outputs' alone.
+    }
     g.at(found.anchor).heads = purpose::contraction;
+    g.at(found.anchor).axis = found.outputs.size();
   }
 }
 

@@ -14,7 +14,7 @@ class product_lifter {
     computes_right_ = !tile_product::is_plain(g, found_.right, nest_.depth + nest_.columns);
     choose_sizes();
     nest_.build([&](builder& code) { compute(code); },
-                [&](builder& code, const list<id>& index) { return code.read(tile_, g.tuple(index)); });
+                [&](builder& code, const list<id>& index) { return nest_.read(code, tile_, index); });
     g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
   }
 
@@ -57,8 +57,7 @@ class product_lifter {
     const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
     const id size = at_least(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells), 1);
     code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
-      outer.origin = product_of(g, slice, size);
-      outer.count = lesser_of(g, difference_of(g, outer.count, outer.origin), size);
+      outer = part_of_axis(g, outer, slice, size);
       body();
     });
   }
@@ -70,7 +69,7 @@ class product_lifter {
   id tile_ = 0;
 };
 
-// Calls `lift` with each sum that `wanted` gives a value for. Those that share loops take turns.
+// Calls `lift` with each sum that `find` gives an anchor for. Those that share loops take turns.
 template <std::invocable<const provenance&, const contraction&> Find, class Lift>
   requires std::invocable<Lift, std::invoke_result_t<Find, const provenance&, const contraction&>>
 constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift) {

@@ -20,6 +20,7 @@ class planner {
     routine_lowering host(p, -1);
     host.lower_host();
     p.made.host = host.finish();
+    if (p.made.packs_factors) ++p.made.worker_blocks;
     return static_cast<plan&&>(p.made);
   }
 
@@ -38,11 +39,42 @@ class planner {
     }
   }
 
+  // Returns the first entry that their inputs leave free.
+  constexpr int plan_inner_kernels(id map) {
+    int free = p.made.containers + first_input_entry;
+    if (!g.has_products || g.at(map).hint.schedule == schedule::sequential) return free;
+    const purpose wanted = g.at(map).heads == purpose::none ? purpose::tasks : purpose::splits;
+    const list<id> inside = g.everything(g.at(map).body);
+    for (int i = 0; i < inside.size(); ++i) {
+      if (g.at(inside[i]).heads != wanted || band_of(g, map).contains(inside[i])) continue;
+      if (!keeps_sums_inside(inside[i], map)) continue;
+      plan_kernel(inside[i]);
+      current().has_tasks = false;  // Its workers' blocks cannot be evened out while the outer kernel is using one.
+      const int end = current().first_input + p.inputs.back().size();
+      free = end > free ? end : free;
+      i += g.tree(inside[i]).size() - 1;
+    }
+    return free;
+  }
+
+  // Only the outer kernel knows how its workers keep their accumulations apart.
+  constexpr bool keeps_sums_inside(id inner, id outer) const {
+    for (const id s : g.tree(inner)) {
+      const container& target = g.containers[g.at(s).container];
+      if (g.at(s).kind == act::accumulate && (target.depth <= g.level_of(g.at(outer).value) || target.group != 0))
+        return false;
+    }
+    return true;
+  }
+
   constexpr void plan_kernel(id map) {
+    const int first_input = plan_inner_kernels(map);
     const list<id> band = band_of(g, map);
     const work_estimate work(g, map);
     p.made.kernels.push(
-        {.statement = map, .axes = band.size(), .is_uneven = work.is_uneven, .schedule = g.at(map).hint.schedule});
+        {.statement = map, .first_input = first_input, .axes = band.size(), .is_uneven = work.is_uneven,
+         .has_tasks = g.at(map).heads == purpose::tasks,
+         .schedule = g.at(map).hint.schedule});
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));

@@ -65,22 +65,41 @@ class map_merger {
   constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how,
                        const id_set& moves_up) {
     const id first = done[partner].statement, second = map.statement;
-    if (how.position != 0) bring_to_front(band_of(g, second), how.position);
-    const bool is_even = how.shift == 0 && g.at(first).value == g.at(second).value;
-    if (!is_even) cover_both(first, second, how.shift);
-    id last = last_member_[first] != 0 && is_even ? last_member_[first] : g.at(first).body;
-    while (g.at(last).next != 0) last = g.at(last).next;
-    (last != 0 ? g.at(last).next : g.at(first).body) = g.at(second).body;
-    last_member_.set(first, last);
+    const bool was_even = how.order.empty() ? merge_outermost(first, second, how) : merge_bands(first, second, how.order);
     inherit_hints(g.at(first).hint, g.at(second).hint);
     // Accesses that were alike, and so listed once, may differ after the move.
-    is_even ? done[partner].does.add(g, map.does) : void(done[partner].does = effects_of(g, first));
+    was_even ? done[partner].does.add(g, map.does) : void(done[partner].does = effects_of(g, first));
 
     for (int i = partner + 1; i < done.size(); ++i) {
       if (!moves_up.contains(i)) continue;
       for (int j = i; j > partner; --j) std::swap(done[j], done[j - 1]);
       ++partner;
     }
+  }
+
+  // These two return whether the ranges were the same.
+  constexpr bool merge_outermost(id first, id second, const alignment& how) {
+    if (how.position != 0) bring_to_front(band_of(g, second), how.position);
+    const bool is_even = how.shift == 0 && g.at(first).value == g.at(second).value;
+    if (!is_even) cover_both(first, second, how.shift);
+    append_body(first, second, is_even);
+    return is_even;
+  }
+
+  constexpr bool merge_bands(id first, id second, const list<int>& order) {
+    const list<id> ranges = band_of(g, first), others = band_of(g, second);
+    permute_band(g, others, order);
+    append_body(ranges.back(), others.back(), false);
+    g.at(first).heads = purpose::contraction;
+    g.at(first).axis = ranges.size();
+    return true;
+  }
+
+  constexpr void append_body(id first, id second, bool resumes) {
+    id last = last_member_[first] != 0 && resumes ? last_member_[first] : g.at(first).body;
+    while (g.at(last).next != 0) last = g.at(last).next;
+    (last != 0 ? g.at(last).next : g.at(first).body) = g.at(second).body;
+    last_member_.set(first, last);
   }
 
   static constexpr void inherit_hints(hints& kept, const hints& other) {

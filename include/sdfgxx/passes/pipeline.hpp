@@ -3,6 +3,8 @@
 
 #include "sdfgxx/passes/choose_vector_loops.hpp"
 #include "sdfgxx/passes/contract_transients.hpp"
+#include "sdfgxx/passes/isolate_products.hpp"
+#include "sdfgxx/passes/lift_products.hpp"
 #include "sdfgxx/passes/merge_maps.hpp"
 #include "sdfgxx/passes/order_maps.hpp"
 #include "sdfgxx/passes/parallelise_loops.hpp"
@@ -15,6 +17,7 @@
 #include "sdfgxx/passes/share_memory.hpp"
 #include "sdfgxx/passes/simplify.hpp"
 #include "sdfgxx/passes/sink_maps.hpp"
+#include "sdfgxx/passes/tile_attention.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 #include "sdfgxx/passes/widen_accumulators.hpp"
 
@@ -41,6 +44,7 @@ inline constexpr pass passes[] = {
     // Before fusion, so that maps typed in different orders already match.
     {"order maps", order_maps, 1, false},
     {"remove copies", remove_copies, 1},
+    {"isolate products", isolate_products, 1},
     // Merging costs nothing, so it goes before recomputing, which then sees only what is left.
     {"merge even maps", merge_even_maps, 1},
     {"simplify", simplify, 2},
@@ -53,15 +57,23 @@ inline constexpr pass passes[] = {
     {"remove dead code", remove_dead_code, 4},
     {"contract transients", contract_transients, 5},
     {"order maps", order_maps, 5},
-    {"sink maps", sink_maps, 5},
-    {"remove dead code", remove_dead_code, 5},
-    {"tile maps", tile_maps, 5},
-    {"share memory", share_memory, 5, false},
-    {"settle reads", settle_reads, 6, false},
-    {"choose vector loops", choose_vector_loops, 6, false},
+    // Last, since whatever was fused to a product by now runs on its tiles.
+    {"tile attention", tile_attention, 6},
+    {"remove dead code", remove_dead_code, 6},
+    {"lift products", lift_products, 7},
+    {"simplify", simplify, 8},
+    {"remove dead code", remove_dead_code, 8},
+    {"sink maps", sink_maps, 9},
+    {"remove dead code", remove_dead_code, 9},
+    {"tile maps", tile_maps, 9},
+    {"share memory", share_memory, 9, false},
+    {"settle reads", settle_reads, 9, false},
+    {"choose vector loops", choose_vector_loops, 9, false},
 };
 
-inline constexpr int step_count = 7;
+inline constexpr int step_count = 10;
+// A graph with no products skips the steps from the first of these to just before the second.
+inline constexpr int first_product_step = 6, after_product_steps = 9;
 
 constexpr void run_step(sdfg& g, int step, bool optimise) {
   for (const pass& next : passes)

@@ -71,6 +71,7 @@ class recomputer {
   constexpr verdict judge_order(const list<id>& members, const list<effects>& does, int at, const list<int>& consumers,
                                 const producer& source) const {
     if (g.at(members[at]).hint.no_fusion) return verdict::refused_by_hint;
+    if (g.at(members[at]).heads == purpose::contraction) return verdict::splits_product;
     if (!source.is_regular()) return verdict::irregular_producer;
     for (int i = at; i <= consumers.back(); ++i) {
       const bool consumes = consumers.contains(i);

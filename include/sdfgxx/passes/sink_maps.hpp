@@ -62,7 +62,7 @@ class map_sinker {
 
   constexpr bool walks_down_columns(id loop) const {
     const statement& own = g.at(loop);
-    if (own.kind != act::map && own.kind != act::loop) return false;
+    if ((own.kind != act::map && own.kind != act::loop) || own.heads != purpose::none) return false;
     if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, strip) < shortest_loop) return false;
     bool gains = false;
     for (const id s : g.everything(own.body)) {
@@ -171,6 +171,7 @@ class map_sinker {
 
 constexpr void sink_maps_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
     if (is_free && map_sinker(g, s).pays()) {

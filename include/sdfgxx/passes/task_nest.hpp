@@ -3,25 +3,17 @@
 #pragma once
 
 #include "sdfgxx/analysis/contraction.hpp"
+#include "sdfgxx/passes/task_arrays.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 
 namespace sdfgxx::detail {
 
-// One loop of a sum, and the part of it that a task has.
-struct task_axis {
-  id loop = 0, counter = 0;
-  id size = 0;  // Of a task's part. None if it is the whole.
-  id origin = 0, count = 0;
-};
-
-using task_axes = list<task_axis>;
-
-class task_nest {
+class task_nest : public task_arrays {
  public:
   task_axes batches, rows, columns, depth;  // Batches that tasks cut up are left out: they have one each.
   rewriter position;                        // From the sum's own counters to those of the statements being written.
 
-  constexpr task_nest(sdfg& graph, const contraction& found) : position(graph), g(graph), found_(found) {
+  constexpr task_nest(sdfg& graph, const contraction& found) : task_arrays(graph), position(graph), found_(found) {
     for (const id loop : found.outputs) {
       const id outer = band_.empty() ? 0 : band_.back();
       if (outer == 0 || (g.at(outer).body == loop && g.at(loop).next == 0)) band_.push(loop);
@@ -33,7 +25,7 @@ class task_nest {
   }
 
   static constexpr bool has_room(const sdfg& g, const contraction& found) {
-    return deepest_level(g, found.anchor) + found.outputs.size() + 4 < max_levels;
+    return deepest_level(g, found.anchor) + found.outputs.size() + 5 < max_levels;
   }
 
   constexpr id cells_of(const task_axes& axes) const {
@@ -72,11 +64,8 @@ class task_nest {
     });
   }
 
-  constexpr id declare(builder& code, scalar type, const char* name, const task_axes& axes) const {
-    list<id> extents;
-    for (const task_axis& axis : axes) extents.push(at_least(g, axis.count, 0));
-    return code.declare(type, g.add_text(name), g.tuple(extents));
-  }
+  // Valid once they are built.
+  constexpr id tasks() const { return tasks_; }
 
   // `compute` writes what fills the tile. `take` gives a sum, from its index along the batches, rows and columns.
   template <std::invocable<builder&> Compute, std::invocable<builder&, const list<id>&> Take>
@@ -87,6 +76,7 @@ class task_nest {
     for (const id loop : band_) {
       const id count = g.count_of(g.at(loop).value);
       counts.push(axis_of(loop) != nullptr ? parts_of(g, count, axis_of(loop)->size) : count);
+      tasks_ = product_of(g, tasks_, counts.back());
     }
     code.nest(act::map, counts, [&](const list<id>& tasks) {
       for (int i = 0; i < band_.size(); ++i) place_task(band_[i], tasks[i]);
@@ -123,8 +113,7 @@ class task_nest {
   constexpr void place_task(id loop, id task) {
     task_axis* const axis = axis_of(loop);
     if (axis == nullptr) return position.replace(g.at(loop).value, task);
-    axis->origin = product_of(g, task, axis->size);
-    axis->count = lesser_of(g, difference_of(g, axis->count, axis->origin), axis->size);
+    *axis = part_of_axis(g, *axis, task, axis->size);
   }
 
   template <std::invocable<builder&, const list<id>&> Take>
@@ -162,9 +151,9 @@ class task_nest {
     g.at(found_.site) = {.next = site.next};
   }
 
-  sdfg& g;
   const contraction& found_;
   list<id> band_;  // The outputs that are nested perfectly, from the anchor in.
+  id tasks_ = g.integer(1);
 };
 
 constexpr id thread_count(sdfg& g) {

@@ -5,16 +5,6 @@
 
 namespace sdfgxx::detail {
 
-constexpr task_axes operator+(task_axes first, const task_axes& second) {
-  first.append(second);
-  return first;
-}
-
-constexpr id joined(sdfg& g, list<id> first, const list<id>& second) {
-  first.append(second);
-  return g.tuple(first);
-}
-
 class tile_product {
  public:
   constexpr tile_product(sdfg& graph, task_nest& nest, builder& code) : g(graph), nest_(nest), code_(code) {}
@@ -35,7 +25,7 @@ class tile_product {
   }
 
   constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
-    nest_.sweep(code_, act::map, axes, [&](const list<id>& at) { code_.store(tile, joined(g, batch, at), nothing(tile)); });
+    nest_.sweep(code_, act::map, axes, [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
   }
 
   struct shape {
@@ -47,14 +37,15 @@ class tile_product {
     const operand first = prepared(left, axes.rows + axes.depth);
     const operand second = prepared(right, axes.depth + axes.columns);
     const id head = nest_.sweep(code_, act::map, axes.rows + axes.columns, [&](const list<id>& cell) {
-      const id index = joined(g, batch, cell);
+      const id index = nest_.index_in(tile, batch + cell);
       if (overwrites) code_.store(tile, index, nothing(tile));
       nest_.sweep(code_, act::loop, axes.depth, [&](const list<id>& step) {
         const list<id> row(cell.begin(), axes.rows.size()), column(cell.begin() + row.size(), axes.columns.size());
-        const id x = read(first, joined(g, row, step)), y = read(second, joined(g, step, column));
+        const id x = read(first, row + step), y = read(second, step + column);
         code_.accumulate(tile, index, g.intern({.kind = op::multiply, .type = g[x].type, .a = x, .b = y}));
       });
     });
+    if (head == 0) return;
     g.at(head).heads = purpose::product;
     g.at(head).axis = axes.rows.size();
   }
@@ -74,12 +65,12 @@ class tile_product {
     if (is_plain(g, factor, axes)) return {factor};
     const id array = nest_.declare(code_, g[factor].type, "factor", axes);
     nest_.sweep(code_, act::map, axes,
-                [&](const list<id>& at) { code_.store(array, g.tuple(at), code_.evaluate(nest_.position(factor))); });
+                [&](const list<id>& at) { nest_.store(code_, array, at, code_.evaluate(nest_.position(factor))); });
     return {0, array};
   }
 
-  constexpr id read(const operand& from, id index) {
-    return from.array != 0 ? code_.read(from.array, index) : code_.evaluate(nest_.position(from.formula));
+  constexpr id read(const operand& from, const list<id>& index) {
+    return from.array != 0 ? nest_.read(code_, from.array, index) : code_.evaluate(nest_.position(from.formula));
   }
 
   sdfg& g;

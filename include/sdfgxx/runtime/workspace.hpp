@@ -35,6 +35,8 @@ class block {
     return memory_.reserve(checked_bytes(array.extent, rank, static_cast<std::size_t>(cell_bytes), name), name);
   }
 
+  void grow_like(const block& other) { memory_.reserve(other.bytes(), "a tile"); }
+
   // Zeroed at first, and whenever the shape changes.
   void* persistent(const array_state& array, int rank, int cell_bytes, const char* name) {
     for (int axis = 0; axis < rank; ++axis) is_shaped_ = is_shaped_ && shape_[axis] == array.extent[axis];
@@ -71,6 +73,15 @@ struct workspace {
   list<array_state> arrays;  // The call's table, by container.
   list<block> blocks;
   list<worker_memory> workers;
+
+  // Any worker may get the largest task of the next call, which must not have to allocate.
+  SDFGXX_COMPACT void even_out(int busy_workers) {
+    for (int position = 0; position < workers[0].blocks.size(); ++position) {
+      block& first = workers[0].blocks[position];
+      for (int worker = 1; worker < busy_workers; ++worker) first.grow_like(workers[worker].blocks[position]);
+      for (int worker = 1; worker < busy_workers; ++worker) workers[worker].blocks[position].grow_like(first);
+    }
+  }
 
   std::size_t bytes() const {
     std::size_t total = 0;

@@ -68,7 +68,8 @@ class entry_lowering : public accumulation_lowering {
   }
 
   constexpr void launch(int kernel) {
-    int entry = p.made.containers + first_input_entry;
+    int entry = p.made.kernels[kernel].first_input;
+    if (kernel_ >= 0) p.made.kernels[kernel_].launches = p.made.kernels[kernel_].has_own_arrays = true;
     for (const id input : p.inputs[kernel])
       emit({.kind = code::put, .type = g[input].type, .a = one_value(input), .entry = entry++});
     if (entry > p.made.entries) p.made.entries = entry;

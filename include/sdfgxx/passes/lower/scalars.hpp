@@ -140,7 +140,7 @@ class scalar_lowering : public assembler {
     int position = 0;
     while (position < inputs.size() && inputs[position] != leaf) ++position;
     if (position == inputs.size()) inputs.push(leaf);
-    return p.made.containers + first_input_entry + position;
+    return p.made.kernels[kernel_].first_input + position;
   }
 
   constexpr slot lower_tasklet(id n, flavour kind) {

@@ -4,13 +4,13 @@
 
 #include "sdfgxx/analysis/band.hpp"
 #include "sdfgxx/analysis/effects.hpp"
-#include "sdfgxx/passes/lower/entries.hpp"
+#include "sdfgxx/passes/lower/products.hpp"
 
 namespace sdfgxx::detail {
 
-class routine_lowering : public entry_lowering {
+class routine_lowering : public product_lowering {
  public:
-  using entry_lowering::entry_lowering;
+  using product_lowering::product_lowering;
 
   constexpr void lower_host() {
     declare_tables();
@@ -127,6 +127,8 @@ class routine_lowering : public entry_lowering {
   }
 
   constexpr void lower_loop(id s) {
+    if (g.at(s).heads == purpose::product && !in_vector())
+      if (const product_nest nest = as_product_nest(g, s)) return lower_product(nest);
     const statement own = g.at(s);
     const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
     const int axis = g.level_of(own.value) - level_;

@@ -94,7 +94,7 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
   } else if constexpr (i.kind == code::call) {
     call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
   } else {
-    launch_kernel(task.call, i.immediate);
+    launch_kernel(task, i.immediate);
   }
 }
 

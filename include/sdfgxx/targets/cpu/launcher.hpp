@@ -22,15 +22,16 @@ SDFGXX_COMPACT inline void prepare_workspace(workspace& memory, const plan_view&
 
 class kernel_launch {
  public:
-  kernel_launch(const cpu_call& call, const kernel& own) : call_(call), memory_(call.memory), kernel_(own) {}
+  kernel_launch(const cpu_task& from, const kernel& own) : from_(from), call_(from.call), memory_(from.call.memory), kernel_(own) {}
 
   void run() {
-    const array_state* const inputs = memory_.arrays.begin() + call_.plan.containers + first_input_entry;
+    const array_state* const inputs = from_.arrays + kernel_.first_input;
     for (int axis = 0; axis < kernel_.axes; ++axis) {
       whole_.end[axis] = inputs[1 + axis].integer();
       if (whole_.end[axis] <= 0) return;
     }
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
+    if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
     const bool is_worth_sharing = kernel_.schedule == schedule::multicore || work >= 2 * least_work_per_worker;
     if (is_worth_sharing && kernel_.schedule != schedule::sequential) return run_shared(work);
@@ -38,31 +39,29 @@ class kernel_launch {
   }
 
  private:
-  // With options::reproducible, reductions are cut up as if for this many threads.
-  static constexpr int reproducible_threads = 64;
   // A register takes no more terms than this before it is added to its cell, which bounds the rounding error.
   static constexpr int64_t longest_pile = 32'768;
 
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {
       const id c = call_.plan.operands[kernel_.first_unit + i];
-      if (memory_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
+      if (from_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
     }
     return true;
   }
 
-  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0], whole_); }
+  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
 
-  SDFGXX_COMPACT void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
+  SDFGXX_COMPACT void run_share(array_state* arrays, block* blocks, const box& share) const {
     const int last = kernel_.axes - 1;
     box piece = share;
     for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile;
          piece.begin[last] = piece.end[last]) {
       piece.end[last] = piece.begin[last] + longest_pile;
-      routine_({call_, arrays, worker.blocks.begin(), &piece});
+      routine_({call_, arrays, blocks, &piece});
     }
     piece.end[last] = share.end[last];
-    routine_({call_, arrays, worker.blocks.begin(), &piece});
+    routine_({call_, arrays, blocks, &piece});
   }
 
   SDFGXX_COMPACT void run_shared(double work) {
@@ -71,12 +70,13 @@ class kernel_launch {
     if (crew.workers == 1) return run_alone();
     if (kernel_.only_generic_is_atomic && crew.uses_atomics()) routine_ = call_.routines[kernel_.generic];
     provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
-    const partition tasks(kernel_, whole_, crew.axes, crew.workers);
+    partition tasks(kernel_, whole_, crew.axes, crew.workers);
     for_each_worker(crew.workers, [&](int number) {
       worker_memory& worker = memory_.workers[number];
       array_state* const arrays = table_for(worker, number, crew);
-      tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker, share); });
+      tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker.blocks.begin(), share); });
     });
+    if (tasks.is_dealt_on_demand()) memory_.even_out(crew.workers);
     for (const reduction& shared : crew.reductions())
       if (crew.has_partials(shared)) merge(partial_result(call_, shared), crew.workers);
   }
@@ -99,6 +99,7 @@ class kernel_launch {
     for_each_worker(workers, [&](int number) { partials.merge(workers, number, workers); });
   }
 
+  const cpu_task& from_;
   const cpu_call& call_;
   workspace& memory_;
   const kernel& kernel_;
@@ -106,8 +107,8 @@ class kernel_launch {
   cpu_routine routine_ = nullptr;
 };
 
-SDFGXX_COMPACT inline void launch_kernel(const cpu_call& call, int64_t position) {
-  kernel_launch(call, call.plan.kernels[position]).run();
+SDFGXX_COMPACT inline void launch_kernel(const cpu_task& from, int64_t position) {
+  kernel_launch(from, from.call.plan.kernels[position]).run();
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sdfgxx/targets/cpu/host_steps.hpp"
+#include "sdfgxx/targets/cpu/product_steps.hpp"
 #include "sdfgxx/targets/cpu/streaming_loop.hpp"
 #include "sdfgxx/targets/cpu/vector_steps.hpp"
 
@@ -24,6 +25,8 @@ struct cpu_machine {
     constexpr instruction i = instruction_in<Frame>(Position);
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind == code::product) {
+      run_product<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind < code::set_extent) {
       execute_on_vectors<Position, Tail>(f);
     } else {
@@ -42,6 +45,8 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
                 std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
   const cpu_call call{graph, Program::view, routines, memory, host_states};
+  if constexpr (Program::graph.threads != 0)
+    memory.arrays[graph.threads].set_number(int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
   routines[Program::view.host]({call, memory.arrays.begin(), memory.blocks.begin()});
 }
 

@@ -35,6 +35,10 @@ class partition {
     constexpr int64_t enough_per_worker = 8;
     const int64_t plenty = enough_per_worker * workers, wanted = own.is_uneven ? plenty : workers;
     bool is_settled = false;
+    if (is_dealt_on_demand()) {
+      for (int axis = 0; axis < own.axes; ++axis) tasks_ *= parts_[axis] = pieces_along(own, whole, axis);
+      return;
+    }
     for (int axis = 0; axis < own.axes; ++axis) {
       const int64_t pieces = is_settled || (axes >> axis & 1) == 0 ? 1 : pieces_along(own, whole, axis);
       is_settled = is_settled || pieces >= plenty || tasks_ * pieces >= plenty || pieces % wanted == 0;
@@ -43,9 +47,17 @@ class partition {
     }
   }
 
+  // Where nothing is accumulated, it cannot matter who does what.
+  bool is_dealt_on_demand() const { return kernel_.has_tasks && kernel_.reductions == 0; }
+
   // Uneven work is dealt back and forth, which evens out a triangle.
   template <std::invocable<const box&> Run>
-  void for_each_share(int worker, const Run& run) const {
+  void for_each_share(int worker, const Run& run) {
+    if (is_dealt_on_demand()) {
+      for (int64_t task = worker; task < tasks_; task = workers_ + __atomic_fetch_add(&taken_, 1, __ATOMIC_RELAXED))
+        run(share_of(task));
+      return;
+    }
     if (kernel_.is_uneven) {
       for (int64_t round = 0; round * workers_ < tasks_; ++round) {
         const int64_t task = round * workers_ + (round % 2 == 0 ? worker : workers_ - 1 - worker);
@@ -75,6 +87,7 @@ class partition {
   int64_t workers_;
   int64_t tasks_ = 1;
   int64_t parts_[max_band]{};
+  int64_t taken_ = 0;
 };
 
 }  // namespace sdfgxx::detail

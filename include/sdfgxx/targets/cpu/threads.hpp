@@ -12,6 +12,9 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
+// With options::reproducible, sums are cut up as if for this many threads.
+inline constexpr int reproducible_threads = 64;
+
 // In a parallel region the caller has already spread the work over the cores.
 inline int available_threads() {
 #ifdef _OPENMP

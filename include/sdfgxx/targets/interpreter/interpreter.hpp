@@ -15,7 +15,10 @@ class graph_interpreter {
         memory_(graph, memory, values_),
         host_states_(host_states) {}
 
-  void run() { run_list(g.body); }
+  void run() {
+    if (g.threads != 0) arrays_[g.threads].set_number(int64_t{4});  // Any number gives the same result.
+    run_list(g.body);
+  }
 
  private:
   // These return the label that a jump is on its way to, or none.
