@@ -22,6 +22,7 @@ void check_passes(int seed, std::map<detail::verdict, int>& decisions) {
   REQUIRE_NOTHROW(g = prepared_graph<T>(seed));
   const random_arguments<T> before(seed % 3, seed % 4);
   const random_arguments<T> expected = interpret(g, before);
+  g.tile_limit = seed % 5;  // Small arrays have several tiles only if those are smaller still.
   for (const detail::pass& next : detail::passes) {
     const std::string pass = next.name;
     CAPTURE(pass);
@@ -44,7 +45,7 @@ TEST_CASE_TEMPLATE("each pass keeps the result of random programs", T, std::uint
   // The programs must give the passes something to do, and something to refuse.
   using enum detail::verdict;
   for (const detail::verdict kind : {merged, recomputed, contracted, copy_removed, parallelised, reordered, tiled,
-                                     dependence, inputs_overwritten, too_costly, irregular_producer}) {
+                                     dependence, inputs_overwritten, too_costly, irregular_producer, product_lifted, splits_product}) {
     CAPTURE(kind);
     CHECK(decisions[kind] > 0);
   }
