@@ -24,8 +24,8 @@ bool is_stale(const std::function<void(stage&)>& body) {
 
 }  // namespace
 
-#define STALE(...) CHECK(is_stale([](stage& s) { __VA_ARGS__; }))
-#define FRESH(...) CHECK(!is_stale([](stage& s) { __VA_ARGS__; }))
+#define STALE(...) CHECK(is_stale([&](stage& s) { __VA_ARGS__; }))
+#define FRESH(...) CHECK(!is_stale([&](stage& s) { __VA_ARGS__; }))
 
 TEST_CASE("every use of an expression after a write to its operand is a fault") {
   STALE(s.write(), s.use());
@@ -44,6 +44,22 @@ TEST_CASE("every use of an expression after a write to its operand is a fault") 
 TEST_CASE("a write to plainly other cells leaves an expression fresh") {
   FRESH(const auto row = -s.a[0]; s.a[1] = 0, s.b = row);
   STALE(const auto row = -s.a[1]; s.a[1] = 0, s.b = row);
+}
+
+TEST_CASE("a write in one branch leaves an expression fresh in the other, unless control can pass through both") {
+  const auto either = [](stage& s, const std::function<void()>& then, const std::function<void()>& otherwise) {
+    s.g.if_(s.maybe(), then, otherwise);
+  };
+  const auto nothing = [] {};
+  FRESH(either(s, [&] { s.a = s.twice; }, [&] { s.a = -s.twice; }));
+  FRESH(either(s, [&] { s.write(); }, [&] { s.g.loop(2, [&](sx::index) { s.use(); }); }));
+  FRESH(either(s, [&] { s.g.loop(2, [&](sx::index) { s.write(); }); }, [&] { either(s, nothing, [&] { s.use(); }); }));
+  STALE(either(s, [&] { s.write(); }, nothing), s.use());
+  STALE(either(s, nothing, [&] { s.write(), s.use(); }));
+  STALE(either(s, [&] { s.write(), s.use(); }, nothing));
+  STALE(s.g.loop(2, [&](sx::index) { either(s, [&] { s.write(); }, [&] { s.use(); }); }));
+  STALE(const auto again = s.g.label("again"); s.g.place(again);
+        either(s, [&] { s.write(), s.g.goto_(again); }, [&] { s.use(); }));
 }
 
 TEST_CASE("a use that control comes back to follows the writes on the way") {

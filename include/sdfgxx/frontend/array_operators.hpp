@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/frontend/cellwise.hpp"
+#include "sdfgxx/frontend/tasklet.hpp"
 
 namespace sdfgxx {
 
@@ -64,6 +65,12 @@ SDFGXX_ON_ARRAYS(||)
 template <detail::element_type T, detail::whole X>
 constexpr auto cast(const X& a) {
   return detail::cellwise([](const auto& x) { return cast<T>(x); }, a);
+}
+
+template <std::destructible F, class... X>
+  requires detail::array_operands<X...>
+constexpr auto tasklet(const F& f, const X&... arrays) {
+  return elementwise([&f](const auto&... x) { return tasklet(f, x...); }, arrays...);
 }
 
 }  // namespace sdfgxx

@@ -56,8 +56,11 @@ class control_flow : public declarations {
   constexpr void if_(const condition& c, Then&& then, Otherwise&& otherwise = &nothing) {
     t.last_place = c.where;
     const id holds = c.holds.in(t);
+    const int fork = t.open_fork();
     const id body = branch(then);
+    t.part_fork(fork);
     const id other = branch(otherwise);
+    t.close_fork(fork);
     t.last_place = c.where;
     t.emit({.kind = act::branch, .value = holds, .body = body, .otherwise = other});
   }

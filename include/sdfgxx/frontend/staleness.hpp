@@ -18,17 +18,27 @@ class expression_uses {
     if (used.made_at == time && used.first_statement == g.statements.size()) return;
     for (id rest = used.operands; rest != 0; rest = g[rest].b)
       if (!g.containers[container_of(g, g[rest].a)].is_read_only())
-        return void(uses_.push({used, time, g.statements.size(), where}));
+        return void(uses_.push({used, time, time, g.statements.size(), where}));
   }
 
   // A use in a loop also comes after the loop's later writes, unless each turn makes the expression anew.
   constexpr void repeat_from(const sdfg& g, int start, int now) {
     for (use& earlier : uses_) {
       if (earlier.time < start || earlier.of.made_at >= start) continue;
+      earlier.since = start < earlier.since ? start : earlier.since;
       earlier.time = now;
       earlier.end = g.statements.size();
     }
+    for (fork& open : forks_) open.rejoins = open.rejoins || (open.parted == 0 && start < open.opened);
   }
+
+  // Called before the first branch of a g.if_, between the two, and after the second.
+  constexpr int open_fork(const sdfg& g, int now) { return forks_.push({.opened = now, .first = g.statements.size()}); }
+  constexpr void part_fork(int which, const sdfg& g, int now) {
+    forks_[which].parted = now;
+    forks_[which].end = g.statements.size();
+  }
+  constexpr void close_fork(int which, int now) { forks_[which].closed = now; }
 
   // Only the whole trace tells which containers share cells through references.
   constexpr finding first_stale(const sdfg& g) const {
@@ -36,7 +46,7 @@ class expression_uses {
       for (id s = u.of.first_statement; s < u.end; ++s) {
         if (g.at(s).kind < act::store || g.at(s).kind > act::call) continue;
         for (id rest = u.of.operands; rest != 0; rest = g[rest].b)
-          if (changes(g, s, g[rest].a))
+          if (changes(g, s, g[rest].a) && !is_in_other_branch(s, u))
             return {fault::stale_expression, u.where, g.containers[container_of(g, g[rest].a)].name};
       }
     return {};
@@ -45,10 +55,22 @@ class expression_uses {
  private:
   struct use {
     lineage of;
-    int time = 0;
-    id end = 0;  // The statements before this one may have run by then.
+    int since = 0, time = 0;  // They differ if control comes back to it.
+    id end = 0;               // The statements before this one may have run by then.
     place where;
   };
+
+  struct fork {
+    int opened = 0, parted = 0, closed = INT32_MAX;
+    id first = 0, end = 0;  // The statements of the first branch.
+    bool rejoins = false;   // The first branch jumps back, so the second may follow it.
+  };
+
+  constexpr bool is_in_other_branch(id writer, const use& u) const {
+    for (const fork& f : forks_)
+      if (f.first <= writer && writer < f.end && !f.rejoins && f.parted <= u.since && u.time < f.closed) return true;
+    return false;
+  }
 
   static constexpr id container_of(const sdfg& g, id operand) { return static_cast<id>(g[operand].immediate); }
 
@@ -84,6 +106,7 @@ class expression_uses {
   }
 
   list<use> uses_;
+  list<fork> forks_;
 };
 
 }  // namespace sdfgxx::detail

@@ -74,6 +74,10 @@ class tracer {
     if (stop_at_fault) refuse_stale_uses();
   }
 
+  constexpr int open_fork() { return uses_.open_fork(g, clock_ + 1); }
+  constexpr void part_fork(int which) { uses_.part_fork(which, g, clock_); }
+  constexpr void close_fork(int which) { uses_.close_fork(which, clock_); }
+
   // The position of the outermost open map, or zero.
   constexpr int outermost_map(int from = 0) const {
     for (int position = from + 1; position < scopes.size(); ++position)

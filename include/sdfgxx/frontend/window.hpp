@@ -8,6 +8,14 @@
 
 namespace sdfgxx::detail {
 
+// As N + 1 exceeds N, and 2 * N + M + 3 exceeds N + 2.
+constexpr bool always_exceeds(expressions& e, id larger, id smaller) {
+  if (constant_of(e, larger) <= constant_of(e, smaller)) return false;
+  if (differ_by_constant(e, larger, smaller)) return true;
+  const id excess = difference_of(e, larger, smaller);
+  return e[excess].nonnegative;
+}
+
 struct window {
   tracer* owner = nullptr;
   id container = 0;
@@ -79,7 +87,7 @@ struct window {
 
   constexpr void check_same_extent(int axis, id own, id other, const window* other_side = nullptr) const {
     if (own == other) return;
-    if (differ_by_constant(owner->g, own, other)) refuse_extent(own);
+    if (always_exceeds(owner->g, own, other) || always_exceeds(owner->g, other, own)) refuse_extent(own);
     const id other_array = other_side != nullptr ? other_side->source_of(other) : 0;
     owner->check(demand::shape, is_equal(owner->g, own, other), source_of(own), axis, own, other, !whole, other_array);
   }

@@ -9,7 +9,7 @@ namespace sdfgxx {
 
 struct conv_options {
   detail::per_axis stride = 1, padding = 0, dilation = 1;
-  std::int64_t groups = 1;
+  index groups = 1;  // It may be a size, as in a depthwise convolution.
 };
 
 namespace detail {
@@ -32,9 +32,9 @@ constexpr window convolve(const window& x, const window& weights, const conv_opt
   tracer& t = *x.owner;
   sdfg& g = t.g;
   const id weight_extents = weights.extents(), summed = g[weight_extents].b;
-  const id outputs = g[weight_extents].a, inputs = g[summed].a, groups = g.integer(how.groups);
+  const id outputs = g[weight_extents].a, inputs = g[summed].a, groups = inside::current(how.groups).in(t);
   const sliding_window kernel{g.items(g[summed].b), how.stride, how.padding, how.dilation};
-  if (!kernel.is_valid() || how.groups < 1) t.fail(fault::bad_window);
+  if (!kernel.is_valid() || (g.is_constant(groups) && g[groups].immediate < 1)) t.fail(fault::bad_window);
   x.check_same_extent(1, g.item(x.extents(), 1), product_of(g, inputs, groups), &weights);
   const id per_group = weights.checked_share(0, outputs, groups);
 
@@ -46,11 +46,12 @@ constexpr window convolve(const window& x, const window& weights, const conv_opt
   const window result = declare_result(t, "conv", type, g.tuple(shape));
 
   // The batch, the group if there are several, the channel in the group, and the place.
+  const bool is_grouped = !g.is_constant(groups, 1);
   const id in_group = g.prepend(per_group, g.tuple(shape.begin() + 2, kernel.extents.size()));
-  sweep cells(t, g.prepend(shape[0], how.groups > 1 ? g.prepend(groups, in_group) : in_group));
+  sweep cells(t, g.prepend(shape[0], is_grouped ? g.prepend(groups, in_group) : in_group));
   const id item = g[cells.indices()].a, rest = g[cells.indices()].b;
-  const id group = how.groups > 1 ? g[rest].a : g.integer(0);
-  list<id> place = g.items(g.prepend(item, how.groups > 1 ? g[rest].b : rest));
+  const id group = is_grouped ? g[rest].a : g.integer(0);
+  list<id> place = g.items(g.prepend(item, is_grouped ? g[rest].b : rest));
   place[1] = sum_of(g, product_of(g, group, per_group), place[1]);
   const id total = convolve_at(input, weights, kernel, summed, place, product_of(g, group, inputs), type);
   cell_in(result, g.tuple(place)).store(total);
@@ -60,15 +61,20 @@ constexpr window convolve(const window& x, const window& weights, const conv_opt
 
 }  // namespace detail
 
-// `x` is (batch, channels, spatial...), and `weights` (output channels, channels / groups, kernel...).
+// `x` is (batch, channels, spatial...), with or without the batch, and `weights` (output channels, channels / groups,
+// kernel...).
 template <detail::element_type X, int Rank, detail::element_type W, int WeightRank>
 constexpr auto conv(const array<X, Rank>& x, const array<W, WeightRank>& weights, const conv_options& how = {},
                     detail::place where = detail::place::here()) {
   using namespace detail;
-  static_assert(Rank == WeightRank && 3 <= Rank && Rank <= 2 + max_spatial_axes,
+  static_assert(3 <= WeightRank && WeightRank <= 2 + max_spatial_axes && (Rank == WeightRank || Rank == WeightRank - 1),
                 "sdfgxx: sx::conv takes two arrays of two leading axes and the same 1 to 3 spatial ones");
   constexpr scalar type = product_type<X, W>;
-  return typed_array<type, Rank>(convolve(window_of(x, where), inside::target(weights), how, type));
+  if constexpr (Rank == WeightRank - 1) {
+    return conv(expand<0>(x, where), weights, how, where)[{0, where}];
+  } else {
+    return typed_array<type, Rank>(convolve(window_of(x, where), inside::target(weights), how, type));
+  }
 }
 
 // `bias` has one cell per output channel.
@@ -77,8 +83,8 @@ constexpr auto conv(const array<X, Rank>& x, const array<W, WeightRank>& weights
                     const conv_options& how = {}, detail::place where = detail::place::here()) {
   const auto sums = conv(x, weights, how, where);
   detail::window by_channel = detail::inside::target(bias);
-  for (int axis = 2; axis < Rank; ++axis) by_channel = insert_axis(by_channel, 1);
-  return sums + detail::inside::make<array<B, Rank - 1>>(by_channel);
+  for (int axis = 2; axis < WeightRank; ++axis) by_channel = insert_axis(by_channel, 1);
+  return sums + detail::inside::make<array<B, WeightRank - 1>>(by_channel);
 }
 
 }  // namespace sdfgxx
