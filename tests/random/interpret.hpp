@@ -1,12 +1,19 @@
 // Runs a graph that was made at run time.
 #pragma once
 
+#include <cstdlib>
+#include <string>
+
 #include "arguments.hpp"
 #include "programs.hpp"
 
-template <exact_number T>
-sx::detail::sdfg prepared_graph(int seed) {
-  sx::detail::sdfg g = sx::detail::trace([&](sx::graph& graph) { program_writer<T>(graph, seed).write(); });
+inline int seed_count(int usual = 1000) {
+  const char* const wanted = std::getenv("SDFGXX_SEEDS");
+  return wanted != nullptr ? std::stoi(wanted) : usual;
+}
+
+sx::detail::sdfg prepared_graph(const sx::detail::program auto& write) {
+  sx::detail::sdfg g = sx::detail::trace(write);
   sx::detail::validate(g);
   if (g.problem.kind == sx::detail::fault::none) sx::detail::prepare(g, false);
   if (g.problem.kind != sx::detail::fault::none) throw sx::error(sentence_for(g.problem.kind));
@@ -14,7 +21,13 @@ sx::detail::sdfg prepared_graph(int seed) {
 }
 
 template <exact_number T>
-random_arguments<T> interpret(const sx::detail::sdfg& g, random_arguments<T> arguments, bool column_major = false) {
+sx::detail::sdfg prepared_graph(int seed) {
+  return prepared_graph([&](sx::graph& graph) { program_writer<T>(graph, seed).write(); });
+}
+
+template <class Arguments>
+  requires requires(Arguments all) { all.views(true); }
+Arguments interpret(const sx::detail::sdfg& g, Arguments arguments, bool column_major = false) {
   namespace detail = sx::detail;
   detail::workspace memory;
   detail::grow_to(memory.arrays, g.containers.size());

@@ -1,7 +1,6 @@
 // Every pass keeps the interpreter's result, and brings in no race, unwritten read or access out of bounds.
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <map>
 
 #include "interpret.hpp"
@@ -9,11 +8,6 @@
 namespace {
 
 namespace detail = sx::detail;
-
-int seed_count() {
-  const char* const wanted = std::getenv("SDFGXX_SEEDS");
-  return wanted != nullptr ? std::stoi(wanted) : 1000;
-}
 
 template <exact_number T>
 void check_passes(int seed, std::map<detail::verdict, int>& decisions) {
