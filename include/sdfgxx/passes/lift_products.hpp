@@ -95,9 +95,11 @@ constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift)
 
 constexpr void lift_products(sdfg& g) {
   if (!g.has_products) return;
-  for_each_contraction(
-      g, [&](const provenance&, const contraction& found) { return deserves_a_kernel(g, found) ? found : contraction{}; },
-      [&](const contraction& found) { product_lifter(g, found).lift(); });
+  const auto find = [&](const provenance&, contraction found) {
+    if (!deserves_a_kernel(g, found)) found.anchor = 0;
+    return found;
+  };
+  for_each_contraction(g, find, [&](const contraction& found) { product_lifter(g, found).lift(); });
 }
 
 }  // namespace sdfgxx::detail

@@ -47,8 +47,8 @@ class map_merger {
       const bool is_needed = candidate.does.conflict_with(prerequisites) != 0;
       blocked = blocked || candidate.does.fixed;
       if (g.at(candidate.statement).kind == act::map) {
-        const alignment found =
-            blocked || is_needed ? alignment{verdict::separated, link} : aligner(g, candidate, map).find(uneven_);
+        alignment found{verdict::separated, link};
+        if (!blocked && !is_needed) found = aligner(g, candidate, map).find(uneven_);
         if (found.outcome == verdict::merged || (uneven_ && (link != 0 || seen == 0)))
           g.notes.push({found.outcome, candidate.statement, map.statement, found.container});
         if (found.outcome == verdict::merged) return merge(done, i, map, found, moves_up), true;
