@@ -50,7 +50,7 @@ class executable {
   static constexpr bool is_sound = detail::is_sound<Program, Target, Options>;
   static constexpr bool is_interpreted = std::same_as<Target, interpreter>;
   using graph_stage = detail::final_stage<Program, Target, Options>;
-  using planned = detail::planned_program<Program, Options>;
+  using planned = detail::planned_program<graph_stage, Options.reproducible>;
 
  public:
   executable() {

@@ -24,12 +24,10 @@ struct plan_stage {
   }
 };
 
-template <program auto Program, options Options>
+template <stage Graph, bool Reproducible>
 struct planned_program {
-  using graph_stage = final_stage<Program, cpu, Options>;
-
-  static constexpr const auto& graph = outcome<graph_stage>();
-  static constexpr const auto& code = outcome<plan_stage<graph_stage, Options.reproducible>>();
+  static constexpr const auto& graph = outcome<Graph>();
+  static constexpr const auto& code = outcome<plan_stage<Graph, Reproducible>>();
   static constexpr plan_view view = code.view();
 };
 

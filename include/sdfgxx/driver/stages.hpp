@@ -66,27 +66,33 @@ struct prepared_stage : later_stage<validated_stage<Program>> {
   }
 };
 
-template <program auto Program, bool CheckData, bool Optimise, int Steps = step_count>
+// What the optimised graph depends on, besides the program.
+struct settings {
+  bool check_data, optimise, use_blas;
+};
+
+template <program auto Program, settings With, int Steps = step_count>
 struct optimised_stage;
 
-template <program auto Program, bool CheckData, bool Optimise, int Step>
-constexpr int steps_before() {
+template <program auto Program, settings With, int Step>
+constexpr int steps_run_before() {
   if constexpr (Step == after_product_steps)
-    if (!outcome<optimised_stage<Program, CheckData, Optimise, first_product_step>>().has_products) return first_product_step;
+    if (!outcome<optimised_stage<Program, With, first_product_step>>().has_products) return first_product_step;
   return Step;
 }
 
-template <program auto Program, bool CheckData, bool Optimise, int Steps>
+template <program auto Program, settings With, int Steps>
 struct optimised_stage {
-  using before = std::conditional_t<Steps == 1, prepared_stage<Program, CheckData>,
-                                    optimised_stage<Program, CheckData, Optimise, steps_before<Program, CheckData, Optimise, Steps - 1>()>>;
+  using before = std::conditional_t<Steps == 1, prepared_stage<Program, With.check_data>,
+                                    optimised_stage<Program, With, steps_run_before<Program, With, Steps - 1>()>>;
   template <sdfg_sizes Room>
   using frozen = frozen_sdfg<Room>;
 
   static constexpr sdfg_sizes guess() { return later_stage<before>::guess(); }
   static constexpr sdfg make() {
     sdfg g = outcome<before>().thaw();
-    run_step(g, Steps - 1, Optimise);
+    g.uses_blas = With.use_blas;
+    run_step(g, Steps - 1, With.optimise);
     return g;
   }
 };
@@ -101,8 +107,9 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
   }
 };
 
+// A library's sums depend on its threads.
 template <program auto Program, target Target, options Options>
 using final_stage = std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
-                                       optimised_stage<Program, Options.checked, Options.optimize>>;
+                                       optimised_stage<Program, settings{Options.checked, Options.optimize, has_blas && Options.libraries && !Options.reproducible}>>;
 
 }  // namespace sdfgxx::detail

@@ -22,6 +22,10 @@ constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
     const statement& own = g.at(s);
     const container& declared = g.containers[own.container];
     if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0) ++counts.transients;
+    if (own.heads == purpose::library) {
+      ++counts.library_calls;
+      continue;
+    }
     const int kernels_before = counts.kernels;
     if (own.kind != act::map) count_parts(g, own.body, counts);
     count_parts(g, own.otherwise, counts);
@@ -35,10 +39,10 @@ constexpr statistics statistics_of(const sdfg& g) {
   return counts;
 }
 
-template <program auto Program, target Target, options Options>
+template <stage Graph, bool IsSound>
 consteval statistics measure_program() {
-  if constexpr (is_sound<Program, Target, Options>) {
-    return statistics_of(outcome<final_stage<Program, Target, Options>>().thaw());
+  if constexpr (IsSound) {
+    return statistics_of(outcome<Graph>().thaw());
   } else {
     return {};
   }
@@ -46,7 +50,11 @@ consteval statistics measure_program() {
 
 }  // namespace detail
 
+inline namespace SDFGXX_BUILD {
+
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
-inline constexpr statistics stats = detail::measure_program<Program, Target, Options>();
+inline constexpr statistics stats = detail::measure_program<detail::final_stage<Program, Target, Options>, detail::is_sound<Program, Target, Options>>();
+
+}  // namespace SDFGXX_BUILD
 
 }  // namespace sdfgxx

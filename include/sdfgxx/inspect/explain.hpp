@@ -51,9 +51,16 @@ class explainer {
     return false;
   }
 
+  constexpr bool is_gone(id c) const {
+    for (const id s : g.everything(g.body))
+      if (g.at(s).container == c) return false;
+    return c != 0;
+  }
+
   // A later pass got there another way.
   constexpr bool is_overtaken(int position) const {
     const note& refusal = g.notes[position];
+    if (g.has_products && is_gone(refusal.container)) return true;
     for (const note* later = &refusal + 1; later != g.notes.end(); ++later) {
       if (later->kind == verdict::merged && later->first == refusal.first && later->second == refusal.second)
         return true;
@@ -118,6 +125,8 @@ struct explanation_stage {
 
 }  // namespace detail
 
+inline namespace SDFGXX_BUILD {
+
 // For people: the wording may change. sx::stats has the figures for programs.
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
 std::string explain() {
@@ -127,5 +136,7 @@ std::string explain() {
     return {};
   }
 }
+
+}  // namespace SDFGXX_BUILD
 
 }  // namespace sdfgxx

@@ -22,6 +22,7 @@ constexpr text describe_statement(const sdfg& g, id s) {
   const statement& own = g.at(s);
   const text where = describe_place(own.where), array = describe_container(g, own.container);
   if (own.is_loop() && own.hint.name != 0) return text("the map '", g.text_of(own.hint.name), "' at ", where);
+  if (own.heads == purpose::library) return text("the call to BLAS at ", where);
   switch (own.kind) {
     case act::read: return text("the read of ", array, " at ", where);
     case act::store: return text("the store to ", array, " at ", where);
@@ -48,6 +49,7 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::parallelised: return text("the loop at ", describe_place(g.at(made.first).where), " becomes a map");
     case verdict::reordered: return text("the ranges of ", first, " are reordered to follow the layouts");
     case verdict::product_lifted:
+      if (g.at(made.first).heads == purpose::library) return text(first, " takes a plain matrix product, if it is large");
       return text(first, " is a matrix product, and runs in tiles on the product kernel",
                   made.figure != 0 ? ", which computes a factor as it goes" : "");
     case verdict::attention_tiled:

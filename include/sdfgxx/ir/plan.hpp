@@ -67,7 +67,8 @@ enum class code : std::uint8_t {
   call,           // Foreign function `immediate`, on the entries that are its operands.
   launch,         // Kernel `immediate`.
 
-  product,  // Multiplies matrices. `immediate` is a product_shape.
+  product,          // Multiplies matrices. `immediate` is a product_shape.
+  library_product,  // The same, if the library takes it. to = whether it did
 };
 
 // The operands of a product are the extent of each axis, and then for the left factor, the right and the result in

@@ -70,6 +70,7 @@ enum class purpose : std::uint8_t {
   tasks,        // Each iteration is a tile: few, large, and for whichever thread is free.
   splits,       // Tasks that share one sum, when there are too few of the others.
   product,      // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
+  library,      // A branch with a whole product on its first side. The other is for when a library declines that.
 };
 
 struct hints {

@@ -1,7 +1,7 @@
 // Turns each matrix product into tasks, in which a kernel computes a tile.
 #pragma once
 
-#include "sdfgxx/passes/tile_product.hpp"
+#include "sdfgxx/passes/offer_to_library.hpp"
 
 namespace sdfgxx::detail {
 
@@ -95,11 +95,18 @@ constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift)
 
 constexpr void lift_products(sdfg& g) {
   if (!g.has_products) return;
-  const auto find = [&](const provenance&, contraction found) {
+  id_set in_maps;
+  const auto find = [&](const provenance& versions, contraction found) {
+    for (id s = versions.parent_of(found.anchor); s != 0; s = versions.parent_of(s))
+      if (g.at(s).kind == act::map) in_maps.insert(found.anchor);
     if (!deserves_a_kernel(g, found)) found.anchor = 0;
     return found;
   };
-  for_each_contraction(g, find, [&](const contraction& found) { product_lifter(g, found).lift(); });
+  for_each_contraction(g, find, [&](const contraction& found) {
+    const id whole = in_maps.contains(found.anchor) ? 0 : library_nest(g, found);
+    product_lifter(g, found).lift();
+    if (whole != 0) offer_to_library(g, whole, found.anchor);
+  });
 }
 
 }  // namespace sdfgxx::detail

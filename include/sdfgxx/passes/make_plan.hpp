@@ -33,7 +33,7 @@ class planner {
       if (g.at(s).kind == act::map) {
         plan_kernel(s);
       } else {
-        plan_kernels_in(g.at(s).body);
+        if (g.at(s).heads != purpose::library) plan_kernels_in(g.at(s).body);
         plan_kernels_in(g.at(s).otherwise);
       }
     }

@@ -5,23 +5,27 @@
 
 namespace sdfgxx::detail {
 
+// Whether an index moves in even steps along each of the axes.
+constexpr bool moves_evenly(sdfg& g, id index, const task_axes& axes) {
+  level_mask all = 0;
+  for (const task_axis& axis : axes) all |= g[axis.counter].varies;
+  for (const id position : g.items(index)) {
+    if (g[position].data && (g[position].varies & all) != 0) return false;
+    for (const task_axis& axis : axes) {
+      const id slope = slope_of(g, position, axis.counter);
+      if (slope == 0 || (g[slope].varies & all) != 0) return false;
+    }
+  }
+  return true;
+}
+
 class tile_product {
  public:
   constexpr tile_product(sdfg& graph, task_nest& nest, builder& code) : g(graph), nest_(nest), code_(code) {}
 
-  // Whether a factor is just a cell, which moves in even steps along each of the axes.
+  // Whether the kernel can read a factor where it lies.
   static constexpr bool is_plain(sdfg& g, id factor, const task_axes& axes) {
-    if (g[factor].kind != op::recalled || g[factor].a == 0) return false;
-    level_mask all = 0;
-    for (const task_axis& axis : axes) all |= g[axis.counter].varies;
-    for (const id position : g.items(g[factor].a)) {
-      if (g[position].data && (g[position].varies & all) != 0) return false;
-      for (const task_axis& axis : axes) {
-        const id slope = slope_of(g, position, axis.counter);
-        if (slope == 0 || (g[slope].varies & all) != 0) return false;
-      }
-    }
-    return true;
+    return g[factor].kind == op::recalled && g[factor].a != 0 && moves_evenly(g, g[factor].a, axes);
   }
 
   constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
@@ -33,11 +37,12 @@ class tile_product {
   };
 
   // A factor that is not plain is first computed into an array of the task's own.
-  constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
+  template <std::invocable<const list<id>&> Index>
+  constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
     const operand first = prepared(left, axes.rows + axes.depth);
     const operand second = prepared(right, axes.depth + axes.columns);
     const id head = nest_.sweep(code_, act::map, axes.rows + axes.columns, [&](const list<id>& cell) {
-      const id index = nest_.index_in(tile, batch + cell);
+      const id index = index_of(cell);
       if (overwrites) code_.store(tile, index, nothing(tile));
       nest_.sweep(code_, act::loop, axes.depth, [&](const list<id>& step) {
         const list<id> row(cell.begin(), axes.rows.size()), column(cell.begin() + row.size(), axes.columns.size());
@@ -45,9 +50,14 @@ class tile_product {
         code_.accumulate(tile, index, g.intern({.kind = op::multiply, .type = g[x].type, .a = x, .b = y}));
       });
     });
-    if (head == 0) return;
+    if (head == 0) return 0;
     g.at(head).heads = purpose::product;
     g.at(head).axis = axes.rows.size();
+    return head;
+  }
+
+  constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
+    multiply_into(tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
   }
 
   // Stands for the cells of a task's own array, whose axes are those of the factor.

@@ -11,21 +11,24 @@ class product_lowering : public entry_lowering {
   using entry_lowering::entry_lowering;
 
  protected:
-  constexpr void lower_product(const product_nest& nest) {
+  constexpr slot lower_product(const product_nest& nest, code kind) {
     list<slot> operands;
     scoped([&] {
       for (const id counter : nest.counters) operands.push(one_value(g.count_of(counter)));
       for (const id access : {nest.left, nest.right, nest.sum}) describe(g.at(access), nest.counters, operands);
     });
     const int depth = nest.counters.size() - nest.rows - nest.columns;
-    emit({.kind = code::product,
+    const slot is_done = kind == code::library_product ? fresh(scalar::boolean) : 0;
+    emit({.kind = kind,
           .type = g.containers[g.at(nest.sum).container].type,
+          .to = is_done,
           .immediate = __builtin_bit_cast(int32_t, (product_shape{int8_t(nest.rows), int8_t(nest.columns),
                                                                   int8_t(depth), int8_t(nest.overwrites)})),
           .first = p.made.operands.size(),
           .count = operands.size()});
     p.made.operands.append(operands);
     p.made.packs_factors = true;
+    return is_done;
   }
 
  private:

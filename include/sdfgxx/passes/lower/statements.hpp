@@ -109,6 +109,10 @@ class routine_lowering : public product_lowering {
   }
 
   constexpr void lower_branch(const statement& branch) {
+    if (branch.heads == purpose::library) {
+      const product_nest nest = as_product_nest(g, branch.body);
+      return when(nest ? lower_product(nest, code::library_product) : 0, 0, [&] { lower_list(branch.otherwise); });
+    }
     if (branch.body != 0) guard(branch.value, true, [&] { lower_list(branch.body); });
     if (branch.otherwise != 0) guard(branch.value, false, [&] { lower_list(branch.otherwise); });
   }
@@ -128,7 +132,7 @@ class routine_lowering : public product_lowering {
 
   constexpr void lower_loop(id s) {
     if (g.at(s).heads == purpose::product && !in_vector())
-      if (const product_nest nest = as_product_nest(g, s)) return lower_product(nest);
+      if (const product_nest nest = as_product_nest(g, s)) return void(lower_product(nest, code::product));
     const statement own = g.at(s);
     const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
     const int axis = g.level_of(own.value) - level_;

@@ -25,7 +25,7 @@ struct cpu_machine {
     constexpr instruction i = instruction_in<Frame>(Position);
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
-    } else if constexpr (i.kind == code::product) {
+    } else if constexpr (i.kind >= code::product) {
       run_product<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind < code::set_extent) {
       execute_on_vectors<Position, Tail>(f);

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "sdfgxx/targets/cpu/product/blas.hpp"
 #include "sdfgxx/targets/cpu/product/multiply.hpp"
 #include "sdfgxx/targets/cpu/task.hpp"
 #include "sdfgxx/targets/kernel/evaluator.hpp"
@@ -27,6 +28,8 @@ class product_operands {
             shape_.rows == 0 ? 0 : strides(2)[shape_.rows - 1],
             shape_.overwrites != 0};
   }
+
+  int64_t column_stride() const { return strides(2)[shape_.rows]; }
 
   template <std::copyable Operand>
   SDFGXX_INLINE static int64_t as_number(Operand x) {
@@ -66,9 +69,13 @@ SDFGXX_INLINE void run_product(Frame& f, std::integer_sequence<int, Operand...>)
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr auto shape = __builtin_bit_cast(product_shape, static_cast<int32_t>(i.immediate));
   const int64_t numbers[]{product_operands::as_number(at<operand_of<program>(i.first + Operand)>(f))...};
-  block& panels = f.machine.task.blocks[program::code.worker_blocks - 1];
+  const product_operands operands(shape, numbers);
   asm volatile("" ::: "memory");  // The kernel may read the cells as another type of the same size.
-  multiply(product_operands(shape, numbers).described<multiplied_as<i.type>>(), panels);
+  if constexpr (i.kind == code::library_product) {
+    at<i.to>(f) = multiply_by_blas(operands.described<multiplied_as<i.type>>(), operands.column_stride());
+  } else {
+    multiply(operands.described<multiplied_as<i.type>>(), f.machine.task.blocks[program::code.worker_blocks - 1]);
+  }
   asm volatile("" ::: "memory");
 }
 
