@@ -9,70 +9,90 @@ namespace sdfgxx::detail {
 struct attention : contraction {
   id score = 0;
   list<dot_product> dots{};
-  id peak = 0, lowest_peak = 0;  // The cell with the largest score, and what that starts from.
+  list<query_pile> piles{};
+  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
   bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
-  id per_query = 0, per_key = 0;  // The other factors of a weight.
-  list<id> totals{};              // The cells in `per_query` with the sum of the exponentials.
+  id per_query = 0, per_key = 0;    // The other factors of a weight.
+  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
   list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
 };
 
 class attention_finder {
  public:
   constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
-      : g(graph), versions_(versions), product_(product), keys_(graph.at(product.sums[0]).value),
+      : g(graph),
+        versions_(versions),
+        product_(product),
+        keys_(graph.at(product.sums[0]).value),
         memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
 
   // Returns no anchor if it is not attention.
   constexpr attention find() {
-    const node term = g[product_.is_subtracted ? g[g.at(product_.site).value].a : g.at(product_.site).value];
-    if (product_.sums.size() != 1 || !is_real(term.type)) return {};
+    const id term = product_.is_subtracted ? g[g.at(product_.site).value].a : g.at(product_.site).value;
+    if (product_.sums.size() != 1 || !is_real(g[term].type)) return {};
     if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
-    for (const bool weights_first : {true, false}) {
-      found_ = {product_};
-      const id values = weights_first ? term.b : term.a;
-      if (memory_.recall(values, product_.site, sight::producers) != product_.right) std::swap(found_.rows, found_.columns);
-      found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
-      if (!memory_.can_read_in(found_.right, found_.anchor) || (g[found_.right].varies & found_.rows) != 0) continue;
-      if (match_weights(memory_.recall(weights_first ? term.a : term.b, product_.site, sight::everything))) return found_;
-    }
+    const node written = g[term];
+    if (written.kind == op::multiply && (match(written.a, written.b, 0) || match(written.b, written.a, 0))) return found_;
+    const node dividend = g[written.a];
+    if (written.kind != op::divide || dividend.kind != op::multiply) return {};
+    if (match(dividend.a, dividend.b, written.b) || match(dividend.b, dividend.a, written.b)) return found_;
     return {};
   }
 
  private:
   static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
 
-  constexpr bool match_weights(id weights) {
-    if (weights == 0 || (g[weights].varies & found_.columns) != 0) return false;
-    exponential_ = 0;
-    found_.per_query = found_.per_key = g.real(1, g[weights].type);
-    take_factors(weights, op::multiply);
-    if (exponential_ == 0) return false;
+  constexpr bool match(id weights, id values, id divisor) {
+    found_ = {product_};
+    if (divisor != 0) weights = make(g, op::divide, g[weights].type, weights, divisor);
+    found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
+    found_.left = memory_.recall(weights, product_.site, sight::everything);
+    if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
 
-    score_parser parser(g, memory_, found_.anchor, keys_, found_.rows);
+    score_parser parser(g, memory_, found_.anchor, keys_, outputs_only_in(found_.left, g[found_.right].varies));
     found_.score = parser.parse(g[g[exponential_].a].a);
     found_.dots = parser.dots;
+    found_.piles = parser.piles;
     if (found_.score == 0 || !memory_.can_read_in(found_.per_key, found_.anchor) || !knows_cells_of_queries()) return false;
-    for (const dot_product& dot : found_.dots) found_.rows &= ~g[dot.key].varies;
+    level_mask of_keys = g[found_.right].varies;
+    for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
+    found_.rows = outputs_only_in(found_.left, of_keys);
+    found_.columns = outputs_only_in(found_.right, g[found_.left].varies);
     find_reads_of_statistics();
     return (found_.rows | found_.columns) != 0;
   }
 
-  constexpr void take_factors(id factor, op how) {
-    const node n = g[factor];
-    const bool follows_keys = (n.varies & g[keys_].varies) != 0;
-    if (follows_keys && how == op::multiply && (n.kind == op::multiply || n.kind == op::divide)) {
-      take_factors(n.a, how);
-      take_factors(n.b, n.kind);
-    } else if (how == op::multiply && exponential_ == 0 && match_exponential(n)) {
-      exponential_ = factor;
-    } else {
-      id& others = follows_keys ? found_.per_key : found_.per_query;
-      others = make(g, how, n.type, others, factor);
-    }
+  // The innermost few, if there are too many.
+  constexpr level_mask outputs_only_in(id factor, level_mask others) const {
+    level_mask loops = 0;
+    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[factor].varies & ~others;
+    while (std::popcount(loops) > max_product_axes) loops &= loops - 1;
+    return loops;
   }
 
-  constexpr bool match_exponential(const node& n) {
-    if (n.kind != op::exp || g[n.a].kind != op::subtract) return false;
+  constexpr bool match_weights() {
+    const factor_list factors(g, found_.left);
+    exponential_ = 0;
+    int copies = 0;
+    const id only = factors.product([&](id factor) {
+      if (exponential_ == 0 && match_exponential(g[factor])) exponential_ = factor;
+      copies += factor == exponential_ ? 1 : 0;
+      return factor == exponential_;
+    });
+    if (copies != 1 || only != exponential_) return false;
+    const auto others = [&](bool along_keys) {
+      const id product = factors.product([&](id factor) {
+        return factor != exponential_ && ((g[factor].varies & g[keys_].varies) != 0) == along_keys;
+      });
+      return product != 0 ? product : g.real(1, g[exponential_].type);
+    };
+    found_.per_key = others(true);
+    found_.per_query = others(false);
+    return true;
+  }
+
+  constexpr bool match_exponential(node n) {
+    if (n.kind != op::exp || g[n.a].kind != op::subtract || (n.varies & g[keys_].varies) == 0) return false;
     const id score = g[n.a].a, shift = g[n.a].b;
     const node choice = g[shift];
     found_.spares_hidden_rows = choice.kind == op::select || choice.kind == op::guarded;
@@ -80,9 +100,8 @@ class attention_finder {
     if (found_.spares_hidden_rows &&
         (choice.a != is_equal(g, choice.c, extreme_of(g, n.type, false)) || !is_real_zero(choice.b)))
       return false;
-    const opened_pile pile = over_keys(found_.peak, op::max, score);
-    found_.lowest_peak = pile.start;
-    return g.is_constant(pile.start);
+    found_.lowest_peak = over_keys(found_.peak, op::max, score).start;
+    return g.is_constant(found_.lowest_peak);
   }
 
   constexpr bool is_real_zero(id n) const { return g.is_constant(n) && is_zero(real_of(g[n])); }
@@ -113,18 +132,19 @@ class attention_finder {
   constexpr void find_reads_of_statistics() {
     const list<id> in_sum = g.tree(found_.sums[0]);
     for (const id s : g.tree(found_.anchor)) {
-      const container& from = g.containers[g.at(s).container];
-      if (g.at(s).kind != act::read || !from.is_scratch() || from.depth > g.level_of(g.at(found_.anchor).value)) continue;
-      if (in_sum.contains(s) || (g[g.at(s).result].levels >> g.level_of(keys_)) != 0) continue;
-      const id cell = memory_.recall(g.at(s).result, s, sight::everything);
+      const statement own = g.at(s);
+      if (own.kind != act::read || !g.containers[own.container].is_scratch() || in_sum.contains(s)) continue;
+      if ((g[own.result].levels >> g.level_of(keys_)) != 0) continue;
+      const id cell = memory_.recall(own.result, s, sight::everything);
+      if (cell == 0 || (g[cell].varies & ~g[found_.peak].varies) != 0) continue;
       if (cell == found_.peak) found_.peak_reads.push(s);
-      if (cell != 0 && is_total(cell)) found_.total_reads.push(s);
+      if (is_total(cell)) found_.total_reads.push(s);
     }
   }
 
   sdfg& g;
   const provenance& versions_;
-  const contraction& product_;
+  const contraction product_;
   const id keys_;
   recaller memory_;
   attention found_;

@@ -3,6 +3,7 @@
 
 #include "sdfgxx/analysis/cost.hpp"
 #include "sdfgxx/analysis/dependence.hpp"
+#include "sdfgxx/analysis/factors.hpp"
 #include "sdfgxx/analysis/recall.hpp"
 
 namespace sdfgxx::detail {
@@ -28,7 +29,8 @@ constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !
 constexpr bool adds_a_product(sdfg& g, const statement& s) {
   if (s.kind != act::accumulate || s.result != 0) return false;
   const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
-  return term.kind == op::multiply && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
+  const bool multiplies = term.kind == op::multiply || (term.kind == op::divide && g[term.a].kind == op::multiply);
+  return multiplies && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
 }
 
 class contraction_finder {
@@ -50,17 +52,25 @@ class contraction_finder {
       best = found_;
       is_perfect = true;
     }
-    if (best.anchor == 0 || !recall_factors(best, g.level_of(g.at(best.anchor).value), sight::producers)) return {};
-    return oriented(best);
+    if (best.anchor == 0) return {};
+    for (const sight reach : {sight::producers, sight::variables})
+      if (recall_factors(best, g.level_of(g.at(best.anchor).value), reach) && keeps_sides_apart(best)) return oriented(best);
+    return {};
   }
 
  private:
   constexpr bool recall_factors(contraction& into, int boundary, sight reach) {
     recaller memory(g, versions_, into.anchor != 0 ? into.anchor : into.site, boundary);
-    const node term = g[into.is_subtracted ? g[own_.value].a : own_.value];
-    into.left = memory.recall(term.a, into.site, reach);
-    into.right = memory.recall(term.b, into.site, reach);
+    const id term = memory.recall(into.is_subtracted ? g[own_.value].a : own_.value, into.site, reach);
+    const sides factors = sides_of(g, term);
+    into.left = factors.left;
+    into.right = factors.right;
     return into.left != 0 && into.right != 0 && (into.anchor == 0 || factors_last(into, into.anchor));
+  }
+
+  // A factor that is looked through may lose a loop, and the factors may then be sorted in another way.
+  constexpr bool keeps_sides_apart(const contraction& of) const {
+    return (g[of.left].varies & of.columns) == 0 && (g[of.right].varies & of.rows) == 0;
   }
 
   constexpr bool factors_last(const contraction& of, id loop) const {
@@ -86,15 +96,13 @@ class contraction_finder {
     return true;
   }
 
-  // Nothing may see the partial sums. A sum around an output can move inside only if it does nothing else.
+  // Nothing may see the partial sums.
   constexpr bool can_sum(id loop) const {
     if (found_.sums.size() == max_product_axes || g[own_.index].data) return false;
     for (const id s : g.everything(g.at(loop).body)) {
       const statement& other = g.at(s);
       if (s == found_.site || !other.is_access()) continue;
       if (g.owner(other.container) == g.owner(own_.container) && !commute(other, own_)) return false;
-      const bool is_private = g.containers[other.container].depth > g.level_of(g.at(loop).value);
-      if (!found_.outputs.empty() && other.is_write() && !is_private) return false;
     }
     return true;
   }

@@ -129,6 +129,7 @@ class provenance {
       current_[made.owner] = made.before;
     }
     walk_list(g.at(s).otherwise, s, depth);
+    ++clock_;
     for (const change& made : changed_since(start)) {
       const int then = taken[made.owner] != 0 ? taken[made.owner] : made.before, otherwise = current_[made.owner];
       const version_of_cells written = versions_[then != made.before ? then : otherwise];
@@ -142,6 +143,7 @@ class provenance {
     const int start = changes_.size();
     if (g.at(s).kind != act::map) forget_what_turns_change(s);
     walk_list(g.at(s).body, s, depth + 1);
+    ++clock_;
     for (const change& made : changed_since(start)) {
       version_of_cells closed = versions_[current_[made.owner]];
       if (g.containers[made.owner].depth > depth || !can_close(s, closed, made, start)) closed = {};

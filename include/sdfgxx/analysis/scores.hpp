@@ -12,6 +12,12 @@ struct dot_product {
   id counter = 0, query = 0, key = 0;
 };
 
+// A reduction for each query, such as its norm, that fusion has left no array for. A tile works it out again.
+struct query_pile {
+  id cell = 0;
+  opened_pile pile{};
+};
+
 // `formula`, with the nodes that `replacements` names replaced.
 constexpr id substituted(sdfg& g, id formula, const id_map& replacements) {
   const node n = g[formula];
@@ -24,6 +30,7 @@ constexpr id substituted(sdfg& g, id formula, const id_map& replacements) {
 class score_parser {
  public:
   list<dot_product> dots;
+  list<query_pile> piles;
 
   // The scores are needed in `anchor`, for the counter `keys` and the loops `queries`.
   constexpr score_parser(sdfg& graph, recaller& memory, id anchor, id keys, level_mask queries)
@@ -62,19 +69,31 @@ class score_parser {
 
   constexpr id parse_cell(id cell, bool is_matrix, bool is_guarded) {
     if (const id sum = is_matrix ? parse_dot(cell, is_guarded) : 0) return sum;
-    return memory_.can_read_in(cell, anchor_) ? cell : 0;
+    if (memory_.can_read_in(cell, anchor_)) return cell;
+    if (is_guarded || (g[cell].varies & g[keys_].varies) != 0) return 0;
+    const opened_pile pile = open(cell);
+    if (!g.is_constant(pile.start) || (g[pile.combine].levels & ~placeholder_bit) != 0) return 0;
+    piles.push({cell, pile});
+    return cell;
+  }
+
+  // Empty unless a tile can run the loop.
+  constexpr opened_pile open(id cell) {
+    const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
+    const node length = g[g.count_of(pile.counter)];
+    const bool can_run = !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
+    return can_run ? pile : opened_pile{};
   }
 
   constexpr id parse_dot(id cell, bool is_guarded) {
     const scalar type = g[cell].type;
-    const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
-    const node term = g[pile.term];
-    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type)) return 0;
-    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
-    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
-    const node length = g[g.count_of(dot.counter)];
-    if ((g[dot.query].varies & g[keys_].varies) != 0 || length.data || (length.levels >> anchor_level()) != 0) return 0;
-    if (!memory_.can_read_in(pile.term, anchor_) || (is_guarded && !is_always_safe(pile.term))) return 0;
+    const opened_pile pile = open(cell);
+    if (pile.combine != operator_for(g, op::add, type) || !has_product_kernel(type)) return 0;
+    const factor_list terms(g, pile.term);
+    const auto is_of_key = [&](id factor) { return (g[factor].varies & g[keys_].varies) != 0; };
+    const id query = terms.product([&](id factor) { return !is_of_key(factor); });
+    const dot_product dot{cell, pile.counter, query, terms.product(is_of_key)};
+    if (dot.query == 0 || dot.key == 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
     const id start = parse(pile.start, is_guarded);
     if (start == 0 || dots.size() == max_dots) return 0;
     bool is_known = false;

@@ -91,4 +91,15 @@ class slice {
   int expression_size_ = 0;
 };
 
+// The statements that something outside the program could notice, and those that they need.
+constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
+  slice needed(g, statements);
+  for (const id s : statements) {
+    const statement& own = g.at(s);
+    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
+    if (acts_outside || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
+  }
+  return needed;
+}
+
 }  // namespace sdfgxx::detail

@@ -1,13 +1,16 @@
 // Where a score is minus infinity whatever the data, as a condition on a whole tile.
 #pragma once
 
-#include "sdfgxx/ir/builder.hpp"
+#include "sdfgxx/analysis/recall.hpp"
 
 namespace sdfgxx::detail {
 
 class visibility {
  public:
   constexpr explicit visibility(sdfg& graph) : g(graph) {}
+
+  // A cell that must not be read.
+  constexpr void rule_out(id cell) { unreadable_.push(cell); }
 
   // In the tile, `counter` runs from `first` to `last`.
   constexpr void span(id counter, id first, id last) {
@@ -46,7 +49,12 @@ class visibility {
     return (n.kind == op::divide || n.kind == op::multiply) && is_positive(n.a) && is_positive(n.b);
   }
 
-  constexpr bool is_fixed(id n, bool may_read) const { return (g[n].varies & spanned_) == 0 && (may_read || !g[n].data); }
+  constexpr bool is_fixed(id n, bool may_read) const {
+    if ((g[n].varies & spanned_) != 0 || (g[n].data && !may_read)) return false;
+    bool is_readable = true;
+    for_each_recalled(g, n, [&](id cell, bool) { is_readable = is_readable && !unreadable_.contains(cell); });
+    return is_readable;
+  }
 
   // Holds only if `condition` is `truth` throughout the tile.
   constexpr id always(id condition, bool truth, bool may_read) {
@@ -93,6 +101,7 @@ class visibility {
 
   sdfg& g;
   id_map lowest_, highest_;
+  list<id> unreadable_;
   level_mask spanned_ = 0;
 };
 

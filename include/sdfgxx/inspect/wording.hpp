@@ -72,6 +72,8 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
       return text("recomputing ", array, " is too costly, at about ", refusal.figure, " more operations a cell");
     case verdict::splits_product:
       return text("they do not pair up cell by cell, so the product runs whole and the other keeps its own pass");
+    case verdict::scores_needed:
+      return text("they are attention, but the scores or their sums have another use, so the scores are stored");
     case verdict::not_covered: return text("a read of ", array, " may be of a cell that the first did not write");
     default: return text(array, " is not written exactly once in each cell, by plain stores");
   }

@@ -125,6 +125,7 @@ enum class verdict : std::uint8_t {
   not_covered,
   irregular_producer,
   splits_product,
+  scores_needed,
 };
 
 struct note {

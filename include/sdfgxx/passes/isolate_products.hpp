@@ -3,14 +3,15 @@
 
 #include "sdfgxx/analysis/band.hpp"
 #include "sdfgxx/analysis/contraction.hpp"
+#include "sdfgxx/passes/remove_dead_code.hpp"
 
 namespace sdfgxx::detail {
 
-// The outermost sum does nothing but reach the accumulation, so it is written anew from the factors.
-constexpr void move_sums_inside(sdfg& g, const contraction& found) {
+// Writes the sum anew from its factors, after the loops that it was in. Returns the new nest.
+constexpr id move_sums_inside(sdfg& g, const contraction& found) {
   const id top = found.sums[0];
   const statement site = g.at(found.site), old = g.at(top);
-  list<id> outputs, sums, counts;
+  list<id> outputs, sums;
   for (const id loop : found.outputs)
     if (g.level_of(g.at(loop).value) > g.level_of(old.value)) outputs.push(g.at(loop).value);
   for (const id loop : found.sums) sums.push(g.at(loop).value);
@@ -18,9 +19,9 @@ constexpr void move_sums_inside(sdfg& g, const contraction& found) {
   builder code(g, g.level_of(old.value), old.where);
   rewriter rewrite(g);
   const auto renew = [&](act kind, const list<id>& counters, const auto& body) {
-    counts.truncate(0);
+    list<id> counts;
     for (const id counter : counters) counts.push(g.count_of(counter));
-    code.nest(kind, counts, [&](const list<id>& fresh) {
+    return code.nest(kind, counts, [&](const list<id>& fresh) {
       for (int i = 0; i < fresh.size(); ++i) rewrite.replace(counters[i], fresh[i]);
       body();
     });
@@ -28,14 +29,16 @@ constexpr void move_sums_inside(sdfg& g, const contraction& found) {
   const scalar type = g[site.value].type;
   const id product = make(g, op::multiply, type, found.left, found.right);
   const id term = found.is_subtracted ? make(g, op::negate, type, product) : product;
-  renew(act::map, outputs, [&] {
+  const id nest = renew(act::map, outputs, [&] {
     renew(act::loop, sums, [&] {
       const id value = code.evaluate(rewrite(term));
       code.accumulate(site.container, rewrite(site.index), value);
     });
   });
-  code.replace(top);
-  g.at(top).hint = old.hint;
+  code.insert_after(top);
+  g.at(nest).hint = old.hint;
+  g.at(found.site) = {.next = site.next};
+  return nest;
 }
 
 constexpr void isolate_products(sdfg& g) {
@@ -48,15 +51,20 @@ constexpr void isolate_products(sdfg& g) {
     g.has_products = g.has_products || found.rows != 0 || found.columns != 0;
     if (deserves_a_kernel(g, found)) products.push(found);
   }
+  bool has_moved = false;
   for (const contraction& found : products) {
+    id anchor = found.anchor;
     if (!found.sums_innermost(g)) {
-      move_sums_inside(g, found);
-    } else if (band_of(g, found.anchor).contains(found.sums[0])) {
+      const id nest = move_sums_inside(g, found);
+      anchor = anchor == found.sums[0] ? nest : anchor;
+      has_moved = true;
+    } else if (band_of(g, anchor).contains(found.sums[0])) {
       g.at(found.sums[0]).kind = act::loop;  // It leaves the band, whose order is then the outputs' alone.
     }
-    g.at(found.anchor).heads = purpose::contraction;
-    g.at(found.anchor).axis = found.outputs.size();
+    g.at(anchor).heads = purpose::contraction;
+    g.at(anchor).axis = found.outputs.size();
   }
+  if (has_moved) remove_dead_code(g);
 }
 
 }  // namespace sdfgxx::detail

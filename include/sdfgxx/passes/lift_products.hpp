@@ -84,7 +84,7 @@ constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift)
       const auto match = find(versions, found);
       if (match.anchor == 0) continue;
       id_set covered;
-      for (const id s : g.tree(found.anchor)) covered.insert(s);
+      for (const id s : g.tree(match.anchor)) covered.insert(s);
       taken.shared_with(covered) != 0 ? later.push(site) : chosen.push(match);
       taken.insert(covered);
     }

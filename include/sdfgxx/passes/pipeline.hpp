@@ -3,6 +3,7 @@
 
 #include "sdfgxx/passes/choose_vector_loops.hpp"
 #include "sdfgxx/passes/contract_transients.hpp"
+#include "sdfgxx/passes/find_sums.hpp"
 #include "sdfgxx/passes/isolate_products.hpp"
 #include "sdfgxx/passes/lift_products.hpp"
 #include "sdfgxx/passes/merge_maps.hpp"
@@ -39,6 +40,7 @@ struct pass {
 
 inline constexpr pass passes[] = {
     {"simplify", simplify, 0},
+    {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
     {"parallelise loops", parallelise_loops, 1},
     // Before fusion, so that maps typed in different orders already match.

@@ -15,6 +15,7 @@ class producer {
   double cost = 0;  // Of one cell.
   int size = 0;
   int nesting = 0;  // No copy adds more levels than this.
+  bool has_other_results = false;
 
   constexpr producer(sdfg& graph, id map, id product) : producer(graph, graph.tree(map), product) {}
 
@@ -77,6 +78,7 @@ class producer {
     for (const id s : statements) {
       const statement& own = g.at(s);
       if (act::measure <= own.kind && own.kind <= act::jump) regular_ = false;
+      if (own.is_write() && own.container != product && !needed_.declares(own.container)) has_other_results = true;
       if (!own.is_access() || own.container != product) continue;
       regular_ = regular_ && (index_ == 0 || own.index == index_);
       index_ = own.index;

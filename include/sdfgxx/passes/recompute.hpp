@@ -95,7 +95,8 @@ class recomputer {
       for (const id s : g.tree(members[i]))
         reads_in_reach += g.at(s).kind == act::read && g.at(s).container == outcome.container ? 1 : 0;
 
-    const double extra = source.cost <= 1 ? 0 : source.cost * (found.uses - 1);
+    const bool stays = source.has_other_results && source.nesting > 0;  // They may well need the same inner loop.
+    const double extra = source.cost <= 1 ? 0 : source.cost * (found.uses - (stays ? 0 : 1));
     const bool too_large = source.size > max_producer_size || source.size * found.reads > max_copied_size;
     outcome.figure = static_cast<int64_t>(extra < 1e18 ? extra : 1e18);
     if (!found.covered || reads_in_reach < reads_[outcome.container]) {
@@ -117,7 +118,7 @@ class recomputer {
       found.cells.push(own.index);
     }
     if (own.kind < act::branch) return;
-    const int facts = found.proof.facts();
+    const int facts = found.proof.facts(), cells = found.cells.size();
     if (own.is_loop()) found.counters.push(own.value);
     for (const bool truth : {true, false}) {
       const id first = truth ? own.body : own.otherwise;
@@ -125,7 +126,9 @@ class recomputer {
       for (id inner = first; inner != 0; inner = g.at(inner).next) look_at(inner, c, source, found);
       found.proof.forget_after(facts);
     }
-    if (own.is_loop()) found.counters.pop();
+    if (!own.is_loop()) return;
+    found.counters.pop();
+    found.cells.truncate(cells);  // The next loop has the same indices, but cannot share the values.
   }
 
   // Each axis takes up one loop, the longest that moves it. Every other loop reads the same cells again.

@@ -15,15 +15,6 @@ constexpr id keep_needed(sdfg& g, id first, const slice& needed) {
   return g.chain(kept);
 }
 
-constexpr void remove_dead_code(sdfg& g) {
-  const list<id> all = g.everything(g.body);
-  slice needed(g, all);
-  for (const id s : all) {
-    const statement& own = g.at(s);
-    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
-    if (acts_outside || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
-  }
-  g.body = keep_needed(g, g.body, needed);
-}
+constexpr void remove_dead_code(sdfg& g) { g.body = keep_needed(g, g.body, observable_part(g, g.everything(g.body))); }
 
 }  // namespace sdfgxx::detail

@@ -31,9 +31,10 @@ class running_softmax {
   }
 
   // Fills a query's row of `weights`. `score_at` gives the score for an index into that array.
-  template <std::invocable<const list<id>&> Score>
-  constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Score& score_at) {
+  template <std::invocable Start, std::invocable<const list<id>&> Score>
+  constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query, const Score& score_at) {
     for_each_query(code, split, [&](const list<id>& query) {
+      start_query();
       const list<id> row(query.begin() + 1, query.size() - 1);
       const id old_peak = nest_.read(code, peaks, query), largest = code.variable(old_peak);
       nest_.sweep(code, act::map, keys, [&](const list<id>& key) {

@@ -99,9 +99,7 @@ class task_nest : public task_arrays {
   }
 
  private:
-  constexpr task_axis whole(id loop) const {
-    return {loop, g.at(loop).value, 0, g.integer(0), g.count_of(g.at(loop).value)};
-  }
+  constexpr task_axis whole(id loop) const { return whole_axis(g, g.at(loop).value, loop); }
 
   constexpr task_axis* axis_of(id loop) {
     for (task_axes* axes : {&rows, &columns})

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/visibility.hpp"
+#include "sdfgxx/passes/choose_attention.hpp"
 #include "sdfgxx/passes/lift_products.hpp"
 #include "sdfgxx/passes/running_softmax.hpp"
 
@@ -67,11 +68,14 @@ class attention_tiler {
     tile_product product(g, nest_, code);
     for (int i = 0; i < dots_.size(); ++i) {
       const dot_product& dot = found_.dots[i];
-      const task_axis depth{0, dot.counter, 0, g.integer(0), g.count_of(dot.counter)};
+      const task_axis depth = whole_axis(g, dot.counter);
       product.multiply(dots_[i], {}, {nest_.rows, keys, {&depth, 1}}, dot.query, dot.key, true);
     }
-    softmax_.advance(code, split, keys, weights_, [&](const list<id>& index) {
-      id_map known;
+    id_map known;
+    const auto start_query = [&] {
+      for (const query_pile& own : found_.piles) known.set(nest_.position(own.cell), pile_up(code, own.pile));
+    };
+    softmax_.advance(code, split, keys, weights_, start_query, [&](const list<id>& index) {
       for (int i = 0; i < dots_.size(); ++i) known.set(nest_.position(found_.dots[i].cell), nest_.read(code, dots_[i], index));
       return code.evaluate(substituted(g, nest_.position(found_.score), known));
     });
@@ -79,11 +83,22 @@ class attention_tiler {
                      found_.right, false);
   }
 
+  constexpr id pile_up(builder& code, const opened_pile& pile) {
+    const id total = code.variable(pile.start);
+    const task_axis terms = whole_axis(g, pile.counter);
+    nest_.sweep(code, act::map, {&terms, 1}, [&](const list<id>&) {
+      const id term = code.evaluate(nest_.position(pile.term));
+      code.add({.kind = act::accumulate, .container = total, .value = term, .combine = pile.combine});
+    });
+    return code.read(total);
+  }
+
   // Holds only if no query of the task sees any of the keys.
   constexpr id are_hidden(const task_axis& keys) {
     visibility mask(g);
     for (const task_axis& axis : nest_.rows + task_axes(&keys, 1))
       mask.span(axis.counter, axis.origin, shifted(g, sum_of(g, axis.origin, axis.count), -1));
+    for (const query_pile& own : found_.piles) mask.rule_out(own.cell);
     return mask.hides(found_.score);
   }
 
@@ -128,11 +143,7 @@ class attention_tiler {
 
 constexpr void tile_attention(sdfg& g) {
   if (!g.has_products) return;
-  const auto find = [&](const provenance& versions, const contraction& product) {
-    const bool is_one_band = band_of(g, product.anchor).size() >= product.outputs.size();
-    if (!is_one_band || product.outputs.empty()) return attention{};
-    return attention_finder(g, versions, product).find();
-  };
+  const auto find = [&](const provenance& versions, const contraction& product) { return choose_attention(g, versions, product); };
   for_each_contraction(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
 }
 
