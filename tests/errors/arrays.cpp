@@ -29,6 +29,18 @@ constexpr void combine(sx::graph& g) {
   row = sx::einsum<"ij;j->i">(square, row);  // error 9: subscripts are letters
 #elif FAULT == 10
   square = sx::max_pool(square, {.window = {2, 0}});  // error 10: must be positive
+#elif FAULT == 11
+  row = sx::real(sx::layer_norm(sx::complex(row, row)));  // error 11: sx::layer_norm takes real numbers
+#elif FAULT == 12
+  square = sx::layer_norm(row, square);  // error 12: has more axes than its input
+#elif FAULT == 13
+  square = sx::conv(square, square);  // error 13: sx::conv takes two arrays
+#elif FAULT == 14
+  square = sx::concat<0>(square, row);  // error 14: sx::concat joins arrays of one rank
+#elif FAULT == 15
+  row = sx::gather<0>(row, row);  // error 15: indices must be integers
+#elif FAULT == 16
+  row = sx::attention(row, square, square);  // error 16: needs an axis of positions
 #else
   square = sx::einsum<"ij,j->i">(square, doubled);
 #endif

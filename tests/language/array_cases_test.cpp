@@ -51,12 +51,15 @@ TEST_CASE("every function on values applies to arrays") {
   CHECK(agrees([](auto x) { return sx::mod(7, x) + sx::floor_div(7, x) * sx::min(x, 1) + sx::max(2, x); }));
   CHECK(agrees([](auto x) { return sx::imag(sx::conj(sx::complex(1, x))) + sx::real(x) * sx::isnan(x); }));
   CHECK(agrees([](auto x) { return sx::relu(x - 1) + sx::gelu(x); }));
+  CHECK(agrees([](auto x) { return sx::tasklet([](double a, int b) { return a * a + b; }, x, 2); }));
 }
 
 TEST_CASE("views and elements of an expression") {
   CHECK_CELLS(sx::transpose(two_rows(g) * 10), 10, 40, 20, 50, 30, 60);
   CHECK_CELLS((two_rows(g) + three(g))[1].slice({2, -1, -1}), 9, 7, 5);
   CHECK_CELLS((-two_rows(g))(1, 2), -6);
+  const sx::range odd{1, 3, 2};
+  CHECK_CELLS((-two_rows(g)).slice(sx::all, odd), -2, -5);
   CHECK_CELLS(sx::expand<1>(sx::iota(three(g).extent(0))) >= sx::iota(2), 1, 0, 1, 1, 1, 1);
   CHECK_CELLS(three(g) * (sx::expand<1>(sx::iota(2)) + sx::reshape(sx::iota(3), 1, 3)), 0, 2, 6, 1, 4, 9);
   CHECK(gives({0, 0.5, 1}, [](sx::graph&, vector out) { out = sx::cast<float>(sx::iota(3)) / 2; }));
@@ -107,6 +110,24 @@ TEST_CASE("integers pile up in 64 bits") {
   CHECK_CELLS(sx::prod(large(g)), 4e18);
   CHECK_CELLS(sx::matmul(large(g), large(g)), 8e18);
   CHECK_CELLS(sx::sum(large(g) > 0), 2);
+  CHECK_CELLS(sx::reduce(large(g), 0, sx::plus), 4e9);
+  CHECK_CELLS(sx::reduce(large(g) > 0, false, sx::plus), 2);
+}
+
+TEST_CASE("products and joins of signed and unsigned integers keep the signs") {
+  CHECK_CELLS(sx::matmul(-three(g), sx::cast<unsigned>(three(g))), -14);
+  CHECK_CELLS(sx::concat<0>(sx::cast<unsigned>(three(g)), -three(g)), 1, 2, 3, -1, -2, -3);
+}
+
+TEST_CASE("an assignment reads its own cells first, through any operation") {
+  const auto turns_into = [](const doubles& expected, const std::function<void(const vector&)>& update) {
+    return gives(expected, [&](sx::graph& g, vector a) { a = reals(g, {2, 4, 6, 8}), update(a); });
+  };
+  CHECK(turns_into({1, 2, 3, 4}, [](const vector& a) { a /= a[0]; }));
+  CHECK(turns_into({8, 6, 4, 2}, [](const vector& a) { a = sx::gather<0>(a, 3 - sx::iota(4)); }));
+  CHECK(turns_into({2, 6, 12, 20}, [](const vector& a) { a = sx::scan<0>(a, sx::plus); }));
+  CHECK(turns_into({2, 6, 10, 14}, [](const vector& a) { a += sx::pad<0>(a, 1, -1); }));
+  CHECK(turns_into({2, 6, 4, 8}, [](const vector& a) { sx::reshape(a, 2, 2) = sx::transpose(sx::reshape(a, 2, 2)); }));
 }
 
 TEST_CASE("a scan keeps the order of its operands") {
@@ -156,6 +177,11 @@ TEST_CASE("sx::attention's options may be values of the graph") {
   CHECK_CELLS(attend(g, 1), 1, 2, 2, 3);
 }
 
+TEST_CASE("attention without keys gives zeros, and without features the mean of the values") {
+  CHECK_CELLS(sx::attention(square(g), square(g).slice({0, 0}), square(g).slice({0, 0})), 0, 0, 0, 0);
+  CHECK_CELLS(sx::attention(no_columns(g), no_columns(g), square(g)), 2, 3, 2, 3);
+}
+
 TEST_CASE("consecutive query heads share a key head") {
   const auto heads = [](sx::graph& g, int count) { return sx::reshape(two_rows(g), 6, 1, 1).slice({0, count}); };
   CHECK_CELLS(sx::attention(heads(g, 6), heads(g, 2), heads(g, 2)), 1, 1, 1, 2, 2, 2);
@@ -174,6 +200,7 @@ TEST_CASE("convolution and pooling") {
   CHECK_CELLS(sx::conv(signal(g), array_of(g, {1, 10}, 1, 1, 2), {.stride = 2, .padding = 1, .dilation = 2}), -20, -42,
               -4);
   CHECK_CELLS(sx::conv(sx::expand<0>(square(g)), sx::expand<1>(square(g)), square(g)[0], {.groups = 2}), 6, 27);
+  CHECK_CELLS(sx::conv(square(g), sx::expand<1>(square(g)), square(g)[0], {.groups = square(g).extent(0)}), 6, 27);
   CHECK_CELLS(sx::max_pool(signal(g), {.window = 2, .padding = 1}), -1, -2, -4);
   CHECK_CELLS(sx::avg_pool(signal(g), {.window = 2, .padding = 1}), -0.5, -2.5, -4.5);
   CHECK_CELLS(sx::max_pool(two_rows(g), {.window = {2, 2}, .stride = 1}), 5, 6);
@@ -188,6 +215,10 @@ TEST_CASE("options and shapes that can never work are faults") {
   CHECK(fault_of([](sx::graph& g) { sx::max_pool(signal(g), {.window = 7, .stride = 1}); }) == fault::negative_extent);
   CHECK(fault_of([](sx::graph& g) { sx::concat<0>(square(g), two_rows(g)); }) == fault::shapes_never_agree);
   CHECK(fault_of([](sx::graph& g) { sx::matmul(sx::expand<1>(three(g)), square(g)); }) == fault::shapes_never_agree);
+  CHECK(fault_of([](sx::graph& g) { sx::conv(signal(g), signal(g), three(g)); }) == fault::shapes_never_agree);
+  CHECK(fault_of([](sx::graph& g) { sx::layer_norm(sx::expand<1>(three(g)), three(g)); }) == fault::shapes_never_agree);
+  CHECK(fault_of([](sx::graph& g) { sx::iota(2 * g.symbol("N") + 1) + sx::iota(g.symbol("N")); }) ==
+        fault::shapes_never_agree);
   CHECK(fault_of([](sx::graph& g) { (-three(g))(0) += 1; }) == fault::write_to_expression);
   CHECK(fault_of([](sx::graph& g) { g.reference<int, 1>("r").bind(-three(g)); }) == fault::unbindable_view);
 }

@@ -1,7 +1,9 @@
 // Operations on whole arrays, compiled for both targets.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
+#include <tuple>
 
 #include "language/harness.hpp"
 
@@ -43,6 +45,25 @@ constexpr void narrow_and_complex(sx::graph& g) {
   z *= sx::conj(z) + b;
 }
 
+// Each operation ties the extent of one more input to N.
+constexpr void ties_shapes(sx::graph& g) {
+  auto N = g.symbol("N");
+  auto a = g.inout<float>("a", N);
+  const auto other = [&](const char* name) { return g.input<float>(name, g.symbol(name)); };
+  const auto cube = [](const sx::array<float, 1>& x) { return sx::expand<1>(sx::expand<1>(x)); };
+  a = 1;
+  a += other("assigned");
+  a = a * other("stretched");
+  sx::matmul(a, other("multiplied"));
+  sx::einsum<"i,i->i">(a, other("labelled"));
+  sx::concat<0>(sx::expand<0>(a), sx::expand<0>(other("joined")));
+  sx::reshape(other("reshaped"), 1, N);
+  sx::layer_norm(a, other("gain"));
+  sx::conv(sx::expand<1>(a), sx::permute<1, 0, 2>(cube(other("kernel"))));
+  sx::conv(cube(a)[0], cube(a), other("bias"));
+  sx::attention(cube(a), cube(a), cube(other("heads")));
+}
+
 // The position of the first NaN, or else of the first extreme.
 int first_extreme(const floats& cells, float sign) {
   const auto is_worse = [&](float a, float b) { return !std::isnan(a) && (std::isnan(b) || sign * a < sign * b); };
@@ -70,6 +91,24 @@ ON_BOTH_TARGETS("argmax and argmin give the first NaN, or the first of a tie") {
     CHECK(out == table_of(6, [&](int i) { return first_extreme(row(i % 3), i < 3 ? 1 : -1); }));
     CHECK(by_column == table_of(n, [&](int x) { return first_extreme({a[x], a[n + x], a[2 * n + x]}, 1); }));
   }
+}
+
+ON_BOTH_TARGETS("shapes that disagree at the call are refused before any write, even if the result is unused") {
+  const std::array names{"assigned", "stretched", "multiplied", "labelled", "joined",
+                         "reshaped", "gain",      "kernel",     "bias",     "heads"};
+  auto run = sx::compile<ties_shapes, Target>();
+  floats a(3, 7);
+  std::array<floats, names.size()> others;
+  others.fill(floats(3, 2));
+  const auto call = [&] { std::apply([&](const auto&... other) { run(a, other...); }, others); };
+  for (std::size_t wrong = 0; wrong < names.size(); ++wrong) {
+    others[wrong].pop_back();
+    CHECK_REFUSED(names[wrong], call());
+    CHECK(a == floats(3, 7));
+    others[wrong].push_back(2);
+  }
+  call();
+  CHECK(a == floats(3, 6));
 }
 
 ON_BOTH_TARGETS("16-bit floats add up in float, beside complex numbers") {

@@ -19,7 +19,9 @@ template <element_type First, element_type... Rest>
 inline constexpr scalar joint_type = [] {
   scalar type = type_of<First>;
   ((type = type == type_of<Rest> ? type : usual_type(type, type_of<Rest>)), ...);
-  return type;
+  const bool loses_signs =
+      type == scalar::u32 && (is_signed_integer(type_of<First>) || ... || is_signed_integer(type_of<Rest>));
+  return loses_signs ? scalar::i64 : type;
 }();
 
 // A plain number takes the type of the value beside it, as far as its kind allows.

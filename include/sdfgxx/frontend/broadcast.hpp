@@ -19,6 +19,13 @@ constexpr id stretched_formula(const window& w, const list<id>& extents, const l
   return changes ? fill_in(g, formula_of(w), indices) : formula_of(w);
 }
 
+// One way only: `to`, which has the `shape`, does not stretch.
+constexpr void check_stretches_to(const window& to, const list<id>& shape, const window& from,
+                                  const list<id>& extents) {
+  for (int own = 0, axis = shape.size() - extents.size(); own < extents.size(); ++own, ++axis)
+    if (!to.owner->g.is_constant(extents[own], 1)) to.check_same_extent(axis, shape[axis], extents[own], &from);
+}
+
 // The extent of one axis that several arrays share, and the first of them to have it.
 struct shared_extent {
   id extent = 0;

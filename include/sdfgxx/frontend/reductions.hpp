@@ -33,10 +33,10 @@ constexpr scalar ordered_type() {
 }
 
 // The type that `identity` and terms of type T pile up in.
-template <operand Identity, element_type T>
+template <operand Identity, element_type T, std::destructible Op>
 inline constexpr scalar pile_type = [] {
   const scalar type = type_in<Identity> == type_of<T> ? type_of<T> : common_type<Identity, value<T>>;
-  return is_narrow_real(type) ? scalar::f32 : type;
+  return is_narrow_real(type) || sum_or_product<Op> ? total_type(type) : type;
 }();
 
 }  // namespace detail
@@ -65,12 +65,12 @@ SDFGXX_REDUCTION(any, (ordered_type<T>(), scalar::boolean), type, fold("any", op
 SDFGXX_REDUCTION(all_of, (ordered_type<T>(), scalar::boolean), type, fold("all_of", op::bit_and, type))
 #undef SDFGXX_REDUCTION
 
-template <int... Axis, detail::element_type T, int Rank, detail::operand Identity,
-          detail::operator_on<detail::cpp_type<detail::pile_type<Identity, T>>> Op, bool Keeps = false>
+template <int... Axis, detail::element_type T, int Rank, detail::operand Identity, class Op, bool Keeps = false>
+  requires detail::operator_on<Op, detail::cpp_type<detail::pile_type<Identity, T, Op>>>
 constexpr auto reduce(const array<T, Rank>& a, const Identity& identity, const Op& combine,
                       detail::reduced_axes<Keeps> = {}, detail::place where = detail::place::here()) {
   using namespace detail;
-  constexpr scalar type = pile_type<Identity, T>;
+  constexpr scalar type = pile_type<Identity, T, Op>;
   constexpr unsigned axes = axis_bits<Rank, Axis...>();
   const window& terms = window_of(a, where);
   const id start = converted<type, true>(identity).in(*terms.owner);

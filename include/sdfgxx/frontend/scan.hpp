@@ -37,7 +37,7 @@ constexpr window scan_axis(const window& source, int axis, id combine) {
 
 template <element_type T, operator_on<T> Op>
 inline constexpr scalar scanned_type = [] {
-  if (std::same_as<const Op, decltype(plus)> || std::same_as<const Op, decltype(times)>) return total_type(type_of<T>);
+  if (sum_or_product<Op>) return total_type(type_of<T>);
   return type_in<std::remove_cvref_t<std::invoke_result_t<const Op&, value<T>&, value<T>&>>>;
 }();
 

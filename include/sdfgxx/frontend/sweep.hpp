@@ -92,6 +92,9 @@ constexpr id start_for(expressions& e, op kind, scalar type) {
   return cast_to(e, type, e.integer(kind == op::multiply || kind == op::bit_and ? 1 : 0));
 }
 
+template <class Op>
+concept sum_or_product = std::same_as<const Op, decltype(plus)> || std::same_as<const Op, decltype(times)>;
+
 // NumPy's choice: integers add up in 64 bits, and 16-bit floats in float.
 constexpr scalar total_type(scalar type) {
   if (!is_integer(type)) return promoted(type);

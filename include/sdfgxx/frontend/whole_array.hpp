@@ -59,8 +59,7 @@ constexpr void copy_array(const window& to, op how, const window& from) {
   const list<id> extents = g.items(from.extents());
   const id target_extents = to.extents();
   const list<id> shape = g.items(target_extents);
-  for (int own = 0, axis = shape.size() - extents.size(); own < extents.size(); ++own, ++axis)
-    if (!g.is_constant(extents[own], 1)) to.check_same_extent(axis, shape[axis], extents[own], &from);
+  check_stretches_to(to, shape, from, extents);
   if (from.is_expression) t.note_use(from.origin);
   id formula = stretched_formula(from, extents, shape);
   if (reads_other_cells(to, formula)) formula = stretched_formula(stored(from, "snapshot"), extents, shape);

@@ -49,7 +49,7 @@ constexpr auto attention(const array<Q, QRank>& q, const array<K, KRank>& k, con
   using number = cpp_type<floating(product_type<Q, K>)>;
   const auto keys = inside::make<array<K, KRank>>(with_heads_of(window_of(q, where), inside::target(k)));
   const auto values = inside::make<array<V, VRank>>(with_heads_of(inside::target(q), inside::target(v)));
-  const index features = q.extent(QRank - 1, where);
+  const index features = max(q.extent(QRank - 1, where), 1);  // With none, the scores are 0, not 0 * inf.
   const auto scale = select(how.scale.given, cast<number>(how.scale.factor), rsqrt(cast<number>(features)));
   const auto scores = matmul(q, transpose(keys, where), where) * scale;
   const auto i = expand<1>(iota(q.extent(QRank - 2, where), where), where);

@@ -37,6 +37,7 @@ constexpr window convolve(const window& x, const window& weights, const conv_opt
   if (!kernel.is_valid() || (g.is_constant(groups) && g[groups].immediate < 1)) t.fail(fault::bad_window);
   x.check_same_extent(1, g.item(x.extents(), 1), product_of(g, inputs, groups), &weights);
   const id per_group = weights.checked_share(0, outputs, groups);
+  if (!g[groups].nonnegative) weights.check_extent(0, per_group);
 
   const window input = kernel.pad(x, kernel.extents.size() + 2, start_for(g, op::add, g[formula_of(x)].type));
   const id operands = with_operands_of(weights, with_operands_of(input));
@@ -83,6 +84,10 @@ constexpr auto conv(const array<X, Rank>& x, const array<W, WeightRank>& weights
                     const conv_options& how = {}, detail::place where = detail::place::here()) {
   const auto sums = conv(x, weights, how, where);
   detail::window by_channel = detail::inside::target(bias);
+  const detail::window& kernels = detail::inside::target(weights);
+  const detail::sdfg& g = kernels.owner->g;
+  const detail::id outputs = g.item(kernels.extents(), 0);
+  kernels.check_same_extent(0, outputs, g.item(by_channel.extents(), 0), &by_channel);
   for (int axis = 2; axis < WeightRank; ++axis) by_channel = insert_axis(by_channel, 1);
   return sums + detail::inside::make<array<B, WeightRank - 1>>(by_channel);
 }

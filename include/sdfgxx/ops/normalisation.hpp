@@ -17,6 +17,17 @@ constexpr array<T, Rank> computed_once(const char* name, const array<T, Rank>& e
   return inside::make<array<T, Rank>>(stored(inside::target(expression), name));
 }
 
+// A weight or a bias may stretch, but must not stretch the rows.
+template <whole_or_operand X>
+constexpr void check_fits_rows(const window& rows, const X& x) {
+  if constexpr (whole<X>) {
+    sdfg& g = rows.owner->g;
+    const window own = *window_in(in_graph(*rows.owner, x));
+    const list<id> shape = g.items(rows.extents());
+    check_stretches_to(rows, shape, own, g.items(own.extents()));
+  }
+}
+
 }  // namespace detail
 
 // A row of only -inf gives zeros.
@@ -43,6 +54,11 @@ template <detail::element_type T, int Rank, detail::whole_or_operand Weight = in
           detail::real_operand Epsilon = double>
 constexpr auto layer_norm(const array<T, Rank>& x, const Weight& weight = 1, const Bias& bias = 0,
                           const Epsilon& eps = 1e-5, detail::place where = detail::place::here()) {
+  static_assert(!detail::complex_number<T>, "sdfgxx: sx::layer_norm takes real numbers; normalise the parts");
+  static_assert(detail::highest_rank<Weight, Bias>() <= Rank,
+                "sdfgxx: sx::layer_norm's weight or bias has more axes than its input; index it");
+  detail::check_fits_rows(window_of(x, where), weight);
+  detail::check_fits_rows(window_of(x, where), bias);
   const auto centred = x - mean<-1>(x, keepdims, where);
   const auto variance = mean<-1>(centred * centred, keepdims, where);
   return centred * rsqrt(variance + cast<detail::floating_for<T>>(eps)) * weight + bias;
