@@ -42,7 +42,7 @@ enum class code : std::uint8_t {
   streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
-  vector_loop,    // The body, for `to` from a to below b, a vector at a time. It sets the mask.
+  vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
   when_any,       // The body, if a lane of a is on.
   each_lane,      // The body, with `to` the number of each lane of the mask in turn.
   last_lane,      // to = its number
@@ -51,8 +51,11 @@ enum class code : std::uint8_t {
   extract,        // to = lane b of a
   insert,         // lane b of to = a
   fold,           // to = all lanes of a, where the body combines b and c into d.
+  prefetch,       // a[b], which need not exist.
+  plan_stream,    // to = c, if vectors from a[b] on are aligned. Then d is set too.
+  end_streams,    // Other threads now see what was streamed.
   load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
-  store_lanes,    // Those cells = c
+  store_lanes,    // Those cells = c. If `immediate` is 1 and d is set, they are streamed past the caches.
 
   // For the host.
   set_extent,

@@ -18,6 +18,8 @@ class access_lowering : public vector_lowering {
  protected:
   version version_ = version::generic;
   id stream_counter_ = 0;  // Of the streaming loop that is open.
+  id streamed_container_ = 0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  slot is_streaming_ = 0;
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
@@ -53,7 +55,8 @@ class access_lowering : public vector_lowering {
       emit({.kind = code::assign, .to = variable, .a = one_value(stored)});
     } else if (in_vector()) {
       if (!is_vector(value(stored))) fresh(g[stored].type, true);  // The cells must fit in a vector too.
-      emit(located_lanes(s, {.kind = code::store_lanes, .c = value(stored)}));
+      const slot streams = s.container == streamed_container_ ? is_streaming_ : 0;
+      emit(located_lanes(s, {.kind = code::store_lanes, .c = value(stored), .d = streams}));
     } else {
       emit(located(s, {.kind = code::store, .c = one_value(stored)}));
     }
@@ -65,11 +68,13 @@ class access_lowering : public vector_lowering {
     return operands;
   }
 
+  constexpr id base_of(id c) { return g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank}); }
+
   // Nothing that comes from the entry of a reference is kept, if the routine may bind it anew.
   template <std::invocable Locate>
   constexpr void use_entry(id c, instruction& access, const Locate& locate) {
     const auto fill_in = [&] {
-      access.a = one_value(g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank}));
+      access.a = one_value(base_of(c));
       locate();
     };
     g.containers[c].kind == role::reference && !is_outside(c) ? scoped(fill_in) : fill_in();

@@ -4,19 +4,22 @@
 #include "sdfgxx/analysis/reductions.hpp"
 #include "sdfgxx/ir/operators.hpp"
 #include "sdfgxx/ir/rewriter.hpp"
-#include "sdfgxx/passes/lower/accesses.hpp"
+#include "sdfgxx/passes/lower/invariants.hpp"
 
 namespace sdfgxx::detail {
 
-class accumulation_lowering : public access_lowering {
+class accumulation_lowering : public invariant_lowering {
  public:
-  using access_lowering::access_lowering;
+  using invariant_lowering::invariant_lowering;
 
  protected:
   struct pile {
     id statement = 0, identity = 0;
     slot total = 0;
     slot seen = 0;  // Until a term comes, the cell need not exist. With no identity, each lane has a flag of its own.
+    int spares = 0;  // Registers that take turns with `total`. Their slots follow it.
+
+    constexpr slot part(int number) const { return total + number * bank_count; }
   };
 
   // Returns how many piles there were before.
@@ -25,14 +28,29 @@ class accumulation_lowering : public access_lowering {
     bool any = is_vector_loop;
     for (id s = g.at(map).body; s != 0; s = g.at(s).next) any = any || g.at(s).kind == act::accumulate;
     if (!any) return outer;
-    const list<id> members = g.members(g.at(map).body);
-    for (const id s : holdable_in(g, map)) {
+    const list<id> members = g.members(g.at(map).body), holdable = holdable_in(g, map);
+    const int spares = is_vector_loop && !holdable.empty() ? spares_for(members, holdable.size()) : 0;
+    for (const id s : holdable) {
       const statement own = g.at(s);
       const id identity = is_narrow_real(g[own.combine].type) ? 0 : identity_of(g, own.combine);
       const bool pays = is_vector_loop || (identity != 0 && !is_in_slot(own.container) && members.contains(s));
-      if (pays && pile_of_[s] == 0) pile_of_.set(s, pile_for(s, identity, outer, is_vector_loop || in_vector()) + 1);
+      if (pays && pile_of_[s] == 0) pile_of_.set(s, pile_for(s, identity, outer, is_vector_loop || in_vector(), spares) + 1);
     }
     return outer;
+  }
+
+  // Ends a turn of a vector loop. Returns after how many turns every register is back in its place.
+  constexpr int rotate_piles(int outer) {
+    int period = 1;
+    for (int i = outer; i < piles_.size(); ++i) {
+      const pile own = piles_[i];
+      if (own.spares == 0) continue;
+      period = own.spares + 1;
+      const slot newest = emit({.kind = code::assign, .to = fresh_in(bank_of(own.total)), .a = own.total});
+      for (int part = 0; part <= own.spares; ++part)
+        emit({.kind = code::assign, .to = own.part(part), .a = part < own.spares ? own.part(part + 1) : newest});
+    }
+    return period;
   }
 
   // Leaves one term in each vector pile, while formulas can still be lowered for the loop's lanes.
@@ -41,7 +59,8 @@ class accumulation_lowering : public access_lowering {
       if (piles_[i].identity == 0) continue;
       const id combine = g.at(piles_[i].statement).combine;
       const scalar type = g[combine].type;
-      instruction head{code::fold, op::none, type, fresh(type), piles_[i].total, fresh(type, true), fresh(type, true)};
+      const slot all = value(joined_parts(piles_[i], combine, 0, piles_[i].spares + 1));
+      instruction head{code::fold, op::none, type, fresh(type), all, fresh(type, true), fresh(type, true)};
       const id left = stand_in(type, head.b), right = stand_in(type, head.c);
       nest(head, [&] { head.d = value(combined(g, combine, left, right)); });
       piles_[i].total = head.to;
@@ -83,13 +102,34 @@ class accumulation_lowering : public access_lowering {
   }
 
  private:
-  constexpr int pile_for(id s, id identity, int outer, bool vector) {
+  // A short turn would wait for the floating operation of the turn before.
+  constexpr int spares_for(const list<id>& body, int piles) const {
+    cost_meter meter(g);
+    int cost = 0;
+    for (const id s : body) {
+      const operation_cost own = meter.of(g.at(s));
+      cost += own.total + 1;
+      if (cost > 24 || own.lane_by_lane != 0 || g.at(s).kind >= act::check) return 0;
+    }
+    return cost <= 16 && piles <= 2 ? 3 : piles <= 4 ? 1 : 0;
+  }
+
+  constexpr id joined_parts(const pile& own, id combine, int first, int count) {
+    if (count == 1) return stand_in(g[combine].type, own.part(first));
+    const id left = joined_parts(own, combine, first, count / 2);
+    return combined(g, combine, left, joined_parts(own, combine, first + count / 2, count / 2));
+  }
+
+  constexpr int pile_for(id s, id identity, int outer, bool vector, int spares) {
     const statement own = g.at(s);
     for (int i = outer; i < piles_.size(); ++i)
       if (g.at(piles_[i].statement).container == own.container && g.at(piles_[i].statement).index == own.index)
         return i;
-    const pile made{s, identity, fresh(g[own.combine].type, vector), fresh(scalar::boolean, identity == 0)};
-    if (identity != 0) emit({.kind = code::assign, .to = made.total, .a = one_value(identity)});
+    const scalar type = g[own.combine].type;
+    const pile made{s, identity, fresh(type, vector), fresh(scalar::boolean, identity == 0),
+                    identity != 0 && is_real(type) ? spares : 0};
+    for (int part = 0; part <= made.spares && identity != 0; ++part)
+      emit({.kind = code::assign, .to = part == 0 ? made.total : fresh(type, true), .a = one_value(identity)});
     emit({.kind = code::assign, .to = made.seen});
     return piles_.push(made);
   }

@@ -24,6 +24,7 @@ class routine_lowering : public entry_lowering {
     band_ = band_of(g, map);
     look_for_jumps(g.at(map).body);
     lower_loop(map);
+    end_streams();
   }
 
  private:
@@ -141,23 +142,38 @@ class routine_lowering : public entry_lowering {
       head.b = one_value(g.count_of(own.value));
     }
     const int outer_piles = own.kind == act::map ? open_piles(s, is_vector_loop) : -1;
-    if (is_vector_loop) {
-      lane_counter_ = own.value;
-      lane_bit_ = g[own.value].varies;
-      head.mask = mask_ = fresh(scalar::boolean, true);
-    }
+    open_loops_.push(s);
+    is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head);
+    open_loops_.pop();
+    if (outer_piles >= 0) close_piles(outer_piles);
+  }
+
+  constexpr void lower_scalar_loop(const statement& loop, instruction& head) {
     nest(head, [&] {
-      remember(own.value, flavour::first_lane, head.to);
-      stream_counter_ = head.kind == code::streaming_loop ? own.value : 0;
-      lower_list(own.body);
+      remember(loop.value, flavour::first_lane, head.to);
+      stream_counter_ = head.kind == code::streaming_loop ? loop.value : 0;
+      lower_list(loop.body);
       stream_counter_ = 0;
     });
-    if (is_vector_loop) {
-      fold_piles(outer_piles);
-      lane_counter_ = mask_ = 0;
-      lane_bit_ = 0;
-    }
-    if (outer_piles >= 0) close_piles(outer_piles);
+  }
+
+  constexpr void lower_vector_loop(const statement& loop, instruction& head, int outer_piles) {
+    lane_counter_ = loop.value;
+    lane_bit_ = g[loop.value].varies;
+    head.mask = mask_ = fresh(scalar::boolean, true);
+    if (head.a == 0) head.a = one_value(g.integer(0));
+    plan_stream(head);
+    hoist_invariants(loop.body, head, [&] {
+      nest(head, [&] {
+        remember(loop.value, flavour::first_lane, head.to);
+        prefetch_next_rows();
+        lower_list(loop.body);
+        head.immediate = rotate_piles(outer_piles);
+      });
+    });
+    fold_piles(outer_piles);
+    lane_counter_ = mask_ = streamed_container_ = 0;
+    lane_bit_ = 0;
   }
 
   list<id> band_;

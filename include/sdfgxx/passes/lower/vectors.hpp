@@ -67,13 +67,43 @@ class vector_lowering : public scalar_lowering {
     return -max_slope <= step && step <= max_slope ? step : 0;
   }
 
+  constexpr bool is_linear(id n) { return !differs_by_lane(n) || small_slope(n) != 0; }
+
+  // The least or greatest of linear indices, as a distance is.
+  constexpr bool is_bent(id n) {
+    const node own = g[n];
+    return (own.kind == op::min || own.kind == op::max) && !own.data && differs_by_lane(n) &&
+           (is_linear(own.a) || is_bent(own.a)) && (is_linear(own.b) || is_bent(own.b));
+  }
+
+  // Comparisons and conversions to real numbers keep the order, so they can take the sides of a bent index one by one.
+  constexpr id straightened(const node& own) {
+    const auto formula = [&](op kind, id a, id b) { return g.intern({kind, own.type, a, b}); };
+    const node a = g[own.a], b = g[own.b];
+    if (own.kind == op::cast && is_real(own.type) && is_bent(own.a)) {
+      const bool is_distance = a.kind == op::max && g.is_constant(sum_of(g, a.a, a.b), 0);
+      const id first = formula(op::cast, a.a, 0);
+      return is_distance ? formula(op::abs, first, 0) : formula(a.kind, first, formula(op::cast, a.b, 0));
+    }
+    if (own.kind != op::less && own.kind != op::less_equal) return 0;
+    if (is_bent(own.a) && is_linear(own.b))
+      return formula(a.kind == op::max ? op::bit_and : op::bit_or, formula(own.kind, a.a, own.b),
+                     formula(own.kind, a.b, own.b));
+    if (is_bent(own.b) && is_linear(own.a))
+      return formula(b.kind == op::min ? op::bit_and : op::bit_or, formula(own.kind, own.a, b.a),
+                     formula(own.kind, own.a, b.b));
+    return 0;
+  }
+
   // A vector of 64-bit indices would halve the lanes of a loop over floats, so linear ones are kept as their first
   // lane.
   constexpr slot lower_vector(id n) {
     const node own = g[n];
-    const bool narrows = own.kind == op::cast && is_integer(own.type) && own.type != scalar::boolean;
-    if (const int64_t slope = small_slope(narrows ? own.a : n)) {
-      const slot first = one_value(n);
+    if (g[own.a].type == scalar::i64)
+      if (const id simpler = straightened(own)) return value(simpler);
+    const bool converts = own.kind == op::cast && own.type != scalar::boolean;
+    if (const int64_t slope = small_slope(converts ? own.a : n)) {
+      const slot first = one_value(is_real(own.type) ? own.a : n);
       return emit(
           {.kind = code::spread, .type = own.type, .to = fresh(own.type, true), .a = first, .immediate = slope});
     }

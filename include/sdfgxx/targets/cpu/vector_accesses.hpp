@@ -44,7 +44,28 @@ SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
     at<i.to>(f) = cast_lanes<i.type, stored, width>(cells);
   } else {
     const auto cells = cast_lanes<stored, i.type, width>(as_lanes<width>(at<i.c>(f)));
+    if constexpr (i.immediate == 1 && i.d != 0 && sizeof...(Mask) == 0) {
+      if (at<i.d>(f)) return simd::stream(cell_at<stored>(at<i.a>(f), at<i.b>(f)), cells);
+    }
     store_cells<i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), cells, mask...);
+  }
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  if constexpr (i.kind == code::end_streams) {
+    simd::stream_fence();
+  } else {
+    // In integers, since the cell may be outside its array.
+    const auto cell =
+        reinterpret_cast<std::uintptr_t>(at<i.a>(f)) + static_cast<std::uintptr_t>(at<i.b>(f)) * sizeof(cpp_type<i.type>);
+    if constexpr (i.kind == code::prefetch) {
+      __builtin_prefetch(reinterpret_cast<const void*>(cell));
+    } else {
+      at<i.to>(f) = at<i.c>(f) && cell % sizeof(cells_for<i.type, Frame::lane_bytes>) == 0;
+      at<i.d>(f) = at<i.d>(f) || at<i.to>(f);
+    }
   }
 }
 

@@ -107,22 +107,4 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
 }
 // clang-format on
 
-// first, first + step, first + 2 * step, …
-template <simd::integer_vector V>
-SDFGXX_INLINE V spread(simd::lane_t<V> first, int64_t step) {
-  using U = simd::unsigned_for<V>;
-  return simd::reinterpret<V>(simd::iota<U>() * static_cast<simd::lane_t<U>>(step) +
-                              static_cast<simd::lane_t<U>>(first));
-}
-
-// Compares a + lane * step with b, in lanes that may be narrower than those numbers.
-template <op Op, simd::integer_vector M>
-SDFGXX_INLINE M compare_lanes(int64_t a, int64_t step, int64_t b) {
-  constexpr int64_t beyond_all_lanes = 1 << 20;
-  int64_t gap = 0;
-  if (__builtin_sub_overflow(b, a, &gap)) gap = b < a ? -beyond_all_lanes : beyond_all_lanes;
-  gap = gap < -beyond_all_lanes ? -beyond_all_lanes : gap > beyond_all_lanes ? beyond_all_lanes : gap;
-  return simd::fit_mask<M>(comparison<Op>(spread<M>(0, step), simd::splat<M>(static_cast<simd::lane_t<M>>(gap))));
-}
-
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

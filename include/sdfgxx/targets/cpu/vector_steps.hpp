@@ -2,10 +2,20 @@
 #pragma once
 
 #include "sdfgxx/targets/cpu/vector_accesses.hpp"
+#include "sdfgxx/targets/cpu/vector_indices.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 constexpr bool needs_mask(const instruction& i, bool is_tail) { return i.mask != 0 && (i.guarded || is_tail); }
+
+// Not a loop: g++ would apply the pragma that unrolls it to the loop around it too.
+template <int Position, int64_t Turns, any_frame Frame>
+SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  at<i.to>(f) = turn;
+  execute_block<i.first, i.count, false>(f);
+  if constexpr (Turns > 1) run_turns<Position, Turns - 1>(f, turn + SDFGXX_VECTOR_BYTES / Frame::lane_bytes);
+}
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_vector_loop(Frame& f) {
@@ -16,14 +26,13 @@ SDFGXX_INLINE void run_vector_loop(Frame& f) {
   int64_t turn = at<i.a>(f);
   if (turn >= end) return;
   at<i.mask>(f) = ~mask{};
-  for (; turn <= end - lanes; turn += lanes) {
+  for (; turn <= end - i.immediate * lanes; turn += i.immediate * lanes) run_turns<Position, i.immediate>(f, turn);
+  for (; turn < end; turn += lanes) {
     at<i.to>(f) = turn;
-    execute_block<i.first, i.count, false>(f);
+    at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
+    execute_block<i.first, i.count, true>(f);
+    if constexpr (i.immediate == 1) break;
   }
-  if (turn == end) return;
-  at<i.to>(f) = turn;
-  at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
-  execute_block<i.first, i.count, true>(f);
 }
 
 template <int Position, bool Tail, any_frame Frame>
@@ -47,12 +56,6 @@ SDFGXX_INLINE void run_each_lane(Frame& f) {
 template <scalar Type, simd::vector V>
 SDFGXX_INLINE held_as<Type> lane_of(V v, int64_t lane) {
   return static_cast<held_as<Type>>(v[lane]);
-}
-
-template <simd::vector V>
-SDFGXX_INLINE V with_lane(V v, int64_t lane, V from) {
-  using mask = simd::mask_for<V>;
-  return simd::select(simd::iota<mask>() == static_cast<simd::lane_t<mask>>(lane), from, v);
 }
 
 template <int Position, any_frame Frame>
@@ -106,6 +109,8 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
     access_lanes<Position>(f, at<i.mask>(f));
   } else if constexpr (i.kind >= code::load_lanes) {
     access_lanes<Position>(f);
+  } else if constexpr (i.kind >= code::prefetch) {
+    steer_caches<Position>(f);
   } else if constexpr (i.kind == code::vector_loop) {
     run_vector_loop<Position>(f);
   } else if constexpr (i.kind == code::when_any) {

@@ -25,34 +25,49 @@ SDFGXX_INLINE V exp_near_zero(V r) {
   }
 }
 
-// x 2ⁿ, for x near 1 and a whole n of less than twice the largest exponent. Overflows and underflows as a product does.
 template <real_vector V>
-SDFGXX_INLINE V times_power_of_two(V x, V n) {
-#if SDFGXX_VECTOR_BYTES == 64
-  padded_t<V> result;
-  SDFGXX_REAL_ASM(V, "vscalefps %2, %1, %0", "vscalefpd %2, %1, %0", "=v"(result) : "v"(padded(x)), "v"(padded(n)))
-  return unpadded<V>(result);
-#else
-  // 2ⁿ itself may be out of range, but its two halves are not.
-  const auto both = representation(n + (rounding_shift<V> + 2 * exponent_bias<V>));
-  const auto first = both >> 1;
-  return as_written(x * reinterpret<V>(first << fraction_bits<V>)) * reinterpret<V>((both - first) << fraction_bits<V>);
-#endif
-}
+struct exp_factors {
+  V near_one;
+  unsigned_for<V> exponent;  // n, where a representation has its exponent. Adding it there multiplies by 2ⁿ.
+};
 
-// For x that is NaN or small enough for times_power_of_two.
 template <real_vector V>
-SDFGXX_INLINE V exp_of_bounded(V x) {
+SDFGXX_INLINE exp_factors<V> factors_of_exp(V x) {
   const V shifted = as_written(x * constant<V>(0x1.71547652b82fep0) + rounding_shift<V>);
   const V n = as_written(shifted - rounding_shift<V>);
   const V r = as_written(x - n * constant<V>(ln2_high<V>)) - n * constant<V>(ln2_low<V>);
-  return times_power_of_two(exp_near_zero(r), n);
+  return {exp_near_zero(r), representation(shifted) << fraction_bits<V>};
 }
 
+// For x that is NaN, or whose result is a normal number.
+template <real_vector V>
+SDFGXX_INLINE V exp_of_bounded(V x) {
+  const exp_factors<V> parts = factors_of_exp(x);
+  return parts.near_one * reinterpret<V>(parts.exponent + representation(constant<V>(1)));
+}
+
+// Mends `scaled`, whose exponent has wrapped around where the result is not a normal number.
+template <real_vector V>
+SDFGXX_INLINE V exp_at_the_limits(V x, V scaled) {
+  constexpr double last_finite = float_vector<V> ? 0x1.62e42ep6 : 0x1.62e42fefa39efp9;
+  const V one = constant<V>(1);
+  // In units of the smallest normal number. Adding one rounds it to the last place of a subnormal.
+  const V magnified = reinterpret<V>(representation(scaled) + representation(constant<V>(0.5)));
+  const V subnormal = reinterpret<V>(representation(magnified + one) - representation(one));
+  const V finite = select((x < V{}) & (magnified < one), subnormal, scaled);
+  return select(x <= constant<V>(last_finite), finite, x + constant<V>(__builtin_inf()));
+}
+
+// It scales in integers: a multiplication that underflows, even to zero, takes longer than all the rest. Clamping x
+// would lengthen the chain of dependent steps, which is what bounds the speed.
 template <real_vector V>
 SDFGXX_INLINE V exp(V x) {
-  constexpr double saturated = float_vector<V> ? 128 : 1024;  // The result is 0 or infinite well before this.
-  return exp_of_bounded(at_most(at_least(x, constant<V>(-saturated)), constant<V>(saturated)));
+  const exp_factors<V> parts = factors_of_exp(x);
+  V result = reinterpret<V>(representation(parts.near_one) + parts.exponent);
+  const auto is_normal = abs(x) < constant<V>(float_vector<V> ? 87 : 708);
+  const auto is_zero = x < constant<V>(float_vector<V> ? -104 : -746);
+  if (__builtin_expect(!all(is_normal | is_zero), 0)) result = exp_at_the_limits(x, result);
+  return reinterpret<V>(representation(result) & ~reinterpret<unsigned_for<V>>(is_zero));
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
