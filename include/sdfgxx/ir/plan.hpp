@@ -82,6 +82,8 @@ struct product_shape {
 
 // As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
 inline constexpr int streamed = 1;
+// As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
+inline constexpr int rounds_first = 1;
 
 struct instruction {
   code kind = code::constant;

@@ -4,6 +4,7 @@
 #include "sdfgxx/passes/choose_vector_loops.hpp"
 #include "sdfgxx/passes/contract_transients.hpp"
 #include "sdfgxx/passes/isolate_products.hpp"
+#include "sdfgxx/passes/keep_rows.hpp"
 #include "sdfgxx/passes/lift_products.hpp"
 #include "sdfgxx/passes/merge_maps.hpp"
 #include "sdfgxx/passes/order_maps.hpp"
@@ -64,6 +65,7 @@ inline constexpr pass passes[] = {
     {"simplify", simplify, 8},
     {"remove dead code", remove_dead_code, 8},
     {"sink maps", sink_maps, 9},
+    {"keep rows", keep_rows, 9},
     {"remove dead code", remove_dead_code, 9},
     {"tile maps", tile_maps, 9},
     {"share memory", share_memory, 9, false},

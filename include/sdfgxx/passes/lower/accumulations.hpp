@@ -109,7 +109,7 @@ class accumulation_lowering : public invariant_lowering {
     for (const id s : body) {
       const operation_cost own = meter.of(g.at(s));
       cost += own.total + 1;
-      if (cost > 24 || own.lane_by_lane != 0 || g.at(s).kind >= act::check) return 0;
+      if (cost > 20 || own.lane_by_lane != 0 || g.at(s).kind >= act::check) return 0;
     }
     return cost <= 16 && piles <= 2 ? 3 : piles <= 4 ? 1 : 0;
   }

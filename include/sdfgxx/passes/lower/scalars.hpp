@@ -77,6 +77,13 @@ class scalar_lowering : public assembler {
     return outputs;
   }
 
+  // The largest of x * s, taken from x * s, must give zero. Contracted, it gives the product's rounding error, which
+  // for a large product is enough to overflow a softmax.
+  constexpr int64_t immediate_of(const node& own) {
+    if (own.kind != op::subtract || !is_real(own.type)) return own.immediate;
+    return is_chosen_from_reads(own.b, 4) && takes_extremes() ? rounds_first : 0;
+  }
+
   const int kernel_, level_;
   id lane_counter_ = 0;      // Of the vector loop that is open.
   level_mask lane_bit_ = 0;  // Its level.
@@ -85,6 +92,23 @@ class scalar_lowering : public assembler {
  private:
   constexpr bool is_lowered(id n) const {
     return known(n, flavour::first_lane) != 0 || known(n, flavour::all_lanes) != 0 || known(n, flavour::one_lane) != 0;
+  }
+
+  constexpr bool is_chosen_from_reads(id n, int depth) const {
+    const node& own = g[n];
+    if (own.kind == op::result) return true;
+    if (depth == 0 || (own.kind != op::select && own.kind != op::cast && own.kind != op::min && own.kind != op::max))
+      return false;
+    return is_chosen_from_reads(own.a, depth - 1) || is_chosen_from_reads(own.b, depth - 1) ||
+           is_chosen_from_reads(own.c, depth - 1);
+  }
+
+  constexpr bool takes_extremes() {
+    for (; !takes_extremes_ && searched_ < g.statements.size(); ++searched_) {
+      const node& combine = g[g.at(searched_).combine];
+      takes_extremes_ = (combine.kind == op::min || combine.kind == op::max) && is_real(combine.type);
+    }
+    return takes_extremes_;
   }
 
   constexpr slot lower_in_lane(id n) {
@@ -108,7 +132,7 @@ class scalar_lowering : public assembler {
     const slot a = one_value(own.a);
     const slot b = one_value(own.b);
     const slot c = one_value(own.c);
-    const slot to = emit({code::compute, own.kind, own.type, fresh(own.type), a, b, c, 0, 0, own.immediate});
+    const slot to = emit({code::compute, own.kind, own.type, fresh(own.type), a, b, c, 0, 0, immediate_of(own)});
     remember(n, kind, to);
     return to;
   }
@@ -158,6 +182,8 @@ class scalar_lowering : public assembler {
   }
 
   int stand_ins_ = 0;
+  id searched_ = 0;
+  bool takes_extremes_ = false;
 };
 
 }  // namespace sdfgxx::detail

@@ -120,7 +120,7 @@ class vector_lowering : public scalar_lowering {
     const slot c = value(own.c);
     const bool divides = op::divide <= own.kind && own.kind <= op::mod;
     return emit({code::compute, own.kind, own.type, fresh(own.type, true), a, b, c, 0, 0,
-                 divides ? g[own.b].immediate : own.immediate});
+                 divides ? g[own.b].immediate : immediate_of(own)});
   }
 
   constexpr slot lower_by_lanes(id n) {

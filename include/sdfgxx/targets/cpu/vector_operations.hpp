@@ -102,6 +102,7 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
     return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
   else if constexpr (is_integer(From))
     return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
+  else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;
   else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
   else return real_lanes_operation<Op>(a, a);
 }

@@ -120,6 +120,8 @@ SDFGXX_PORTABLE held_as<Type> scalar_operation(A a, [[maybe_unused]] B b, [[mayb
   else if constexpr (Op == op::logical_not) return !a;
   else if constexpr (op::less <= Op && Op <= op::equal) return comparison<Op>(a, b);
   else if constexpr (std::integral<A>) return integer_operation<Op>(a, static_cast<A>(b), static_cast<A>(c), immediate);
+  else if constexpr (Op == op::subtract && std::floating_point<A>)
+    return (immediate == rounds_first ? keep_rounding(a) : a) - static_cast<A>(b);
   else return floating_operation<Op>(a, static_cast<A>(b));
 }
 // clang-format on
