@@ -18,7 +18,8 @@ struct contraction {
   level_mask rows = 0, columns = 0;
   id anchor = 0;  // The outermost of the loops. Nothing in it changes the factors.
 
-  constexpr bool is_of_matrices() const { return rows != 0 && columns != 0; }
+  constexpr int sides() const { return (rows != 0 ? 1 : 0) + (columns != 0 ? 1 : 0); }
+  constexpr bool is_of_matrices() const { return sides() == 2; }
   constexpr bool sums_innermost(const sdfg& g) const {
     return outputs.empty() || g.level_of(g.at(outputs.back()).value) < g.level_of(g.at(sums[0]).value);
   }
@@ -47,7 +48,7 @@ class contraction_finder {
     for (id inner = found_.site, loop = versions_.parent_of(inner); take_in(loop); loop = versions_.parent_of(inner)) {
       is_perfect = is_perfect && g.at(loop).body == inner && g.at(inner).next == 0;
       inner = loop;
-      const bool gains = best.anchor == 0 || (found_.is_of_matrices() && !best.is_of_matrices());
+      const bool gains = best.anchor == 0 || found_.sides() > best.sides();
       if (found_.sums.empty() || !(is_perfect || gains)) continue;
       best = found_;
       is_perfect = true;
@@ -62,7 +63,7 @@ class contraction_finder {
   constexpr bool recall_factors(contraction& into, int boundary, sight reach) {
     recaller memory(g, versions_, into.anchor != 0 ? into.anchor : into.site, boundary);
     const id term = memory.recall(into.is_subtracted ? g[own_.value].a : own_.value, into.site, reach);
-    const sides factors = sides_of(g, term);
+    const auto factors = sides_of(g, term);
     into.left = factors.left;
     into.right = factors.right;
     return into.left != 0 && into.right != 0 && (into.anchor == 0 || factors_last(into, into.anchor));

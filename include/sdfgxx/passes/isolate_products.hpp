@@ -41,6 +41,12 @@ constexpr id move_sums_inside(sdfg& g, const contraction& found) {
   return nest;
 }
 
+constexpr bool may_hold_a_softmax(const sdfg& g) {
+  for (const node& n : g.nodes)
+    if (n.kind == op::exp) return true;
+  return false;
+}
+
 constexpr void isolate_products(sdfg& g) {
   const list<id> sites = product_sites(g);
   if (sites.empty()) return;
@@ -48,8 +54,8 @@ constexpr void isolate_products(sdfg& g) {
   list<contraction> products;
   for (const id site : sites) {
     const contraction found = contraction_finder(g, versions, site).find();
-    g.has_products = g.has_products || found.rows != 0 || found.columns != 0;
     if (deserves_a_kernel(g, found)) products.push(found);
+    g.has_products = g.has_products || !products.empty() || (found.sides() > 0 && may_hold_a_softmax(g));
   }
   bool has_moved = false;
   for (const contraction& found : products) {
