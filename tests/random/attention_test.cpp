@@ -25,14 +25,18 @@ detail::sdfg attention_graph(int seed) {
   return prepared_graph([&](sx::graph& g) { write_attention<T>(g, seed); });
 }
 
-// Returns whether the result has no NaN, which could hide a difference.
-bool check_passes(int seed) {
+struct tally {
+  int tiled = 0, without_nan = 0;
+};
+
+void check_passes(int seed, tally& seen) {
   CAPTURE(seed);
   detail::sdfg g;
   REQUIRE_NOTHROW(g = attention_graph<double>(seed));
   const attention_arguments<double> before(small[seed % std::ssize(small)]);
   const attention_arguments<double> unusual((seed % 10 == 0 ? large : empty)[seed % 3]);
   const auto expected = interpret(g, before), unusual_expected = interpret(g, unusual);
+  g.tile_limit = seed % 5;
   for (const detail::pass& next : detail::passes) {
     const std::string pass = next.name;
     CAPTURE(pass);
@@ -43,7 +47,8 @@ bool check_passes(int seed) {
   }
   REQUIRE(interpret(g, unusual).is_close_to(unusual_expected));
   REQUIRE(detail::make_plan(g, false).routines.size() > 0);
-  return std::ranges::none_of(expected.out, [](double cell) { return std::isnan(cell); });
+  seen.tiled += std::ranges::any_of(g.notes, [](auto made) { return made.kind == detail::verdict::attention_tiled; });
+  seen.without_nan += std::ranges::none_of(expected.out, [](double cell) { return std::isnan(cell); });
 }
 
 void check_launcher(int seed, void (*run)(attention_arguments<float>&, bool column_major)) {
@@ -73,9 +78,11 @@ void run_compiled(attention_arguments<float>& arguments, bool column_major) {
 
 TEST_CASE("each pass keeps the result of random attention") {
   const int seeds = seed_count(500);
-  int without_nan = 0;
-  for (int seed = 0; seed < seeds; ++seed) without_nan += check_passes(seed) ? 1 : 0;
-  CHECK(without_nan > seeds * 3 / 4);
+  tally seen;
+  for (int seed = 0; seed < seeds; ++seed) check_passes(seed, seen);
+  CHECK(seen.without_nan > seeds * 3 / 4);  // NaN could hide a difference.
+  CHECK(seen.tiled > seeds / 4);
+  CHECK(seen.tiled < seeds * 3 / 4);
 }
 
 TEST_CASE("the CPU launcher agrees with the interpreter on random attention") {
