@@ -39,6 +39,12 @@ struct inspection {
     return found;
   }
 
+  int count(sx::detail::verdict kind) const {
+    int found = 0;
+    for (const sx::detail::note& made : graph.notes) found += made.kind == kind ? 1 : 0;
+    return found;
+  }
+
   sx::detail::plan plan() const {
     sx::detail::sdfg copy = graph;
     return make_plan(copy, false);

@@ -49,7 +49,7 @@ class recaller {
     return lasts;
   }
 
-  // A cell that can be read at the site in place of a formula that was recalled, or none.
+  // A cell or a result that serves at the site in place of a formula that was recalled, or none.
   constexpr id cell_holding(id formula) const { return holders_[formula]; }
 
   // Empty unless exactly one loop piled up the cell. Its counter gets the given level.
@@ -91,7 +91,14 @@ class recaller {
 
   constexpr id translate_read(id result, id iteration, sight reach) {
     const auto s = static_cast<id>(g[result].immediate);
-    if ((g[result].levels >> boundary_) == 0 && versions_.is_in_scope(s, site_)) return result;
+    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_)) return cell_read_by(s, iteration, reach);
+    if (reach != sight::everything || !g.containers[g.at(s).container].is_scratch()) return result;
+    const id value = cell_read_by(s, iteration, reach);
+    if (value != 0) holders_.set(value, result);
+    return value != 0 ? value : result;
+  }
+
+  constexpr id cell_read_by(id s, id iteration, sight reach) {
     const statement own = g.at(s);
     const id index = own.index != 0 ? translate(own.index, iteration, sight::variables) : 0;
     if (own.kind != act::read || (index == 0 && own.index != 0)) return 0;

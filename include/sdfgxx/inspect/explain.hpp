@@ -51,16 +51,18 @@ class explainer {
     return false;
   }
 
-  constexpr bool is_gone(id c) const {
-    for (const id s : g.everything(g.body))
-      if (g.at(s).container == c) return false;
-    return c != 0;
+  constexpr bool is_about_dead_code(const note& refusal) const {
+    const list<id> live = g.everything(g.body);
+    if (refusal.container == 0) return !live.contains(refusal.first) && !live.contains(refusal.second);
+    for (const id s : live)
+      if (g.at(s).container == refusal.container) return false;
+    return true;
   }
 
   // A later pass got there another way.
   constexpr bool is_overtaken(int position) const {
     const note& refusal = g.notes[position];
-    if (g.has_products && is_gone(refusal.container)) return true;
+    if (g.has_products && is_about_dead_code(refusal)) return true;
     for (const note* later = &refusal + 1; later != g.notes.end(); ++later) {
       if (later->kind == verdict::merged && later->first == refusal.first && later->second == refusal.second)
         return true;

@@ -41,6 +41,7 @@ constexpr bool needs_scores_anyway(sdfg& g, const provenance& versions, const at
 // No anchor if the sum is better left to the other passes.
 constexpr attention choose_attention(sdfg& g, const provenance& versions, const contraction& product) {
   if (product.outputs.empty() || band_of(g, product.anchor).size() < product.outputs.size()) return {};
+  if (g.at(product.anchor).hint.no_fusion) return {};
   attention found;
   if (!product.is_of_matrices()) {
     const contraction wider = with_band_around(g, versions, product);

@@ -32,13 +32,9 @@ class partition {
   // It cuts the outermost of `axes`, and the next only while there are too few pieces to share out evenly.
   partition(const kernel& own, const box& whole, unsigned axes, int workers)
       : kernel_(own), whole_(whole), workers_(workers) {
-    constexpr int64_t enough_per_worker = 8;
-    const int64_t plenty = enough_per_worker * workers, wanted = own.is_uneven ? plenty : workers;
+    const int64_t enough_per_worker = is_dealt_on_demand() ? 64 : 8;
+    const int64_t plenty = enough_per_worker * workers, wanted = own.is_uneven || own.has_tasks ? plenty : workers;
     bool is_settled = false;
-    if (is_dealt_on_demand()) {
-      for (int axis = 0; axis < own.axes; ++axis) tasks_ *= parts_[axis] = pieces_along(own, whole, axis);
-      return;
-    }
     for (int axis = 0; axis < own.axes; ++axis) {
       const int64_t pieces = is_settled || (axes >> axis & 1) == 0 ? 1 : pieces_along(own, whole, axis);
       is_settled = is_settled || pieces >= plenty || tasks_ * pieces >= plenty || pieces % wanted == 0;
