@@ -122,10 +122,18 @@ TEST_CASE("convolutions write their part of a concatenation, with bias and activ
   CHECK(found.is_silent_on("'concat' from"));
 }
 
+TEST_CASE("a matrix and a vector have the kernel too, unless another sum shares the pass") {
+  check_one_kernel(of_product([](sx::graph&, operands& m) { m.c[0] = sx::matmul(m.a[0], m.b) + m.bias; }));
+  check_one_kernel(of_product([](sx::graph&, operands& m) { sx::at<1>(m.c, 0) = sx::matmul(m.a, m.a[0]); }));
+  check_one_kernel(of_product([](sx::graph&, operands& m) { sx::at<1>(m.c, 0) = sx::matmul(m.a, m.a[0]) * sx::sum<1>(m.a); }), 0);
+}
+
 TEST_CASE("what no kernel would speed up stays in loops") {
   const auto products_in = [](const inspection& found) { return found.count(verdict::product_lifted); };
   CHECK(products_in(of_product([](sx::graph&, operands& m) { m.c = sx::matmul(m.a, m.b); }, false)) == 0);
-  CHECK(products_in(of_product([](sx::graph&, operands& m) { m.c[0] = sx::matmul(m.a[0], m.b); })) == 0);
+  CHECK(products_in(of_product([](sx::graph& g, operands& m) {
+    g.map(m.N - m.K, m.K, [&](sx::index j, sx::index k) { m.c(0, j) += m.a(0, k) * m.bias(j + k); });
+  })) == 0);
   CHECK(products_in(inspection([](sx::graph& g) {
           const sx::index N = g.symbol("N");
           const auto a = g.input<float>("a", N, 3, 3);

@@ -146,18 +146,4 @@ constexpr list<id> product_sites(sdfg& g) {
   return sites;
 }
 
-// Plain loops over a few known cells beat any kernel, since the C++ compiler unrolls them.
-constexpr bool deserves_a_kernel(const sdfg& g, const contraction& found) {
-  constexpr double many = 1000, shortest = 4, fewest_terms = 2048;
-  if (g.tile_limit != 0) return found.is_of_matrices();
-  double rows = 1, columns = 1, depth = 1;
-  for (const id loop : found.outputs) {
-    const id counter = g.at(loop).value;
-    if ((g[counter].varies & found.rows) != 0) rows *= trips_of(g, counter, many);
-    if ((g[counter].varies & found.columns) != 0) columns *= trips_of(g, counter, many);
-  }
-  for (const id loop : found.sums) depth *= trips_of(g, g.at(loop).value, many);
-  return rows > shortest && columns > shortest && depth > shortest && rows * columns * depth >= fewest_terms;
-}
-
 }  // namespace sdfgxx::detail

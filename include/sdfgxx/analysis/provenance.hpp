@@ -35,6 +35,10 @@ class provenance {
   constexpr int reads_of(id c) const { return reads_[c]; }
   constexpr id parent_of(id s) const { return facts_[s].parent; }
 
+  constexpr bool is_in_a_map(id s) const {
+    while (s != 0 && g.at(parent_of(s)).kind != act::map) s = parent_of(s);
+    return s != 0;
+  }
   // Whether `s` holds a check, a jump or a call, past which no read may move.
   constexpr bool holds_fence(id s) const { return facts_[s].holds_fence; }
 

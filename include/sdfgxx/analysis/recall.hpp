@@ -20,6 +20,13 @@ constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, 
 
 constexpr int version_in(const sdfg& g, id cell) { return static_cast<int>(g[cell].immediate & INT32_MAX); }
 
+// Whether several loops move one axis, so that neighbouring iterations read the same cells.
+constexpr bool is_window(const sdfg& g, id index) {
+  for (; index != 0; index = g[index].b)
+    if (std::popcount(g[g[index].a].varies) > 1) return true;
+  return false;
+}
+
 // A cell that one loop accumulated: `start`, combined with `term` for each value of `counter`.
 struct opened_pile {
   id combine = 0, start = 0, counter = 0, term = 0;
@@ -113,19 +120,12 @@ class recaller {
     const id cell = g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
     if (version.kind != origin::stored && version.kind != origin::chosen) return cell;
     const bool is_optional = reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
-    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(index))) return cell;
+    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(g, index))) return cell;
     const id value = value_written(c, version, index, still_open, reach);
     if (value != 0 && reach == sight::everything && versions_.lasts_through(seen, site_) && is_whole(c, index))
       holders_.set(value, cell);
     const bool serves = !is_optional || (g[value].weight <= max_producer_weight && can_read_in(value, site_));
     return value != 0 && serves ? value : cell;
-  }
-
-  // Neighbouring windows read the same cells, which are better computed once.
-  constexpr bool is_window(id index) const {
-    for (; index != 0; index = g[index].b)
-      if (std::popcount(g[g[index].a].varies) > 1) return true;
-    return false;
   }
 
   constexpr bool is_whole(id c, id index) const {

@@ -16,6 +16,11 @@ constexpr id parts_of(expressions& e, id count, id size) {
   return quotient_of(e, shifted(e, sum_of(e, count, size), -1), size);
 }
 
+constexpr id tile_size(expressions& e, id size) {
+  if (e.is_constant(size)) return at_least(e, size, 1);
+  return e.intern({.kind = op::max, .a = size, .b = e.integer(1), .immediate = sealed});
+}
+
 constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }
 
 class builder {

@@ -48,6 +48,9 @@ constexpr level_mask levels_below(int depth) { return level_bit(depth) - 1; }
 inline constexpr int max_tasklet_outputs = 64;
 constexpr int64_t tasklet_output(int tasklet, int output) { return int64_t{tasklet} * max_tasklet_outputs + output; }
 
+// As the `immediate` of a max: it is the size of a tile, which weighs as a leaf does, since many indices hold it.
+inline constexpr int64_t sealed = 1;
+
 struct node {
   op kind = op::none;
   scalar type = scalar::i64;
@@ -151,7 +154,7 @@ class expressions {
     n.weight = 1;
     if (n.kind == op::counter) return;
     n.varies |= a.varies | b.varies | c.varies;
-    n.weight += a.weight + b.weight + c.weight;
+    if (n.kind != op::max || n.immediate != sealed) n.weight += a.weight + b.weight + c.weight;
     if (n.weight > max_formula_weight) n.weight = max_formula_weight;
     n.data = n.data || a.data || b.data || c.data || !is_integer(n.type) || n.weight == max_formula_weight;
     if (n.a != 0 && n.type == scalar::i64 && !n.data)

@@ -1,8 +1,7 @@
 // Gives every matrix product one shape, maps over its outputs around loops over its depth, and marks it for fusion.
 #pragma once
 
-#include "sdfgxx/analysis/band.hpp"
-#include "sdfgxx/analysis/contraction.hpp"
+#include "sdfgxx/analysis/product_size.hpp"
 #include "sdfgxx/passes/remove_dead_code.hpp"
 
 namespace sdfgxx::detail {
@@ -55,7 +54,7 @@ constexpr void isolate_products(sdfg& g) {
   for (const id site : sites) {
     const contraction found = contraction_finder(g, versions, site).find();
     if (deserves_a_kernel(g, found)) products.push(found);
-    g.has_products = g.has_products || !products.empty() || (found.sides() > 0 && may_hold_a_softmax(g));
+    g.has_products = g.has_products || !products.empty() || streams_a_matrix(g, versions, found) || (found.sides() > 0 && may_hold_a_softmax(g));
   }
   bool has_moved = false;
   for (const contraction& found : products) {

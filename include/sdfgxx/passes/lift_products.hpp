@@ -1,6 +1,7 @@
 // Turns each matrix product into tasks, in which a kernel computes a tile.
 #pragma once
 
+#include "sdfgxx/analysis/product_size.hpp"
 #include "sdfgxx/passes/offer_to_library.hpp"
 
 namespace sdfgxx::detail {
@@ -21,12 +22,12 @@ class product_lifter {
  private:
   // A tile stays in the second cache. Sizes are multiples of the register tiles.
   static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
-  static constexpr int64_t tasks_per_thread = 3;
+  static constexpr int64_t tasks_per_thread = 3, thin_grain = 16, longest_stretch = 4096;
 
   // Each column of tiles computes the left factor again, so then they are wider.
   constexpr void choose_sizes() {
     const int64_t stretch = computes_left_ ? 2 : 1;
-    const id width = nest_.limited(most_columns * stretch);
+    const id width = choose_width(most_columns * stretch);
     nest_.cut(nest_.columns, width);
     const id columns = at_least(g, nest_.cells_of(nest_.columns), 1);
     const bool has_whole_rows = nest_.columns[0].size == 0;
@@ -34,6 +35,15 @@ class product_lifter {
     const id shares = product_of(g, per_row, scaled(g, thread_count(g), tasks_per_thread * fewest_rows));
     const id fair = scaled(g, at_least(g, quotient_of(g, nest_.iterations(), shares), 1), fewest_rows);
     nest_.cut(nest_.rows, lesser_of(g, fair, nest_.limited(has_whole_rows ? 2 * fewest_rows : most_rows / stretch)));
+  }
+
+  // A thin product reuses nothing, so each thread takes one long stretch of each row.
+  constexpr id choose_width(int64_t usual) {
+    if (g.tile_limit != 0 || computes_right_) return nest_.limited(usual);
+    const id share = parts_of(g, nest_.iterations(), product_of(g, thread_count(g), scaled(g, at_least(g, nest_.cells_of(nest_.rows), 1), thin_grain)));
+    const id stretch = lesser_of(g, scaled(g, at_least(g, share, 1), thin_grain), g.integer(longest_stretch));
+    const id is_thin = is_at_most(g, nest_.cells_of(nest_.rows), g.integer(thin_side));
+    return make(g, op::select, scalar::i64, is_thin, stretch, g.integer(usual));
   }
 
   constexpr void compute(builder& code) {
@@ -55,7 +65,7 @@ class product_lifter {
   constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
     task_axis& outer = depth[0];
     const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
-    const id size = at_least(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells), 1);
+    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
     code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
       outer = part_of_axis(g, outer, slice, size);
       body();
@@ -97,9 +107,8 @@ constexpr void lift_products(sdfg& g) {
   if (!g.has_products) return;
   id_set in_maps;
   const auto find = [&](const provenance& versions, contraction found) {
-    for (id s = versions.parent_of(found.anchor); s != 0; s = versions.parent_of(s))
-      if (g.at(s).kind == act::map) in_maps.insert(found.anchor);
-    if (!deserves_a_kernel(g, found)) found.anchor = 0;
+    if (versions.is_in_a_map(found.anchor)) in_maps.insert(found.anchor);
+    if (!deserves_a_kernel(g, found) && !streams_a_matrix(g, versions, found)) found.anchor = 0;
     return found;
   };
   for_each_contraction(g, find, [&](const contraction& found) {

@@ -48,7 +48,7 @@ class task_nest : public task_arrays {
     id inner_cells = g.integer(1);
     for (int i = axes.size() - 1; i >= 0; --i) {
       if (band_.contains(axes[i].loop))
-        axes[i].size = g.is_constant(inner_cells, 1) ? limit : at_least(g, quotient_of(g, limit, at_least(g, inner_cells, 1)), 1);
+        axes[i].size = tile_size(g, quotient_of(g, limit, at_least(g, inner_cells, 1)));
       inner_cells = product_of(g, inner_cells, axes[i].count);
     }
   }

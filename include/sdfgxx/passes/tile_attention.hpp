@@ -28,7 +28,7 @@ class attention_tiler {
 
   constexpr void compute(builder& code) {
     const task_axis keys = nest_.depth[0];
-    const id splits = count_splits(keys.count), share = parts_of(g, at_least(g, keys.count, 0), splits);
+    const id splits = count_splits(keys.count), share = tile_size(g, parts_of(g, keys.count, splits));
     softmax_.declare(code, splits);
     const id head = code.loop(act::map, splits, [&](id split) {
       const id origin = product_of(g, split, share);
@@ -44,7 +44,7 @@ class attention_tiler {
     const id threads = thread_count(g), one = g.integer(1);
     const id most = lesser_of(g, threads, at_least(g, quotient_of(g, keys, nest_.limited(keys_at_once)), 1));
     const id are_idle = is_at_most(g, scaled(g, nest_.tasks(), 2), threads);
-    return at_least(g, make(g, op::select, scalar::i64, are_idle, most, one), 1);
+    return tile_size(g, make(g, op::select, scalar::i64, are_idle, most, one));
   }
 
   constexpr void run_split(builder& code, id split, const task_axis& keys) {
