@@ -77,6 +77,7 @@ constexpr text describe_statement(const sdfg& g, id s) {
   const statement& own = g.at(s);
   const text where = describe_place(own.where), array = describe_container(g, own.container);
   if (own.is_loop() && own.hint.name != 0) return text("the map '", g.text_of(own.hint.name), "' at ", where);
+  if (own.heads == purpose::library) return text("the call to BLAS at ", where);
   switch (own.kind) {
     case act::read: return text("the read of ", array, " at ", where);
     case act::store: return text("the store to ", array, " at ", where);
@@ -102,6 +103,14 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::copy_removed: return text("the copy of ", array, " by ", first, " is removed");
     case verdict::parallelised: return text("the loop at ", describe_place(g.at(made.first).where), " becomes a map");
     case verdict::reordered: return text("the ranges of ", first, " are reordered to follow the layouts");
+    case verdict::product_lifted:
+      if (g.at(made.first).heads == purpose::library)
+        return text(first, " takes a plain matrix product, if it is large");
+      return text(first, " is a matrix product, and runs in tiles on the product kernel",
+                  made.figure != 0 ? ", which computes a factor as it goes" : "");
+    case verdict::attention_tiled:
+      return text(first, " is attention, and runs in tiles with a running maximum",
+                  made.figure != 0 ? ", skipping those that are masked out" : "");
     default: return text(first, " is tiled");
   }
 }
@@ -117,6 +126,10 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
     case verdict::inputs_overwritten: return text("the inputs of ", array, " are overwritten before its last read");
     case verdict::too_costly:
       return text("recomputing ", array, " is too costly, at about ", refusal.figure, " more operations a cell");
+    case verdict::splits_product:
+      return text("they do not pair up cell by cell, so the product runs whole and the other keeps its own pass");
+    case verdict::scores_needed:
+      return text("they are attention, but the scores or their sums have another use, so the scores are stored");
     case verdict::not_covered: return text("a read of ", array, " may be of a cell that the first did not write");
     default: return text(array, " is not written exactly once in each cell, by plain stores");
   }
@@ -179,9 +192,18 @@ class explainer {
     return false;
   }
 
+  constexpr bool is_about_dead_code(const note& refusal) const {
+    const list<id> live = g.everything(g.body);
+    if (refusal.container == 0) return !live.contains(refusal.first) && !live.contains(refusal.second);
+    for (const id s : live)
+      if (g.at(s).container == refusal.container) return false;
+    return true;
+  }
+
   // A later pass got there another way.
   constexpr bool is_overtaken(int position) const {
     const note& refusal = g.notes[position];
+    if (g.has_products && is_about_dead_code(refusal)) return true;
     for (const note* later = &refusal + 1; later != g.notes.end(); ++later) {
       if (later->kind == verdict::merged && later->first == refusal.first && later->second == refusal.second)
         return true;
@@ -246,6 +268,8 @@ struct explanation_stage {
 
 }  // namespace detail
 
+inline namespace SDFGXX_BUILD {
+
 // For people: the wording may change. sx::stats has the figures for programs.
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
 std::string explain() {
@@ -255,5 +279,7 @@ std::string explain() {
     return {};
   }
 }
+
+}  // namespace SDFGXX_BUILD
 
 }  // namespace sdfgxx

@@ -274,6 +274,13 @@ class id_set {
 #define SDFGXX_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+// For a loop that is too long for clang to unroll unasked.
+#ifdef __clang__
+#define SDFGXX_UNROLL_LONG _Pragma("unroll")
+#else
+#define SDFGXX_UNROLL_LONG SDFGXX_UNROLL
+#endif
+
 #if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512DQ__) && defined(__AVX512BW__)
 #define SDFGXX_ISA avx512
 #define SDFGXX_VECTOR_BYTES 64
@@ -299,11 +306,27 @@ class id_set {
 #define SDFGXX_COMPILER gcc
 #endif
 
-#define SDFGXX_JOIN_TOKENS(isa, threads, compiler) isa##_##threads##_##compiler
-#define SDFGXX_JOIN(isa, threads, compiler) SDFGXX_JOIN_TOKENS(isa, threads, compiler)
+#ifdef SDFGXX_BLAS
+#define SDFGXX_LIBRARIES blas
+#else
+#define SDFGXX_LIBRARIES alone
+#endif
+
+#define SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries) isa##_##threads##_##compiler##_##libraries
+#define SDFGXX_JOIN(isa, threads, compiler, libraries) SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries)
 
 // The inline namespace of all code that depends on the build, so that files built differently can be linked together.
-#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER)
+#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES)
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+#ifdef SDFGXX_BLAS
+inline constexpr bool has_blas = true;
+#else
+inline constexpr bool has_blas = false;
+#endif
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
 // ---- sdfgxx/support/half.hpp
 // The two 16-bit floating-point types. They only store: arithmetic on them happens in float.
 
@@ -553,6 +576,9 @@ enum class op : std::uint8_t {
   tasklet,      // Calls C++ with the tuple `a`. `b` has a zero per output, and `immediate` is a tasklet_output.
   base, stride, // Of an array in memory. These two and the next appear only while a plan is made.
   address,      // a * b + c, left unexpanded.
+  cell,         // Of the container `immediate` at the tuple `a`, not read yet. Only the front end's formulas hold one.
+  recalled,     // A cell as some statement saw it. Only what analysis/recall.hpp makes holds this or the next.
+  guarded,      // A select that evaluates only the side it takes.
 };
 // clang-format on
 
@@ -566,6 +592,9 @@ constexpr level_mask levels_below(int depth) { return level_bit(depth) - 1; }
 
 inline constexpr int max_tasklet_outputs = 64;
 constexpr int64_t tasklet_output(int tasklet, int output) { return int64_t{tasklet} * max_tasklet_outputs + output; }
+
+// As the `immediate` of a max: it is the size of a tile, which weighs as a leaf does, since many indices hold it.
+inline constexpr int64_t sealed = 1;
 
 struct node {
   op kind = op::none;
@@ -595,7 +624,7 @@ class expressions {
       const node& old = known[n];
       if (old.a == fresh.a && old.immediate == fresh.immediate && old.kind == fresh.kind && old.b == fresh.b &&
           old.c == fresh.c && old.type == fresh.type &&
-          (old.a != 0 || (old.levels == fresh.levels && old.varies == fresh.varies)))
+          ((old.a | old.b) != 0 || (old.levels == fresh.levels && old.varies == fresh.varies)))
         return n;
     }
     inherit(fresh);
@@ -618,6 +647,9 @@ class expressions {
   }
   constexpr id placeholder(int position, scalar type = scalar::i64) {
     return intern({.kind = op::placeholder, .type = type, .immediate = position, .levels = placeholder_bit});
+  }
+  constexpr id unread_cell(scalar type, int64_t container, id indices) {
+    return intern({op::cell, type, indices, 0, 0, container, placeholder_bit, 0, true});
   }
 
   constexpr bool is_constant(id n) const { return (*this)[n].kind == op::constant; }
@@ -667,7 +699,7 @@ class expressions {
     n.weight = 1;
     if (n.kind == op::counter) return;
     n.varies |= a.varies | b.varies | c.varies;
-    n.weight += a.weight + b.weight + c.weight;
+    if (n.kind != op::max || n.immediate != sealed) n.weight += a.weight + b.weight + c.weight;
     if (n.weight > max_formula_weight) n.weight = max_formula_weight;
     n.data = n.data || a.data || b.data || c.data || !is_integer(n.type) || n.weight == max_formula_weight;
     if (n.a != 0 && n.type == scalar::i64 && !n.data)
@@ -1008,8 +1040,11 @@ constexpr id remake(expressions& e, const node& old, id a, id b, id c) {
   if (old.kind == op::offset) return shifted(e, a, old.immediate);
   if (old.kind == op::term) return sum_of(e, b, a, old.immediate);
   if (old.kind == op::counter) return e.counter(static_cast<int>(old.immediate), a);
-  if (old.kind != op::tuple && old.kind != op::tasklet) return make(e, old.kind, old.type, a, b, c);
-  return e.intern({old.kind, old.type, a, b, c, old.immediate, 0, 0, old.kind == op::tasklet});
+  if (old.kind == op::cell) return e.unread_cell(old.type, old.immediate, a);
+  if (old.kind == op::guarded && e.is_constant(a)) return e[a].immediate != 0 ? b : c;
+  const bool is_opaque = old.kind == op::tasklet || old.kind >= op::recalled;
+  if (old.kind != op::tuple && !is_opaque) return make(e, old.kind, old.type, a, b, c);
+  return e.intern({old.kind, old.type, a, b, c, old.immediate, 0, 0, is_opaque});
 }
 
 constexpr id constant(expressions& e, scalar type, const number& x) {
@@ -1058,12 +1093,16 @@ constexpr id is_within(expressions& e, id index, id extent) {
   X(out_of_scope, "a value or array is used outside its scope; carry it out in a variable from g.local") \
   X(value_as_condition, "a value is the condition of a C++ statement; use g.if_, g.while_ or sx::select") \
   X(number_does_not_fit, "a plain number does not fit the type of the value beside it; widen that with sx::cast") \
+  X(shapes_never_agree, "these shapes can never agree; correct an extent, or assign to a slice") \
+  X(write_to_expression, "an expression is written; give the new one its own name, or store it in a transient") \
+  X(stale_expression, "an expression is used after its operand is written; store it in a transient before the write") \
   X(division_by_zero, "an integer is divided by the constant zero; correct the divisor") \
   X(zero_step, "a range has a step of zero; give it a positive or negative one") \
-  X(shapes_never_agree, "these shapes can never agree; correct an extent, or assign to a slice") \
   X(negative_extent, "an extent is a negative constant; correct it") \
   X(negative_slice_bound, "a slice has a negative bound; count from the extent, as in {1, N - 1}") \
   X(no_such_axis, "the array has no such axis; axes count from 0 to below the rank") \
+  X(bad_window, "a window, stride, dilation or count of groups must be positive and a padding not negative, " \
+                "with one number or one per spatial axis; a pool's padding is at most half its window") \
   X(unsolvable_symbol, "no argument's shape determines a symbol; use it in an extent, or declare it with g.scalar") \
   X(duplicate_name, "two arguments have the same name; rename one") \
   X(extent_not_a_size, "an argument or a persistent array needs extents made of symbols and integer scalars only") \
@@ -1076,7 +1115,8 @@ constexpr id is_within(expressions& e, id index, id extent) {
   X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
   X(swapped_handles, "array handles are swapped from an inner scope or past a label; use g.reference and g.swap") \
   X(rebound_in_map, "a reference from outside a map is bound in it; declare the reference in the map") \
-  X(unbindable_view, "this view cannot be bound or passed to g.call; copy it to a transient that lives long enough") \
+  X(unbindable_view, "this view or expression cannot be bound or passed to g.call; " \
+                     "copy it to a transient that lives long enough") \
   X(impure_operator, "an accumulation operator does more than compute a value; move its other work outside it") \
   X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
@@ -1243,6 +1283,16 @@ inline constexpr int max_band = 8;
 // What a check is about.
 enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, requirement };
 
+// What a pass knows of the nest that a map heads. It means the same with or without.
+enum class purpose : std::uint8_t {
+  none,
+  contraction,  // It holds a matrix product with `axis` outputs. Its band must stay whole until that is tiled.
+  tasks,        // Each iteration is a tile: few, large, and for whichever thread is free.
+  splits,       // Tasks that share one sum, when there are too few of the others.
+  product,      // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
+  library,      // A branch with a whole product on its first side. The other is for when a library declines that.
+};
+
 struct hints {
   id name = 0;
   int tile = 0;
@@ -1260,6 +1310,7 @@ struct statement {
   id next = 0, body = 0, otherwise = 0;
   int axis = 0;
   demand about = demand::index;
+  purpose heads = purpose::none;
   bool in_bounds = false;  // An access whose view has checked the index.
   bool of_view = false;    // A check whose axis and extent are a view's, not the container's.
   bool blind = false;      // A read that only carries a cell along, whether it was written or not.
@@ -1282,6 +1333,8 @@ enum class verdict : std::uint8_t {
   parallelised,
   reordered,
   tiled,
+  product_lifted,
+  attention_tiled,
   refused_by_hint,
   different_ranges,
   too_wide,
@@ -1291,6 +1344,8 @@ enum class verdict : std::uint8_t {
   too_costly,
   not_covered,
   irregular_producer,
+  splits_product,
+  scores_needed,
 };
 
 struct note {
@@ -1322,6 +1377,10 @@ struct sdfg_roots {
   id body = 0;
   id preconditions = 0;  // The checks that need only sizes, in their control flow. They run before the body.
   finding problem{};
+  id threads = 0;             // A symbol that the target sets, if any tile's size depends on it.
+  bool has_products = false;  // Otherwise the passes for them need not run.
+  bool uses_blas = false;
+  int tile_limit = 0;  // Lets a test see many tiles in a small array.
 };
 
 struct sdfg : expressions, sdfg_roots {
@@ -1987,7 +2046,7 @@ constexpr void validate(sdfg& g) {
 #include <initializer_list>
 
 // ---- sdfgxx/frontend/array.hpp
-// An array in the graph: an argument, a transient, a constant, or a view of one.
+// An array in the graph: an argument, a transient, a constant, a view of one, or an expression of them.
 
 #include <cstddef>
 #include <utility>
@@ -2022,6 +2081,117 @@ constexpr void validate(sdfg& g) {
 // ---- sdfgxx/frontend/tracer.hpp
 // Builds the graph while the user's function runs: it knows the open scopes, and appends to the innermost.
 
+// ---- sdfgxx/frontend/staleness.hpp
+// Finds an expression that is used after one of its operands was written. The graph's statements are the log of writes.
+
+
+namespace sdfgxx::detail {
+
+// What an expression was made from, and when.
+struct lineage {
+  id operands = 0;  // A tuple of unread cells.
+  int made_at = 0;
+  id first_statement = 0;
+};
+
+class expression_uses {
+ public:
+  constexpr void note(const sdfg& g, const lineage& used, int time, place where) {
+    if (used.made_at == time && used.first_statement == g.statements.size()) return;
+    for (id rest = used.operands; rest != 0; rest = g[rest].b)
+      if (!g.containers[container_of(g, g[rest].a)].is_read_only())
+        return void(uses_.push({used, time, time, g.statements.size(), where}));
+  }
+
+  // A use in a loop also comes after the loop's later writes, unless each turn makes the expression anew.
+  constexpr void repeat_from(const sdfg& g, int start, int now) {
+    for (use& earlier : uses_) {
+      if (earlier.time < start || earlier.of.made_at >= start) continue;
+      earlier.since = start < earlier.since ? start : earlier.since;
+      earlier.time = now;
+      earlier.end = g.statements.size();
+    }
+    for (fork& open : forks_) open.rejoins = open.rejoins || (open.parted == 0 && start < open.opened);
+  }
+
+  // Called before the first branch of a g.if_, between the two, and after the second.
+  constexpr int open_fork(const sdfg& g, int now) { return forks_.push({.opened = now, .first = g.statements.size()}); }
+  constexpr void part_fork(int which, const sdfg& g, int now) {
+    forks_[which].parted = now;
+    forks_[which].end = g.statements.size();
+  }
+  constexpr void close_fork(int which, int now) { forks_[which].closed = now; }
+
+  // Only the whole trace tells which containers share cells through references.
+  constexpr finding first_stale(const sdfg& g) const {
+    for (const use& u : uses_)
+      for (id s = u.of.first_statement; s < u.end; ++s) {
+        if (g.at(s).kind < act::store || g.at(s).kind > act::call) continue;
+        for (id rest = u.of.operands; rest != 0; rest = g[rest].b)
+          if (changes(g, s, g[rest].a) && !is_in_other_branch(s, u))
+            return {fault::stale_expression, u.where, g.containers[container_of(g, g[rest].a)].name};
+      }
+    return {};
+  }
+
+ private:
+  struct use {
+    lineage of;
+    int since = 0, time = 0;  // They differ if control comes back to it.
+    id end = 0;               // The statements before this one may have run by then.
+    place where;
+  };
+
+  struct fork {
+    int opened = 0, parted = 0, closed = INT32_MAX;
+    id first = 0, end = 0;  // The statements of the first branch.
+    bool rejoins = false;   // The first branch jumps back, so the second may follow it.
+  };
+
+  constexpr bool is_in_other_branch(id writer, const use& u) const {
+    for (const fork& f : forks_)
+      if (f.first <= writer && writer < f.end && !f.rejoins && f.parted <= u.since && u.time < f.closed) return true;
+    return false;
+  }
+
+  static constexpr id container_of(const sdfg& g, id operand) { return static_cast<id>(g[operand].immediate); }
+
+  static constexpr bool changes(const sdfg& g, id writer, id operand) {
+    const statement& s = g.at(writer);
+    const id c = container_of(g, operand);
+    if (s.kind == act::bind || s.kind == act::swap) return s.container == c || (s.kind == act::swap && s.other == c);
+    if (g.containers[c].is_read_only()) return false;
+    if (s.is_write()) return s.container == c ? !plainly_apart(g, s.index, g[operand].a) : may_share(g, s.container, c);
+    for (id rest = s.kind == act::call ? s.value : 0; rest != 0; rest = g[rest].b) {
+      const id passed = static_cast<id>(g[g[rest].a].immediate);
+      if (passed % 2 == 1 && may_share(g, bound_before(g, writer, passed / 2), c)) return true;
+    }
+    return false;
+  }
+
+  static constexpr bool may_share(const sdfg& g, id c, id d) {
+    const bool through_reference = g.containers[c].kind == role::reference || g.containers[d].kind == role::reference;
+    return c == d || (through_reference && g.owner(c) == g.owner(d));
+  }
+
+  // A call binds a reference of its own to each array, just before it runs.
+  static constexpr id bound_before(const sdfg& g, id call, id reference) {
+    for (id s = call; s > 0; --s)
+      if (g.at(s).kind == act::bind && g.at(s).container == reference) return g.at(s).other;
+    return 0;
+  }
+
+  static constexpr bool plainly_apart(const sdfg& g, id first, id second) {
+    for (; first != 0; first = g[first].b, second = g[second].b)
+      if (g[first].a != g[second].a && differ_by_constant(g, g[first].a, g[second].a)) return true;
+    return false;
+  }
+
+  list<use> uses_;
+  list<fork> forks_;
+};
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -2081,6 +2251,23 @@ class tracer {
   // A jump may pass over everything made since `time`.
   constexpr void skip_from(int time) { skipped_.push({time, clock_}); }
 
+  constexpr lineage lineage_from(id operands) const { return {operands, clock_, g.statements.size()}; }
+
+  constexpr void note_use(const lineage& used) {
+    uses_.note(g, used, clock_, last_place);
+    if (stop_at_fault) refuse_stale_uses();
+  }
+
+  // Control may come back from here to where it was at `time`.
+  constexpr void repeat_from(int time) {
+    uses_.repeat_from(g, time, clock_);
+    if (stop_at_fault) refuse_stale_uses();
+  }
+
+  constexpr int open_fork() { return uses_.open_fork(g, clock_ + 1); }
+  constexpr void part_fork(int which) { uses_.part_fork(which, g, clock_); }
+  constexpr void close_fork(int which) { uses_.close_fork(which, clock_); }
+
   // The position of the outermost open map, or zero.
   constexpr int outermost_map(int from = 0) const {
     for (int position = from + 1; position < scopes.size(); ++position)
@@ -2112,13 +2299,14 @@ class tracer {
   }
 
   constexpr void check(demand about, id holds, id c = 0, int axis = 0, id first = 0, id second = 0,
-                       bool of_view = false) {
+                       bool of_view = false, id other_array = 0) {
     if (g.is_constant(holds, 1)) return;
     const id numbers = first != 0 ? g.prepend(first, g.prepend(second != 0 ? second : first, 0)) : 0;
     emit({.kind = act::check,
           .container = c,
           .index = numbers,
           .value = holds,
+          .other = other_array,
           .axis = axis,
           .about = about,
           .of_view = of_view});
@@ -2130,9 +2318,13 @@ class tracer {
     check(about, negation(g, is_equal(g, x, g.integer(0, g[x].type))));
   }
 
-  constexpr id apply(op kind, scalar type, id a, id b, id c) {
+  constexpr void check_divisor(op kind, scalar type, id b) {
     if (op::divide <= kind && kind <= op::mod && is_integer(type))
       check_nonzero(demand::divisor, b, fault::division_by_zero);
+  }
+
+  constexpr id apply(op kind, scalar type, id a, id b, id c) {
+    check_divisor(kind, type, b);
     return make(g, kind, type, a, b, c);
   }
 
@@ -2149,6 +2341,7 @@ class tracer {
     if (scopes.back().adopted != 0) fail(fault::reassigned_value);
     scope closed = static_cast<scope&&>(scopes.back());
     scopes.pop();
+    if (closed.kind >= scope_kind::loop) repeat_from(closed.opened_at);
     tick();
     return closed;
   }
@@ -2173,6 +2366,7 @@ class tracer {
   constexpr sdfg finish() {
     if (g.nodes.size() > max_nodes) fail(fault::too_large);
     if (g.problem.kind == fault::too_large) return {{}, {.problem = g.problem}};  // Freezing it would take minutes.
+    refuse_stale_uses();
     append_label(scopes[0].exit);
     g.body = g.chain(scopes[0].statements);
     return static_cast<sdfg&&>(g);
@@ -2183,7 +2377,15 @@ class tracer {
     int first = 0, last = 0;
   };
 
+  constexpr void refuse_stale_uses() {
+    const finding stale = uses_.first_stale(g);
+    if (stale.kind == fault::none) return;
+    last_place = stale.where;
+    fail(stale.kind, stale.name);
+  }
+
   int clock_ = 0;
+  expression_uses uses_;
   list<span> skipped_;
 };
 
@@ -2389,9 +2591,24 @@ concept plain = element_type<X> || std::same_as<X, long double> || (std::is_enum
 template <class X>
 concept operand = traced<X> || plain<X>;
 
-template <operand X>
+// An array, a view or an expression.
+template <class X>
+concept whole = requires { typename X::traced_cell; };
+
+template <class X>
+concept loose = whole<X> && requires { typename X::made; };
+
+template <class X>
+concept whole_or_operand = whole<X> || operand<X>;
+
+template <class... X>
+concept array_operands = (whole<X> || ...) && (whole_or_operand<X> && ...);
+
+template <whole_or_operand X>
 inline constexpr scalar type_in = [] {
-  if constexpr (traced<X>) {
+  if constexpr (whole<X>) {
+    return type_of<typename X::traced_cell>;
+  } else if constexpr (traced<X>) {
     return type_of<typename X::traced_type>;
   } else if constexpr (std::is_enum_v<X>) {
     return type_of<std::underlying_type_t<X>>;
@@ -2509,6 +2726,16 @@ constexpr scalar usual_type(scalar a, scalar b) {
   const scalar left = promoted(part_of(a)), right = promoted(part_of(b)), wider = left > right ? left : right;
   return is_complex(a) || is_complex(b) ? complex_of(wider) : wider;
 }
+
+// The type that holds cells of all these types.
+template <element_type First, element_type... Rest>
+inline constexpr scalar joint_type = [] {
+  scalar type = type_of<First>;
+  ((type = type == type_of<Rest> ? type : usual_type(type, type_of<Rest>)), ...);
+  const bool loses_signs =
+      type == scalar::u32 && (is_signed_integer(type_of<First>) || ... || is_signed_integer(type_of<Rest>));
+  return loses_signs ? scalar::i64 : type;
+}();
 
 // A plain number takes the type of the value beside it, as far as its kind allows.
 constexpr scalar type_beside(scalar of_value, scalar of_number) {
@@ -2682,30 +2909,42 @@ struct arithmetic_operator {
   }
 };
 
+// `cellwise` is found once the arrays are known.
+template <std::default_initializable F>
+struct on_arrays_too : F {
+  using F::operator();
+
+  template <class... X>
+    requires array_operands<X...>
+  constexpr auto operator()(const X&... x) const {
+    return cellwise(F{}, x...);
+  }
+};
+
 }  // namespace detail
 
-inline constexpr detail::arithmetic_operator<detail::op::add> plus;
-inline constexpr detail::arithmetic_operator<detail::op::multiply> times;
-inline constexpr detail::arithmetic_operator<detail::op::bit_or> logical_or;
-inline constexpr detail::arithmetic_operator<detail::op::bit_and> logical_and;
-inline constexpr detail::real_function_of_two<detail::op::min> min;
-inline constexpr detail::real_function_of_two<detail::op::max> max;
-inline constexpr detail::real_function_of_two<detail::op::mod> mod;
-inline constexpr detail::real_function_of_two<detail::op::copysign> copysign;
-inline constexpr detail::real_function_of_two<detail::op::atan2> atan2;
-inline constexpr detail::rounding_function<detail::op::floor> floor;
-inline constexpr detail::rounding_function<detail::op::ceil> ceil;
-inline constexpr detail::rounding_function<detail::op::round> round;
-inline constexpr detail::elementary_function<detail::op::sqrt> sqrt;
-inline constexpr detail::elementary_function<detail::op::exp> exp;
-inline constexpr detail::elementary_function<detail::op::log> log;
-inline constexpr detail::elementary_function<detail::op::sin> sin;
-inline constexpr detail::elementary_function<detail::op::cos> cos;
-inline constexpr detail::elementary_function<detail::op::tan> tan;
-inline constexpr detail::elementary_function<detail::op::tanh> tanh;
-inline constexpr detail::elementary_function<detail::op::expm1, false> expm1;
-inline constexpr detail::elementary_function<detail::op::log1p, false> log1p;
-inline constexpr detail::elementary_function<detail::op::erf, false> erf;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::add>> plus;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::multiply>> times;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::bit_or>> logical_or;
+inline constexpr detail::on_arrays_too<detail::arithmetic_operator<detail::op::bit_and>> logical_and;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::min>> min;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::max>> max;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::mod>> mod;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::copysign>> copysign;
+inline constexpr detail::on_arrays_too<detail::real_function_of_two<detail::op::atan2>> atan2;
+inline constexpr detail::on_arrays_too<detail::rounding_function<detail::op::floor>> floor;
+inline constexpr detail::on_arrays_too<detail::rounding_function<detail::op::ceil>> ceil;
+inline constexpr detail::on_arrays_too<detail::rounding_function<detail::op::round>> round;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::sqrt>> sqrt;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::exp>> exp;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::log>> log;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::sin>> sin;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::cos>> cos;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::tan>> tan;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::tanh>> tanh;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::expm1, false>> expm1;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::log1p, false>> log1p;
+inline constexpr detail::on_arrays_too<detail::elementary_function<detail::op::erf, false>> erf;
 
 template <detail::element_type T, detail::operand X>
 constexpr value<T> cast(const X& x) {
@@ -2801,6 +3040,42 @@ constexpr detail::value_of<detail::type_in<X>> conj(const X& z) {
 }
 
 }  // namespace sdfgxx
+// ---- sdfgxx/ir/operators.hpp
+// The built-in accumulation operators, as expressions of two placeholders.
+
+
+namespace sdfgxx::detail {
+
+// `kind` is add, multiply, min or max, or bit_or or bit_and for the logical two.
+constexpr id operator_for(expressions& e, op kind, scalar type) {
+  const bool logical = kind == op::bit_or || kind == op::bit_and;
+  const scalar working = logical ? scalar::boolean : promoted(type);
+  const id left = cast_to(e, working, e.placeholder(0, type));
+  const id right = cast_to(e, working, e.placeholder(1, type));
+  return cast_to(e, type, make(e, kind, working, left, right));
+}
+
+constexpr id extreme_of(expressions& e, scalar type, bool largest) {
+  if (is_real(type)) return e.real(largest ? __builtin_inf() : -__builtin_inf(), type);
+  if (!is_signed_integer(type)) return e.integer(largest ? wrap_to(type, -1) : 0, type);
+  const int64_t lowest = INT64_MIN >> (64 - 8 * bytes_of(type));
+  return e.integer(largest ? ~lowest : lowest, type);
+}
+
+// The value that `combine` leaves every other unchanged with, bit for bit; none if it is not known to have one.
+constexpr id identity_of(expressions& e, id combine) {
+  const scalar type = e[combine].type;
+  if (combine == operator_for(e, op::add, type)) return constant(e, type, {0, -0.0, -0.0});
+  if (is_complex(type)) return 0;  // Multiplying by one turns an infinite part into a NaN.
+  if (combine == operator_for(e, op::multiply, type)) return constant(e, type, {1, 1, 0});
+  if (combine == operator_for(e, op::min, type)) return extreme_of(e, type, true);
+  if (combine == operator_for(e, op::max, type)) return extreme_of(e, type, false);
+  if (type != scalar::boolean) return 0;
+  if (combine == operator_for(e, op::bit_or, type)) return e.truth(false);
+  return combine == operator_for(e, op::bit_and, type) ? e.truth(true) : 0;
+}
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -2820,10 +3095,12 @@ constexpr void check_binding(tracer& t, id reference, binding needed) {
 
 constexpr void check_writable(tracer& t, id c) {
   const container& written = t.g.containers[c];
+  if (c == 0) t.fail(fault::write_to_expression);
   if (written.is_read_only()) t.fail(fault::write_to_input, written.name);
   if (written.kind == role::reference) check_binding(t, c, binding::writable);
 }
 
+// The cell of an expression has no container.
 struct cell {
   tracer* owner = nullptr;
   id container = 0, index = 0;
@@ -2850,6 +3127,15 @@ struct cell {
     if (fetches) return owner->ask(s);
     owner->emit(s);
     return 0;
+  }
+
+  constexpr void subtract(id term) const {
+    sdfg& g = owner->g;
+    const scalar type = g[term].type, working = promoted(type);
+    // Truth values differ or they do not; adding the negative would leave true - true as true.
+    if (type == scalar::boolean) return void(accumulate(term, operator_for(g, op::bit_xor, type)));
+    const id negative = cast_to(g, type, make(g, op::negate, working, cast_to(g, working, term)));
+    accumulate(negative, operator_for(g, op::add, type));
   }
 };
 
@@ -2931,14 +3217,13 @@ class element : public value<T> {
  private:
   friend detail::inside;
 
-  constexpr explicit element(const detail::cell& c) : element(c, c.read()) {}
   constexpr element(const detail::cell& c, detail::id result)
       : value<T>(detail::handle(*c.owner, result)),
         cell_(c),
-        read_(static_cast<detail::id>(c.owner->g[result].immediate)) {}
+        read_(c.container != 0 ? static_cast<detail::id>(c.owner->g[result].immediate) : 0) {}
 
   constexpr const detail::handle& current() const {
-    cell_.owner->g.at(read_).other = 1;
+    if (read_ != 0) cell_.owner->g.at(read_).other = 1;
     return value<T>::current();
   }
 
@@ -3025,12 +3310,9 @@ constexpr void operator+=(L&& target, const R& term) {
 
 template <detail::assignable_number L, detail::operand R>
 constexpr void operator-=(L&& target, const R& term) {
-  using number = typename std::remove_reference_t<L>::traced_type;
-  if constexpr (detail::accumulator<L> && std::same_as<number, bool>) {
-    // Truth values differ or they do not; adding the negative would leave true - true as true.
-    static_cast<L&&>(target).accumulate(term, [](const value<bool>& a, const value<bool>& b) { return a ^ b; });
-  } else if constexpr (detail::accumulator<L>) {
-    static_cast<L&&>(target).accumulate(-cast<number>(term), plus);
+  if constexpr (detail::accumulator<L>) {
+    const detail::cell& from = detail::inside::target(target);
+    from.subtract(detail::converted<detail::type_in<std::remove_reference_t<L>>>(term).in(*from.owner));
   } else {
     target = target - term;
   }
@@ -3062,13 +3344,18 @@ SDFGXX_UPDATE(>>=, >>)
 
 }  // namespace sdfgxx
 // ---- sdfgxx/frontend/whole_array.hpp
-// Statements on whole arrays. Each becomes an ordinary map, so the passes need know nothing of them.
+// Assignments to whole arrays. Each becomes an ordinary map, so the passes need know nothing of them.
 
-// ---- sdfgxx/frontend/windows.hpp
-// The ways to make one view from another.
+// ---- sdfgxx/frontend/broadcast.hpp
+// NumPy's broadcasting, except that of the extents only a literal 1 stretches.
+
+// ---- sdfgxx/frontend/expression.hpp
+// An expression is a formula over its axes' placeholders whose leaves are unread cells. Nothing is read until it is
+// evaluated at some indices.
 
 // ---- sdfgxx/frontend/window.hpp
-// An array without its C++ type: a container, and a formula from the array's indices to the container's.
+// An array without its C++ type: a container, and a formula from the array's indices to the container's. For an
+// expression, the formula gives the cell's value instead, and the container only lends its name to messages.
 
 // ---- sdfgxx/frontend/range.hpp
 // Ranges, and the maps and loops over them. In the graph every loop counts from zero in steps of one.
@@ -3148,6 +3435,9 @@ constexpr progression progression_of(tracer& t, const range& r) {
   return {begin, step, make(g, op::floor_div, scalar::i64, rounded_up, stride)};
 }
 
+// A product may sum over all the axes of both its factors.
+inline constexpr int max_nest = 2 * max_rank;
+
 // Open from its construction until close(), which emits it: one statement per range, each inside the one before.
 class loop_nest {
  public:
@@ -3180,20 +3470,8 @@ class loop_nest {
   act kind_;
   int size_;
   place where_;
-  id counters_[max_rank]{}, indices_[max_rank]{};
+  id counters_[max_nest]{}, indices_[max_nest]{};
 };
-
-// Calls `body` with a tuple of indices, in a map over all the cells of a shape.
-template <std::invocable<id> Body>
-constexpr void for_each_cell(tracer& t, id extents, const Body& body) {
-  progression ranges[max_rank]{};
-  int rank = 0;
-  for (const id extent : t.g.items(extents)) ranges[rank++].count = without_clamp(t.g, extent);
-  if (rank == 0) return body(0);
-  loop_nest nest(t, act::map, ranges, rank);
-  body(nest.indices());
-  nest.close();
-}
 
 }  // namespace detail
 }  // namespace sdfgxx
@@ -3322,14 +3600,26 @@ constexpr id combined(sdfg& g, id combine, id old, id term) {
 
 namespace sdfgxx::detail {
 
+// As N + 1 exceeds N, and 2 * N + M + 3 exceeds N + 2.
+constexpr bool always_exceeds(expressions& e, id larger, id smaller) {
+  if (constant_of(e, larger) <= constant_of(e, smaller)) return false;
+  if (differ_by_constant(e, larger, smaller)) return true;
+  const id excess = difference_of(e, larger, smaller);
+  return e[excess].nonnegative;
+}
+
 struct window {
   tracer* owner = nullptr;
   id container = 0;
   birth born{};
   bool whole = true;
   id formula = 0, own_extents = 0;  // Unless it is whole.
+  bool is_expression = false;
+  lineage origin{};
 
-  constexpr bool is_reference() const { return owner->g.containers[container].kind == role::reference; }
+  constexpr bool is_reference() const {
+    return !is_expression && owner->g.containers[container].kind == role::reference;
+  }
 
   constexpr id container_extents() const {
     sdfg& g = owner->g;
@@ -3374,14 +3664,38 @@ struct window {
   // The view whose placeholders lead to this one's `indices`.
   constexpr window view(const list<id>& indices, const list<id>& shape) const {
     const id inner = container_indices(owner->g.tuple(indices));
-    return {owner, container, owner->now(), false, inner, owner->g.tuple(shape)};
+    return {owner, container, owner->now(), false, inner, owner->g.tuple(shape), is_expression, origin};
   }
 
-  constexpr void check_same_extent(int axis, id own, id other) const {
+  // The array that a message about this extent should name.
+  constexpr id source_of(id extent) const {
+    const sdfg& g = owner->g;
+    for (const id operand : g.items(origin.operands)) {
+      const id c = static_cast<id>(g[operand].immediate);
+      if (g.items(g.containers[c].extents).contains(extent)) return c;
+    }
+    return container;
+  }
+
+  constexpr void check_same_extent(int axis, id own, id other, const window* other_side = nullptr) const {
+    if (own == other) return;
+    if (always_exceeds(owner->g, own, other) || always_exceeds(owner->g, other, own)) refuse_extent(own);
+    const id other_array = other_side != nullptr ? other_side->source_of(other) : 0;
+    owner->check(demand::shape, is_equal(owner->g, own, other), source_of(own), axis, own, other, !whole, other_array);
+  }
+
+  // The quotient of an extent that `parts` must divide.
+  constexpr id checked_share(int axis, id extent, id parts, id other_array = 0) const {
     sdfg& g = owner->g;
-    if (own != other && differ_by_constant(g, own, other))
-      owner->fail(fault::shapes_never_agree, g.containers[container].name);
-    owner->check(demand::shape, is_equal(g, own, other), container, axis, own, other, !whole);
+    const id share = make(g, op::divide, scalar::i64, extent, parts);
+    const id divides = is_equal(g, product_of(g, share, parts), extent);
+    if (g.is_constant(divides, 0)) refuse_extent(extent);
+    owner->check(demand::divisor, divides, source_of(extent), axis, extent, parts, !whole, other_array);
+    return share;
+  }
+
+  constexpr void refuse_extent(id extent) const {
+    owner->fail(fault::shapes_never_agree, owner->g.containers[source_of(extent)].name);
   }
 
   constexpr void check_extent(int axis, id extent) const {
@@ -3412,6 +3726,305 @@ constexpr window declare_array(tracer& t, role kind, scalar type, id name, id ex
 }
 
 }  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+constexpr id placeholders_for(expressions& e, int rank) {
+  id tuple = 0;
+  while (rank > 0) tuple = e.prepend(e.placeholder(--rank), tuple);
+  return tuple;
+}
+
+constexpr id formula_of(const window& w) {
+  if (w.is_expression) return w.formula;
+  sdfg& g = w.owner->g;
+  const container& own = g.containers[w.container];
+  return g.unread_cell(own.type, w.container, w.whole ? placeholders_for(g, own.rank) : w.formula);
+}
+
+// `operands`, and those that using `w` adds to them.
+constexpr id with_operands_of(const window& w, id operands = 0) {
+  sdfg& g = w.owner->g;
+  if (w.is_expression) w.owner->note_use(w.origin);
+  id added = w.is_expression ? w.origin.operands : g.prepend(formula_of(w), 0);
+  if (operands == 0 || operands == added) return added;
+  for (; added != 0; added = g[added].b) {
+    id known = operands;
+    while (known != 0 && g[known].a != g[added].a) known = g[known].b;
+    if (known == 0) operands = g.prepend(g[added].a, operands);
+  }
+  return operands;
+}
+
+constexpr window make_expression(tracer& t, id formula, id extents, id operands) {
+  const id namesake = static_cast<id>(t.g[t.g[operands].a].immediate);
+  return {&t, namesake, t.now(), false, formula, extents, true, t.lineage_from(operands)};
+}
+
+// The parts of a formula that wait for indices, each once and after its operands. It keeps its own stack, since an
+// unrolled sum may be deeper than the compiler's limit on recursion.
+constexpr list<id> waiting_parts(const expressions& e, id formula) {
+  list<id> parts, path;
+  id_map seen;
+  const auto is_new = [&](id n) { return (e[n].levels & placeholder_bit) != 0 && seen.visit(n); };
+  if (is_new(formula)) path.push(formula);
+  while (!path.empty()) {
+    const node& own = e[path.back()];
+    const id next = own.kind == op::cell ? 0
+                    : is_new(own.a)      ? own.a
+                    : is_new(own.b)      ? own.b
+                    : is_new(own.c)      ? own.c
+                                         : 0;
+    if (next != 0) {
+      path.push(next);
+    } else {
+      parts.push(path.back());
+      path.pop();
+    }
+  }
+  return parts;
+}
+
+// For indices that a map over the window's own extents gives, which need no check.
+constexpr cell cell_in(const window& w, id indices) {
+  if (w.is_reference()) return w.at(indices);
+  return {w.owner, w.container, w.container_indices(indices), true};
+}
+
+// With no container, a cell holds its own index: that is sx::iota.
+constexpr id read_cell(tracer& t, id c, id indices) {
+  return c == 0 ? t.g[indices].a : cell_in({&t, c}, indices).read();
+}
+
+// Emits the reads, and the checks that had to wait for them.
+constexpr id evaluate_at(tracer& t, id formula, id indices) {
+  sdfg& g = t.g;
+  rewriter placed(g);
+  for (int axis = 0; indices != 0; indices = g[indices].b, ++axis) placed.replace(g.placeholder(axis), g[indices].a);
+  if (g[formula].kind == op::cell) {
+    const node only = g[formula];
+    return read_cell(t, static_cast<id>(only.immediate), placed(only.a));
+  }
+  id_map values;
+  const auto value_of = [&](id n) { return (g[n].levels & placeholder_bit) != 0 ? values[n] : n; };
+  for (const id part : waiting_parts(g, formula)) {
+    const node own = g[part];
+    if (own.kind == op::cell) {
+      values.set(part, read_cell(t, static_cast<id>(own.immediate), placed(own.a)));
+      continue;
+    }
+    const id b = value_of(own.b);
+    if (b != own.b) t.check_divisor(own.kind, own.type, b);
+    values.set(part, remake(g, own, value_of(own.a), b, value_of(own.c)));
+  }
+  return value_of(formula);
+}
+
+constexpr id value_at(const window& w, id indices) {
+  return w.is_expression ? evaluate_at(*w.owner, w.formula, indices) : cell_in(w, indices).read();
+}
+
+constexpr id checked_value_at(const window& expression, id indices) {
+  expression.check_indices(indices, expression.extents());
+  expression.owner->note_use(expression.origin);
+  return value_at(expression, indices);
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The formula of `w`, which has the `extents`, over the axes of `shape`.
+constexpr id stretched_formula(const window& w, const list<id>& extents, const list<id>& shape) {
+  sdfg& g = w.owner->g;
+  const int missing = shape.size() - extents.size();
+  bool changes = missing != 0;
+  id indices = 0;
+  for (int own = extents.size() - 1; own >= 0; --own) {
+    const bool stretches = extents[own] != shape[missing + own] && g.is_constant(extents[own], 1);
+    changes = changes || stretches;
+    indices = g.prepend(stretches ? g.integer(0) : g.placeholder(missing + own), indices);
+  }
+  return changes ? fill_in(g, formula_of(w), indices) : formula_of(w);
+}
+
+// One way only: `to`, which has the `shape`, does not stretch.
+constexpr void check_stretches_to(const window& to, const list<id>& shape, const window& from,
+                                  const list<id>& extents) {
+  for (int own = 0, axis = shape.size() - extents.size(); own < extents.size(); ++own, ++axis)
+    if (!to.owner->g.is_constant(extents[own], 1)) to.check_same_extent(axis, shape[axis], extents[own], &from);
+}
+
+// The extent of one axis that several arrays share, and the first of them to have it.
+struct shared_extent {
+  id extent = 0;
+  const window* source = nullptr;
+  int axis = 0;
+
+  constexpr void meet(const window& w, int own_axis, id own, bool may_stretch = true) {
+    const sdfg& g = w.owner->g;
+    if (extent == 0 || (may_stretch && g.is_constant(extent, 1))) {
+      *this = {own, &w, own_axis};
+    } else if (!may_stretch || !g.is_constant(own, 1)) {
+      source->check_same_extent(axis, extent, own, &w);
+    }
+  }
+};
+
+// Several arrays, stretched to one shape. A null window stands for a number.
+class broadcast {
+ public:
+  constexpr broadcast(const window* const* windows, int count, int rank) : windows_(windows), formulas_(count) {
+    list<list<id>> extents(count);
+    shared_extent axes[max_rank]{};
+    for (int i = 0; i < count; ++i) {
+      if (windows[i] == nullptr) continue;
+      owner_ = windows[i]->owner;
+      extents[i] = owner_->g.items(windows[i]->extents());
+      operands_ = with_operands_of(*windows[i], operands_);
+      for (int own = 0; own < extents[i].size(); ++own)
+        axes[rank - extents[i].size() + own].meet(*windows[i], own, extents[i][own]);
+    }
+    list<id> shape(rank);
+    for (int axis = 0; axis < rank; ++axis) shape[axis] = axes[axis].extent;
+    extents_ = owner_->g.tuple(shape);
+    for (int i = 0; i < count; ++i)
+      if (windows[i] != nullptr) formulas_[i] = stretched_formula(*windows[i], extents[i], shape);
+  }
+
+  constexpr id extents() const { return extents_; }
+  constexpr id operands() const { return operands_; }
+
+  constexpr handle cell_of(const window& w) const {
+    int position = 0;
+    while (windows_[position] != &w) ++position;
+    return {*owner_, formulas_[position]};
+  }
+
+  // From here on, cell_of gives the values at these indices instead of formulas.
+  constexpr void evaluate(id indices) {
+    for (id& formula : formulas_)
+      if (formula != 0) formula = evaluate_at(*owner_, formula, indices);
+  }
+
+  constexpr window expression(const handle& formula) const {
+    return make_expression(*owner_, formula.in(*owner_), extents_, operands_);
+  }
+
+ private:
+  const window* const* windows_;
+  list<id> formulas_;
+  tracer* owner_ = nullptr;
+  id extents_ = 0, operands_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/frontend/sweep.hpp
+// The loops that whole arrays lower to: over all the cells of a shape, into a new array, and into a running total.
+
+
+namespace sdfgxx::detail {
+
+// One nest of maps over a shape, which is open until close(). A shape of rank 0 needs none.
+class sweep {
+ public:
+  constexpr sweep(tracer& t, id extents, act kind = act::map) {
+    progression ranges[max_nest]{};
+    int rank = 0;
+    for (; extents != 0; extents = t.g[extents].b) ranges[rank++].count = without_clamp(t.g, t.g[extents].a);
+    if (rank == 0) return;
+    nest_ = new loop_nest(t, kind, ranges, rank);
+    indices_ = nest_->indices();
+  }
+  sweep(const sweep&) = delete;
+  sweep& operator=(const sweep&) = delete;
+  constexpr ~sweep() { delete nest_; }
+
+  constexpr id indices() const { return indices_; }
+  constexpr id close() { return nest_ != nullptr ? nest_->close() : 0; }
+
+ private:
+  loop_nest* nest_ = nullptr;
+  id indices_ = 0;
+};
+
+constexpr window declare_result(tracer& t, const char* name, scalar type, id extents) {
+  return declare_array(t, role::transient, type, t.g.add_text(name), extents);
+}
+
+// An expression that reads a finished result.
+constexpr window reading(const window& result, id operands) {
+  return make_expression(*result.owner, formula_of(result), result.extents(), operands);
+}
+
+// An array that is computed at once: whatever is traced before finish() gives its cell at indices().
+class new_array {
+ public:
+  constexpr new_array(tracer& owner, const char* name, scalar type, id extents)
+      : t(owner), result_(extents != 0 ? declare_result(t, name, type, extents) : window{}), cells_(t, extents) {}
+
+  constexpr id indices() const { return cells_.indices(); }
+
+  constexpr window finish(id value, id operands, const hints& hint = {}) {
+    if (indices() == 0) return make_expression(t, value, 0, operands);
+    cell_in(result_, indices()).store(value);
+    const id map = cells_.close();
+    t.g.at(map).hint = hint;
+    return reading(result_, operands);
+  }
+
+ private:
+  tracer& t;
+  window result_;
+  sweep cells_;
+};
+
+// `w`, computed once instead of wherever it is used.
+constexpr window stored(const window& w, const char* name, const hints& hint = {}) {
+  const id operands = with_operands_of(w);
+  new_array copy(*w.owner, name, w.owner->g[formula_of(w)].type, w.extents());
+  return copy.finish(value_at(w, copy.indices()), operands, hint);
+}
+
+// Whatever is traced before finish() gives the term at indices().
+class running_total {
+ public:
+  constexpr running_total(tracer& t, id start, id extents)
+      : total_(declare_variable(t, t.g[start].type, start)), terms_(t, extents) {}
+
+  constexpr id indices() const { return terms_.indices(); }
+
+  constexpr id finish(id term, id combine) {
+    sdfg& g = total_.owner->g;
+    total_.accumulate(cast_to(g, g[combine].type, term), combine);
+    terms_.close();
+    return total_.read();
+  }
+
+ private:
+  cell total_;
+  sweep terms_;
+};
+
+// What an empty reduction by a built-in operator gives.
+constexpr id start_for(expressions& e, op kind, scalar type) {
+  if (kind == op::min || kind == op::max) return extreme_of(e, type, kind == op::min);
+  return cast_to(e, type, e.integer(kind == op::multiply || kind == op::bit_and ? 1 : 0));
+}
+
+template <class Op>
+concept sum_or_product = std::same_as<const Op, decltype(plus)> || std::same_as<const Op, decltype(times)>;
+
+// NumPy's choice: integers add up in 64 bits, and 16-bit floats in float.
+constexpr scalar total_type(scalar type) {
+  if (!is_integer(type)) return promoted(type);
+  return is_signed_integer(type) || type == scalar::boolean ? scalar::i64 : scalar::u64;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/frontend/windows.hpp
+// The ways to make one view from another.
+
 
 namespace sdfgxx::detail {
 
@@ -3512,66 +4125,9 @@ constexpr window reshape_to(const window& w, const list<id>& shape) {
   return w.view(indices, shape);
 }
 
-// `w` stretched to the extents of `target`, by NumPy's rules, except that only a literal 1 stretches.
-constexpr window broadcast_to(const window& w, const window& target) {
-  sdfg& g = w.owner->g;
-  const list<id> extents = g.items(w.extents());
-  const list<id> shape = g.items(target.extents());
-  list<id> indices;
-  for (int own = 0; own < extents.size(); ++own) {
-    const int axis = own + shape.size() - extents.size();
-    const bool stretches = g.is_constant(extents[own], 1);
-    if (!stretches) target.check_same_extent(axis, shape[axis], extents[own]);
-    indices.push(stretches ? g.integer(0) : g.placeholder(axis));
-  }
-  return w.view(indices, shape);
-}
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/ir/operators.hpp
-// The built-in accumulation operators, as expressions of two placeholders.
-
-
-namespace sdfgxx::detail {
-
-// `kind` is add, multiply, min or max, or bit_or or bit_and for the logical two.
-constexpr id operator_for(expressions& e, op kind, scalar type) {
-  const bool logical = kind == op::bit_or || kind == op::bit_and;
-  const scalar working = logical ? scalar::boolean : promoted(type);
-  const id left = cast_to(e, working, e.placeholder(0, type));
-  const id right = cast_to(e, working, e.placeholder(1, type));
-  return cast_to(e, type, make(e, kind, working, left, right));
-}
-
-constexpr id extreme_of(expressions& e, scalar type, bool largest) {
-  if (is_real(type)) return e.real(largest ? __builtin_inf() : -__builtin_inf(), type);
-  if (!is_signed_integer(type)) return e.integer(largest ? wrap_to(type, -1) : 0, type);
-  const int64_t lowest = INT64_MIN >> (64 - 8 * bytes_of(type));
-  return e.integer(largest ? ~lowest : lowest, type);
-}
-
-// The value that `combine` leaves every other unchanged with, bit for bit; none if it is not known to have one.
-constexpr id identity_of(expressions& e, id combine) {
-  const scalar type = e[combine].type;
-  if (combine == operator_for(e, op::add, type)) return constant(e, type, {0, -0.0, -0.0});
-  if (is_complex(type)) return 0;  // Multiplying by one turns an infinite part into a NaN.
-  if (combine == operator_for(e, op::multiply, type)) return constant(e, type, {1, 1, 0});
-  if (combine == operator_for(e, op::min, type)) return extreme_of(e, type, true);
-  if (combine == operator_for(e, op::max, type)) return extreme_of(e, type, false);
-  if (type != scalar::boolean) return 0;
-  if (combine == operator_for(e, op::bit_or, type)) return e.truth(false);
-  return combine == operator_for(e, op::bit_and, type) ? e.truth(true) : 0;
-}
-
 }  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
-
-// For an index that a map over the view's own extents gives, which needs no check.
-constexpr cell cell_in(const window& w, id indices) {
-  if (w.is_reference()) return w.at(indices);
-  return {w.owner, w.container, w.container_indices(indices), true};
-}
 
 // `how` is none for a plain store, or the operator of a compound assignment.
 constexpr void update_cell(const cell& target, op how, id term) {
@@ -3580,45 +4136,56 @@ constexpr void update_cell(const cell& target, op how, id term) {
   const scalar type = g.containers[target.container].type;
   if (how == op::divide) {
     const scalar working = usual_type(type, g[term].type);
-    const id old = cast_to(g, working, target.read());
-    return target.store(cast_to(g, type, t.apply(how, working, old, cast_to(g, working, term), 0)));
+    const handle old(t, cast_to(g, working, target.read()));
+    const bool by_real = is_complex(working) && !is_complex(g[term].type);
+    const handle divisor(t, cast_to(g, by_real ? part_of(working) : working, term));
+    const handle quotient =
+        by_real ? mix_with_real(how, working, old, divisor, true) : apply(how, working, old, divisor);
+    return target.store(cast_to(g, type, quotient.in(t)));
   }
   term = cast_to(g, type, term);
   if (how == op::none) return target.store(term);
-  if (how == op::subtract && type == scalar::boolean)
-    return void(target.accumulate(term, operator_for(g, op::bit_xor, type)));
-  if (how == op::subtract)
-    term = cast_to(g, type, make(g, op::negate, promoted(type), cast_to(g, promoted(type), term)));
-  target.accumulate(term, operator_for(g, how == op::subtract ? op::add : how, type));
+  if (how == op::subtract) return target.subtract(term);
+  target.accumulate(term, operator_for(g, how, type));
 }
 
-constexpr void fill_array(const window& to, op how, id term) {
-  for_each_cell(*to.owner, to.extents(), [&](id indices) { update_cell(cell_in(to, indices), how, term); });
-}
-
-constexpr void copy_apart(const window& to, op how, const window& from) {
-  const window source = broadcast_to(from, to);
-  for_each_cell(*to.owner, source.own_extents, [&](id indices) {
-    const id term = cell_in(source, indices).read();
-    update_cell(cell_in(to, indices), how, term);
-  });
-}
-
-// Arrays that may overlap go through a transient, which fusion removes where that is safe.
-constexpr void copy_array(const window& to, op how, const window& from) {
-  if (to.container != from.container && !to.is_reference() && !from.is_reference()) return copy_apart(to, how, from);
+// `formula` is over the axes of `to`, or is just a value.
+constexpr void update_cells(const window& to, id extents, op how, id formula) {
   tracer& t = *to.owner;
-  const container source = t.g.containers[from.container];
-  const window snapshot = declare_array(t, role::transient, source.type, source.name, from.extents());
-  copy_apart(snapshot, op::none, from);
-  copy_apart(to, how, snapshot);
+  if (to.is_expression) return t.fail(fault::write_to_expression);
+  sweep cells(t, extents);
+  const id term = evaluate_at(t, formula, cells.indices());
+  update_cell(cell_in(to, cells.indices()), how, term);
+  cells.close();
 }
 
-constexpr id sum_array(const window& from, scalar type) {
-  tracer& t = *from.owner;
-  const cell total = declare_variable(t, type, constant(t.g, type, {}));
-  for_each_cell(t, from.extents(), [&](id indices) { update_cell(total, op::add, cell_in(from, indices).read()); });
-  return total.read();
+constexpr void fill_array(const window& to, op how, id term) { update_cells(to, to.extents(), how, term); }
+
+// Whether storing one cell of `to` may change what `formula` gives for another.
+constexpr bool reads_other_cells(const window& to, id formula) {
+  const sdfg& g = to.owner->g;
+  const id own_cell = formula_of(to);
+  for (const id part : waiting_parts(g, formula)) {
+    if (g[part].kind != op::cell || part == own_cell || g[part].immediate == 0) continue;
+    const id c = static_cast<id>(g[part].immediate);
+    if (c == to.container || g.containers[c].kind == role::reference) return true;
+    if (to.is_reference() && !g.containers[c].is_read_only()) return true;
+  }
+  return false;
+}
+
+// Sides that may overlap go through a transient, which fusion removes where that is safe.
+constexpr void copy_array(const window& to, op how, const window& from) {
+  tracer& t = *to.owner;
+  sdfg& g = t.g;
+  const list<id> extents = g.items(from.extents());
+  const id target_extents = to.extents();
+  const list<id> shape = g.items(target_extents);
+  check_stretches_to(to, shape, from, extents);
+  if (from.is_expression) t.note_use(from.origin);
+  id formula = stretched_formula(from, extents, shape);
+  if (reads_other_cells(to, formula)) formula = stretched_formula(stored(from, "snapshot"), extents, shape);
+  update_cells(to, target_extents, how, formula);
 }
 
 }  // namespace sdfgxx::detail
@@ -3628,12 +4195,14 @@ namespace detail {
 
 struct whole_axis {};
 
-// A braced range or sx::all. A bare integer would read as NumPy's index, so it does not convert.
+// A braced or named range, or sx::all. A bare integer would read as NumPy's index, so it does not convert.
 struct slice_range {
   range cells = 0;
   bool whole = true;
 
   constexpr slice_range(whole_axis) {}
+  template <std::same_as<range> Named>
+  constexpr slice_range(const Named& named) : cells(named), whole(false) {}
   constexpr slice_range(const subscript& begin, const subscript& end, const subscript& step = 1)
       : cells(begin, end, step), whole(false) {}
 };
@@ -3651,7 +4220,10 @@ class indexed<T, std::index_sequence<Axis...>> {
     tracer& t = *window_.owner;
     t.last_place = where;
     const id indices[] = {position.position.in(t)..., 0};
-    return inside::make<element<T>>(window_.at(t.g.tuple(indices, sizeof...(Axis))));
+    const id tuple = t.g.tuple(indices, sizeof...(Axis));
+    if (window_.is_expression) return inside::make<element<T>>(cell{&t}, checked_value_at(window_, tuple));
+    const cell chosen = window_.at(tuple);
+    return inside::make<element<T>>(chosen, chosen.read());
   }
 
   template <operand... X>
@@ -3678,6 +4250,7 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
 
  public:
   using value_type = T;
+  using traced_cell = T;
   static constexpr int rank() { return Rank; }
 
   constexpr array(const array& other) : array(other.window_) {}
@@ -3696,7 +4269,8 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
     return *this;
   }
 
-  template <detail::operand X>
+  template <class X>
+    requires detail::operand<X> || detail::loose<X>
   constexpr const array& operator=(const X& x) const {
     update<detail::op::none>(x);
     return *this;
@@ -3789,6 +4363,11 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
     copy_array(this->window_, How, detail::inside::target(from));
   }
 
+  template <detail::op How, detail::loose X>
+  constexpr void update(const X& x) const {
+    update<How>(x.in(trace()));
+  }
+
   template <detail::op How, detail::operand X>
   constexpr void update(const X& x) const {
     constexpr bool divides = How == detail::op::divide;
@@ -3848,6 +4427,7 @@ constexpr void bind_reference(const window& reference, const window& source) {
   tracer& t = *reference.owner;
   sdfg& g = t.g;
   check_rebinding(reference);
+  if (source.is_expression) return t.fail(fault::unbindable_view, g.containers[source.container].name);
   const id extents = source.extents();
   list<id> axes;
   for (int axis = 0; axis < g.containers[reference.container].rank; ++axis) axes.push(g.placeholder(axis));
@@ -4151,7 +4731,7 @@ constexpr void emit_call(tracer& t, const foreign_code& code, const list<window>
   list<id> references;
   for (const window& w : windows) {
     if (w.is_reference()) check_binding(t, w.container, binding::read_only);
-    if (written[references.size()]) check_writable(t, w.container);
+    if (written[references.size()]) check_writable(t, w.is_expression ? 0 : w.container);
     const container source = g.containers[w.container];
     const window bound = declare_reference(t, source.type, size_of_tuple(g, w.extents()), source.name);
     bind_reference(bound, w);
@@ -4244,8 +4824,11 @@ class control_flow : public declarations {
   constexpr void if_(const condition& c, Then&& then, Otherwise&& otherwise = &nothing) {
     t.last_place = c.where;
     const id holds = c.holds.in(t);
+    const int fork = t.open_fork();
     const id body = branch(then);
+    t.part_fork(fork);
     const id other = branch(otherwise);
+    t.close_fork(fork);
     t.last_place = c.where;
     t.emit({.kind = act::branch, .value = holds, .body = body, .otherwise = other});
   }
@@ -4280,6 +4863,7 @@ class control_flow : public declarations {
       if (!t.is_open(use.placed)) return fail_at(use);
       if (t.scopes[use.placed.scope].adopted > use.adopted) t.fail(fault::reassigned_value);
       t.g.at(use.statement).backward = true;
+      t.repeat_from(use.placed.time);
     } else if (use.first_jump == 0) {
       use.first_jump = t.tick();
       t.g.at(use.statement).where = where;
@@ -4802,6 +5386,46 @@ constexpr lane_pattern lane_pattern_of(sdfg& g, const statement& access, id coun
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/product_nest.hpp
+// Reads back a nest that a pass wrote for the product of one tile, so that a target can run it with a kernel.
+
+
+namespace sdfgxx::detail {
+
+struct product_nest {
+  list<id> counters{};  // Of the rows, the columns and the depth.
+  int rows = 0, columns = 0;
+  id left = 0, right = 0, sum = 0;  // Two reads and an accumulation.
+  bool overwrites = false;
+
+  constexpr explicit operator bool() const { return sum != 0; }
+};
+
+// Empty if the nest is not one, or a later pass has changed its shape. It then runs as the loops that it is.
+constexpr product_nest as_product_nest(const sdfg& g, id head) {
+  if (g.at(head).heads != purpose::product) return {};
+  product_nest nest{.rows = g.at(head).axis};
+  id s = head;
+  const auto descend = [&](act kind) {
+    for (; g.at(s).kind == kind && (s == head || g.at(s).next == 0); s = g.at(s).body)
+      nest.counters.push(g.at(s).value);
+  };
+  descend(act::map);
+  nest.columns = nest.counters.size() - nest.rows;
+  nest.overwrites = g.at(s).kind == act::store;
+  if (nest.overwrites) s = g.at(s).next;
+  descend(act::loop);
+
+  const statement &left = g.at(s), &right = g.at(left.next), &sum = g.at(right.next);
+  if (left.kind != act::read || right.kind != act::read || sum.kind != act::accumulate || sum.next != 0) return {};
+  if (g[sum.value].a != left.result || g[sum.value].b != right.result) return {};
+  nest.left = s;
+  nest.right = left.next;
+  nest.sum = right.next;
+  return nest;
+}
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/analysis/reductions.hpp
 // How a map's accumulations can be kept apart: in registers, by ownership, in partial results or with atomics.
 
@@ -4936,6 +5560,7 @@ class vector_chooser {
   }
 
   constexpr costs choose_loop(id s) {
+    if (as_product_nest(g, s)) return {};
     const costs body = choose_in(g.at(s).body);
     const double trips = trips_of(g, g.at(s).value, usual_trips);
     costs total{trips * (body.scalar + 1), trips * (body.best + 1)};
@@ -5213,14 +5838,804 @@ class transient_contractor {
 constexpr void contract_transients(sdfg& g) { transient_contractor(g).contract_in(g.body); }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/merge_maps.hpp
-// Merges maps whose iterations pair up: producer with consumer, map with reduction, or side by side. It merges the
-// outermost ranges and then does the same inside, so two nests merge as deep as they can.
+// ---- sdfgxx/passes/find_sums.hpp
+// Reads `c = c + a * b` in a loop over the factors as `c += a * b`, which is how later passes know a sum.
 
-#include <utility>
+// ---- sdfgxx/analysis/contraction.hpp
+// Finds sums of products, however they were spelled, and which of the loops around them are rows, columns and depth.
 
-// ---- sdfgxx/passes/alignment.hpp
-// Whether, and how, the iterations of two maps pair up so that one map can run both.
+// ---- sdfgxx/analysis/factors.hpp
+// Sorts the factors of a term into the two sides of a matrix product.
+
+
+namespace sdfgxx::detail {
+
+class factor_list {
+ public:
+  constexpr factor_list(sdfg& graph, id term) : g(graph), type_(graph[term].type) { take_apart(term, op::multiply); }
+
+  // The product of the factors for which `belongs` holds; none if there are none.
+  template <std::predicate<id> Belongs>
+  constexpr id product(const Belongs& belongs) const {
+    id total = 0;
+    for (const item& own : items_) {
+      if (!belongs(own.factor)) continue;
+      if (total == 0 && own.how == op::divide) total = constant(g, type_, {1, 1, 0});
+      total = total == 0 ? own.factor : make(g, own.how, type_, total, own.factor);
+    }
+    return total;
+  }
+
+  // The loops of the last factor whose loops are not all among another's.
+  constexpr level_mask last_widest() const {
+    level_mask widest = 0;
+    for (const item& own : items_) {
+      const level_mask loops = g[own.factor].varies;
+      bool is_widest = true;
+      for (const item& other : items_) is_widest = is_widest && !is_proper_part(loops, g[other.factor].varies);
+      if (is_widest) widest = loops;
+    }
+    return widest;
+  }
+
+ private:
+  struct item {
+    id factor = 0;
+    op how = op::multiply;
+  };
+
+  static constexpr bool is_proper_part(level_mask part, level_mask whole) {
+    return part != whole && (part & ~whole) == 0;
+  }
+
+  // Integers round when they are divided, so those quotients stay whole.
+  constexpr void take_apart(id n, op how) {
+    const node own = g[n];
+    const bool splits = own.kind == op::multiply || (own.kind == op::divide && !is_integer(own.type));
+    if (how == op::divide || !splits) return void(items_.push({n, how}));
+    take_apart(own.a, how);
+    take_apart(own.b, own.kind);
+  }
+
+  sdfg& g;
+  scalar type_;
+  list<item> items_;
+};
+
+struct sides {
+  id left = 0, right = 0;
+};
+
+// As the program grouped them, unless only another grouping leaves each side a loop of its own.
+constexpr sides sides_of(sdfg& g, id term) {
+  const node n = g[term];
+  const level_mask left = g[n.a].varies, right = g[n.b].varies;
+  if (n.kind == op::multiply && (left & ~right) != 0 && (right & ~left) != 0) return {n.a, n.b};
+  const factor_list factors(g, term);
+  const level_mask loops = factors.last_widest();
+  const auto is_right = [&](id factor) { return g[factor].varies != 0 && (g[factor].varies & ~loops) == 0; };
+  if ((n.varies & ~loops) == 0) return n.kind == op::multiply ? sides{n.a, n.b} : sides{};
+  return {factors.product([&](id factor) { return !is_right(factor); }), factors.product(is_right)};
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/recall.hpp
+// What a value is, as one formula of the cells that it comes from, however the program spread it over statements.
+// A cell is an op::recalled: `a` is its index, `b` the iteration of the loops still open, and `immediate` its version.
+
+// ---- sdfgxx/analysis/provenance.hpp
+// Which write each read sees. Every write, and every end of a loop or a branch around one, makes a new version of its
+// container.
+
+
+namespace sdfgxx::detail {
+
+enum class origin : std::uint8_t {
+  unknown,
+  stored,
+  piled,   // `before`, combined with the term of each iteration that reaches the cell.
+  chosen,  // `taken` if the branch was, else `before`.
+};
+
+struct version_of_cells {
+  id container = 0;
+  origin kind = origin::unknown;
+  id statement = 0, index = 0;
+  int before = 0, taken = 0;
+  int open = 0;  // Loops around the statement that have not ended. Each of the others is an axis, or is summed over.
+  int born = 0, replaced = INT32_MAX;
+};
+
+class provenance {
+ public:
+  constexpr explicit provenance(const sdfg& graph)
+      : g(graph), facts_(graph.statements.size()), current_(graph.containers.size()), reads_(graph.containers.size()) {
+    for (id c = 0; c < g.containers.size(); ++c) current_[c] = versions_.push({c});
+    walk_list(g.body, 0, 0);
+  }
+
+  constexpr const version_of_cells& operator[](int version) const { return versions_[version]; }
+  constexpr int seen_by(id read) const { return facts_[read].seen; }
+  constexpr int reads_of(id c) const { return reads_[c]; }
+  constexpr id parent_of(id s) const { return facts_[s].parent; }
+
+  constexpr bool is_in_a_map(id s) const {
+    while (s != 0 && g.at(parent_of(s)).kind != act::map) s = parent_of(s);
+    return s != 0;
+  }
+  // Whether `s` holds a check, a jump or a call, past which no read may move.
+  constexpr bool holds_fence(id s) const { return facts_[s].holds_fence; }
+
+  constexpr bool lasts_through(int version, id s) const {
+    return versions_[version].born < facts_[s].start && facts_[s].end < versions_[version].replaced;
+  }
+
+  constexpr bool is_in_scope(id read, id s) const {
+    return facts_[read].start < facts_[s].start && facts_[s].start <= facts_[read].end_of_list;
+  }
+
+  // The counters of the loops around `s`, outermost first.
+  constexpr id counters_around(id s, sdfg& graph) const {
+    id counters = 0;
+    for (s = parent_of(s); s != 0; s = parent_of(s))
+      if (g.at(s).is_loop()) counters = graph.prepend(g.at(s).value, counters);
+    return counters;
+  }
+
+ private:
+  struct facts {
+    id parent = 0;
+    int start = 0, end = 0, end_of_list = 0, seen = 0;
+    bool holds_fence = false;
+  };
+
+  // `write` is none unless it is a store or an accumulation.
+  struct change {
+    id owner = 0, write = 0;
+    int before = 0;
+  };
+
+  constexpr void renew(id owner, version_of_cells fresh = {}, id write = 0) {
+    changes_.push({owner, write, current_[owner]});
+    if (!g.containers[owner].is_scratch()) fresh = {};
+    fresh.container = owner;
+    fresh.born = clock_;
+    fresh.replaced = INT32_MAX;
+    int& replaced = versions_[current_[owner]].replaced;
+    if (replaced > clock_) replaced = clock_;
+    current_[owner] = versions_.push(fresh);
+  }
+
+  constexpr void walk_list(id first, id parent, int depth) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      facts_[s] = {parent, ++clock_};
+      walk(s, depth);
+      facts_[s].end = clock_;
+      if (facts_[s].holds_fence) facts_[parent].holds_fence = true;
+    }
+    for (id s = first; s != 0; s = g.at(s).next) facts_[s].end_of_list = clock_;
+  }
+
+  constexpr void walk(id s, int depth) {
+    const statement& own = g.at(s);
+    const id owner = g.owner(own.container);
+    if (own.result != 0) ++reads_[own.container];
+    if (own.kind == act::read) {
+      facts_[s].seen = current_[owner];
+    } else if (own.is_write()) {
+      const origin kind = g[own.index].data ? origin::unknown : own.kind == act::store ? origin::stored : origin::piled;
+      renew(owner, {.kind = kind, .statement = s, .index = own.index, .before = current_[owner], .open = depth}, s);
+    } else if (own.kind == act::branch) {
+      walk_branch(s, depth);
+    } else if (own.is_loop()) {
+      walk_loop(s, depth);
+    } else if (own.kind != act::none) {
+      facts_[s].holds_fence = own.kind != act::declare;
+      if (own.kind == act::declare || own.kind == act::bind || own.kind == act::swap) renew(owner);
+      for (id c = 1; own.kind == act::label && c < g.containers.size(); ++c)
+        if (!g.containers[c].is_read_only() || g.containers[c].group != 0) renew(g.owner(c));
+    }
+  }
+
+  // The first change to each owner since `start`, with `before` as it was then.
+  constexpr list<change> changed_since(int start) const {
+    list<change> first;
+    id_set seen;
+    for (int i = start; i < changes_.size(); ++i) {
+      if (!seen.contains(changes_[i].owner)) first.push(changes_[i]);
+      seen.insert(changes_[i].owner);
+    }
+    return first;
+  }
+
+  constexpr void walk_branch(id s, int depth) {
+    const int start = changes_.size();
+    walk_list(g.at(s).body, s, depth);
+    id_map taken;
+    for (const change& made : changed_since(start)) {
+      taken.set(made.owner, current_[made.owner]);
+      current_[made.owner] = made.before;
+    }
+    walk_list(g.at(s).otherwise, s, depth);
+    ++clock_;
+    for (const change& made : changed_since(start)) {
+      const int then = taken[made.owner] != 0 ? taken[made.owner] : made.before, otherwise = current_[made.owner];
+      const version_of_cells written = versions_[then != made.before ? then : otherwise];
+      const bool is_one_cell = written.kind != origin::unknown && (g[written.index].levels >> depth) == 0;
+      versions_[then].replaced = versions_[then].replaced < clock_ ? versions_[then].replaced : clock_;
+      renew(made.owner, {0, is_one_cell ? origin::chosen : origin::unknown, s, written.index, otherwise, then, depth});
+    }
+  }
+
+  constexpr void walk_loop(id s, int depth) {
+    const int start = changes_.size();
+    if (g.at(s).kind != act::map) forget_what_turns_change(s);
+    walk_list(g.at(s).body, s, depth + 1);
+    ++clock_;
+    for (const change& made : changed_since(start)) {
+      version_of_cells closed = versions_[current_[made.owner]];
+      if (g.containers[made.owner].depth > depth || !can_close(s, closed, made, start)) closed = {};
+      closed.open = depth;
+      renew(made.owner, closed);
+    }
+  }
+
+  // A turn of a loop sees what the turn before it wrote.
+  constexpr void forget_what_turns_change(id loop) {
+    for (const id s : g.everything(g.at(loop).body))
+      if (g.at(s).is_write() || g.at(s).kind == act::bind || g.at(s).kind == act::swap)
+        renew(g.owner(g.at(s).container));
+  }
+
+  // Either each iteration has cells of its own, or one accumulation piles all iterations onto the same.
+  constexpr bool can_close(id loop, version_of_cells& last, const change& first, int start) const {
+    const statement& own = g.at(loop);
+    if (last.kind == origin::unknown || own.kind == act::repeat || own.hint.no_fusion) return false;
+    int axis = 0, writes = 0;
+    id position = last.index;
+    for (; position != 0 && g[position].a != own.value; position = g[position].b) ++axis;
+    for (int i = start; i < changes_.size(); ++i) {
+      if (changes_[i].owner != first.owner || changes_[i].write == 0) continue;
+      if (position != 0 && g.item(g.at(changes_[i].write).index, axis) != own.value) return false;
+      ++writes;
+    }
+    const bool piles_alone = last.kind == origin::piled && writes == 1;
+    if (piles_alone) last.before = first.before;
+    return position != 0 || (piles_alone && (g[last.index].levels & g[own.value].varies) == 0);
+  }
+
+  const sdfg& g;
+  list<facts> facts_;
+  list<version_of_cells> versions_;
+  list<int> current_, reads_;
+  list<change> changes_;
+  int clock_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/ir/builder.hpp
+// Writes new statements for a pass, as the front end does for a program.
+
+#include <concepts>
+
+
+namespace sdfgxx::detail {
+
+constexpr id lesser_of(expressions& e, id a, id b) { return make(e, op::min, e[a].type, a, b); }
+constexpr id greater_of(expressions& e, id a, id b) { return make(e, op::max, e[a].type, a, b); }
+constexpr id at_least(expressions& e, id a, int64_t least) { return greater_of(e, a, e.integer(least)); }
+constexpr id quotient_of(expressions& e, id a, id b) { return make(e, op::floor_div, scalar::i64, a, b); }
+constexpr id parts_of(expressions& e, id count, id size) {
+  return quotient_of(e, shifted(e, sum_of(e, count, size), -1), size);
+}
+
+constexpr id tile_size(expressions& e, id size) {
+  if (e.is_constant(size)) return at_least(e, size, 1);
+  return e.intern({.kind = op::max, .a = size, .b = e.integer(1), .immediate = sealed});
+}
+
+constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }
+
+class builder {
+ public:
+  // The statements are for a place inside `depth` loops.
+  constexpr builder(sdfg& graph, int depth, place where) : g(graph), depth_(depth), where_(where) {}
+
+  constexpr int depth() const { return depth_; }
+
+  constexpr id add(statement s) {
+    s.where = where_;
+    return open_[open_.push(g.add(s))];
+  }
+
+  constexpr void adopt(id first) { open_.append(g.members(first)); }
+
+  // Puts the statements after `s`, in its list.
+  constexpr void insert_after(id s) {
+    adopt(g.at(s).next);
+    g.at(s).next = g.chain(open_);
+  }
+
+  // Puts the statements where `s` is, which gives its id to the first.
+  constexpr void replace(id s) {
+    adopt(g.at(s).next);
+    g.at(s) = g.at(g.chain(open_));
+  }
+
+  constexpr id declare(scalar type, id name = 0, id extents = 0) {
+    const id c = g.containers.push({role::transient, type, g.items(extents).size(), extents, name, where_, depth_});
+    add({.kind = act::declare, .container = c});
+    return c;
+  }
+
+  constexpr id variable(id start) {
+    const id c = declare(g[start].type);
+    store(c, 0, start);
+    return c;
+  }
+
+  constexpr id read(id c, id index = 0) {
+    const id s = add({.kind = act::read, .container = c, .index = index});
+    const id result = g.result_of(s, depth_);
+    return g.at(s).result = result;
+  }
+
+  constexpr void store(id c, id index, id value) {
+    add({.kind = act::store, .container = c, .index = index, .value = value});
+  }
+
+  constexpr void accumulate(id c, id index, id value, op kind = op::add) {
+    const id combine = operator_for(g, kind, g.containers[c].type);
+    add({.kind = act::accumulate, .container = c, .index = index, .value = value, .combine = combine});
+  }
+
+  // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
+  template <std::invocable<const list<id>&> Body>
+  constexpr id nest(act kind, const list<id>& counts, const Body& body) {
+    list<id> counters;
+    for (const id count : counts) counters.push(g.counter(depth_++, count));
+    const int start = open_.size();
+    body(counters);
+    for (int i = counters.size() - 1; i >= 0; --i, --depth_)
+      add({.kind = kind, .value = counters[i], .body = close(start)});
+    return counts.empty() ? 0 : open_.back();
+  }
+
+  template <std::invocable<id> Body>
+  constexpr id loop(act kind, id count, const Body& body) {
+    return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
+  }
+
+  template <std::invocable Body>
+  constexpr void when(id condition, const Body& body) {
+    const int start = open_.size();
+    body();
+    if (!g.is_constant(condition, 1)) add({.kind = act::branch, .value = condition, .body = close(start)});
+  }
+
+  // The value of a formula, after reads of the cells that it recalls.
+  constexpr id evaluate(id formula) {
+    id_map known;
+    return evaluate(formula, known);
+  }
+
+ private:
+  constexpr id close(int start) {
+    const id first = g.chain({open_.begin() + start, open_.size() - start});
+    open_.truncate(start);
+    return first;
+  }
+
+  constexpr id evaluate(id n, id_map& known) {
+    const node own = g[n];
+    if (!own.data || own.kind <= op::placeholder) return n;
+    if (known[n] != 0) return known[n];
+    const id a = evaluate(own.a, known);
+    id value = 0;
+    if (own.kind == op::recalled) {
+      value = read(container_of(g, n), a);
+    } else if (own.kind == op::guarded) {
+      value = choose(a, own, known);
+    } else {
+      const id b = evaluate(own.b, known);
+      value = remake(g, own, a, b, evaluate(own.c, known));
+    }
+    known.set(n, value);
+    return value;
+  }
+
+  // A side that reads a cell, or might trap, needs a branch around it.
+  constexpr id choose(id condition, const node& guarded, const id_map& known) {
+    if (is_harmless(guarded.b, known) && is_harmless(guarded.c, known)) {
+      id_map same = known;
+      const id taken = evaluate(guarded.b, same);
+      return make(g, op::select, guarded.type, condition, taken, evaluate(guarded.c, same));
+    }
+    const id chosen = declare(guarded.type);
+    id sides[] = {guarded.b, guarded.c};
+    for (id& side : sides) {
+      const int start = open_.size();
+      id_map inside = known;
+      store(chosen, 0, evaluate(side, inside));
+      side = close(start);
+    }
+    add({.kind = act::branch, .value = condition, .body = sides[0], .otherwise = sides[1]});
+    return read(chosen);
+  }
+
+  constexpr bool is_harmless(id n, const id_map& known) const {
+    const node& own = g[n];
+    if (!own.data || own.kind <= op::placeholder || known[n] != 0) return true;
+    if (own.kind == op::recalled || own.kind == op::tasklet) return false;
+    return is_harmless(own.a, known) && is_harmless(own.b, known) && is_harmless(own.c, known);
+  }
+
+  sdfg& g;
+  int depth_;
+  place where_;
+  list<id> open_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Calls `visit` with each cell that `formula` reads, and with whether a branch guards it.
+template <std::invocable<id, bool> Visit>
+constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, bool guarded = false) {
+  const node n = g[formula];
+  if (!n.data || n.kind <= op::placeholder) return;
+  if (n.kind == op::recalled) visit(formula, guarded);
+  for_each_recalled(g, n.a, visit, guarded);
+  for_each_recalled(g, n.b, visit, guarded || n.kind == op::guarded);
+  for_each_recalled(g, n.c, visit, guarded || n.kind == op::guarded);
+}
+
+constexpr int version_in(const sdfg& g, id cell) { return static_cast<int>(g[cell].immediate & INT32_MAX); }
+
+// Whether several loops move one axis, so that neighbouring iterations read the same cells.
+constexpr bool is_window(const sdfg& g, id index) {
+  for (; index != 0; index = g[index].b)
+    if (std::popcount(g[g[index].a].varies) > 1) return true;
+  return false;
+}
+
+// A cell that one loop accumulated: `start`, combined with `term` for each value of `counter`.
+struct opened_pile {
+  id combine = 0, start = 0, counter = 0, term = 0;
+};
+
+// How far to look through transients. Variables are always looked through.
+enum class sight : std::uint8_t {
+  variables,
+  producers,   // Those that are cheap, and that nothing else needs.
+  everything,  // Up to the reductions.
+};
+
+class recaller {
+ public:
+  // Values that are at hand outside the loop at level `boundary` around `site` stay as they are.
+  constexpr recaller(sdfg& graph, const provenance& versions, id site, int boundary)
+      : g(graph), versions_(versions), site_(site), boundary_(boundary) {}
+
+  // A value as the statement `s` sees it; none if it is too large, or depends on what a fetch gave.
+  constexpr id recall(id n, id s, sight reach) { return recall_in(n, versions_.counters_around(s, g), reach); }
+
+  // Whether the formula gives the same anywhere in `s`.
+  constexpr bool can_read_in(id formula, id s) const {
+    bool lasts = formula != 0;
+    for_each_recalled(g, formula,
+                      [&](id cell, bool) { lasts = lasts && versions_.lasts_through(version_in(g, cell), s); });
+    return lasts;
+  }
+
+  // A cell or a result that serves at the site in place of a formula that was recalled, or none.
+  constexpr id cell_holding(id formula) const { return holders_[formula]; }
+
+  // Empty unless exactly one loop piled up the cell. Its counter gets the given level.
+  constexpr opened_pile open(id cell, int level, sight reach) {
+    const node n = g[cell];
+    if (n.kind != op::recalled || versions_[version_in(g, cell)].kind != origin::piled) return {};
+    const version_of_cells version = versions_[version_in(g, cell)];
+    const statement own = g.at(version.statement);
+    opened_pile pile{own.combine};
+    const id iteration = iteration_writing(version, n.a, n.b, level, &pile.counter);
+    if (pile.counter == 0 || iteration == 0) return {};
+    pile.term = recall_in(own.value, iteration, reach);
+    pile.start = look(own.container, version.before, n.a, iteration, reach);
+    return pile.term != 0 && pile.start != 0 ? pile : opened_pile{};
+  }
+
+ private:
+  static constexpr int max_steps = 300, max_weight = 200, max_producer_weight = 64;
+
+  constexpr id recall_in(id n, id iteration, sight reach) {
+    fuel_ = max_steps;
+    const id formula = translate(n, iteration, reach);
+    return g[formula].weight <= max_weight ? formula : 0;
+  }
+
+  constexpr id translate(id n, id iteration, sight reach) {
+    const node own = g[n];
+    if (own.levels == 0 && !own.data) return n;
+    if (own.kind == op::counter) return g.item(iteration, static_cast<int>(own.immediate));
+    if (own.kind == op::result) return translate_read(n, iteration, reach);
+    if (own.kind <= op::placeholder) return n;
+    if (own.data && --fuel_ < 0) return 0;
+    id operands[] = {own.a, own.b, own.c};
+    for (id& operand : operands)
+      if (operand != 0 && (operand = translate(operand, iteration, reach)) == 0) return 0;
+    if (operands[0] == own.a && operands[1] == own.b && operands[2] == own.c) return n;
+    return remake(g, own, operands[0], operands[1], operands[2]);
+  }
+
+  constexpr id translate_read(id result, id iteration, sight reach) {
+    const auto s = static_cast<id>(g[result].immediate);
+    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_))
+      return cell_read_by(s, iteration, reach);
+    if (reach != sight::everything || !g.containers[g.at(s).container].is_scratch()) return result;
+    const id value = cell_read_by(s, iteration, reach);
+    if (value != 0) holders_.set(value, result);
+    return value != 0 ? value : result;
+  }
+
+  constexpr id cell_read_by(id s, id iteration, sight reach) {
+    const statement own = g.at(s);
+    const id index = own.index != 0 ? translate(own.index, iteration, sight::variables) : 0;
+    if (own.kind != act::read || (index == 0 && own.index != 0)) return 0;
+    return look(own.container, versions_.seen_by(s), index, iteration, reach);
+  }
+
+  constexpr id look(id c, int seen, id index, id iteration, sight reach) {
+    const version_of_cells version = versions_[seen];
+    list<id> open = g.items(iteration);
+    open.truncate(version.open);
+    const id still_open = g.tuple(open);
+    const id cell =
+        g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
+    if (version.kind != origin::stored && version.kind != origin::chosen) return cell;
+    const bool is_optional =
+        reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
+    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(g, index))) return cell;
+    const id value = value_written(c, version, index, still_open, reach);
+    if (value != 0 && reach == sight::everything && versions_.lasts_through(seen, site_) && is_whole(c, index))
+      holders_.set(value, cell);
+    const bool serves = !is_optional || (g[value].weight <= max_producer_weight && can_read_in(value, site_));
+    return value != 0 && serves ? value : cell;
+  }
+
+  constexpr bool is_whole(id c, id index) const {
+    for (int axis = 0; index != 0; index = g[index].b, ++axis)
+      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis)))
+        return false;
+    return true;
+  }
+
+  constexpr id value_written(id c, const version_of_cells& version, id index, id still_open, sight reach) {
+    const id iteration = iteration_writing(version, index, still_open, 0, nullptr);
+    if (iteration == 0 || --fuel_ < 0) return 0;
+    const id value = translate(g.at(version.statement).value, iteration, reach);
+    if (version.kind == origin::stored || value == 0) return value;
+    const id taken = look(c, version.taken, index, iteration, reach);
+    const id otherwise = look(c, version.before, index, iteration, reach);
+    return g.intern({op::guarded, g.containers[c].type, value, taken, otherwise, 0, 0, 0, true});
+  }
+
+  // The iteration that wrote the cell, and one more item so that it is never empty; none if there may be no such.
+  constexpr id iteration_writing(const version_of_cells& version, id index, id still_open, int level, id* summed) {
+    list<id> iteration = g.items(still_open);
+    const list<id> counters = g.items(versions_.counters_around(version.statement, g));
+    for (int l = version.open; l < counters.size(); ++l) {
+      const id count = translate(g.count_of(counters[l]), g.tuple(iteration), sight::variables);
+      int axis = 0;
+      id written = version.index;
+      for (; written != 0 && g[written].a != counters[l]; written = g[written].b) ++axis;
+      if (count == 0 || (written == 0 && (summed == nullptr || *summed != 0))) return 0;
+      const id position = written != 0 ? g.item(index, axis) : * summed = g.counter(level, count);
+      const bool fills_axis =
+          written != 0 && g.count_of(counters[l]) == without_clamp(g, g.extent(version.container, axis));
+      if (!fills_axis && (g[position].kind != op::counter || g.count_of(position) != count)) return 0;
+      iteration.push(position);
+    }
+    iteration.push(g.integer(0));
+    const id found = g.tuple(iteration);
+    return version.index == 0 || translate(version.index, found, sight::variables) == index ? found : 0;
+  }
+
+  sdfg& g;
+  const provenance& versions_;
+  id site_;
+  int boundary_;
+  int fuel_ = 0;
+  id_map holders_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+inline constexpr int max_product_axes = 4;  // Of the rows, of the columns, and of the depth.
+
+struct contraction {
+  id site = 0;             // The accumulation.
+  id left = 0, right = 0;  // Recalled. Only the left varies along the rows, and only the right along the columns.
+  bool is_subtracted = false;
+  list<id> outputs{}, sums{};  // The loops that move the target and those that do not, outermost first.
+  level_mask rows = 0, columns = 0;
+  id anchor = 0;  // The outermost of the loops. Nothing in it changes the factors.
+
+  constexpr int sides() const { return (rows != 0 ? 1 : 0) + (columns != 0 ? 1 : 0); }
+  constexpr bool is_of_matrices() const { return sides() == 2; }
+  constexpr bool sums_innermost(const sdfg& g) const {
+    return outputs.empty() || g.level_of(g.at(outputs.back()).value) < g.level_of(g.at(sums[0]).value);
+  }
+};
+
+constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !is_narrow_real(type); }
+
+constexpr bool adds_a_product(sdfg& g, const statement& s) {
+  if (s.kind != act::accumulate || s.result != 0) return false;
+  const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
+  const bool multiplies = term.kind == op::multiply || (term.kind == op::divide && g[term.a].kind == op::multiply);
+  return multiplies && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
+}
+
+class contraction_finder {
+ public:
+  constexpr contraction_finder(sdfg& graph, const provenance& versions, id site)
+      : g(graph), versions_(versions), own_(graph.at(site)), found_{site} {}
+
+  // It takes in the loops from the inside out. Returns no anchor if there is no sum.
+  constexpr contraction find() {
+    found_.is_subtracted = g[own_.value].kind == op::negate;
+    if (!recall_factors(found_, 0, sight::variables)) return {};
+    contraction best;
+    bool is_perfect = true;  // Since `best`.
+    for (id inner = found_.site, loop = versions_.parent_of(inner); take_in(loop); loop = versions_.parent_of(inner)) {
+      is_perfect = is_perfect && g.at(loop).body == inner && g.at(inner).next == 0;
+      inner = loop;
+      const bool gains = best.anchor == 0 || found_.sides() > best.sides();
+      if (found_.sums.empty() || !(is_perfect || gains)) continue;
+      best = found_;
+      is_perfect = true;
+    }
+    if (best.anchor == 0) return {};
+    for (const sight reach : {g.at(best.anchor).hint.no_fusion ? sight::variables : sight::producers, sight::variables})
+      if (recall_factors(best, g.level_of(g.at(best.anchor).value), reach) && keeps_sides_apart(best))
+        return oriented(best);
+    return {};
+  }
+
+ private:
+  constexpr bool recall_factors(contraction& into, int boundary, sight reach) {
+    recaller memory(g, versions_, into.anchor != 0 ? into.anchor : into.site, boundary);
+    const id term = memory.recall(into.is_subtracted ? g[own_.value].a : own_.value, into.site, reach);
+    const auto factors = sides_of(g, term);
+    into.left = factors.left;
+    into.right = factors.right;
+    return into.left != 0 && into.right != 0 && (into.anchor == 0 || factors_last(into, into.anchor));
+  }
+
+  // A factor that is looked through may lose a loop, and the factors may then be sorted in another way.
+  constexpr bool keeps_sides_apart(const contraction& of) const {
+    return (g[of.left].varies & of.columns) == 0 && (g[of.right].varies & of.rows) == 0;
+  }
+
+  constexpr bool factors_last(const contraction& of, id loop) const {
+    const recaller memory(g, versions_, loop, 0);
+    return memory.can_read_in(of.left, loop) && memory.can_read_in(of.right, loop);
+  }
+
+  constexpr bool take_in(id loop) {
+    const statement own = g.at(loop);
+    if ((own.kind != act::map && own.kind != act::loop) || versions_.holds_fence(loop)) return false;
+    const level_mask bit = g[own.value].varies;
+    if (own.hint.tile != 0 || (counts_use_ & bit) != 0) return false;
+    const bool in_left = (g[found_.left].varies & bit) != 0, in_right = (g[found_.right].varies & bit) != 0;
+    const bool is_output =
+        (g[own_.index].levels & bit) != 0 || g.containers[own_.container].depth > g.level_of(own.value);
+    if (!factors_last(found_, loop) || !(is_output ? own.kind == act::map : (in_left || in_right) && can_sum(loop)))
+      return false;
+    put_first(is_output ? found_.outputs : found_.sums, loop);
+    level_mask& side = in_left ? found_.rows : found_.columns;
+    if (is_output && in_left != in_right && std::popcount(side) < max_product_axes) side |= bit;
+    counts_use_ |= g[g.count_of(own.value)].levels;
+    found_.anchor = loop;
+    return true;
+  }
+
+  // Nothing may see the partial sums.
+  constexpr bool can_sum(id loop) const {
+    if (found_.sums.size() == max_product_axes || g[own_.index].data) return false;
+    for (const id s : g.everything(g.at(loop).body)) {
+      const statement& other = g.at(s);
+      if (s == found_.site || !other.is_access()) continue;
+      if (g.owner(other.container) == g.owner(own_.container) && !commute(other, own_)) return false;
+    }
+    return true;
+  }
+
+  static constexpr void put_first(list<id>& loops, id loop) {
+    list<id> longer(&loop, 1);
+    longer.append(loops);
+    loops = longer;
+  }
+
+  // The innermost output walks along memory, as the columns of a tile do.
+  static constexpr contraction oriented(contraction found) {
+    if (found.rows > found.columns) {
+      std::swap(found.rows, found.columns);
+      std::swap(found.left, found.right);
+    }
+    return found;
+  }
+
+  sdfg& g;
+  const provenance& versions_;
+  const statement own_;
+  contraction found_;
+  level_mask counts_use_ = 0;
+};
+
+constexpr void collect_product_sites(sdfg& g, id first, list<id>& sites) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::accumulate && adds_a_product(g, g.at(s))) sites.push(s);
+    if (g.at(s).kind < act::branch || g.at(s).heads == purpose::product) continue;
+    collect_product_sites(g, g.at(s).body, sites);
+    collect_product_sites(g, g.at(s).otherwise, sites);
+  }
+}
+
+// The accumulations of products that no pass has tiled yet.
+constexpr list<id> product_sites(sdfg& g) {
+  list<id> sites;
+  collect_product_sites(g, g.body, sites);
+  return sites;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The accumulation that does what the store does, given a read of its cell that is still current; or no statement.
+constexpr statement as_accumulation(sdfg& g, statement store, id old_value) {
+  const node sum = g[store.value];
+  const id term = sum.a == old_value ? sum.b : sum.b == old_value && sum.kind == op::add ? sum.a : 0;
+  if (term == 0 || (sum.kind != op::add && sum.kind != op::subtract)) return {};
+  store.kind = act::accumulate;
+  store.value = sum.kind == op::subtract ? make(g, op::negate, sum.type, term) : term;
+  store.combine = operator_for(g, op::add, sum.type);
+  return adds_a_product(g, store) ? store : statement{};
+}
+
+// `ordered` has a bit for each loop around the list that is not a map.
+constexpr void find_sums_in(sdfg& g, id first, level_mask ordered) {
+  list<id> reads;  // Since the last statement of another kind.
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement own = g.at(s);
+    level_mask walked = 0;
+    if (own.kind == act::store && ordered != 0)
+      for (const id read : reads) walked |= g[g.at(read).index].varies;
+    if ((walked & ordered & ~g[own.index].levels) != 0)
+      for (const id read : reads) {
+        if (g.at(read).container != own.container || g.at(read).index != own.index) continue;
+        if (const statement sum = as_accumulation(g, own, g.at(read).result); sum.kind != act::none) g.at(s) = sum;
+      }
+    own.kind == act::read ? void(reads.push(s)) : reads.truncate(0);
+    if (own.kind < act::branch) continue;
+    find_sums_in(g, own.body, ordered | (own.kind == act::loop ? g[own.value].varies : 0));
+    find_sums_in(g, own.otherwise, ordered);
+  }
+}
+
+constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/isolate_products.hpp
+// Gives every matrix product one shape, maps over its outputs around loops over its depth, and marks it for fusion.
+
+// ---- sdfgxx/analysis/product_size.hpp
+// Which products are worth a kernel. Plain loops over a few known cells beat any, since the C++ compiler unrolls them.
 
 // ---- sdfgxx/analysis/band.hpp
 // A band is a run of maps, each the whole body of the one before, with independent ranges. It is what `g.map` with
@@ -5260,6 +6675,947 @@ constexpr void permute_band(sdfg& g, const list<id>& band, const list<int>& orde
 
 namespace sdfgxx::detail {
 
+// A product with no more rows or columns than this is bound by memory, as that of a matrix and a vector is.
+inline constexpr int thin_side = 4;
+
+struct product_size {
+  double rows = 1, columns = 1, depth = 1;
+
+  constexpr product_size(const sdfg& g, const contraction& found) {
+    constexpr double many = 1000;
+    for (const id loop : found.outputs) {
+      const id counter = g.at(loop).value;
+      if ((g[counter].varies & found.rows) != 0) rows *= trips_of(g, counter, many);
+      if ((g[counter].varies & found.columns) != 0) columns *= trips_of(g, counter, many);
+    }
+    for (const id loop : found.sums) depth *= trips_of(g, g.at(loop).value, many);
+  }
+};
+
+constexpr bool deserves_a_kernel(const sdfg& g, const contraction& found) {
+  constexpr double fewest_terms = 2048;
+  if (g.tile_limit != 0) return found.is_of_matrices();
+  const product_size size(g, found);
+  return size.rows > thin_side && size.columns > thin_side && size.depth > thin_side &&
+         size.rows * size.columns * size.depth >= fewest_terms;
+}
+
+// Whether it streams a large matrix past a few vectors, and does nothing else that could share the pass.
+constexpr bool streams_a_matrix(const sdfg& g, const provenance& versions, const contraction& found) {
+  constexpr double shortest = 64;
+  if (found.sides() == 0 || found.sums.size() != 1 || g.at(found.sums[0]).kind != act::map) return false;
+  if (!is_real(g[found.left].type) || versions.is_in_a_map(found.anchor)) return false;
+  const product_size size(g, found);
+  if (g.tile_limit == 0 && (size.depth < shortest || (size.rows < shortest && size.columns < shortest))) return false;
+  const node matrix = g[size.rows > size.columns ? found.left : found.right];
+  if (matrix.kind != op::recalled || is_window(g, matrix.a)) return false;
+  for (const id s : g.tree(found.anchor)) {
+    const statement& own = g.at(s);
+    if (own.is_loop() && !found.outputs.contains(s) && s != found.sums[0]) return false;
+    if (own.is_write() && s != found.site && versions.parent_of(s) == found.sums[0]) return false;
+  }
+  return true;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/remove_dead_code.hpp
+// Removes every statement that nothing outside the program could notice.
+
+// ---- sdfgxx/analysis/slice.hpp
+// Which statements are needed for the sake of some others.
+
+
+namespace sdfgxx::detail {
+
+class slice {
+ public:
+  // Looks no further than `statements`, which is in program order.
+  constexpr slice(const sdfg& graph, const list<id>& statements) : g(graph) {
+    for (const id s : statements) {
+      const statement& own = g.at(s);
+      if (parent_[s] == 0) parent_.set(s, outermost);
+      if (own.is_write()) {
+        earlier_write_.set(s, last_write_[own.container]);
+        last_write_.set(own.container, s);
+      } else if (own.kind == act::declare) {
+        declaration_.set(own.container, s);
+      } else if (own.kind >= act::branch) {
+        for (const id first : {own.body, own.otherwise})
+          for (id inner = first; inner != 0; inner = g.at(inner).next) parent_.set(inner, s);
+      }
+    }
+  }
+
+  constexpr bool has(id s) const { return needed_[s] != 0; }
+  constexpr bool declares(id c) const { return declaration_[c] != 0; }
+  constexpr int expression_size() const { return expression_size_; }
+
+  constexpr void need(id s) {
+    push(s);
+    finish();
+  }
+
+  constexpr void need_cells(id c) {
+    push_writes(c);
+    finish();
+  }
+
+ private:
+  static constexpr id outermost = -1;
+
+  constexpr void push(id s) {
+    if (s > 0 && parent_[s] != 0 && needed_.visit(s)) pending_.push(s);
+  }
+
+  constexpr void push_writes(id c) {
+    if (!wanted_.visit(c)) return;
+    for (id s = last_write_[c]; s != 0; s = earlier_write_[s]) push(s);
+  }
+
+  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
+  constexpr void follow(id formula) {
+    if (formula == 0) return;
+    for (unseen_.push(formula); !unseen_.empty();) {
+      const id n = unseen_.back();
+      unseen_.pop();
+      const node& own = g[n];
+      if (!own.data || !seen_.visit(n)) continue;
+      ++expression_size_;
+      if (own.kind == op::result) push(static_cast<id>(own.immediate));
+      if (own.a != 0) unseen_.push(own.a);
+      if (own.b != 0) unseen_.push(own.b);
+      if (own.c != 0) unseen_.push(own.c);
+    }
+  }
+
+  constexpr void finish() {
+    while (!pending_.empty()) {
+      const id s = pending_.back();
+      pending_.pop();
+      const statement& own = g.at(s);
+      push(parent_[s]);
+      follow(own.is_loop() ? g.count_of(own.value) : own.value);
+      follow(own.index);
+      follow(own.combine);
+      if (own.kind == act::jump) push(own.other);
+      if (own.kind == act::declare) follow(g.containers[own.container].extents);
+      if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
+      if (own.container == 0 || own.kind == act::check) continue;
+      push(declaration_[own.container]);
+      if (own.result != 0 && declares(own.container)) push_writes(own.container);
+    }
+  }
+
+  const sdfg& g;
+  id_map parent_, declaration_, last_write_, earlier_write_;
+  id_map needed_, wanted_, seen_;
+  list<id> pending_, unseen_;
+  int expression_size_ = 0;
+};
+
+// The statements that something outside the program could notice, and those that they need.
+constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
+  slice needed(g, statements);
+  for (const id s : statements) {
+    const statement& own = g.at(s);
+    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
+    if (acts_outside || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
+  }
+  return needed;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+constexpr id keep_needed(sdfg& g, id first, const slice& needed) {
+  list<id> kept;
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (!needed.has(s)) continue;
+    kept.push(s);
+    g.change_lists(s, [&](id inner) { return keep_needed(g, inner, needed); });
+  }
+  return g.chain(kept);
+}
+
+constexpr void remove_dead_code(sdfg& g) { g.body = keep_needed(g, g.body, observable_part(g, g.everything(g.body))); }
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Writes the sum anew from its factors, after the loops that it was in. Returns the new nest.
+constexpr id move_sums_inside(sdfg& g, const contraction& found) {
+  const id top = found.sums[0];
+  const statement site = g.at(found.site), old = g.at(top);
+  list<id> outputs, sums;
+  for (const id loop : found.outputs)
+    if (g.level_of(g.at(loop).value) > g.level_of(old.value)) outputs.push(g.at(loop).value);
+  for (const id loop : found.sums) sums.push(g.at(loop).value);
+
+  builder code(g, g.level_of(old.value), old.where);
+  rewriter rewrite(g);
+  const auto renew = [&](act kind, const list<id>& counters, const auto& body) {
+    list<id> counts;
+    for (const id counter : counters) counts.push(g.count_of(counter));
+    return code.nest(kind, counts, [&](const list<id>& fresh) {
+      for (int i = 0; i < fresh.size(); ++i) rewrite.replace(counters[i], fresh[i]);
+      body();
+    });
+  };
+  const scalar type = g[site.value].type;
+  const id product = make(g, op::multiply, type, found.left, found.right);
+  const id term = found.is_subtracted ? make(g, op::negate, type, product) : product;
+  const id nest = renew(act::map, outputs, [&] {
+    renew(act::loop, sums, [&] {
+      const id value = code.evaluate(rewrite(term));
+      code.accumulate(site.container, rewrite(site.index), value);
+    });
+  });
+  code.insert_after(top);
+  g.at(nest).hint = old.hint;
+  g.at(found.site) = {.next = site.next};
+  return nest;
+}
+
+constexpr bool may_hold_a_softmax(const sdfg& g) {
+  for (const node& n : g.nodes)
+    if (n.kind == op::exp) return true;
+  return false;
+}
+
+constexpr void isolate_products(sdfg& g) {
+  const list<id> sites = product_sites(g);
+  if (sites.empty()) return;
+  const provenance versions(g);
+  list<contraction> products;
+  for (const id site : sites) {
+    const contraction found = contraction_finder(g, versions, site).find();
+    if (deserves_a_kernel(g, found)) products.push(found);
+    g.has_products = g.has_products || !products.empty() || streams_a_matrix(g, versions, found) ||
+                     (found.sides() > 0 && may_hold_a_softmax(g));
+  }
+  bool has_moved = false;
+  for (const contraction& found : products) {
+    id anchor = found.anchor;
+    if (!found.sums_innermost(g)) {
+      const id nest = move_sums_inside(g, found);
+      anchor = anchor == found.sums[0] ? nest : anchor;
+      has_moved = true;
+    } else if (band_of(g, anchor).contains(found.sums[0])) {
+      g.at(found.sums[0]).kind = act::loop;  // It leaves the band, whose order is then the outputs' alone.
+    }
+    g.at(anchor).heads = purpose::contraction;
+    g.at(anchor).axis = found.outputs.size();
+  }
+  if (has_moved) remove_dead_code(g);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/keep_rows.hpp
+// Where two loops over a row compute the same costly value, as softmax's do, the first leaves it in a private row.
+
+
+namespace sdfgxx::detail {
+
+// What a later loop has in common with an earlier one, which has the same counter.
+class common_values {
+ public:
+  constexpr common_values(sdfg& graph, id earlier, id later, const id_set& written)
+      : g(graph), earlier_(earlier), later_(later), counter_(graph.at(earlier).value), as_earlier_(graph) {
+    for (const id s : g.members(g.at(earlier).body)) note_computed(g.at(s).value);
+    for (const id s : g.members(g.at(later).body))
+      if (g.at(s).kind == act::read && !written.contains(g.owner(g.at(s).container))) match_read(s);
+  }
+
+  // Returns the declarations of the rows, which belong ahead of the earlier loop.
+  constexpr list<id> keep() {
+    for (const id s : g.members(g.at(later_).body)) {
+      const id value = with_rows(g.at(s).value);
+      g.at(s).value = value;
+    }
+    return declarations_;
+  }
+
+ private:
+  constexpr void note_computed(id n) {
+    if (!g[n].data || !computed_.visit(n)) return;
+    for (const id operand : {g[n].a, g[n].b, g[n].c}) note_computed(operand);
+  }
+
+  constexpr void match_read(id read) {
+    const id index = as_earlier_(g.at(read).index);
+    for (id s = g.at(earlier_).body; s != 0; s = g.at(s).next)
+      if (g.at(s).kind == act::read && g.at(s).container == g.at(read).container && g.at(s).index == index)
+        return as_earlier_.replace(g.at(read).result, g.at(s).result);
+  }
+
+  constexpr bool is_costly(id n) const {
+    const node& own = g[n];
+    if (!own.data || own.kind <= op::placeholder || (own.varies & g[counter_].varies) == 0) return false;
+    return cost_of(own.kind) >= cost_of(op::exp) || is_costly(own.a) || is_costly(own.b) || is_costly(own.c);
+  }
+
+  constexpr id with_rows(id n) {
+    if (!is_costly(n)) return n;
+    if (kept_[n] != 0) return kept_[n];
+    const node own = g[n];
+    const id twin = as_earlier_(n);
+    if (own.kind != op::tuple && computed_[twin] != 0) {
+      kept_.set(n, through_row(twin));
+      return kept_[n];
+    }
+    const id a = with_rows(own.a);
+    const id b = with_rows(own.b);
+    const id c = with_rows(own.c);
+    return a == own.a && b == own.b && c == own.c ? n : remake(g, own, a, b, c);
+  }
+
+  constexpr id through_row(id value) {
+    const place where = g.at(earlier_).where;
+    const int depth = g.level_of(counter_);
+    const id cell = g.prepend(counter_, 0), extents = g.prepend(g.count_of(counter_), 0);
+    const id row = g.containers.push({role::transient, g[value].type, 1, extents, g.add_text("row"), where, depth});
+    declarations_.push(g.add({.kind = act::declare, .container = row, .where = where}));
+    const id store = g.add({.kind = act::store, .container = row, .index = cell, .value = value, .where = where});
+    g.at(g.members(g.at(earlier_).body).back()).next = store;
+    const id read =
+        g.add({.kind = act::read, .container = row, .index = cell, .next = g.at(later_).body, .where = where});
+    g.at(later_).body = read;
+    const id result = g.result_of(read, depth + 1);
+    return g.at(read).result = result;
+  }
+
+  sdfg& g;
+  id earlier_, later_, counter_;
+  rewriter as_earlier_;
+  id_map computed_, kept_;
+  list<id> declarations_;
+};
+
+// A short or strided row is better served by vectors across the rows, which an array of its own would rule out.
+constexpr bool is_plain_row_loop(sdfg& g, id loop) {
+  constexpr int shortest = 32, heaviest = 128;
+  if (g.at(loop).kind != act::map || trips_of(g, g.at(loop).value, shortest) < shortest) return false;
+  for (id s = g.at(loop).body; s != 0; s = g.at(s).next) {
+    const statement own = g.at(s);
+    if (!own.is_access() || g[own.value].weight > heaviest) return false;
+    if (lane_pattern_of(g, own, g.at(loop).value).cells > reach::contiguous) return false;
+  }
+  return true;
+}
+
+constexpr id keep_rows_in(sdfg& g, id first, bool in_map) {
+  const list<id> members = g.members(first);
+  list<id> kept;
+  for (int i = 0; i < members.size(); ++i) {
+    const id earlier = members[i];
+    g.change_lists(earlier, [&](id inner) { return keep_rows_in(g, inner, in_map || g.at(earlier).kind == act::map); });
+    const bool may_lead = in_map && i + 1 < members.size() && is_plain_row_loop(g, earlier);
+    effects between;
+    for (int j = i; j < members.size() && may_lead && !between.fixed; ++j) {
+      between.add(g, effects_of(g, members[j]));
+      if (j > i && g.at(members[j]).value == g.at(earlier).value && is_plain_row_loop(g, members[j]))
+        kept.append(common_values(g, earlier, members[j], between.writes).keep());
+    }
+    kept.push(earlier);
+  }
+  return g.chain(kept);
+}
+
+constexpr void keep_rows(sdfg& g) { g.body = keep_rows_in(g, g.body, false); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/lift_products.hpp
+// Turns each matrix product into tasks, in which a kernel computes a tile.
+
+// ---- sdfgxx/passes/offer_to_library.hpp
+// Offers a whole product to a vendor's library, where nothing was fused to it. The library may decline at the call,
+// because of sizes or strides, so the tasks stand by.
+
+// ---- sdfgxx/passes/tile_product.hpp
+// Writes the product of one tile: a nest that reads both factors at even strides, as the kernels for products need.
+
+// ---- sdfgxx/passes/task_nest.hpp
+// Cuts the outputs of a sum into tasks. Each computes its sums into a private tile, and then runs the nest as it was
+// written over the same cells, with the tile in place of the sum. So whatever was fused to the sum follows from cache.
+
+// ---- sdfgxx/passes/task_arrays.hpp
+// The parts of loops that a task has, and the arrays of its own that lie along them.
+
+
+namespace sdfgxx::detail {
+
+// One loop of a sum, and the part of it that a task has.
+struct task_axis {
+  id loop = 0, counter = 0;
+  id size = 0;  // Of a task's part. None if it is the whole.
+  id origin = 0, count = 0;
+};
+
+using task_axes = list<task_axis>;
+
+template <std::copyable T>
+constexpr list<T> operator+(list<T> first, const list<T>& second) {
+  first.append(second);
+  return first;
+}
+
+constexpr task_axis whole_axis(sdfg& g, id counter, id loop = 0) {
+  return {loop, counter, 0, g.integer(0), g.count_of(counter)};
+}
+
+constexpr task_axis part_of_axis(sdfg& g, task_axis whole, id number, id size) {
+  const id skipped = product_of(g, number, size);
+  whole.origin = sum_of(g, whole.origin, skipped);
+  whole.count = lesser_of(g, difference_of(g, whole.count, skipped), size);
+  return whole;
+}
+
+// Packed arrays of any rank. Axes beyond a container's limit are folded into its last.
+class task_arrays {
+ public:
+  constexpr explicit task_arrays(sdfg& graph) : g(graph) {}
+
+  constexpr id declare(builder& code, scalar type, const char* name, const task_axes& axes) {
+    list<id> extents;
+    for (const task_axis& axis : axes) extents.push(at_least(g, axis.count, 0));
+    const id unfolded = g.tuple(extents);
+    for (; extents.size() > max_rank; extents.pop())
+      extents[max_rank - 1] = product_of(g, extents[max_rank - 1], extents.back());
+    const id array = code.declare(type, g.add_text(name), g.tuple(extents));
+    shapes_.set(array, unfolded);
+    return array;
+  }
+
+  constexpr id index_in(id array, list<id> positions) const {
+    for (int axis = max_rank; axis < positions.size(); ++axis) {
+      const id outer = product_of(g, positions[max_rank - 1], g.item(shapes_[array], axis));
+      positions[max_rank - 1] = sum_of(g, outer, positions[axis]);
+    }
+    return g.tuple(positions.begin(), g.containers[array].rank);
+  }
+
+  constexpr id read(builder& code, id array, const list<id>& at) const { return code.read(array, index_in(array, at)); }
+  constexpr void store(builder& code, id array, const list<id>& at, id value) const {
+    code.store(array, index_in(array, at), value);
+  }
+
+ protected:
+  sdfg& g;
+
+ private:
+  id_map shapes_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/tile_maps.hpp
+// Follows `.tile`: a band runs over tiles, and inside it another runs over the cells of one tile.
+
+
+namespace sdfgxx::detail {
+
+constexpr int deepest_level(const sdfg& g, id root) {
+  int deepest = 0;
+  for (const id s : g.tree(root))
+    if (g.at(s).is_loop() && g.level_of(g.at(s).value) > deepest) deepest = g.level_of(g.at(s).value);
+  return deepest;
+}
+
+// The band's statements become the loops over tiles. A range with no tile size stays whole inside.
+// Returns whether there was anything to tile.
+constexpr bool tile_band(sdfg& g, const list<id>& band) {
+  list<statement> outer, inner;
+  for (const id s : band) inner.push(g.at(s));
+  for (const statement& range : inner)
+    if (range.hint.tile != 0) outer.push(range);
+  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return false;
+
+  const int level = g.level_of(inner[0].value);
+  rewriter rewrite(g);
+  for (int p = 0, tiled = 0; p < inner.size(); ++p) {
+    const id old = inner[p].value, size = g.integer(inner[p].hint.tile);
+    id count = g.count_of(old), origin = g.integer(0);
+    if (inner[p].hint.tile != 0) {
+      const id tiles = make(g, op::floor_div, scalar::i64, shifted(g, count, inner[p].hint.tile - 1), size);
+      outer[tiled].value = g.counter(level + tiled, tiles);
+      origin = product_of(g, outer[tiled++].value, size);
+      count = make(g, op::min, scalar::i64, difference_of(g, count, origin), size);
+    }
+    inner[p].value = g.counter(level + outer.size() + p, count);
+    rewrite.replace(old, sum_of(g, origin, inner[p].value));
+  }
+  id body = inner.back().body;
+  rewrite.update_list(body, level + outer.size() + inner.size());
+
+  const id next = g.at(band[0]).next;
+  outer.append(inner);
+  for (int p = outer.size() - 1; p >= 0; --p) {
+    statement& range = outer[p];
+    range.hint.tile = 0;
+    range.body = body;
+    range.next = p == 0 ? next : 0;
+    p == 0 ? void(g.at(band[0]) = range) : void(body = g.add(range));
+  }
+  return true;
+}
+
+constexpr void tile_maps_in(sdfg& g, id first) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::map && tile_band(g, band_of(g, s))) g.notes.push({verdict::tiled, s});
+    tile_maps_in(g, g.at(s).body);
+    tile_maps_in(g, g.at(s).otherwise);
+  }
+}
+
+constexpr void tile_maps(sdfg& g) { tile_maps_in(g, g.body); }
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class task_nest : public task_arrays {
+ public:
+  task_axes batches, rows, columns, depth;  // Batches that tasks cut up are left out: they have one each.
+  rewriter position;                        // From the sum's own counters to those of the statements being written.
+
+  constexpr task_nest(sdfg& graph, const contraction& found) : task_arrays(graph), position(graph), found_(found) {
+    for (const id loop : found.outputs) {
+      const id outer = band_.empty() ? 0 : band_.back();
+      if (outer == 0 || (g.at(outer).body == loop && g.at(loop).next == 0)) band_.push(loop);
+      const level_mask bit = g[g.at(loop).value].varies;
+      if ((bit & (found.rows | found.columns)) == 0 && band_.back() == loop) continue;
+      ((bit & found.rows) != 0 ? rows : (bit & found.columns) != 0 ? columns : batches).push(whole(loop));
+    }
+    for (const id loop : found.sums) depth.push(whole(loop));
+  }
+
+  static constexpr bool has_room(const sdfg& g, const contraction& found) {
+    return deepest_level(g, found.anchor) + found.outputs.size() + 5 < max_levels;
+  }
+
+  constexpr id cells_of(const task_axes& axes) const {
+    id cells = g.integer(1);
+    for (const task_axis& axis : axes) cells = product_of(g, cells, axis.count);
+    return cells;
+  }
+
+  // Of the band, which is all that can be dealt out.
+  constexpr id iterations() const {
+    id cells = g.integer(1);
+    for (const id loop : band_) cells = product_of(g, cells, g.count_of(g.at(loop).value));
+    return cells;
+  }
+
+  constexpr id limited(int64_t size) const { return g.integer(g.tile_limit != 0 ? g.tile_limit : size); }
+
+  // Gives a task about `limit` cells of these axes, filling the innermost first.
+  constexpr void cut(task_axes& axes, id limit) const {
+    id inner_cells = g.integer(1);
+    for (int i = axes.size() - 1; i >= 0; --i) {
+      if (band_.contains(axes[i].loop)) axes[i].size = tile_size(g, quotient_of(g, limit, at_least(g, inner_cells, 1)));
+      inner_cells = product_of(g, inner_cells, axes[i].count);
+    }
+  }
+
+  // A nest over a task's part of the axes. The body gets the index within that part.
+  template <std::invocable<const list<id>&> Body>
+  constexpr id sweep(builder& code, act kind, const task_axes& axes, const Body& body) {
+    list<id> counts;
+    for (const task_axis& axis : axes) counts.push(axis.count);
+    return code.nest(kind, counts, [&](const list<id>& counters) {
+      for (int i = 0; i < axes.size(); ++i) position.replace(axes[i].counter, sum_of(g, axes[i].origin, counters[i]));
+      body(counters);
+    });
+  }
+
+  // Valid once they are built.
+  constexpr id tasks() const { return tasks_; }
+
+  // `compute` writes what fills the tile. `take` gives a sum, from its index along the batches, rows and columns.
+  template <std::invocable<builder&> Compute, std::invocable<builder&, const list<id>&> Take>
+  constexpr void build(const Compute& compute, const Take& take) {
+    const statement old = g.at(found_.anchor);
+    builder code(g, g.level_of(old.value), g.at(found_.site).where);
+    list<id> counts;
+    for (const id loop : band_) {
+      const id count = g.count_of(g.at(loop).value);
+      counts.push(axis_of(loop) != nullptr ? parts_of(g, count, axis_of(loop)->size) : count);
+      tasks_ = product_of(g, tasks_, counts.back());
+    }
+    code.nest(act::map, counts, [&](const list<id>& tasks) {
+      for (int i = 0; i < band_.size(); ++i) place_task(band_[i], tasks[i]);
+      compute(code);
+      follow_up(code, take);
+    });
+    code.replace(found_.anchor);
+    g.at(found_.anchor).heads = purpose::tasks;
+    g.at(found_.anchor).hint = old.hint;
+    g.at(found_.anchor).where = old.where;
+  }
+
+  // Whether the nest as it was written would have read any factor in this task.
+  constexpr id has_cells() const {
+    id holds = g.truth(true);
+    for (const task_axes* axes : {&batches, &rows, &columns})
+      for (const task_axis& axis : *axes)
+        if (axis.size == 0) holds = both(g, holds, is_less(g, g.integer(0), axis.count));
+    return holds;
+  }
+
+ private:
+  constexpr task_axis whole(id loop) const { return whole_axis(g, g.at(loop).value, loop); }
+
+  constexpr task_axis* axis_of(id loop) {
+    for (task_axes* axes : {&rows, &columns})
+      for (task_axis& axis : *axes)
+        if (axis.loop == loop) return &axis;
+    return nullptr;
+  }
+
+  constexpr void place_task(id loop, id task) {
+    task_axis* const axis = axis_of(loop);
+    if (axis == nullptr) return position.replace(g.at(loop).value, task);
+    *axis = part_of_axis(g, *axis, task, axis->size);
+  }
+
+  template <std::invocable<builder&, const list<id>&> Take>
+  constexpr void follow_up(builder& code, const Take& take) {
+    task_axes cut_axes;
+    for (const id loop : band_)
+      if (axis_of(loop) != nullptr) cut_axes.push(*axis_of(loop));
+    sweep(code, act::map, cut_axes, [&](const list<id>& counters) {
+      rewriter moved(g);
+      for (const id loop : band_) moved.replace(g.at(loop).value, position(g.at(loop).value));
+      moved.update_list(g.at(band_.back()).body, code.depth());
+      id_map local;
+      for (int i = 0; i < cut_axes.size(); ++i) local.set(cut_axes[i].loop, counters[i]);
+      list<id> index;
+      for (const task_axes* axes : {&batches, &rows, &columns})
+        for (const task_axis& axis : *axes) index.push(axis.size != 0 ? local[axis.loop] : g.at(axis.loop).value);
+      replace_sum(index, take);
+      code.adopt(g.at(band_.back()).body);
+    });
+  }
+
+  template <std::invocable<builder&, const list<id>&> Take>
+  constexpr void replace_sum(const list<id>& index, const Take& take) {
+    const statement site = g.at(found_.site);
+    builder code(g, g.level_of(g.at(found_.sums[0]).value), site.where);
+    id has_terms = g.truth(true);  // Without any, the target need not exist.
+    for (const task_axis& axis : depth)
+      if (!g.containers[site.container].is_variable())
+        has_terms = both(g, has_terms, is_less(g, g.integer(0), g.count_of(axis.counter)));
+    code.when(has_terms, [&] {
+      const id sum = take(code, index);
+      code.accumulate(site.container, site.index, found_.is_subtracted ? make(g, op::negate, g[sum].type, sum) : sum);
+    });
+    code.insert_after(found_.sums[0]);
+    g.at(found_.site) = {.next = site.next};
+  }
+
+  const contraction& found_;
+  list<id> band_;  // The outputs that are nested perfectly, from the anchor in.
+  id tasks_ = g.integer(1);
+};
+
+constexpr id thread_count(sdfg& g) {
+  if (g.threads == 0) g.threads = g.containers.push({.kind = role::symbol, .name = g.add_text("threads")});
+  return g.parameter(g.threads);
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Whether an index moves in even steps along each of the axes.
+constexpr bool moves_evenly(sdfg& g, id index, const task_axes& axes) {
+  level_mask all = 0;
+  for (const task_axis& axis : axes) all |= g[axis.counter].varies;
+  for (const id position : g.items(index)) {
+    if (g[position].data && (g[position].varies & all) != 0) return false;
+    for (const task_axis& axis : axes) {
+      const id slope = slope_of(g, position, axis.counter);
+      if (slope == 0 || (g[slope].varies & all) != 0) return false;
+    }
+  }
+  return true;
+}
+
+class tile_product {
+ public:
+  constexpr tile_product(sdfg& graph, task_nest& nest, builder& code) : g(graph), nest_(nest), code_(code) {}
+
+  // Whether the kernel can read a factor where it lies.
+  static constexpr bool is_plain(sdfg& g, id factor, const task_axes& axes) {
+    return g[factor].kind == op::recalled && g[factor].a != 0 && moves_evenly(g, g[factor].a, axes);
+  }
+
+  constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
+    nest_.sweep(code_, act::map, axes,
+                [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
+  }
+
+  struct shape {
+    task_axes rows, columns, depth;
+  };
+
+  // A factor that is not plain is first computed into an array of the task's own.
+  template <std::invocable<const list<id>&> Index>
+  constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
+    const operand first = prepared(left, axes.rows + axes.depth);
+    const operand second = prepared(right, axes.depth + axes.columns);
+    const id head = nest_.sweep(code_, act::map, axes.rows + axes.columns, [&](const list<id>& cell) {
+      const id index = index_of(cell);
+      if (overwrites) code_.store(tile, index, nothing(tile));
+      nest_.sweep(code_, act::loop, axes.depth, [&](const list<id>& step) {
+        const list<id> row(cell.begin(), axes.rows.size()), column(cell.begin() + row.size(), axes.columns.size());
+        const id x = read(first, row + step), y = read(second, step + column);
+        code_.accumulate(tile, index, g.intern({.kind = op::multiply, .type = g[x].type, .a = x, .b = y}));
+      });
+    });
+    if (head == 0) return 0;
+    g.at(head).heads = purpose::product;
+    g.at(head).axis = axes.rows.size();
+    return head;
+  }
+
+  constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
+    multiply_into(
+        tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
+  }
+
+  // Stands for the cells of a task's own array, whose axes are those of the factor.
+  static constexpr id whole(sdfg& g, id array) { return g.placeholder(array, g.containers[array].type); }
+
+ private:
+  struct operand {
+    id formula = 0, array = 0;
+  };
+
+  constexpr id nothing(id tile) { return identity_of(g, operator_for(g, op::add, g.containers[tile].type)); }
+
+  constexpr operand prepared(id factor, const task_axes& axes) {
+    if (g[factor].kind == op::placeholder) return {0, static_cast<id>(g[factor].immediate)};
+    if (is_plain(g, factor, axes)) return {factor};
+    const id array = nest_.declare(code_, g[factor].type, "factor", axes);
+    nest_.sweep(code_, act::map, axes,
+                [&](const list<id>& at) { nest_.store(code_, array, at, code_.evaluate(nest_.position(factor))); });
+    return {0, array};
+  }
+
+  constexpr id read(const operand& from, const list<id>& index) {
+    return from.array != 0 ? nest_.read(code_, from.array, index) : code_.evaluate(nest_.position(from.formula));
+  }
+
+  sdfg& g;
+  task_nest& nest_;
+  builder& code_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Where the sums of a nest go, if it does nothing else.
+struct plain_target {
+  id container = 0, index = 0;
+  bool overwrites = false;
+};
+
+constexpr plain_target plain_target_of(sdfg& g, const contraction& found) {
+  const statement site = g.at(found.site);
+  const bool is_held = g.containers[site.container].is_variable();
+  const id zero = constant(g, g.containers[site.container].type, {});
+  plain_target target;
+  id sum = 0;  // What the variable holds at the end.
+  for (id s = g.at(found.outputs.back()).body; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    const bool is_at_site = own.container == site.container && own.index == site.index;
+    const bool hands_over = own.is_write() && sum != 0 && own.value == sum && own.result == 0 && own.next == 0 &&
+                            (own.kind == act::store || own.combine == site.combine);
+    if (own.kind == act::store && is_at_site && own.value == zero && own.next == found.sums[0]) {
+      target.overwrites = true;
+    } else if (own.kind == act::read && is_at_site && is_held && target.overwrites) {
+      sum = own.result;
+    } else if (hands_over) {
+      return {own.container, own.index, own.kind == act::store};
+    } else if (s != found.sums[0] && own.kind != act::declare) {
+      return {};
+    }
+  }
+  if (is_held || g.containers[site.container].depth > g.level_of(g.at(found.anchor).value)) return {};
+  return {site.container, site.index, target.overwrites};
+}
+
+constexpr bool suits_a_library(sdfg& g, const contraction& found, const task_nest& nest) {
+  if (!g.uses_blas || found.is_subtracted || is_integer(g[found.left].type)) return false;
+  if (found.outputs.size() != 2 || found.sums.size() != 1 || !found.is_of_matrices()) return false;
+  if (band_of(g, found.anchor).size() != 2 || g.at(found.anchor).hint.schedule != schedule::automatic) return false;
+  for (const id s : g.everything(g.at(found.sums[0]).body))
+    if (s != found.site && g.at(s).kind != act::read) return false;
+  return tile_product::is_plain(g, found.left, nest.rows + nest.depth) &&
+         tile_product::is_plain(g, found.right, nest.depth + nest.columns);
+}
+
+// The product as one nest, in no list yet; none if it is not plain.
+constexpr id library_nest(sdfg& g, const contraction& found) {
+  task_nest nest(g, found);
+  if (!suits_a_library(g, found, nest)) return 0;
+  const plain_target target = plain_target_of(g, found);
+  if (target.index == 0 || !moves_evenly(g, target.index, nest.rows + nest.columns)) return 0;
+  builder code(g, g.level_of(g.at(found.anchor).value), g.at(found.anchor).where);
+  return tile_product(g, nest, code)
+      .multiply_into(
+          target.container, [&](const list<id>&) { return nest.position(target.index); },
+          {nest.rows, nest.columns, nest.depth}, found.left, found.right, target.overwrites);
+}
+
+// The condition never holds. Only a target that knows what the branch is for takes its first side.
+constexpr void offer_to_library(sdfg& g, id nest, id tasks) {
+  statement fallback = g.at(tasks);
+  const id next = std::exchange(fallback.next, 0), otherwise = g.add(fallback);
+  const id never = is_less(g, thread_count(g), g.integer(0));
+  g.at(tasks) = {.kind = act::branch,
+                 .value = never,
+                 .next = next,
+                 .body = nest,
+                 .otherwise = otherwise,
+                 .heads = purpose::library,
+                 .where = fallback.where};
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class product_lifter {
+ public:
+  constexpr product_lifter(sdfg& graph, const contraction& found) : g(graph), found_(found), nest_(graph, found) {}
+
+  constexpr void lift() {
+    computes_left_ = !tile_product::is_plain(g, found_.left, nest_.rows + nest_.depth);
+    computes_right_ = !tile_product::is_plain(g, found_.right, nest_.depth + nest_.columns);
+    choose_sizes();
+    nest_.build([&](builder& code) { compute(code); },
+                [&](builder& code, const list<id>& index) { return nest_.read(code, tile_, index); });
+    g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
+  }
+
+ private:
+  // A tile stays in the second cache. Sizes are multiples of the register tiles.
+  static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
+  static constexpr int64_t tasks_per_thread = 3, thin_grain = 16, longest_stretch = 4096;
+
+  // Each column of tiles computes the left factor again, so then they are wider.
+  constexpr void choose_sizes() {
+    const int64_t stretch = computes_left_ ? 2 : 1;
+    const id width = choose_width(most_columns * stretch);
+    nest_.cut(nest_.columns, width);
+    const id columns = at_least(g, nest_.cells_of(nest_.columns), 1);
+    const bool has_whole_rows = nest_.columns[0].size == 0;
+    const id per_row = has_whole_rows ? g.integer(1) : lesser_of(g, columns, width);
+    const id shares = product_of(g, per_row, scaled(g, thread_count(g), tasks_per_thread * fewest_rows));
+    const id fair = scaled(g, at_least(g, quotient_of(g, nest_.iterations(), shares), 1), fewest_rows);
+    nest_.cut(nest_.rows, lesser_of(g, fair, nest_.limited(has_whole_rows ? 2 * fewest_rows : most_rows / stretch)));
+  }
+
+  // A thin product reuses nothing, so each thread takes one long stretch of each row.
+  constexpr id choose_width(int64_t usual) {
+    if (g.tile_limit != 0 || computes_right_) return nest_.limited(usual);
+    const id share =
+        parts_of(g, nest_.iterations(),
+                 product_of(g, thread_count(g), scaled(g, at_least(g, nest_.cells_of(nest_.rows), 1), thin_grain)));
+    const id stretch = lesser_of(g, scaled(g, at_least(g, share, 1), thin_grain), g.integer(longest_stretch));
+    const id is_thin = is_at_most(g, nest_.cells_of(nest_.rows), g.integer(thin_side));
+    return make(g, op::select, scalar::i64, is_thin, stretch, g.integer(usual));
+  }
+
+  constexpr void compute(builder& code) {
+    tile_ = nest_.declare(code, g[found_.left].type, "tile", nest_.batches + nest_.rows + nest_.columns);
+    tile_product product(g, nest_, code);
+    code.when(nest_.has_cells(), [&] {
+      nest_.sweep(code, act::loop, nest_.batches, [&](const list<id>& batch) {
+        tile_product::shape axes{nest_.rows, nest_.columns, nest_.depth};
+        if (!computes_left_ && !computes_right_)
+          return product.multiply(tile_, batch, axes, found_.left, found_.right, true);
+        product.clear(tile_, batch, axes.rows + axes.columns);
+        in_slices(code, axes.depth, [&] { product.multiply(tile_, batch, axes, found_.left, found_.right, false); });
+      });
+    });
+  }
+
+  // Computed factors are held for only a slice of the depth at a time.
+  template <std::invocable Body>
+  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
+    task_axis& outer = depth[0];
+    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
+    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
+    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
+      outer = part_of_axis(g, outer, slice, size);
+      body();
+    });
+  }
+
+  sdfg& g;
+  const contraction& found_;
+  task_nest nest_;
+  bool computes_left_ = false, computes_right_ = false;
+  id tile_ = 0;
+};
+
+// Calls `lift` with each sum that `find` gives an anchor for. Those that share loops take turns.
+template <std::invocable<const provenance&, const contraction&> Find, class Lift>
+  requires std::invocable<Lift, std::invoke_result_t<Find, const provenance&, const contraction&>>
+constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift) {
+  for (list<id> waiting = product_sites(g); !waiting.empty();) {
+    const provenance versions(g);
+    list<std::invoke_result_t<Find, const provenance&, const contraction&>> chosen;
+    list<id> later;
+    id_set taken;
+    for (const id site : waiting) {
+      const contraction found = contraction_finder(g, versions, site).find();
+      if (found.anchor == 0 || !found.sums_innermost(g) || !task_nest::has_room(g, found)) continue;
+      const auto match = find(versions, found);
+      if (match.anchor == 0) continue;
+      id_set covered;
+      for (const id s : g.tree(match.anchor)) covered.insert(s);
+      taken.shared_with(covered) != 0 ? later.push(site) : chosen.push(match);
+      taken.insert(covered);
+    }
+    for (const auto& match : chosen) lift(match);
+    waiting = later;
+  }
+}
+
+constexpr void lift_products(sdfg& g) {
+  if (!g.has_products) return;
+  id_set in_maps;
+  const auto find = [&](const provenance& versions, contraction found) {
+    if (versions.is_in_a_map(found.anchor)) in_maps.insert(found.anchor);
+    if (!deserves_a_kernel(g, found) && !streams_a_matrix(g, versions, found)) found.anchor = 0;
+    return found;
+  };
+  for_each_contraction(g, find, [&](const contraction& found) {
+    const id whole = in_maps.contains(found.anchor) ? 0 : library_nest(g, found);
+    product_lifter(g, found).lift();
+    if (whole != 0) offer_to_library(g, whole, found.anchor);
+  });
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/merge_maps.hpp
+// Merges maps whose iterations pair up: producer with consumer, map with reduction, or side by side. It merges the
+// outermost ranges and then does the same inside, so two nests merge as deep as they can.
+
+#include <utility>
+
+// ---- sdfgxx/passes/alignment.hpp
+// Whether, and how, the iterations of two maps pair up so that one map can run both.
+
+
+namespace sdfgxx::detail {
+
 struct map_summary {
   id statement = 0;
   effects does;
@@ -5270,6 +7626,7 @@ struct alignment {
   id container = 0;   // That flows between the maps, or stands in the way.
   int position = 0;   // Which range of the second map's band pairs with the first map.
   int64_t shift = 0;  // Its iteration k goes with the first's iteration k + shift.
+  list<int> order{};  // Of the second band, if the two must merge several ranges deep at once.
 };
 
 // Beyond this, the guards that uneven ranges need would idle too much of a short range.
@@ -5286,6 +7643,7 @@ class aligner {
         a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
     if (a.no_fusion || b.no_fusion || schedules_differ) return {verdict::refused_by_hint};
     const id link = first_.does.conflict_with(second_.does);
+    if (holds_product(first_) || holds_product(second_)) return find_whole_bands(link);
     const bool related = link != 0 || first_.does.reads.shared_with(second_.does.reads) != 0;
     if (!related && first_.does.accesses.size() + second_.does.accesses.size() > max_streams)
       return {verdict::too_wide};
@@ -5309,6 +7667,34 @@ class aligner {
  private:
   static constexpr int max_streams =
       16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
+
+  constexpr bool holds_product(const map_summary& map) const {
+    return g.at(map.statement).heads == purpose::contraction;
+  }
+
+  // A product runs in tiles, so it takes in only what pairs up with it cell by cell.
+  constexpr alignment find_whole_bands(id link) {
+    const list<id> ranges = band_of(g, first_.statement), others = band_of(g, second_.statement);
+    alignment found{verdict::splits_product, link};
+    if (link == 0 || ranges.size() != others.size()) return found;
+    for (const map_summary* map : {&first_, &second_})
+      if (map->does.checks || map->does.jumps || (holds_product(*map) && g.at(map->statement).axis != ranges.size()))
+        return found;
+    for (const id range : ranges) {
+      const id counter = g.at(range).value;
+      int position = 0;
+      for (; position < others.size(); ++position) {
+        const statement other = g.at(others[position]);
+        if (found.order.contains(position) || g.count_of(other.value) != g.count_of(counter)) continue;
+        if (other.hint.tile + g.at(range).hint.tile != 0) continue;
+        if (obstacle_to({counter, other.value, g.level_of(counter_)}) == 0) break;
+      }
+      if (position == others.size()) return found;
+      found.order.push(position);
+    }
+    found.outcome = verdict::merged;
+    return found;
+  }
 
   constexpr bool ranges_match(id other, bool uneven) {
     const id own = g.count_of(counter_), theirs = g.count_of(other);
@@ -5397,8 +7783,8 @@ class map_merger {
       const bool is_needed = candidate.does.conflict_with(prerequisites) != 0;
       blocked = blocked || candidate.does.fixed;
       if (g.at(candidate.statement).kind == act::map) {
-        const alignment found =
-            blocked || is_needed ? alignment{verdict::separated, link} : aligner(g, candidate, map).find(uneven_);
+        alignment found{verdict::separated, link};
+        if (!blocked && !is_needed) found = aligner(g, candidate, map).find(uneven_);
         if (found.outcome == verdict::merged || (uneven_ && (link != 0 || seen == 0)))
           g.notes.push({found.outcome, candidate.statement, map.statement, found.container});
         if (found.outcome == verdict::merged) return merge(done, i, map, found, moves_up), true;
@@ -5415,22 +7801,42 @@ class map_merger {
   constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how,
                        const id_set& moves_up) {
     const id first = done[partner].statement, second = map.statement;
-    if (how.position != 0) bring_to_front(band_of(g, second), how.position);
-    const bool is_even = how.shift == 0 && g.at(first).value == g.at(second).value;
-    if (!is_even) cover_both(first, second, how.shift);
-    id last = last_member_[first] != 0 && is_even ? last_member_[first] : g.at(first).body;
-    while (g.at(last).next != 0) last = g.at(last).next;
-    (last != 0 ? g.at(last).next : g.at(first).body) = g.at(second).body;
-    last_member_.set(first, last);
+    const bool was_even =
+        how.order.empty() ? merge_outermost(first, second, how) : merge_bands(first, second, how.order);
     inherit_hints(g.at(first).hint, g.at(second).hint);
     // Accesses that were alike, and so listed once, may differ after the move.
-    is_even ? done[partner].does.add(g, map.does) : void(done[partner].does = effects_of(g, first));
+    was_even ? done[partner].does.add(g, map.does) : void(done[partner].does = effects_of(g, first));
 
     for (int i = partner + 1; i < done.size(); ++i) {
       if (!moves_up.contains(i)) continue;
       for (int j = i; j > partner; --j) std::swap(done[j], done[j - 1]);
       ++partner;
     }
+  }
+
+  // These two return whether the ranges were the same.
+  constexpr bool merge_outermost(id first, id second, const alignment& how) {
+    if (how.position != 0) bring_to_front(band_of(g, second), how.position);
+    const bool is_even = how.shift == 0 && g.at(first).value == g.at(second).value;
+    if (!is_even) cover_both(first, second, how.shift);
+    append_body(first, second, is_even);
+    return is_even;
+  }
+
+  constexpr bool merge_bands(id first, id second, const list<int>& order) {
+    const list<id> ranges = band_of(g, first), others = band_of(g, second);
+    permute_band(g, others, order);
+    append_body(ranges.back(), others.back(), false);
+    g.at(first).heads = purpose::contraction;
+    g.at(first).axis = ranges.size();
+    return true;
+  }
+
+  constexpr void append_body(id first, id second, bool resumes) {
+    id last = last_member_[first] != 0 && resumes ? last_member_[first] : g.at(first).body;
+    while (g.at(last).next != 0) last = g.at(last).next;
+    (last != 0 ? g.at(last).next : g.at(first).body) = g.at(second).body;
+    last_member_.set(first, last);
   }
 
   static constexpr void inherit_hints(hints& kept, const hints& other) {
@@ -5746,99 +8152,6 @@ constexpr void place_checks(sdfg& g, bool check_data) { check_placer(g, check_da
 // ---- sdfgxx/passes/producer.hpp
 // The part of a map that computes one cell of a transient, and copies of it for use elsewhere.
 
-// ---- sdfgxx/analysis/slice.hpp
-// Which statements are needed for the sake of some others.
-
-
-namespace sdfgxx::detail {
-
-class slice {
- public:
-  // Looks no further than `statements`, which is in program order.
-  constexpr slice(const sdfg& graph, const list<id>& statements) : g(graph) {
-    for (const id s : statements) {
-      const statement& own = g.at(s);
-      if (parent_[s] == 0) parent_.set(s, outermost);
-      if (own.is_write()) {
-        earlier_write_.set(s, last_write_[own.container]);
-        last_write_.set(own.container, s);
-      } else if (own.kind == act::declare) {
-        declaration_.set(own.container, s);
-      } else if (own.kind >= act::branch) {
-        for (const id first : {own.body, own.otherwise})
-          for (id inner = first; inner != 0; inner = g.at(inner).next) parent_.set(inner, s);
-      }
-    }
-  }
-
-  constexpr bool has(id s) const { return needed_[s] != 0; }
-  constexpr bool declares(id c) const { return declaration_[c] != 0; }
-  constexpr int expression_size() const { return expression_size_; }
-
-  constexpr void need(id s) {
-    push(s);
-    finish();
-  }
-
-  constexpr void need_cells(id c) {
-    push_writes(c);
-    finish();
-  }
-
- private:
-  static constexpr id outermost = -1;
-
-  constexpr void push(id s) {
-    if (s > 0 && parent_[s] != 0 && needed_.visit(s)) pending_.push(s);
-  }
-
-  constexpr void push_writes(id c) {
-    if (!wanted_.visit(c)) return;
-    for (id s = last_write_[c]; s != 0; s = earlier_write_[s]) push(s);
-  }
-
-  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
-  constexpr void follow(id formula) {
-    if (formula == 0) return;
-    for (unseen_.push(formula); !unseen_.empty();) {
-      const id n = unseen_.back();
-      unseen_.pop();
-      const node& own = g[n];
-      if (!own.data || !seen_.visit(n)) continue;
-      ++expression_size_;
-      if (own.kind == op::result) push(static_cast<id>(own.immediate));
-      if (own.a != 0) unseen_.push(own.a);
-      if (own.b != 0) unseen_.push(own.b);
-      if (own.c != 0) unseen_.push(own.c);
-    }
-  }
-
-  constexpr void finish() {
-    while (!pending_.empty()) {
-      const id s = pending_.back();
-      pending_.pop();
-      const statement& own = g.at(s);
-      push(parent_[s]);
-      follow(own.is_loop() ? g.count_of(own.value) : own.value);
-      follow(own.index);
-      follow(own.combine);
-      if (own.kind == act::jump) push(own.other);
-      if (own.kind == act::declare) follow(g.containers[own.container].extents);
-      if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
-      if (own.container == 0 || own.kind == act::check) continue;
-      push(declaration_[own.container]);
-      if (own.result != 0 && declares(own.container)) push_writes(own.container);
-    }
-  }
-
-  const sdfg& g;
-  id_map parent_, declaration_, last_write_, earlier_write_;
-  id_map needed_, wanted_, seen_;
-  list<id> pending_, unseen_;
-  int expression_size_ = 0;
-};
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -5848,6 +8161,7 @@ class producer {
   double cost = 0;  // Of one cell.
   int size = 0;
   int nesting = 0;  // No copy adds more levels than this.
+  bool has_other_results = false;
 
   constexpr producer(sdfg& graph, id map, id product) : producer(graph, graph.tree(map), product) {}
 
@@ -5910,6 +8224,7 @@ class producer {
     for (const id s : statements) {
       const statement& own = g.at(s);
       if (act::measure <= own.kind && own.kind <= act::jump) regular_ = false;
+      if (own.is_write() && own.container != product && !needed_.declares(own.container)) has_other_results = true;
       if (!own.is_access() || own.container != product) continue;
       regular_ = regular_ && (index_ == 0 || own.index == index_);
       index_ = own.index;
@@ -6054,6 +8369,7 @@ class recomputer {
   constexpr verdict judge_order(const list<id>& members, const list<effects>& does, int at, const list<int>& consumers,
                                 const producer& source) const {
     if (g.at(members[at]).hint.no_fusion) return verdict::refused_by_hint;
+    if (g.at(members[at]).heads == purpose::contraction) return verdict::splits_product;
     if (!source.is_regular()) return verdict::irregular_producer;
     for (int i = at; i <= consumers.back(); ++i) {
       const bool consumes = consumers.contains(i);
@@ -6077,7 +8393,8 @@ class recomputer {
       for (const id s : g.tree(members[i]))
         reads_in_reach += g.at(s).kind == act::read && g.at(s).container == outcome.container ? 1 : 0;
 
-    const double extra = source.cost <= 1 ? 0 : source.cost * (found.uses - 1);
+    const bool stays = source.has_other_results && source.nesting > 0;  // They may well need the same inner loop.
+    const double extra = source.cost <= 1 ? 0 : source.cost * (found.uses - (stays ? 0 : 1));
     const bool too_large = source.size > max_producer_size || source.size * found.reads > max_copied_size;
     outcome.figure = static_cast<int64_t>(extra < 1e18 ? extra : 1e18);
     if (!found.covered || reads_in_reach < reads_[outcome.container]) {
@@ -6099,7 +8416,7 @@ class recomputer {
       found.cells.push(own.index);
     }
     if (own.kind < act::branch) return;
-    const int facts = found.proof.facts();
+    const int facts = found.proof.facts(), cells = found.cells.size();
     if (own.is_loop()) found.counters.push(own.value);
     for (const bool truth : {true, false}) {
       const id first = truth ? own.body : own.otherwise;
@@ -6107,7 +8424,9 @@ class recomputer {
       for (id inner = first; inner != 0; inner = g.at(inner).next) look_at(inner, c, source, found);
       found.proof.forget_after(facts);
     }
-    if (own.is_loop()) found.counters.pop();
+    if (!own.is_loop()) return;
+    found.counters.pop();
+    found.cells.truncate(cells);  // The next loop has the same indices, but cannot share the values.
   }
 
   // Each axis takes up one loop, the longest that moves it. Every other loop reads the same cells again.
@@ -6212,34 +8531,6 @@ constexpr id remove_copies_in(sdfg& g, id first) {
 }
 
 constexpr void remove_copies(sdfg& g) { g.body = remove_copies_in(g, g.body); }
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/remove_dead_code.hpp
-// Removes every statement that nothing outside the program could notice.
-
-
-namespace sdfgxx::detail {
-
-constexpr id keep_needed(sdfg& g, id first, const slice& needed) {
-  list<id> kept;
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (!needed.has(s)) continue;
-    kept.push(s);
-    g.change_lists(s, [&](id inner) { return keep_needed(g, inner, needed); });
-  }
-  return g.chain(kept);
-}
-
-constexpr void remove_dead_code(sdfg& g) {
-  const list<id> all = g.everything(g.body);
-  slice needed(g, all);
-  for (const id s : all) {
-    const statement& own = g.at(s);
-    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
-    if (acts_outside || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
-  }
-  g.body = keep_needed(g, g.body, needed);
-}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/resolve_references.hpp
@@ -6587,68 +8878,6 @@ constexpr void simplify(sdfg& g) { g.body = simplifier(g).simplify_list(g.body, 
 // Where each iteration of a map walks down a column, cuts the map into strips and moves it inside that loop, so that
 // memory is read along rows. The iterations' variables become arrays as long as a strip.
 
-// ---- sdfgxx/passes/tile_maps.hpp
-// Follows `.tile`: a band runs over tiles, and inside it another runs over the cells of one tile.
-
-
-namespace sdfgxx::detail {
-
-constexpr int deepest_level(const sdfg& g, id root) {
-  int deepest = 0;
-  for (const id s : g.tree(root))
-    if (g.at(s).is_loop() && g.level_of(g.at(s).value) > deepest) deepest = g.level_of(g.at(s).value);
-  return deepest;
-}
-
-// The band's statements become the loops over tiles. A range with no tile size stays whole inside.
-// Returns whether there was anything to tile.
-constexpr bool tile_band(sdfg& g, const list<id>& band) {
-  list<statement> outer, inner;
-  for (const id s : band) inner.push(g.at(s));
-  for (const statement& range : inner)
-    if (range.hint.tile != 0) outer.push(range);
-  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return false;
-
-  const int level = g.level_of(inner[0].value);
-  rewriter rewrite(g);
-  for (int p = 0, tiled = 0; p < inner.size(); ++p) {
-    const id old = inner[p].value, size = g.integer(inner[p].hint.tile);
-    id count = g.count_of(old), origin = g.integer(0);
-    if (inner[p].hint.tile != 0) {
-      const id tiles = make(g, op::floor_div, scalar::i64, shifted(g, count, inner[p].hint.tile - 1), size);
-      outer[tiled].value = g.counter(level + tiled, tiles);
-      origin = product_of(g, outer[tiled++].value, size);
-      count = make(g, op::min, scalar::i64, difference_of(g, count, origin), size);
-    }
-    inner[p].value = g.counter(level + outer.size() + p, count);
-    rewrite.replace(old, sum_of(g, origin, inner[p].value));
-  }
-  id body = inner.back().body;
-  rewrite.update_list(body, level + outer.size() + inner.size());
-
-  const id next = g.at(band[0]).next;
-  outer.append(inner);
-  for (int p = outer.size() - 1; p >= 0; --p) {
-    statement& range = outer[p];
-    range.hint.tile = 0;
-    range.body = body;
-    range.next = p == 0 ? next : 0;
-    p == 0 ? void(g.at(band[0]) = range) : void(body = g.add(range));
-  }
-  return true;
-}
-
-constexpr void tile_maps_in(sdfg& g, id first) {
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::map && tile_band(g, band_of(g, s))) g.notes.push({verdict::tiled, s});
-    tile_maps_in(g, g.at(s).body);
-    tile_maps_in(g, g.at(s).otherwise);
-  }
-}
-
-constexpr void tile_maps(sdfg& g) { tile_maps_in(g, g.body); }
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -6707,7 +8936,7 @@ class map_sinker {
 
   constexpr bool walks_down_columns(id loop) const {
     const statement& own = g.at(loop);
-    if (own.kind != act::map && own.kind != act::loop) return false;
+    if ((own.kind != act::map && own.kind != act::loop) || own.heads != purpose::none) return false;
     if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, strip) < shortest_loop) return false;
     bool gains = false;
     for (const id s : g.everything(own.body)) {
@@ -6816,6 +9045,7 @@ class map_sinker {
 
 constexpr void sink_maps_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
     if (is_free && map_sinker(g, s).pays()) {
@@ -6828,6 +9058,737 @@ constexpr void sink_maps_in(sdfg& g, id first) {
 }
 
 constexpr void sink_maps(sdfg& g) { sink_maps_in(g, g.body); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/tile_attention.hpp
+// Turns attention into tasks, each of which takes some queries through the keys, a block at a time. The statements that
+// made the whole matrix of scores are then dead, unless the program has another use for them.
+
+// ---- sdfgxx/analysis/visibility.hpp
+// Where a score is minus infinity whatever the data, as a condition on a whole tile.
+
+
+namespace sdfgxx::detail {
+
+class visibility {
+ public:
+  constexpr explicit visibility(sdfg& graph) : g(graph) {}
+
+  // A cell that must not be read.
+  constexpr void rule_out(id cell) { unreadable_.push(cell); }
+
+  // In the tile, `counter` runs from `first` to `last`.
+  constexpr void span(id counter, id first, id last) {
+    lowest_.set(counter, first);
+    highest_.set(counter, last);
+    spanned_ |= g[counter].varies;
+  }
+
+  // Holds only if the score is hidden throughout the tile. What is added to a hidden score is taken to be finite.
+  constexpr id hides(id score, bool may_read = true) {
+    const node n = g[score];
+    if (n.kind == op::constant) return g.truth(score == extreme_of(g, n.type, false));
+    if (n.kind == op::cast && is_real(g[n.a].type)) return hides(n.a, may_read);
+    if (n.kind == op::subtract || ((n.kind == op::multiply || n.kind == op::divide) && is_positive(n.b)))
+      return hides(n.a, may_read);
+    if (n.kind == op::multiply && is_positive(n.a)) return hides(n.b, may_read);
+    if (n.kind == op::add) {
+      const id first = hides(n.a, may_read);
+      return either(g, first, hides(n.b, may_read));
+    }
+    if (n.kind != op::select && n.kind != op::guarded) return g.truth(false);
+    const bool sides_may_read = may_read && n.kind == op::select;
+    const id taken = hides(n.b, sides_may_read), other = hides(n.c, sides_may_read);
+    const id by_taken = both(g, always(n.a, true, may_read), taken);
+    const id by_other = both(g, always(n.a, false, may_read), other);
+    const id by_one = either(g, by_taken, by_other);
+    return either(g, by_one, both(g, taken, other));
+  }
+
+ private:
+  constexpr bool is_positive(id factor) const {
+    const node& n = g[factor];
+    if (n.kind == op::constant) return n.immediate > 0 && is_finite(real_of(n));
+    if (n.kind == op::cast) return is_real(g[n.a].type) ? is_positive(n.a) : g[n.a].nonnegative && n.levels == 0;
+    if (n.kind == op::sqrt) return is_positive(n.a);
+    return (n.kind == op::divide || n.kind == op::multiply) && is_positive(n.a) && is_positive(n.b);
+  }
+
+  constexpr bool is_fixed(id n, bool may_read) const {
+    if ((g[n].varies & spanned_) != 0 || (g[n].data && !may_read)) return false;
+    bool is_readable = true;
+    for_each_recalled(g, n, [&](id cell, bool) { is_readable = is_readable && !unreadable_.contains(cell); });
+    return is_readable;
+  }
+
+  // Holds only if `condition` is `truth` throughout the tile.
+  constexpr id always(id condition, bool truth, bool may_read) {
+    const node n = g[condition];
+    if (is_fixed(condition, may_read)) return truth ? condition : negation(g, condition);
+    if (n.kind == op::logical_not) return always(n.a, !truth, may_read);
+    if (n.kind == op::bit_and || n.kind == op::bit_or) {
+      const id first = always(n.a, truth, may_read), second = always(n.b, truth, may_read);
+      return (n.kind == op::bit_and) == truth ? both(g, first, second) : either(g, first, second);
+    }
+    if (n.kind < op::less || n.kind > op::equal || g[n.a].type != scalar::i64) return g.truth(false);
+    if (n.kind != op::equal)
+      return truth ? lies_below(n.a, n.b, n.kind, may_read)
+                   : lies_below(n.b, n.a, n.kind == op::less ? op::less_equal : op::less, may_read);
+    if (truth) return g.truth(false);
+    const id below = lies_below(n.a, n.b, op::less, may_read);
+    return either(g, below, lies_below(n.b, n.a, op::less, may_read));
+  }
+
+  constexpr id lies_below(id a, id b, op comparison, bool may_read) {
+    const id highest = bound(a, true, may_read), lowest = bound(b, false, may_read);
+    return highest != 0 && lowest != 0 ? make(g, comparison, scalar::boolean, highest, lowest) : g.truth(false);
+  }
+
+  // An upper or a lower bound on an index, or none.
+  constexpr id bound(id index, bool upper, bool may_read) {
+    const node n = g[index];
+    if (is_fixed(index, may_read)) return index;
+    if (n.kind == op::counter) return (upper ? highest_ : lowest_)[index];
+    if (n.kind == op::abs) {
+      const id as_is = bound(n.a, upper, may_read), opposite = bound(scaled(g, n.a, -1), upper, may_read);
+      return as_is != 0 && opposite != 0 ? greater_of(g, as_is, opposite) : 0;
+    }
+    const bool divides =
+        (n.kind == op::divide || n.kind == op::floor_div) && g.is_constant(n.b) && g[n.b].immediate > 0;
+    const bool is_sum = n.kind == op::offset || (n.kind == op::term && is_moderate(n.immediate));
+    if (!divides && !is_sum && n.kind != op::min && n.kind != op::max) return 0;
+    const id a = bound(n.a, upper != (n.kind == op::term && n.immediate < 0), may_read);
+    const id b = n.b != 0 ? bound(n.b, upper, may_read) : 0;
+    return a != 0 && (b != 0 || n.b == 0) ? remake(g, n, a, b, 0) : 0;
+  }
+
+  // A larger coefficient is there to wrap around.
+  static constexpr bool is_moderate(int64_t coefficient) { return -65'536 <= coefficient && coefficient <= 65'536; }
+
+  sdfg& g;
+  id_map lowest_, highest_;
+  list<id> unreadable_;
+  level_mask spanned_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/choose_attention.hpp
+// Decides which sums are tiled as attention, and how many of the loops around each its tasks take in.
+
+// ---- sdfgxx/analysis/attention.hpp
+// Finds attention: a sum over keys of weight * value, whose weights are exp(score - the largest score), perhaps scaled.
+
+// ---- sdfgxx/analysis/scores.hpp
+// Takes the formula of a score apart into matrix products, and element-wise work that can be done on a tile of them.
+
+
+namespace sdfgxx::detail {
+
+// The sum of query * key over `counter`.
+struct dot_product {
+  id cell = 0;  // What stands for it in the formula.
+  id counter = 0, query = 0, key = 0;
+};
+
+// A reduction for each query, such as its norm, that fusion has left no array for. A tile works it out again.
+struct query_pile {
+  id cell = 0;
+  opened_pile pile{};
+};
+
+// `formula`, with the nodes that `replacements` names replaced.
+constexpr id substituted(sdfg& g, id formula, const id_map& replacements) {
+  const node n = g[formula];
+  if (formula != 0 && replacements[formula] != 0) return replacements[formula];
+  if (!n.data || n.kind <= op::placeholder) return formula;
+  const id a = substituted(g, n.a, replacements), b = substituted(g, n.b, replacements);
+  return remake(g, n, a, b, substituted(g, n.c, replacements));
+}
+
+class score_parser {
+ public:
+  list<dot_product> dots;
+  list<query_pile> piles;
+
+  // The scores are needed in `anchor`, for the counter `keys` and the loops `queries`.
+  constexpr score_parser(sdfg& graph, recaller& memory, id anchor, id keys, level_mask queries)
+      : g(graph), memory_(memory), anchor_(anchor), keys_(keys), queries_(queries) {}
+
+  // The same value, from dot products and cells that can be read in the anchor; or none.
+  constexpr id parse(id formula, bool is_guarded = false) {
+    const node n = g[formula];
+    if (!n.data || n.kind <= op::placeholder) return formula;
+    const id stored = memory_.cell_holding(formula);
+    const bool is_matrix = (n.varies & g[keys_].varies) != 0 && (queries_ == 0 || (n.varies & queries_) != 0);
+    if (stored != 0 && !is_matrix && reads_cells(formula)) return stored;
+    const int known = dots.size();
+    const id parsed =
+        n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
+    if (parsed == 0) dots.truncate(known);
+    return parsed != 0 ? parsed : stored;
+  }
+
+ private:
+  static constexpr int max_dots = 3;
+
+  constexpr bool reads_cells(id formula) const {
+    bool any = false;
+    for_each_recalled(g, formula, [&](id, bool) { any = true; });
+    return any;
+  }
+
+  constexpr id parse_operands(const node& n, bool is_guarded) {
+    id operands[] = {n.a, n.b, n.c};
+    for (id& operand : operands) {
+      const bool is_side = n.kind == op::guarded && &operand != operands;
+      if (operand != 0 && (operand = parse(operand, is_guarded || is_side)) == 0) return 0;
+    }
+    return remake(g, n, operands[0], operands[1], operands[2]);
+  }
+
+  constexpr id parse_cell(id cell, bool is_matrix, bool is_guarded) {
+    if (const id sum = is_matrix ? parse_dot(cell, is_guarded) : 0) return sum;
+    if (memory_.can_read_in(cell, anchor_)) return cell;
+    if (is_guarded || (g[cell].varies & g[keys_].varies) != 0) return 0;
+    const opened_pile pile = open(cell);
+    if (!g.is_constant(pile.start) || (g[pile.combine].levels & ~placeholder_bit) != 0) return 0;
+    piles.push({cell, pile});
+    return cell;
+  }
+
+  // Empty unless a tile can run the loop.
+  constexpr opened_pile open(id cell) {
+    const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
+    const node length = g[g.count_of(pile.counter)];
+    const bool can_run =
+        !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
+    return can_run ? pile : opened_pile{};
+  }
+
+  constexpr id parse_dot(id cell, bool is_guarded) {
+    const scalar type = g[cell].type;
+    const opened_pile pile = open(cell);
+    if (pile.combine != operator_for(g, op::add, type) || !has_product_kernel(type)) return 0;
+    const factor_list terms(g, pile.term);
+    const auto is_of_key = [&](id factor) { return (g[factor].varies & g[keys_].varies) != 0; };
+    const id query = terms.product([&](id factor) { return !is_of_key(factor); });
+    const dot_product dot{cell, pile.counter, query, terms.product(is_of_key)};
+    if (dot.query == 0 || dot.key == 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
+    const id start = parse(pile.start, is_guarded);
+    if (start == 0 || dots.size() == max_dots) return 0;
+    bool is_known = false;
+    for (const dot_product& other : dots) is_known = is_known || other.cell == cell;
+    if (!is_known) dots.push(dot);
+    return make(g, op::add, type, start, cell);
+  }
+
+  // A tile computes a product also where the program would not have.
+  constexpr bool is_always_safe(id term) const {
+    bool is_safe = true;
+    prover proof(g);
+    for_each_recalled(g, term, [&](id cell, bool) {
+      const container from = g.containers[container_of(g, cell)];
+      is_safe = is_safe && (from.is_read_only() || from.kind == role::inout);
+      for (int axis = 0; axis < from.rank && is_safe; ++axis)
+        is_safe = proof.within(g.item(g[cell].a, axis), g.item(from.extents, axis));
+    });
+    return is_safe;
+  }
+
+  constexpr int anchor_level() const { return g.level_of(g.at(anchor_).value); }
+
+  sdfg& g;
+  recaller& memory_;
+  id anchor_, keys_;
+  level_mask queries_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The weights are the left factor, so the rows are the queries, and the one sum is over the keys.
+struct attention : contraction {
+  id score = 0;
+  list<dot_product> dots{};
+  list<query_pile> piles{};
+  id peak = 0, lowest_peak = 0;          // The cell with the largest score, and what that starts from.
+  bool spares_hidden_rows = false;       // A peak of minus infinity is not subtracted.
+  id per_query = 0, per_key = 0;         // The other factors of a weight.
+  list<id> totals{};                     // The cells in `per_query` with the sum of the exponentials.
+  list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
+};
+
+class attention_finder {
+ public:
+  constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
+      : g(graph),
+        versions_(versions),
+        product_(product),
+        keys_(graph.at(product.sums[0]).value),
+        memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
+
+  // Returns no anchor if it is not attention.
+  constexpr attention find() {
+    const id term = product_.is_subtracted ? g[g.at(product_.site).value].a : g.at(product_.site).value;
+    if (product_.sums.size() != 1 || !is_real(g[term].type)) return {};
+    if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
+    const node written = g[term];
+    if (written.kind == op::multiply && (match(written.a, written.b, 0) || match(written.b, written.a, 0)))
+      return found_;
+    const node dividend = g[written.a];
+    if (written.kind != op::divide || dividend.kind != op::multiply) return {};
+    if (match(dividend.a, dividend.b, written.b) || match(dividend.b, dividend.a, written.b)) return found_;
+    return {};
+  }
+
+ private:
+  static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
+
+  constexpr bool match(id weights, id values, id divisor) {
+    found_ = {product_};
+    if (divisor != 0) weights = make(g, op::divide, g[weights].type, weights, divisor);
+    found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
+    found_.left = memory_.recall(weights, product_.site, sight::everything);
+    if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
+
+    score_parser parser(g, memory_, found_.anchor, keys_, outputs_only_in(found_.left, g[found_.right].varies));
+    found_.score = parser.parse(g[g[exponential_].a].a);
+    found_.dots = parser.dots;
+    found_.piles = parser.piles;
+    if (found_.score == 0 || !memory_.can_read_in(found_.per_key, found_.anchor) || !knows_cells_of_queries())
+      return false;
+    level_mask of_keys = g[found_.right].varies;
+    for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
+    found_.rows = outputs_only_in(found_.left, of_keys);
+    found_.columns = outputs_only_in(found_.right, g[found_.left].varies);
+    find_reads_of_statistics();
+    return (found_.rows | found_.columns) != 0;
+  }
+
+  // The innermost few, if there are too many.
+  constexpr level_mask outputs_only_in(id factor, level_mask others) const {
+    level_mask loops = 0;
+    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[factor].varies & ~others;
+    while (std::popcount(loops) > max_product_axes) loops &= loops - 1;
+    return loops;
+  }
+
+  constexpr bool match_weights() {
+    const factor_list factors(g, found_.left);
+    exponential_ = 0;
+    int copies = 0;
+    const id only = factors.product([&](id factor) {
+      if (exponential_ == 0 && match_exponential(g[factor])) exponential_ = factor;
+      copies += factor == exponential_ ? 1 : 0;
+      return factor == exponential_;
+    });
+    if (copies != 1 || only != exponential_) return false;
+    const auto others = [&](bool along_keys) {
+      const id product = factors.product([&](id factor) {
+        return factor != exponential_ && ((g[factor].varies & g[keys_].varies) != 0) == along_keys;
+      });
+      return product != 0 ? product : g.real(1, g[exponential_].type);
+    };
+    found_.per_key = others(true);
+    found_.per_query = others(false);
+    return true;
+  }
+
+  constexpr bool match_exponential(node n) {
+    if (n.kind != op::exp || g[n.a].kind != op::subtract || (n.varies & g[keys_].varies) == 0) return false;
+    const id score = g[n.a].a, shift = g[n.a].b;
+    const node choice = g[shift];
+    found_.spares_hidden_rows = choice.kind == op::select || choice.kind == op::guarded;
+    found_.peak = found_.spares_hidden_rows ? choice.c : shift;
+    if (found_.spares_hidden_rows &&
+        (choice.a != is_equal(g, choice.c, extreme_of(g, n.type, false)) || !is_real_zero(choice.b)))
+      return false;
+    found_.lowest_peak = over_keys(found_.peak, op::max, score).start;
+    return g.is_constant(found_.lowest_peak);
+  }
+
+  constexpr bool is_real_zero(id n) const { return g.is_constant(n) && is_zero(real_of(g[n])); }
+
+  // Empty unless the cell combines just these terms.
+  constexpr opened_pile over_keys(id cell, op kind, id term) {
+    if (g[cell].type != g[term].type || (g[cell].varies & g[keys_].varies) != 0) return {};
+    const opened_pile pile = memory_.open(cell, g.level_of(keys_), sight::everything);
+    const bool is_same =
+        pile.counter == keys_ && pile.term == term && pile.combine == operator_for(g, kind, g[term].type);
+    return is_same ? pile : opened_pile{};
+  }
+
+  constexpr bool is_total(id cell) { return is_real_zero(over_keys(cell, op::add, exponential_).start); }
+
+  constexpr bool knows_cells_of_queries() {
+    bool knows_all = true;
+    for_each_recalled(g, found_.per_query, [&](id cell, bool) {
+      if (is_total(cell)) {
+        found_.totals.push(cell);
+      } else if (cell != found_.peak) {
+        knows_all = knows_all && memory_.can_read_in(cell, found_.anchor);
+      }
+    });
+    return knows_all;
+  }
+
+  // A program may divide by the total after the product. Unless the tile answers that read, all scores are still made.
+  constexpr void find_reads_of_statistics() {
+    const list<id> in_sum = g.tree(found_.sums[0]);
+    for (const id s : g.tree(found_.anchor)) {
+      const statement own = g.at(s);
+      if (own.kind != act::read || !g.containers[own.container].is_scratch() || in_sum.contains(s)) continue;
+      if ((g[own.result].levels >> g.level_of(keys_)) != 0) continue;
+      const id cell = memory_.recall(own.result, s, sight::everything);
+      if (cell == 0 || (g[cell].varies & ~g[found_.peak].varies) != 0) continue;
+      if (cell == found_.peak) found_.peak_reads.push(s);
+      if (is_total(cell)) found_.total_reads.push(s);
+    }
+  }
+
+  sdfg& g;
+  const provenance& versions_;
+  const contraction product_;
+  const id keys_;
+  recaller memory_;
+  attention found_;
+  id exponential_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The product with the band around it too; no anchor if there is none. A program that takes one query at a time
+// has its queries there.
+constexpr contraction with_band_around(const sdfg& g, const provenance& versions, contraction product) {
+  level_mask counts_use = 0;
+  for (const id loop : product.outputs + product.sums) counts_use |= g[g.count_of(g.at(loop).value)].levels;
+  list<id> band;
+  for (id loop = versions.parent_of(product.anchor); g.at(loop).kind == act::map; loop = versions.parent_of(loop)) {
+    const statement& own = g.at(loop);
+    const bool is_perfect = band.empty() || (own.body == band[0] && g.at(band[0]).next == 0);
+    if (!is_perfect || own.hint.tile != 0 || versions.holds_fence(loop) || (counts_use & g[own.value].varies) != 0)
+      break;
+    counts_use |= g[g.count_of(own.value)].levels;
+    band = list<id>(&loop, 1) + band;
+  }
+  product.anchor = band.empty() ? 0 : band[0];
+  product.outputs = band + product.outputs;
+  return product;
+}
+
+// Whether the program would still make every score, for another use than this sum.
+constexpr bool needs_scores_anyway(sdfg& g, const provenance& versions, const attention& found) {
+  const list<id> answered = found.peak_reads + found.total_reads;
+  list<id> containers;
+  for (const id s : answered) containers.push(std::exchange(g.at(s).container, 0));
+  list<id> others;
+  for (const id s : g.everything(g.body))
+    if (s != found.site) others.push(s);
+  const bool is_needed = observable_part(g, others).has(versions[version_in(g, found.peak)].statement);
+  for (int i = 0; i < answered.size(); ++i) g.at(answered[i]).container = containers[i];
+  return is_needed;
+}
+
+// No anchor if the sum is better left to the other passes.
+constexpr attention choose_attention(sdfg& g, const provenance& versions, const contraction& product) {
+  if (product.outputs.empty() || band_of(g, product.anchor).size() < product.outputs.size()) return {};
+  if (g.at(product.anchor).hint.no_fusion) return {};
+  attention found;
+  if (!product.is_of_matrices()) {
+    const contraction wider = with_band_around(g, versions, product);
+    if (wider.anchor != 0 && task_nest::has_room(g, wider)) found = attention_finder(g, versions, wider).find();
+    for (const id loop : product.outputs)
+      if ((g[g.at(loop).value].varies & found.columns) == 0) found.anchor = 0;
+  }
+  if (found.anchor == 0) found = attention_finder(g, versions, product).find();
+  if (found.anchor == 0 || !needs_scores_anyway(g, versions, found)) return found;
+  g.notes.push({verdict::scores_needed, versions[version_in(g, found.peak)].statement, found.anchor});
+  return {};
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/running_softmax.hpp
+// Writes the arithmetic of a softmax that sees its scores a block at a time. For each query it keeps the largest score
+// so far, and sums that are relative to that score. Each split of the keys has its own, and they are joined at the end.
+
+
+namespace sdfgxx::detail {
+
+class running_softmax {
+ public:
+  id peaks = 0, totals = 0, sums = 0;
+
+  constexpr running_softmax(sdfg& graph, const attention& found, task_nest& nest)
+      : g(graph), found_(found), nest_(nest), type_(graph[found.score].type) {}
+
+  constexpr void declare(builder& code, id splits) {
+    const task_axis split{.count = splits};
+    const task_axes per_query = task_axes(&split, 1) + nest_.rows;
+    peaks = nest_.declare(code, type_, "peaks", per_query);
+    totals = nest_.declare(code, type_, "totals", per_query);
+    sums = nest_.declare(code, type_, "weighted sums", per_query + nest_.columns);
+  }
+
+  constexpr void start(builder& code, id split) {
+    for_each_query(code, split, [&](const list<id>& query) {
+      nest_.store(code, peaks, query, found_.lowest_peak);
+      nest_.store(code, totals, query, number(0));
+      for_each_sum(code, query, [&](const list<id>& cell) { nest_.store(code, sums, cell, number(-0.0)); });
+    });
+  }
+
+  // Fills a query's row of `weights`. `score_at` gives the score for an index into that array.
+  template <std::invocable Start, std::invocable<const list<id>&> Score>
+  constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query,
+                         const Score& score_at) {
+    for_each_query(code, split, [&](const list<id>& query) {
+      start_query();
+      const list<id> row(query.begin() + 1, query.size() - 1);
+      const id old_peak = nest_.read(code, peaks, query), largest = code.variable(old_peak);
+      nest_.sweep(code, act::map, keys, [&](const list<id>& key) {
+        const id score = score_at(row + key);
+        nest_.store(code, weights, row + key, score);
+        code.accumulate(largest, 0, score, op::max);
+      });
+      const id peak = code.read(largest), fading = relative(old_peak, peak);
+      const id total = code.variable(times(nest_.read(code, totals, query), fading));
+      nest_.sweep(code, act::map, keys, [&](const list<id>& key) {
+        const id weight = relative(nest_.read(code, weights, row + key), peak);
+        code.accumulate(total, 0, weight);
+        nest_.store(code, weights, row + key, times(weight, code.evaluate(nest_.position(found_.per_key))));
+      });
+      nest_.store(code, peaks, query, peak);
+      nest_.store(code, totals, query, code.read(total));
+      scale_sums(code, query, fading);
+    });
+  }
+
+  // Adds another split to the first.
+  constexpr void join(builder& code, id split) {
+    for_each_query(code, g.integer(0), [&](const list<id>& query) {
+      const id own = nest_.read(code, peaks, query), other = nest_.read(code, peaks, in_split(query, split));
+      const id peak = greater_of(g, own, other);
+      const auto add_up = [&](id array, const list<id>& cell) {
+        const id first = times(nest_.read(code, array, cell), relative(own, peak));
+        const id second = times(nest_.read(code, array, in_split(cell, split)), relative(other, peak));
+        nest_.store(code, array, cell, make(g, op::add, type_, first, second));
+      };
+      nest_.store(code, peaks, query, peak);
+      add_up(totals, query);
+      for_each_sum(code, query, [&](const list<id>& cell) { add_up(sums, cell); });
+    });
+  }
+
+  // Applies the factors that had to wait for the total. With no keys, the program never did.
+  constexpr void finish(builder& code) {
+    code.when(is_less(g, g.integer(0), g.count_of(nest_.depth[0].counter)), [&] {
+      for_each_query(code, g.integer(0), [&](const list<id>& query) {
+        const id peak = nest_.read(code, peaks, query);
+        const id total = as_written(nest_.read(code, totals, query), peak);
+        nest_.store(code, totals, query, total);
+        id_map known;
+        known.set(nest_.position(found_.peak), peak);
+        for (const id cell : found_.totals) known.set(nest_.position(cell), total);
+        scale_sums(code, query,
+                   as_written(code.evaluate(substituted(g, nest_.position(found_.per_query), known)), peak));
+      });
+    });
+  }
+
+ private:
+  constexpr id number(double x) { return g.real(x, type_); }
+  constexpr id times(id a, id b) { return make(g, op::multiply, type_, a, b); }
+  constexpr id is_hidden(id peak) { return is_equal(g, peak, extreme_of(g, type_, false)); }
+
+  // The peak so far may be minus infinity even where the last is not.
+  constexpr id relative(id score, id peak) {
+    const id shift = make(g, op::select, type_, is_hidden(peak), number(0), peak);
+    return make(g, op::exp, type_, make(g, op::subtract, type_, score, shift));
+  }
+
+  // A program that subtracts a peak of minus infinity gets NaN.
+  constexpr id as_written(id value, id peak) {
+    if (found_.spares_hidden_rows) return value;
+    const id not_a_number = make(g, op::subtract, type_, peak, peak);
+    return make(g, op::select, type_, is_hidden(peak), not_a_number, value);
+  }
+
+  static constexpr list<id> in_split(list<id> index, id split) {
+    index[0] = split;
+    return index;
+  }
+
+  template <std::invocable<const list<id>&> Body>
+  constexpr void for_each_query(builder& code, id split, const Body& body) {
+    nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
+  }
+
+  template <std::invocable<const list<id>&> Body>
+  constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
+    nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
+  }
+
+  constexpr void scale_sums(builder& code, const list<id>& query, id factor) {
+    const id held = code.read(code.variable(factor));
+    for_each_sum(code, query, [&](const list<id>& cell) {
+      nest_.store(code, sums, cell, times(nest_.read(code, sums, cell), held));
+    });
+  }
+
+  sdfg& g;
+  const attention& found_;
+  task_nest& nest_;
+  const scalar type_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class attention_tiler {
+ public:
+  constexpr attention_tiler(sdfg& graph, const attention& found)
+      : g(graph), found_(found), nest_(graph, found), softmax_(graph, found, nest_) {}
+
+  constexpr void tile() {
+    nest_.cut(nest_.rows, nest_.limited(queries_at_once));
+    nest_.cut(nest_.columns, nest_.limited(most_columns));
+    nest_.build([&](builder& code) { compute(code); },
+                [&](builder& code, const list<id>& index) { return take(code, index); });
+    g.notes.push({verdict::attention_tiled, found_.anchor, 0, 0, skips_keys_ ? 1 : 0});
+  }
+
+ private:
+  // The scores of a block stay in the second cache. Sizes are multiples of the register tiles.
+  static constexpr int64_t queries_at_once = 96, keys_at_once = 384, keys_per_step = 48, most_columns = 768;
+
+  constexpr void compute(builder& code) {
+    const task_axis keys = nest_.depth[0];
+    const id splits = count_splits(keys.count), share = tile_size(g, parts_of(g, keys.count, splits));
+    softmax_.declare(code, splits);
+    const id head = code.loop(act::map, splits, [&](id split) {
+      const id origin = product_of(g, split, share);
+      run_split(code, split,
+                {keys.loop, keys.counter, 0, origin, lesser_of(g, difference_of(g, keys.count, origin), share)});
+    });
+    g.at(head).heads = purpose::splits;
+    code.loop(act::loop, shifted(g, splits, -1), [&](id turn) { softmax_.join(code, shifted(g, turn, 1)); });
+    softmax_.finish(code);
+  }
+
+  // Threads share the keys only where the queries leave most of them idle.
+  constexpr id count_splits(id keys) {
+    const id threads = thread_count(g), one = g.integer(1);
+    const id most = lesser_of(g, threads, at_least(g, quotient_of(g, keys, nest_.limited(keys_at_once)), 1));
+    const id are_idle = is_at_most(g, scaled(g, nest_.tasks(), 2), threads);
+    return tile_size(g, make(g, op::select, scalar::i64, are_idle, most, one));
+  }
+
+  constexpr void run_split(builder& code, id split, const task_axis& keys) {
+    const id size = nest_.limited(keys_at_once);
+    const task_axis widest{.count = lesser_of(g, nest_.depth[0].count, size)};
+    const task_axes shape = nest_.rows + task_axes(&widest, 1);
+    const scalar type = g[found_.score].type;
+    weights_ = nest_.declare(code, type, "scores", shape);
+    for (const dot_product& dot : found_.dots) {
+      const bool shares_cells = dots_.empty() && g[dot.cell].type == type;
+      dots_.push(shares_cells ? weights_ : nest_.declare(code, g[dot.cell].type, "products", shape));
+    }
+    softmax_.start(code, split);
+    code.loop(act::loop, parts_of(g, keys.count, size), [&](id number) {
+      const task_axis block = visible_part(code, part_of_axis(g, keys, number, size));
+      code.when(is_less(g, g.integer(0), block.count), [&] { run_block(code, split, {&block, 1}); });
+    });
+  }
+
+  constexpr void run_block(builder& code, id split, const task_axes& keys) {
+    tile_product product(g, nest_, code);
+    for (int i = 0; i < dots_.size(); ++i) {
+      const dot_product& dot = found_.dots[i];
+      const task_axis depth = whole_axis(g, dot.counter);
+      product.multiply(dots_[i], {}, {nest_.rows, keys, {&depth, 1}}, dot.query, dot.key, true);
+    }
+    id_map known;
+    const auto start_query = [&] {
+      for (const query_pile& own : found_.piles) known.set(nest_.position(own.cell), pile_up(code, own.pile));
+    };
+    softmax_.advance(code, split, keys, weights_, start_query, [&](const list<id>& index) {
+      for (int i = 0; i < dots_.size(); ++i)
+        known.set(nest_.position(found_.dots[i].cell), nest_.read(code, dots_[i], index));
+      return code.evaluate(substituted(g, nest_.position(found_.score), known));
+    });
+    product.multiply(softmax_.sums, {&split, 1}, {nest_.rows, nest_.columns, keys}, tile_product::whole(g, weights_),
+                     found_.right, false);
+  }
+
+  constexpr id pile_up(builder& code, const opened_pile& pile) {
+    const id total = code.variable(pile.start);
+    const task_axis terms = whole_axis(g, pile.counter);
+    nest_.sweep(code, act::map, {&terms, 1}, [&](const list<id>&) {
+      const id term = code.evaluate(nest_.position(pile.term));
+      code.add({.kind = act::accumulate, .container = total, .value = term, .combine = pile.combine});
+    });
+    return code.read(total);
+  }
+
+  // Holds only if no query of the task sees any of the keys.
+  constexpr id are_hidden(const task_axis& keys) {
+    visibility mask(g);
+    for (const task_axis& axis : nest_.rows + task_axes(&keys, 1))
+      mask.span(axis.counter, axis.origin, shifted(g, sum_of(g, axis.origin, axis.count), -1));
+    for (const query_pile& own : found_.piles) mask.rule_out(own.cell);
+    return mask.hides(found_.score);
+  }
+
+  // Trims the hidden keys off both ends of a block.
+  constexpr task_axis visible_part(builder& code, task_axis block) {
+    skips_keys_ = !g.is_constant(are_hidden(block), 0);
+    if (!skips_keys_) return block;
+    const id size = g.integer(g.tile_limit != 0 ? 1 : keys_per_step);
+    const id begin = code.variable(sum_of(g, block.origin, block.count)), end = code.variable(block.origin);
+    code.loop(act::loop, parts_of(g, block.count, size), [&](id number) {
+      const task_axis step = part_of_axis(g, block, number, size);
+      code.when(negation(g, code.evaluate(are_hidden(step))), [&] {
+        code.accumulate(begin, 0, step.origin, op::min);
+        code.store(end, 0, sum_of(g, step.origin, step.count));
+      });
+    });
+    block.origin = code.read(begin);
+    block.count = difference_of(g, code.read(end), block.origin);
+    return block;
+  }
+
+  constexpr id take(builder& code, const list<id>& index) {
+    const id first_split = g.integer(0);
+    const list<id> query = list<id>(&first_split, 1) + list<id>(index.begin(), nest_.rows.size());
+    const auto redirect = [&](id read, id array) {
+      g.at(read).container = array;
+      g.at(read).index = nest_.index_in(array, query);
+    };
+    for (const id read : found_.peak_reads) redirect(read, softmax_.peaks);
+    for (const id read : found_.total_reads) redirect(read, softmax_.totals);
+    return nest_.read(code, softmax_.sums, list<id>(&first_split, 1) + index);
+  }
+
+  sdfg& g;
+  const attention& found_;
+  task_nest nest_;
+  running_softmax softmax_;
+  id weights_ = 0;
+  list<id> dots_;  // An array for each dot product.
+  bool skips_keys_ = false;
+};
+
+constexpr void tile_attention(sdfg& g) {
+  if (!g.has_products) return;
+  const auto find = [&](const provenance& versions, const contraction& product) {
+    return choose_attention(g, versions, product);
+  };
+  for_each_contraction(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
+}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/widen_accumulators.hpp
@@ -6988,11 +9949,13 @@ struct pass {
 
 inline constexpr pass passes[] = {
     {"simplify", simplify, 0},
+    {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
     {"parallelise loops", parallelise_loops, 1},
     // Before fusion, so that maps typed in different orders already match.
     {"order maps", order_maps, 1, false},
     {"remove copies", remove_copies, 1},
+    {"isolate products", isolate_products, 1},
     // Merging costs nothing, so it goes before recomputing, which then sees only what is left.
     {"merge even maps", merge_even_maps, 1},
     {"simplify", simplify, 2},
@@ -7005,15 +9968,24 @@ inline constexpr pass passes[] = {
     {"remove dead code", remove_dead_code, 4},
     {"contract transients", contract_transients, 5},
     {"order maps", order_maps, 5},
-    {"sink maps", sink_maps, 5},
-    {"remove dead code", remove_dead_code, 5},
-    {"tile maps", tile_maps, 5},
-    {"share memory", share_memory, 5, false},
-    {"settle reads", settle_reads, 6, false},
-    {"choose vector loops", choose_vector_loops, 6, false},
+    // Last, since whatever was fused to a product by now runs on its tiles.
+    {"tile attention", tile_attention, 6},
+    {"remove dead code", remove_dead_code, 6},
+    {"lift products", lift_products, 7},
+    {"simplify", simplify, 8},
+    {"remove dead code", remove_dead_code, 8},
+    {"sink maps", sink_maps, 9},
+    {"keep rows", keep_rows, 9},
+    {"remove dead code", remove_dead_code, 9},
+    {"tile maps", tile_maps, 9},
+    {"share memory", share_memory, 9, false},
+    {"settle reads", settle_reads, 9, false},
+    {"choose vector loops", choose_vector_loops, 9, false},
 };
 
-inline constexpr int step_count = 7;
+inline constexpr int step_count = 10;
+// A graph with no products skips the steps from the first of these to just before the second.
+inline constexpr int first_product_step = 6, after_product_steps = 9;
 
 constexpr void run_step(sdfg& g, int step, bool optimise) {
   for (const pass& next : passes)
@@ -7101,17 +10073,33 @@ struct prepared_stage : later_stage<validated_stage<Program>> {
   }
 };
 
-template <program auto Program, bool CheckData, bool Optimise, int Steps = step_count>
+// What the optimised graph depends on, besides the program.
+struct settings {
+  bool check_data, optimise, use_blas;
+};
+
+template <program auto Program, settings With, int Steps = step_count>
+struct optimised_stage;
+
+template <program auto Program, settings With, int Step>
+constexpr int steps_run_before() {
+  if constexpr (Step == after_product_steps)
+    if (!outcome<optimised_stage<Program, With, first_product_step>>().has_products) return first_product_step;
+  return Step;
+}
+
+template <program auto Program, settings With, int Steps>
 struct optimised_stage {
-  using before = std::conditional_t<Steps == 1, prepared_stage<Program, CheckData>,
-                                    optimised_stage<Program, CheckData, Optimise, Steps - 1>>;
+  using before = std::conditional_t<Steps == 1, prepared_stage<Program, With.check_data>,
+                                    optimised_stage<Program, With, steps_run_before<Program, With, Steps - 1>()>>;
   template <sdfg_sizes Room>
   using frozen = frozen_sdfg<Room>;
 
   static constexpr sdfg_sizes guess() { return later_stage<before>::guess(); }
   static constexpr sdfg make() {
     sdfg g = outcome<before>().thaw();
-    run_step(g, Steps - 1, Optimise);
+    g.uses_blas = With.use_blas;
+    run_step(g, Steps - 1, With.optimise);
     return g;
   }
 };
@@ -7126,9 +10114,12 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
   }
 };
 
+// A library's sums depend on its threads.
 template <program auto Program, target Target, options Options>
-using final_stage = std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
-                                       optimised_stage<Program, Options.checked, Options.optimize>>;
+using final_stage =
+    std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
+                       optimised_stage<Program, settings{Options.checked, Options.optimize,
+                                                         has_blas&& Options.libraries && !Options.reproducible}>>;
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/runtime/as_view.hpp
@@ -7400,6 +10391,7 @@ inline std::string text_of(place where) { return join({where.file, ":", where.li
 
 // Variables have no name.
 SDFGXX_COMPACT inline std::string quoted_name(const sdfg_view& g, id c) {
+  if (c == 0) return "an expression";
   if (g.containers[c].name != 0) return join({"'", g.name_of(c), "'"});
   return join({"the variable from line ", g.containers[c].where.line});
 }
@@ -7407,6 +10399,7 @@ SDFGXX_COMPACT inline std::string quoted_name(const sdfg_view& g, id c) {
 SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const statement& check, int64_t first,
                                                    int64_t second) {
   const std::string array = (check.of_view ? "a view of " : "") + quoted_name(g, check.container);
+  const std::string source = check.other != 0 ? join({", from ", quoted_name(g, check.other), ","}) : "";
   switch (check.about) {
     case demand::index:
       return join({"index ", first, " is out of bounds for axis ", check.axis, " of ", array, ", of extent ", second});
@@ -7414,10 +10407,14 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
       return join({"a slice reaches index ", first, " on axis ", check.axis, " of ", array, ", of extent ", second});
     case demand::shape:
       if (check.axis < 0) return join({"cannot reshape ", first, " cells of ", array, " to ", second});
-      return join({"axis ", check.axis, " of ", array, " has extent ", first, ", but the other side has ", second});
+      return join(
+          {"axis ", check.axis, " of ", array, " has extent ", first, ", but the other side", source, " has ", second});
     case demand::size: return join({array, " has the negative extent ", first, " on axis ", check.axis});
     case demand::step: return "a range has a step of zero";
-    case demand::divisor: return "an integer is divided by zero";
+    case demand::divisor:
+      if (check.index == 0) return "an integer is divided by zero";
+      return join(
+          {"axis ", check.axis, " of ", array, " has extent ", first, ", which ", second, source, " does not divide"});
     case demand::bound: return join({"the reference ", array, " is used before it is bound"});
     case demand::writable:
       return join({"the reference ", array, " is written while it is unbound, or bound to an input"});
@@ -7557,7 +10554,7 @@ enum class code : std::uint8_t {
   streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
-  vector_loop,    // The body, for `to` from a to below b, a vector at a time. It sets the mask.
+  vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
   when_any,       // The body, if a lane of a is on.
   each_lane,      // The body, with `to` the number of each lane of the mask in turn.
   last_lane,      // to = its number
@@ -7566,8 +10563,11 @@ enum class code : std::uint8_t {
   extract,        // to = lane b of a
   insert,         // lane b of to = a
   fold,           // to = all lanes of a, where the body combines b and c into d.
+  prefetch,       // a[b], which need not exist.
+  plan_stream,    // to = c, if vectors from a[b] on are aligned. Then d is set too.
+  end_streams,    // Other threads now see what was streamed.
   load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
-  store_lanes,    // Those cells = c
+  store_lanes,    // Those cells = c. If `immediate` is 1 and d is set, they are streamed past the caches.
 
   // For the host.
   set_extent,
@@ -7581,10 +10581,22 @@ enum class code : std::uint8_t {
   fail,           // The check `immediate` has failed, with the numbers a and b.
   call,           // Foreign function `immediate`, on the entries that are its operands.
   launch,         // Kernel `immediate`.
+
+  product,          // Multiplies matrices. `immediate` is a product_shape.
+  library_product,  // The same, if the library takes it. to = whether it did
+};
+
+// The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
+// turn: a base, an offset, and a stride along each axis.
+struct product_shape {
+  std::int8_t rows = 0, columns = 0, depth = 0;  // How many axes.
+  std::int8_t overwrites = 0;
 };
 
 // As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
 inline constexpr int streamed = 1;
+// As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
+inline constexpr int rounds_first = 1;
 
 struct instruction {
   code kind = code::constant;
@@ -7615,17 +10627,21 @@ struct reduction {
   number identity{};
 };
 
-// An outermost map. The ranges of its band are the axes of a box, which the workers share out.
+// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share
+// out.
 struct kernel {
   id statement = 0;
   int fast = -1, generic = -1;    // Routines.
   int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
   int first_reduction = 0, reductions = 0;
+  int first_input = 0;  // An entry.
   int axes = 0;
   int vector_axis = -1;
   bool is_uneven = false;        // Some iterations do more than others.
   bool has_own_arrays = false;   // Its workers change entries of the table.
   bool piles_up_floats = false;  // In registers, along the last axis.
+  bool has_tasks = false;        // Each iteration is large enough to be dealt out alone.
+  bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
   bool only_generic_is_atomic = false;
   sdfgxx::schedule schedule = schedule::automatic;
 };
@@ -7637,6 +10653,7 @@ struct plan_roots {
   int host = 0;  // The routine to start with.
   int containers = 0, entries = 0;
   int host_blocks = 0, worker_blocks = 0;
+  bool packs_factors = false;  // In the last block of each worker.
   bool reproducible = false;
 };
 
@@ -7711,7 +10728,7 @@ class work_estimate {
   }
 
  private:
-  static constexpr double unknown_trips = 16, vector_speed_up = 4;
+  static constexpr double unknown_trips = 16, vector_speed_up = 4, product_speed_up = 32;
 
   struct tally {
     int operations = 1;
@@ -7729,7 +10746,8 @@ class work_estimate {
     const id turn = plus(number(body.operations / (in_vector || own.vector ? vector_speed_up : 1)), body.loops);
     const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
     is_uneven = is_uneven || count != g.count_of(own.value);
-    return times(count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips), turn);
+    const id total = times(count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips), turn);
+    return own.heads == purpose::product ? times(total, number(1 / product_speed_up)) : total;
   }
 
   constexpr void count(id first, bool in_vector, tally& into) {
@@ -7765,11 +10783,21 @@ class work_estimate {
 // Lowers control flow. A jump sets a slot to its label, and what lies on the way there runs only while that slot is
 // zero, so launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
 
+// ---- sdfgxx/passes/lower/products.hpp
+// Lowers the product of a tile to one instruction, which is told where the cells are and how far apart.
+
 // ---- sdfgxx/passes/lower/entries.hpp
 // Lowers the statements that work on the call's table: declarations, bindings, host calls and launches.
 
 // ---- sdfgxx/passes/lower/accumulations.hpp
 // Lowers accumulations. One whose cell stays put during a map piles up in a register, which is added to the cell after.
+
+// ---- sdfgxx/passes/lower/invariants.hpp
+// Computes ahead of a vector loop what is costly and the same in every turn. The C++ compiler cannot: a square root
+// may set errno, and a store may alias a read.
+
+// ---- sdfgxx/passes/lower/traffic.hpp
+// Helps vector loops with the memory beyond the caches: rows are fetched ahead, and large results are streamed.
 
 // ---- sdfgxx/passes/lower/accesses.hpp
 // Lowers reads and stores. A variable is a slot; any other cell is a base pointer and an offset.
@@ -7954,6 +10982,13 @@ class scalar_lowering : public assembler {
     return outputs;
   }
 
+  // The largest of x * s, taken from x * s, must give zero. Contracted, it gives the product's rounding error, which
+  // for a large product is enough to overflow a softmax.
+  constexpr int64_t immediate_of(const node& own) {
+    if (own.kind != op::subtract || !is_real(own.type)) return own.immediate;
+    return is_chosen_from_reads(own.b, 4) && takes_extremes() ? rounds_first : 0;
+  }
+
   const int kernel_, level_;
   id lane_counter_ = 0;      // Of the vector loop that is open.
   level_mask lane_bit_ = 0;  // Its level.
@@ -7962,6 +10997,23 @@ class scalar_lowering : public assembler {
  private:
   constexpr bool is_lowered(id n) const {
     return known(n, flavour::first_lane) != 0 || known(n, flavour::all_lanes) != 0 || known(n, flavour::one_lane) != 0;
+  }
+
+  constexpr bool is_chosen_from_reads(id n, int depth) const {
+    const node& own = g[n];
+    if (own.kind == op::result) return true;
+    if (depth == 0 || (own.kind != op::select && own.kind != op::cast && own.kind != op::min && own.kind != op::max))
+      return false;
+    return is_chosen_from_reads(own.a, depth - 1) || is_chosen_from_reads(own.b, depth - 1) ||
+           is_chosen_from_reads(own.c, depth - 1);
+  }
+
+  constexpr bool takes_extremes() {
+    for (; !takes_extremes_ && searched_ < g.statements.size(); ++searched_) {
+      const node& combine = g[g.at(searched_).combine];
+      takes_extremes_ = (combine.kind == op::min || combine.kind == op::max) && is_real(combine.type);
+    }
+    return takes_extremes_;
   }
 
   constexpr slot lower_in_lane(id n) {
@@ -7985,7 +11037,7 @@ class scalar_lowering : public assembler {
     const slot a = one_value(own.a);
     const slot b = one_value(own.b);
     const slot c = one_value(own.c);
-    const slot to = emit({code::compute, own.kind, own.type, fresh(own.type), a, b, c, 0, 0, own.immediate});
+    const slot to = emit({code::compute, own.kind, own.type, fresh(own.type), a, b, c, 0, 0, immediate_of(own)});
     remember(n, kind, to);
     return to;
   }
@@ -8017,7 +11069,7 @@ class scalar_lowering : public assembler {
     int position = 0;
     while (position < inputs.size() && inputs[position] != leaf) ++position;
     if (position == inputs.size()) inputs.push(leaf);
-    return p.made.containers + first_input_entry + position;
+    return p.made.kernels[kernel_].first_input + position;
   }
 
   constexpr slot lower_tasklet(id n, flavour kind) {
@@ -8035,6 +11087,8 @@ class scalar_lowering : public assembler {
   }
 
   int stand_ins_ = 0;
+  id searched_ = 0;
+  bool takes_extremes_ = false;
 };
 
 }  // namespace sdfgxx::detail
@@ -8102,13 +11156,43 @@ class vector_lowering : public scalar_lowering {
     return -max_slope <= step && step <= max_slope ? step : 0;
   }
 
+  constexpr bool is_linear(id n) { return !differs_by_lane(n) || small_slope(n) != 0; }
+
+  // The least or greatest of linear indices, as a distance is.
+  constexpr bool is_bent(id n) {
+    const node own = g[n];
+    return (own.kind == op::min || own.kind == op::max) && !own.data && differs_by_lane(n) &&
+           (is_linear(own.a) || is_bent(own.a)) && (is_linear(own.b) || is_bent(own.b));
+  }
+
+  // Comparisons and conversions to real numbers keep the order, so they can take the sides of a bent index one by one.
+  constexpr id straightened(const node& own) {
+    const auto formula = [&](op kind, id a, id b) { return g.intern({kind, own.type, a, b}); };
+    const node a = g[own.a], b = g[own.b];
+    if (own.kind == op::cast && is_real(own.type) && is_bent(own.a)) {
+      const bool is_distance = a.kind == op::max && g.is_constant(sum_of(g, a.a, a.b), 0);
+      const id first = formula(op::cast, a.a, 0);
+      return is_distance ? formula(op::abs, first, 0) : formula(a.kind, first, formula(op::cast, a.b, 0));
+    }
+    if (own.kind != op::less && own.kind != op::less_equal) return 0;
+    if (is_bent(own.a) && is_linear(own.b))
+      return formula(a.kind == op::max ? op::bit_and : op::bit_or, formula(own.kind, a.a, own.b),
+                     formula(own.kind, a.b, own.b));
+    if (is_bent(own.b) && is_linear(own.a))
+      return formula(b.kind == op::min ? op::bit_and : op::bit_or, formula(own.kind, own.a, b.a),
+                     formula(own.kind, own.a, b.b));
+    return 0;
+  }
+
   // A vector of 64-bit indices would halve the lanes of a loop over floats, so linear ones are kept as their first
   // lane.
   constexpr slot lower_vector(id n) {
     const node own = g[n];
-    const bool narrows = own.kind == op::cast && is_integer(own.type) && own.type != scalar::boolean;
-    if (const int64_t slope = small_slope(narrows ? own.a : n)) {
-      const slot first = one_value(n);
+    if (g[own.a].type == scalar::i64)
+      if (const id simpler = straightened(own)) return value(simpler);
+    const bool converts = own.kind == op::cast && own.type != scalar::boolean;
+    if (const int64_t slope = small_slope(converts ? own.a : n)) {
+      const slot first = one_value(is_real(own.type) ? own.a : n);
       return emit(
           {.kind = code::spread, .type = own.type, .to = fresh(own.type, true), .a = first, .immediate = slope});
     }
@@ -8125,7 +11209,7 @@ class vector_lowering : public scalar_lowering {
     const slot c = value(own.c);
     const bool divides = op::divide <= own.kind && own.kind <= op::mod;
     return emit({code::compute, own.kind, own.type, fresh(own.type, true), a, b, c, 0, 0,
-                 divides ? g[own.b].immediate : own.immediate});
+                 divides ? g[own.b].immediate : immediate_of(own)});
   }
 
   constexpr slot lower_by_lanes(id n) {
@@ -8165,6 +11249,9 @@ class access_lowering : public vector_lowering {
  protected:
   version version_ = version::generic;
   id stream_counter_ = 0;  // Of the streaming loop that is open.
+  id streamed_container_ =
+      0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  slot is_streaming_ = 0;
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
@@ -8200,7 +11287,8 @@ class access_lowering : public vector_lowering {
       emit({.kind = code::assign, .to = variable, .a = one_value(stored)});
     } else if (in_vector()) {
       if (!is_vector(value(stored))) fresh(g[stored].type, true);  // The cells must fit in a vector too.
-      emit(located_lanes(s, {.kind = code::store_lanes, .c = value(stored)}));
+      const slot streams = s.container == streamed_container_ ? is_streaming_ : 0;
+      emit(located_lanes(s, {.kind = code::store_lanes, .c = value(stored), .d = streams}));
     } else {
       emit(located(s, {.kind = code::store, .c = one_value(stored)}));
     }
@@ -8212,11 +11300,13 @@ class access_lowering : public vector_lowering {
     return operands;
   }
 
+  constexpr id base_of(id c) { return g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank}); }
+
   // Nothing that comes from the entry of a reference is kept, if the routine may bind it anew.
   template <std::invocable Locate>
   constexpr void use_entry(id c, instruction& access, const Locate& locate) {
     const auto fill_in = [&] {
-      access.a = one_value(g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank}));
+      access.a = one_value(base_of(c));
       locate();
     };
     g.containers[c].kind == role::reference && !is_outside(c) ? scoped(fill_in) : fill_in();
@@ -8308,15 +11398,183 @@ class access_lowering : public vector_lowering {
 
 namespace sdfgxx::detail {
 
-class accumulation_lowering : public access_lowering {
+class traffic_lowering : public access_lowering {
  public:
   using access_lowering::access_lowering;
+
+ protected:
+  list<id> open_loops_;  // Outermost first.
+
+  // While a row is read again from the cache, memory is idle. So the last loop to read it fetches the next row.
+  constexpr void prefetch_next_rows() {
+    if (open_loops_.size() < 2) return;
+    const id loop = open_loops_.back();
+    const statement outer = g.at(open_loops_[open_loops_.size() - 2]);
+    if (outer.kind == act::repeat || outer.body == loop) return;
+    list<id> fetched;
+    for (id s = g.at(loop).body; s != 0; s = g.at(s).next) {
+      statement read = g.at(s);
+      if (read.kind != act::read || fetched.contains(read.container) || !is_shared_row(read)) continue;
+      if (!is_read_in(outer.body, loop, read) || is_read_in(g.at(loop).next, 0, read)) continue;
+      read.index = one_turn_later(read.index, outer.value);
+      if (read.index == 0 || read.index == g.at(s).index) continue;
+      fetched.push(read.container);
+      emit(located(read, {.kind = code::prefetch}));
+    }
+  }
+
+  // An ordinary store first reads its cache line, in vain if the result is too large to stay there.
+  constexpr void plan_stream(const instruction& head) {
+    const statement store = g.at(only_store_in(open_loops_.back()));
+    if (store.kind != act::store || !is_shared_row(store) || !goes_forward(store)) return;
+    const int bytes = bytes_of(g.containers[store.container].type);
+    const id cells = cells_stored_by(store), row = g.count_of(lane_counter_);
+    const id pays = make(g, op::bit_and, scalar::boolean, reaches(cells, least_streamed_bytes / bytes),
+                         reaches(row, least_streamed_row_bytes / bytes));
+    if (bytes < 4 || g.is_constant(pays, 0) || is_touched_again(store.container)) return;
+    if (has_streamed_ == 0) has_streamed_ = fresh(scalar::boolean);
+    scoped([&] {
+      remember(lane_counter_, flavour::first_lane, head.a);
+      const slot wanted = one_value(pays);
+      is_streaming_ = fresh(scalar::boolean);
+      emit(located(store, {.kind = code::plan_stream, .to = is_streaming_, .c = wanted, .d = has_streamed_}));
+    });
+    streamed_container_ = store.container;
+  }
+
+  constexpr void end_streams() {
+    if (has_streamed_ != 0) when(has_streamed_, 1, [&] { emit({.kind = code::end_streams}); });
+  }
+
+ private:
+  // The ends of a row share their cache lines with ordinary stores, which is slow.
+  static constexpr int64_t least_streamed_bytes = 16 << 20, least_streamed_row_bytes = 1024;
+
+  constexpr id reaches(id count, int64_t least) {
+    return make(g, op::less_equal, scalar::boolean, g.integer(least), count);
+  }
+
+  constexpr bool is_shared_row(const statement& access) {
+    const container own = g.containers[access.container];
+    return own.depth <= level_ && own.kind != role::reference && own.group == 0 && !g[access.index].data &&
+           lane_pattern_of(g, access, lane_counter_).cells == reach::contiguous;
+  }
+
+  constexpr bool goes_forward(const statement& access) {
+    const id position = g.item(access.index, g.containers[access.container].contiguous_axis());
+    return g.is_constant(slope_of(g, position, lane_counter_), 1);
+  }
+
+  constexpr bool is_read_in(id first, id end, const statement& read) const {
+    for (id loop = first; loop != end && loop != 0; loop = g.at(loop).next)
+      for (id s = g.at(loop).body; s != 0; s = g.at(s).next)
+        if (g.at(s).kind == act::read && g.at(s).container == read.container && g.at(s).index == read.index)
+          return true;
+    return false;
+  }
+
+  // None if the index is not linear in the counter.
+  constexpr id one_turn_later(id index, id counter) {
+    list<id> positions = g.items(index);
+    for (id& position : positions) {
+      const id slope = slope_of(g, position, counter);
+      if (slope == 0) return 0;
+      position = sum_of(g, position, slope);
+    }
+    return g.tuple(positions);
+  }
+
+  // Streaming to two rows in turn is slower than not streaming.
+  constexpr id only_store_in(id loop) const {
+    id found = 0;
+    for (id s = g.at(loop).body; s != 0; s = g.at(s).next) {
+      if (!g.at(s).is_write() || is_in_slot(g.at(s).container)) continue;
+      if (found != 0) return 0;
+      found = s;
+    }
+    return found;
+  }
+
+  // By the whole kernel, as far as its loops have the same length throughout.
+  constexpr id cells_stored_by(const statement& store) {
+    id cells = g.integer(1);
+    for (const id loop : open_loops_) {
+      const id counter = g.at(loop).value;
+      if ((g[store.index].varies & g[counter].varies) != 0 && (g[g.count_of(counter)].levels >> level_) == 0)
+        cells = product_of(g, cells, g.count_of(counter));
+    }
+    return cells;
+  }
+
+  constexpr bool is_touched_again(id c) const {
+    int accesses = 0;
+    for (const id s : g.tree(open_loops_[0])) accesses += g.at(s).is_access() && g.at(s).container == c ? 1 : 0;
+    return accesses > 1;
+  }
+
+  slot has_streamed_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class invariant_lowering : public traffic_lowering {
+ public:
+  using traffic_lowering::traffic_lowering;
+
+ protected:
+  // It takes only what the first turn is sure to compute, and only if there is a first turn.
+  template <std::invocable Loop>
+  constexpr void hoist_invariants(id first, const instruction& head, const Loop& lower_loop) {
+    list<id> reads, costly;
+    for (id s = first; g.at(s).is_access() || g.at(s).kind == act::declare; s = g.at(s).next) {
+      const statement own = g.at(s);
+      if (is_private_array(own.container)) one_value(base_of(own.container));
+      if (own.kind == act::read && !differs_by_lane(own.result)) reads.push(s);
+      if (g[own.value].weight <= heaviest_searched) find_costly(own.value, costly);
+    }
+    if (costly.empty()) return lower_loop();
+    when(emit({code::compute, op::less, scalar::boolean, fresh(scalar::boolean), head.a, head.b}), 1, [&] {
+      for (const id s : reads) define(g.at(s).result, flavour::first_lane, read_cell(statement(g.at(s))));
+      for (const id n : costly) one_value(n);
+      lower_loop();
+    });
+  }
+
+ private:
+  static constexpr int heaviest_searched = 128;
+
+  constexpr bool is_private_array(id c) const {
+    return g.containers[c].is_scratch() && g.containers[c].rank > 0 && !is_outside(c);
+  }
+
+  constexpr void find_costly(id n, list<id>& found) const {
+    const node& own = g[n];
+    if (!own.data || own.kind <= op::placeholder) return;
+    if (!differs_by_lane(n) && cost_of(own.kind) > 1) return void(found.push(n));
+    find_costly(own.a, found);
+    find_costly(own.b, found);
+    find_costly(own.c, found);
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class accumulation_lowering : public invariant_lowering {
+ public:
+  using invariant_lowering::invariant_lowering;
 
  protected:
   struct pile {
     id statement = 0, identity = 0;
     slot total = 0;
-    slot seen = 0;  // Until a term comes, the cell need not exist. With no identity, each lane has a flag of its own.
+    slot seen = 0;   // Until a term comes, the cell need not exist. With no identity, each lane has a flag of its own.
+    int spares = 0;  // Registers that take turns with `total`. Their slots follow it.
+
+    constexpr slot part(int number) const { return total + number * bank_count; }
   };
 
   // Returns how many piles there were before.
@@ -8325,14 +11583,30 @@ class accumulation_lowering : public access_lowering {
     bool any = is_vector_loop;
     for (id s = g.at(map).body; s != 0; s = g.at(s).next) any = any || g.at(s).kind == act::accumulate;
     if (!any) return outer;
-    const list<id> members = g.members(g.at(map).body);
-    for (const id s : holdable_in(g, map)) {
+    const list<id> members = g.members(g.at(map).body), holdable = holdable_in(g, map);
+    const int spares = is_vector_loop && !holdable.empty() ? spares_for(members, holdable.size()) : 0;
+    for (const id s : holdable) {
       const statement own = g.at(s);
       const id identity = is_narrow_real(g[own.combine].type) ? 0 : identity_of(g, own.combine);
       const bool pays = is_vector_loop || (identity != 0 && !is_in_slot(own.container) && members.contains(s));
-      if (pays && pile_of_[s] == 0) pile_of_.set(s, pile_for(s, identity, outer, is_vector_loop || in_vector()) + 1);
+      if (pays && pile_of_[s] == 0)
+        pile_of_.set(s, pile_for(s, identity, outer, is_vector_loop || in_vector(), spares) + 1);
     }
     return outer;
+  }
+
+  // Ends a turn of a vector loop. Returns after how many turns every register is back in its place.
+  constexpr int rotate_piles(int outer) {
+    int period = 1;
+    for (int i = outer; i < piles_.size(); ++i) {
+      const pile own = piles_[i];
+      if (own.spares == 0) continue;
+      period = own.spares + 1;
+      const slot newest = emit({.kind = code::assign, .to = fresh_in(bank_of(own.total)), .a = own.total});
+      for (int part = 0; part <= own.spares; ++part)
+        emit({.kind = code::assign, .to = own.part(part), .a = part < own.spares ? own.part(part + 1) : newest});
+    }
+    return period;
   }
 
   // Leaves one term in each vector pile, while formulas can still be lowered for the loop's lanes.
@@ -8341,7 +11615,8 @@ class accumulation_lowering : public access_lowering {
       if (piles_[i].identity == 0) continue;
       const id combine = g.at(piles_[i].statement).combine;
       const scalar type = g[combine].type;
-      instruction head{code::fold, op::none, type, fresh(type), piles_[i].total, fresh(type, true), fresh(type, true)};
+      const slot all = value(joined_parts(piles_[i], combine, 0, piles_[i].spares + 1));
+      instruction head{code::fold, op::none, type, fresh(type), all, fresh(type, true), fresh(type, true)};
       const id left = stand_in(type, head.b), right = stand_in(type, head.c);
       nest(head, [&] { head.d = value(combined(g, combine, left, right)); });
       piles_[i].total = head.to;
@@ -8383,13 +11658,34 @@ class accumulation_lowering : public access_lowering {
   }
 
  private:
-  constexpr int pile_for(id s, id identity, int outer, bool vector) {
+  // A short turn would wait for the floating operation of the turn before.
+  constexpr int spares_for(const list<id>& body, int piles) const {
+    cost_meter meter(g);
+    int cost = 0;
+    for (const id s : body) {
+      const operation_cost own = meter.of(g.at(s));
+      cost += own.total + 1;
+      if (cost > 20 || own.lane_by_lane != 0 || g.at(s).kind >= act::check) return 0;
+    }
+    return cost <= 16 && piles <= 2 ? 3 : piles <= 4 ? 1 : 0;
+  }
+
+  constexpr id joined_parts(const pile& own, id combine, int first, int count) {
+    if (count == 1) return stand_in(g[combine].type, own.part(first));
+    const id left = joined_parts(own, combine, first, count / 2);
+    return combined(g, combine, left, joined_parts(own, combine, first + count / 2, count / 2));
+  }
+
+  constexpr int pile_for(id s, id identity, int outer, bool vector, int spares) {
     const statement own = g.at(s);
     for (int i = outer; i < piles_.size(); ++i)
       if (g.at(piles_[i].statement).container == own.container && g.at(piles_[i].statement).index == own.index)
         return i;
-    const pile made{s, identity, fresh(g[own.combine].type, vector), fresh(scalar::boolean, identity == 0)};
-    if (identity != 0) emit({.kind = code::assign, .to = made.total, .a = one_value(identity)});
+    const scalar type = g[own.combine].type;
+    const pile made{s, identity, fresh(type, vector), fresh(scalar::boolean, identity == 0),
+                    identity != 0 && is_real(type) ? spares : 0};
+    for (int part = 0; part <= made.spares && identity != 0; ++part)
+      emit({.kind = code::assign, .to = part == 0 ? made.total : fresh(type, true), .a = one_value(identity)});
     emit({.kind = code::assign, .to = made.seen});
     return piles_.push(made);
   }
@@ -8522,7 +11818,8 @@ class entry_lowering : public accumulation_lowering {
   }
 
   constexpr void launch(int kernel) {
-    int entry = p.made.containers + first_input_entry;
+    int entry = p.made.kernels[kernel].first_input;
+    if (kernel_ >= 0) p.made.kernels[kernel_].launches = p.made.kernels[kernel_].has_own_arrays = true;
     for (const id input : p.inputs[kernel])
       emit({.kind = code::put, .type = g[input].type, .a = one_value(input), .entry = entry++});
     if (entry > p.made.entries) p.made.entries = entry;
@@ -8543,9 +11840,55 @@ class entry_lowering : public accumulation_lowering {
 
 namespace sdfgxx::detail {
 
-class routine_lowering : public entry_lowering {
+class product_lowering : public entry_lowering {
  public:
   using entry_lowering::entry_lowering;
+
+ protected:
+  constexpr slot lower_product(const product_nest& nest, code kind) {
+    list<slot> operands;
+    scoped([&] {
+      for (const id counter : nest.counters) operands.push(one_value(g.count_of(counter)));
+      for (const id access : {nest.left, nest.right, nest.sum}) describe(g.at(access), nest.counters, operands);
+    });
+    const int depth = nest.counters.size() - nest.rows - nest.columns;
+    const slot is_done = kind == code::library_product ? fresh(scalar::boolean) : 0;
+    emit({.kind = kind,
+          .type = g.containers[g.at(nest.sum).container].type,
+          .to = is_done,
+          .immediate = __builtin_bit_cast(int32_t, (product_shape{int8_t(nest.rows), int8_t(nest.columns),
+                                                                  int8_t(depth), int8_t(nest.overwrites)})),
+          .first = p.made.operands.size(),
+          .count = operands.size()});
+    p.made.operands.append(operands);
+    p.made.packs_factors = true;
+    return is_done;
+  }
+
+ private:
+  constexpr void describe(statement access, const list<id>& counters, list<slot>& operands) {
+    const list<id> index = g.items(access.index);
+    rewriter at_origin(g);
+    for (const id counter : counters) at_origin.replace(counter, g.integer(0));
+    access.index = at_origin(access.index);
+    const instruction origin = located(access, {});
+    operands.push(origin.a);
+    operands.push(origin.b);
+    for (const id counter : counters) {
+      list<id> step;
+      for (const id position : index) step.push(slope_of(g, position, counter));
+      operands.push(one_value(offset_of(access.container, g.tuple(step))));
+    }
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class routine_lowering : public product_lowering {
+ public:
+  using product_lowering::product_lowering;
 
   constexpr void lower_host() {
     declare_tables();
@@ -8559,6 +11902,7 @@ class routine_lowering : public entry_lowering {
     band_ = band_of(g, map);
     look_for_jumps(g.at(map).body);
     lower_loop(map);
+    end_streams();
   }
 
  private:
@@ -8644,6 +11988,10 @@ class routine_lowering : public entry_lowering {
   }
 
   constexpr void lower_branch(const statement& branch) {
+    if (branch.heads == purpose::library) {
+      const product_nest nest = as_product_nest(g, branch.body);
+      return when(nest ? lower_product(nest, code::library_product) : 0, 0, [&] { lower_list(branch.otherwise); });
+    }
     if (branch.body != 0) guard(branch.value, true, [&] { lower_list(branch.body); });
     if (branch.otherwise != 0) guard(branch.value, false, [&] { lower_list(branch.otherwise); });
   }
@@ -8662,6 +12010,8 @@ class routine_lowering : public entry_lowering {
   }
 
   constexpr void lower_loop(id s) {
+    if (g.at(s).heads == purpose::product && !in_vector())
+      if (const product_nest nest = as_product_nest(g, s)) return void(lower_product(nest, code::product));
     const statement own = g.at(s);
     const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
     const int axis = g.level_of(own.value) - level_;
@@ -8676,23 +12026,38 @@ class routine_lowering : public entry_lowering {
       head.b = one_value(g.count_of(own.value));
     }
     const int outer_piles = own.kind == act::map ? open_piles(s, is_vector_loop) : -1;
-    if (is_vector_loop) {
-      lane_counter_ = own.value;
-      lane_bit_ = g[own.value].varies;
-      head.mask = mask_ = fresh(scalar::boolean, true);
-    }
+    open_loops_.push(s);
+    is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head);
+    open_loops_.pop();
+    if (outer_piles >= 0) close_piles(outer_piles);
+  }
+
+  constexpr void lower_scalar_loop(const statement& loop, instruction& head) {
     nest(head, [&] {
-      remember(own.value, flavour::first_lane, head.to);
-      stream_counter_ = head.kind == code::streaming_loop ? own.value : 0;
-      lower_list(own.body);
+      remember(loop.value, flavour::first_lane, head.to);
+      stream_counter_ = head.kind == code::streaming_loop ? loop.value : 0;
+      lower_list(loop.body);
       stream_counter_ = 0;
     });
-    if (is_vector_loop) {
-      fold_piles(outer_piles);
-      lane_counter_ = mask_ = 0;
-      lane_bit_ = 0;
-    }
-    if (outer_piles >= 0) close_piles(outer_piles);
+  }
+
+  constexpr void lower_vector_loop(const statement& loop, instruction& head, int outer_piles) {
+    lane_counter_ = loop.value;
+    lane_bit_ = g[loop.value].varies;
+    head.mask = mask_ = fresh(scalar::boolean, true);
+    if (head.a == 0) head.a = one_value(g.integer(0));
+    plan_stream(head);
+    hoist_invariants(loop.body, head, [&] {
+      nest(head, [&] {
+        remember(loop.value, flavour::first_lane, head.to);
+        prefetch_next_rows();
+        lower_list(loop.body);
+        head.immediate = rotate_piles(outer_piles);
+      });
+    });
+    fold_piles(outer_piles);
+    lane_counter_ = mask_ = streamed_container_ = 0;
+    lane_bit_ = 0;
   }
 
   list<id> band_;
@@ -8716,6 +12081,7 @@ class planner {
     routine_lowering host(p, -1);
     host.lower_host();
     p.made.host = host.finish();
+    if (p.made.packs_factors) ++p.made.worker_blocks;
     return static_cast<plan&&>(p.made);
   }
 
@@ -8728,17 +12094,50 @@ class planner {
       if (g.at(s).kind == act::map) {
         plan_kernel(s);
       } else {
-        plan_kernels_in(g.at(s).body);
+        if (g.at(s).heads != purpose::library) plan_kernels_in(g.at(s).body);
         plan_kernels_in(g.at(s).otherwise);
       }
     }
   }
 
+  // Returns the first entry that their inputs leave free.
+  constexpr int plan_inner_kernels(id map) {
+    int free = p.made.containers + first_input_entry;
+    if (!g.has_products || g.at(map).hint.schedule == schedule::sequential) return free;
+    const purpose wanted = g.at(map).heads == purpose::none ? purpose::tasks : purpose::splits;
+    const list<id> inside = g.everything(g.at(map).body);
+    for (int i = 0; i < inside.size(); ++i) {
+      if (g.at(inside[i]).heads != wanted || band_of(g, map).contains(inside[i])) continue;
+      if (!keeps_sums_inside(inside[i], map)) continue;
+      plan_kernel(inside[i]);
+      current().has_tasks = false;  // Its workers' blocks cannot be evened out while the outer kernel is using one.
+      const int end = current().first_input + p.inputs.back().size();
+      free = end > free ? end : free;
+      i += g.tree(inside[i]).size() - 1;
+    }
+    return free;
+  }
+
+  // Only the outer kernel knows how its workers keep their accumulations apart.
+  constexpr bool keeps_sums_inside(id inner, id outer) const {
+    for (const id s : g.tree(inner)) {
+      const container& target = g.containers[g.at(s).container];
+      if (g.at(s).kind == act::accumulate && (target.depth <= g.level_of(g.at(outer).value) || target.group != 0))
+        return false;
+    }
+    return true;
+  }
+
   constexpr void plan_kernel(id map) {
+    const int first_input = plan_inner_kernels(map);
     const list<id> band = band_of(g, map);
     const work_estimate work(g, map);
-    p.made.kernels.push(
-        {.statement = map, .axes = band.size(), .is_uneven = work.is_uneven, .schedule = g.at(map).hint.schedule});
+    p.made.kernels.push({.statement = map,
+                         .first_input = first_input,
+                         .axes = band.size(),
+                         .is_uneven = work.is_uneven,
+                         .has_tasks = g.at(map).heads == purpose::tasks,
+                         .schedule = g.at(map).hint.schedule});
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
@@ -8831,12 +12230,10 @@ struct plan_stage {
   }
 };
 
-template <program auto Program, options Options>
+template <stage Graph, bool Reproducible>
 struct planned_program {
-  using graph_stage = final_stage<Program, cpu, Options>;
-
-  static constexpr const auto& graph = outcome<graph_stage>();
-  static constexpr const auto& code = outcome<plan_stage<graph_stage, Options.reproducible>>();
+  static constexpr const auto& graph = outcome<Graph>();
+  static constexpr const auto& code = outcome<plan_stage<Graph, Reproducible>>();
   static constexpr plan_view view = code.view();
 };
 
@@ -9371,6 +12768,8 @@ class block {
     return memory_.reserve(checked_bytes(array.extent, rank, static_cast<std::size_t>(cell_bytes), name), name);
   }
 
+  void grow_like(const block& other) { memory_.reserve(other.bytes(), "a tile"); }
+
   // Zeroed at first, and whenever the shape changes.
   void* persistent(const array_state& array, int rank, int cell_bytes, const char* name) {
     for (int axis = 0; axis < rank; ++axis) is_shaped_ = is_shaped_ && shape_[axis] == array.extent[axis];
@@ -9407,6 +12806,15 @@ struct workspace {
   list<array_state> arrays;  // The call's table, by container.
   list<block> blocks;
   list<worker_memory> workers;
+
+  // Any worker may get the largest task of the next call, which must not have to allocate.
+  SDFGXX_COMPACT void even_out(int busy_workers) {
+    for (int position = 0; position < workers[0].blocks.size(); ++position) {
+      block& first = workers[0].blocks[position];
+      for (int worker = 1; worker < busy_workers; ++worker) first.grow_like(workers[worker].blocks[position]);
+      for (int worker = 1; worker < busy_workers; ++worker) workers[worker].blocks[position].grow_like(first);
+    }
+  }
 
   std::size_t bytes() const {
     std::size_t total = 0;
@@ -9657,8 +13065,8 @@ class partition {
   // It cuts the outermost of `axes`, and the next only while there are too few pieces to share out evenly.
   partition(const kernel& own, const box& whole, unsigned axes, int workers)
       : kernel_(own), whole_(whole), workers_(workers) {
-    constexpr int64_t enough_per_worker = 8;
-    const int64_t plenty = enough_per_worker * workers, wanted = own.is_uneven ? plenty : workers;
+    const int64_t enough_per_worker = is_dealt_on_demand() ? 64 : 8;
+    const int64_t plenty = enough_per_worker * workers, wanted = own.is_uneven || own.has_tasks ? plenty : workers;
     bool is_settled = false;
     for (int axis = 0; axis < own.axes; ++axis) {
       const int64_t pieces = is_settled || (axes >> axis & 1) == 0 ? 1 : pieces_along(own, whole, axis);
@@ -9668,9 +13076,17 @@ class partition {
     }
   }
 
+  // Where nothing is accumulated, it cannot matter who does what.
+  bool is_dealt_on_demand() const { return kernel_.has_tasks && kernel_.reductions == 0; }
+
   // Uneven work is dealt back and forth, which evens out a triangle.
   template <std::invocable<const box&> Run>
-  void for_each_share(int worker, const Run& run) const {
+  void for_each_share(int worker, const Run& run) {
+    if (is_dealt_on_demand()) {
+      for (int64_t task = worker; task < tasks_; task = workers_ + __atomic_fetch_add(&taken_, 1, __ATOMIC_RELAXED))
+        run(share_of(task));
+      return;
+    }
     if (kernel_.is_uneven) {
       for (int64_t round = 0; round * workers_ < tasks_; ++round) {
         const int64_t task = round * workers_ + (round % 2 == 0 ? worker : workers_ - 1 - worker);
@@ -9700,6 +13116,7 @@ class partition {
   int64_t workers_;
   int64_t tasks_ = 1;
   int64_t parts_[max_band]{};
+  int64_t taken_ = 0;
 };
 
 }  // namespace sdfgxx::detail
@@ -9731,6 +13148,8 @@ class team {
     for (int axis = 0; axis < own.axes; ++axis)
       if (pieces_along(own, whole, axis) == 1) axes &= ~(1U << axis);
     limit_ = lesser(limit_, capacity_of(own, whole, axes));
+    const bool leaves_threads_idle = 2 * limit_ <= threads && work >= 2 * limit_ * limit_ * least_work_per_worker;
+    if (own.launches && leaves_threads_idle && !is_forced()) limit_ = 1;
     for (const reduction& shared : reductions()) protect(shared);
     workers = limit_ < 1 ? 1 : static_cast<int>(limit_);
     for (const reduction& shared : reductions())
@@ -9886,6 +13305,9 @@ class partial_result {
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
+// With options::reproducible, sums are cut up as if for this many threads.
+inline constexpr int reproducible_threads = 64;
+
 // In a parallel region the caller has already spread the work over the cores.
 inline int available_threads() {
 #ifdef _OPENMP
@@ -9941,15 +13363,17 @@ SDFGXX_COMPACT inline void prepare_workspace(workspace& memory, const plan_view&
 
 class kernel_launch {
  public:
-  kernel_launch(const cpu_call& call, const kernel& own) : call_(call), memory_(call.memory), kernel_(own) {}
+  kernel_launch(const cpu_task& from, const kernel& own)
+      : from_(from), call_(from.call), memory_(from.call.memory), kernel_(own) {}
 
   void run() {
-    const array_state* const inputs = memory_.arrays.begin() + call_.plan.containers + first_input_entry;
+    const array_state* const inputs = from_.arrays + kernel_.first_input;
     for (int axis = 0; axis < kernel_.axes; ++axis) {
       whole_.end[axis] = inputs[1 + axis].integer();
       if (whole_.end[axis] <= 0) return;
     }
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
+    if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
     const bool is_worth_sharing = kernel_.schedule == schedule::multicore || work >= 2 * least_work_per_worker;
     if (is_worth_sharing && kernel_.schedule != schedule::sequential) return run_shared(work);
@@ -9957,31 +13381,29 @@ class kernel_launch {
   }
 
  private:
-  // With options::reproducible, reductions are cut up as if for this many threads.
-  static constexpr int reproducible_threads = 64;
   // A register takes no more terms than this before it is added to its cell, which bounds the rounding error.
   static constexpr int64_t longest_pile = 32'768;
 
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {
       const id c = call_.plan.operands[kernel_.first_unit + i];
-      if (memory_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
+      if (from_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
     }
     return true;
   }
 
-  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0], whole_); }
+  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
 
-  SDFGXX_COMPACT void run_share(array_state* arrays, worker_memory& worker, const box& share) const {
+  SDFGXX_COMPACT void run_share(array_state* arrays, block* blocks, const box& share) const {
     const int last = kernel_.axes - 1;
     box piece = share;
     for (; kernel_.piles_up_floats && share.end[last] - piece.begin[last] > longest_pile;
          piece.begin[last] = piece.end[last]) {
       piece.end[last] = piece.begin[last] + longest_pile;
-      routine_({call_, arrays, worker.blocks.begin(), &piece});
+      routine_({call_, arrays, blocks, &piece});
     }
     piece.end[last] = share.end[last];
-    routine_({call_, arrays, worker.blocks.begin(), &piece});
+    routine_({call_, arrays, blocks, &piece});
   }
 
   SDFGXX_COMPACT void run_shared(double work) {
@@ -9990,12 +13412,13 @@ class kernel_launch {
     if (crew.workers == 1) return run_alone();
     if (kernel_.only_generic_is_atomic && crew.uses_atomics()) routine_ = call_.routines[kernel_.generic];
     provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
-    const partition tasks(kernel_, whole_, crew.axes, crew.workers);
+    partition tasks(kernel_, whole_, crew.axes, crew.workers);
     for_each_worker(crew.workers, [&](int number) {
       worker_memory& worker = memory_.workers[number];
       array_state* const arrays = table_for(worker, number, crew);
-      tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker, share); });
+      tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker.blocks.begin(), share); });
     });
+    if (tasks.is_dealt_on_demand()) memory_.even_out(crew.workers);
     for (const reduction& shared : crew.reductions())
       if (crew.has_partials(shared)) merge(partial_result(call_, shared), crew.workers);
   }
@@ -10018,6 +13441,7 @@ class kernel_launch {
     for_each_worker(workers, [&](int number) { partials.merge(workers, number, workers); });
   }
 
+  const cpu_task& from_;
   const cpu_call& call_;
   workspace& memory_;
   const kernel& kernel_;
@@ -10025,8 +13449,8 @@ class kernel_launch {
   cpu_routine routine_ = nullptr;
 };
 
-SDFGXX_COMPACT inline void launch_kernel(const cpu_call& call, int64_t position) {
-  kernel_launch(call, call.plan.kernels[position]).run();
+SDFGXX_COMPACT inline void launch_kernel(const cpu_task& from, int64_t position) {
+  kernel_launch(from, from.call.plan.kernels[position]).run();
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -10262,6 +13686,8 @@ SDFGXX_PORTABLE held_as<Type> scalar_operation(A a, [[maybe_unused]] B b, [[mayb
   else if constexpr (Op == op::logical_not) return !a;
   else if constexpr (op::less <= Op && Op <= op::equal) return comparison<Op>(a, b);
   else if constexpr (std::integral<A>) return integer_operation<Op>(a, static_cast<A>(b), static_cast<A>(c), immediate);
+  else if constexpr (Op == op::subtract && std::floating_point<A>)
+    return (immediate == rounds_first ? keep_rounding(a) : a) - static_cast<A>(b);
   else return floating_operation<Op>(a, static_cast<A>(b));
 }
 // clang-format on
@@ -10469,57 +13895,275 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
   } else if constexpr (i.kind == code::call) {
     call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
   } else {
-    launch_kernel(task.call, i.immediate);
+    launch_kernel(task, i.immediate);
   }
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-// ---- sdfgxx/targets/cpu/streaming_loop.hpp
-// A short scalar loop, such as a histogram's. Its speed is that of counting the turns and of waiting for memory.
+// ---- sdfgxx/targets/cpu/product_steps.hpp
+// The instruction that multiplies matrices.
 
-#include <cstdint>
 #include <utility>
+
+// ---- sdfgxx/targets/cpu/product/blas.hpp
+// Hands a whole product to CBLAS, where the BLAS component is on.
+
+#include <concepts>
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/product/operands.hpp
+// How a matrix product is described, and how its cells are found.
+
+#include <concepts>
+#include <cstdint>
 
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
-template <int Position, any_frame Frame>
-SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  if constexpr (i.kind == code::load && i.immediate == streamed) {
-    constexpr std::uintptr_t bytes_ahead = 2048;  // In integers, since that may be past the end.
-    const auto cell = reinterpret_cast<std::uintptr_t>(cell_at<i.type>(at<i.a>(f), at<i.b>(f)));
-    __builtin_prefetch(reinterpret_cast<const void*>(cell + bytes_ahead));
-  }
+// Up to four axes that count as one, in row-major order. Strides are in cells, of any sign or zero.
+struct axis_group {
+  int axes;
+  int64_t extent[4];
+  int64_t stride[4];
+};
+
+template <class T>
+concept product_lane =
+    std::same_as<T, float> || std::same_as<T, double> || std::same_as<T, std::uint32_t> || std::same_as<T, uint64_t>;
+
+template <class T>
+concept product_cell = product_lane<T> || complex_number<T>;
+
+template <product_cell T>
+struct factor {
+  const T* cells;
+  axis_group outer, depth;  // The outer axes are the rows of the left factor, and the columns of the right.
+};
+
+// The result's columns are contiguous. Both depth groups have the same extents.
+template <product_cell T>
+struct product {
+  factor<T> left, right;
+  T* result;
+  int64_t row_stride;
+  bool overwrites;  // Otherwise the sums are added to the result.
+};
+
+namespace products {
+
+SDFGXX_INLINE constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+SDFGXX_INLINE constexpr int64_t magnitude(int64_t a) { return a < 0 ? -a : a; }
+SDFGXX_INLINE constexpr int64_t round_up(int64_t count, int64_t unit) { return (count + unit - 1) / unit * unit; }
+
+// The size of the fewest, equal parts of at most `limit`, which is a multiple of `unit`.
+SDFGXX_INLINE constexpr int64_t even_part(int64_t count, int64_t limit, int64_t unit) {
+  if (count <= limit) return count;
+  const int64_t parts = (count + limit - 1) / limit;
+  return round_up((count + parts - 1) / parts, unit);
 }
 
-template <int Position, any_frame Frame, int... Step>
-SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr int turns_at_once = 16;
-  const int64_t end = at<i.b>(f);
-  int64_t turn = at<i.a>(f);
-  if (turn >= end) return;
-  for (; turn <= end - turns_at_once; turn += turns_at_once) {
-    SDFGXX_UNROLL
-    for (int step = 0; step < turns_at_once; ++step) {
-      at<i.to>(f) = turn + step;
-      execute_block<i.first, i.count, false>(f);
+// The positions along an axis group. They come in runs, within which they are evenly spaced.
+class course {
+ public:
+  SDFGXX_INLINE explicit course(const axis_group& group) : group_(group) {
+    if (group.axes == 1) {
+      size_ = run_ = group.extent[0];
+      step_ = size_ == 1 ? 1 : group.stride[0];
+    } else {
+      collapse();
     }
-    (prefetch_if_streamed<i.first + Step>(f), ...);
   }
-  for (; turn < end; ++turn) {
-    at<i.to>(f) = turn;
-    execute_block<i.first, i.count, false>(f);
+
+  SDFGXX_INLINE int64_t size() const { return size_; }
+  SDFGXX_INLINE int64_t step() const { return step_; }
+  SDFGXX_INLINE bool is_even() const { return run_ == size_; }
+  SDFGXX_INLINE bool is_contiguous() const { return is_even() && step_ == 1; }
+
+  // Writes the offsets of `count` positions.
+  SDFGXX_COMPACT void list(int64_t first, int64_t count, int64_t* offsets) const {
+    const int64_t step = step_;
+    for (const int64_t* const end = offsets + count; offsets != end;) {
+      const int64_t length = smaller(run_ - first % run_, end - offsets);
+      int64_t offset = (*this)[first];
+      for (const int64_t* const stop = offsets + length; offsets != stop; offset += step) *offsets++ = offset;
+      first += length;
+    }
   }
+
+  SDFGXX_INLINE int64_t operator[](int64_t position) const { return is_even() ? position * step_ : locate(position); }
+
+ private:
+  SDFGXX_COMPACT void collapse() {
+    for (int axis = group_.axes - 1; axis >= 0; --axis) {
+      const int64_t extent = group_.extent[axis];
+      if (size_ == 1 && extent != 1) step_ = group_.stride[axis];
+      if (is_even() && group_.stride[axis] == size_ * step_) run_ *= extent;
+      size_ *= extent;
+    }
+  }
+
+  SDFGXX_COMPACT int64_t locate(int64_t position) const {
+    int64_t offset = 0;
+    for (int axis = group_.axes - 1; axis >= 0; position /= group_.extent[axis--]) {
+      offset += position % group_.extent[axis] * group_.stride[axis];
+    }
+    return offset;
+  }
+
+  const axis_group& group_;
+  int64_t size_ = 1, run_ = 1, step_ = 1;
+};
+
+template <product_cell T>
+struct operand {
+  SDFGXX_INLINE explicit operand(const factor<T>& given) : cells(given.cells), outer(given.outer), depth(given.depth) {}
+
+  const T* cells;
+  course outer, depth;
+};
+
+// A factor with one axis in each group.
+template <product_lane T>
+struct plain_matrix {
+  SDFGXX_INLINE const T* line_or_last(int64_t line) const { return cells + smaller(line, lines - 1) * line_step; }
+  SDFGXX_INLINE plain_matrix from(int64_t line, int64_t k) const {
+    return {cells + line * line_step + k * depth_step, lines - line, line_step, depth_step};
+  }
+
+  const T* cells;
+  int64_t lines, line_step, depth_step;
+};
+
+template <product_lane T>
+SDFGXX_INLINE plain_matrix<T> plain(const operand<T>& even) {
+  return {even.cells, even.outer.size(), even.outer.step(), even.depth.step()};
+}
+
+// A complex cell is two lanes.
+template <product_cell T>
+using lane_of = cpp_type<part_of(type_of<T>)>;
+
+template <product_cell T>
+struct destination {
+  T* cells;
+  int64_t row_stride;
+  bool overwrites;
+};
+
+// What a sum starts from: adding any number to it gives that number, even -0.0.
+template <product_lane T>
+inline constexpr T empty_sum = -T{};
+
+SDFGXX_COMPACT inline void* reserve(block& scratch, int64_t bytes) {
+  array_state shape{};
+  shape.extent[0] = bytes;
+  return scratch.scratch(shape, 1, 1, "the panels of a matrix product");
+}
+
+}  // namespace products
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+#ifdef SDFGXX_BLAS
+#include <cblas.h>
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+#ifdef SDFGXX_BLAS
+namespace products {
+
+// How CBLAS is told of a matrix. Its `leading` dimension is zero if it cannot be.
+struct blas_layout {
+  bool is_row_major = false;
+  int leading = 0;
+};
+
+constexpr blas_layout layout_for_blas(int64_t rows, int64_t row_stride, int64_t columns, int64_t column_stride) {
+  const bool is_row_major = column_stride == 1;
+  const int64_t leading = is_row_major ? row_stride : column_stride;
+  const bool is_plain = is_row_major ? leading >= columns : row_stride == 1 && leading >= rows;
+  if (!is_plain || rows > INT32_MAX || columns > INT32_MAX || leading > INT32_MAX) return {};
+  return {is_row_major, static_cast<int>(leading)};
+}
+
+inline blas_layout layout_for_blas(const course& rows, const course& columns) {
+  if (!rows.is_even() || !columns.is_even()) return {};
+  return layout_for_blas(rows.size(), rows.step(), columns.size(), columns.step());
+}
+
+// The built-in paths for small and thin products start sooner, and pack nothing.
+constexpr bool is_worth_a_library(int64_t rows, int64_t columns, int64_t depth) {
+  const double terms = static_cast<double>(rows) * static_cast<double>(columns) * static_cast<double>(depth);
+  return smaller(smaller(rows, columns), depth) > 4 && terms >= 64 * 64 * 64;
+}
+
+template <product_cell T>
+bool call_gemm(const product<T>& p, int64_t column_stride) {
+  const operand<T> left(p.left), right(p.right);
+  const int64_t rows = left.outer.size(), columns = right.outer.size(), depth = left.depth.size();
+  const blas_layout a = layout_for_blas(left.outer, left.depth), b = layout_for_blas(right.depth, right.outer);
+  const blas_layout c = layout_for_blas(rows, p.row_stride, columns, column_stride);
+  if (!is_worth_a_library(rows, columns, depth) || a.leading == 0 || b.leading == 0 || c.leading == 0) return false;
+
+  const auto seen_from_result = [&](blas_layout x) {
+    return x.is_row_major == c.is_row_major ? CblasNoTrans : CblasTrans;
+  };
+  const auto call = [&](auto gemm, auto of_product, auto of_result) {
+    gemm(c.is_row_major ? CblasRowMajor : CblasColMajor, seen_from_result(a), seen_from_result(b),
+         static_cast<int>(rows), static_cast<int>(columns), static_cast<int>(depth), of_product, left.cells, a.leading,
+         right.cells, b.leading, of_result, p.result, c.leading);
+  };
+  const T one = 1, kept = p.overwrites ? T{} : one;  // With a factor of zero, the result is not read.
+  if constexpr (std::same_as<T, float>) call(cblas_sgemm, one, kept);
+  if constexpr (std::same_as<T, double>) call(cblas_dgemm, one, kept);
+  if constexpr (std::same_as<T, std::complex<float>>) call(cblas_cgemm, &one, &kept);
+  if constexpr (std::same_as<T, std::complex<double>>) call(cblas_zgemm, &one, &kept);
+  return true;
+}
+
+}  // namespace products
+#endif
+
+// The result's cell (row, column) is at row * row_stride + column * column_stride. Returns false, having done nothing,
+// if it declines. Signed zeros and complex infinities are as the library makes them.
+template <product_cell T>
+bool multiply_by_blas([[maybe_unused]] const product<T>& p, [[maybe_unused]] int64_t column_stride) {
+#ifdef SDFGXX_BLAS
+  if constexpr (!std::integral<T>) return products::call_gemm(p, column_stride);
+#endif
+  return false;
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-// ---- sdfgxx/targets/cpu/vector_steps.hpp
-// The instructions on vectors.
+// ---- sdfgxx/targets/cpu/product/multiply.hpp
+// The built-in matrix product, on one thread.
 
-// ---- sdfgxx/targets/cpu/vector_accesses.hpp
-// The instructions that load and store vectors.
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/product/blocking.hpp
+// Cuts a product into blocks that fit the caches, and decides which factors to pack.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/product/complex.hpp
+// Complex products, from the four real products of their factors' parts.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/product/packing.hpp
+// Copies blocks of the factors into the order in which tiles read them.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/product/tile.hpp
+// The innermost loops of a product: a tile of the result, summed in registers.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/product/registers.hpp
+// The vector operations that products are made of.
+
+#include <cstdint>
 
 // ---- sdfgxx/targets/cpu/simd/memory.hpp
 // Loads and stores. Pointers need only the alignment of a lane. Lanes that are off touch no memory and load as zero.
@@ -11062,18 +14706,6 @@ SDFGXX_INLINE void stream_fence() {
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-// ---- sdfgxx/targets/cpu/vector_operations.hpp
-// The operations on vectors. All the vectors of a routine have as many lanes as the widest can; booleans are masks.
-
-// ---- sdfgxx/targets/cpu/simd/math.hpp
-// Elementary functions of float and double vectors. docs/math.md has their error bounds.
-
-// ---- sdfgxx/targets/cpu/simd/erf.hpp
-// erf(x) is an odd polynomial up to 1, and 1 - exp(a polynomial) from there on.
-
-// ---- sdfgxx/targets/cpu/simd/exp.hpp
-// exp(x) = 2ⁿ exp(r), where n = round(x / ln 2) and r = x - n ln 2.
-
 // ---- sdfgxx/targets/cpu/simd/real.hpp
 // Float and double vectors: their bit layout, signs, bounds, square roots and polynomials.
 
@@ -11082,7 +14714,7 @@ SDFGXX_INLINE void stream_fence() {
 
 // An instruction that has one spelling for floats and another for doubles.
 #define SDFGXX_REAL_ASM(V, for_float, for_double, ...) \
-  if constexpr (float_vector<V>) {                     \
+  if constexpr (simd::float_vector<V>) {               \
     asm(for_float : __VA_ARGS__);                      \
   } else {                                             \
     asm(for_double : __VA_ARGS__);                     \
@@ -11196,6 +14828,846 @@ SDFGXX_INLINE V polynomial(V x, lane_t<V> c0, Higher... higher) {
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
 
+namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
+
+template <product_lane T>
+inline constexpr int lanes = SDFGXX_VECTOR_BYTES / sizeof(T);
+
+template <product_lane T>
+using lanes_of_cells = simd::vec<T, lanes<T>>;
+
+// Spelled out, since whether g++ fuses a sum in a loop depends on its flags and on the processor it tunes for.
+template <simd::vector V>
+SDFGXX_INLINE V add_product(V sum, V a, V b) {
+#if defined(__FMA__)
+  if constexpr (simd::real_vector<V>) {
+    SDFGXX_REAL_ASM(V, "vfmadd231ps %2, %1, %0", "vfmadd231pd %2, %1, %0", "+v"(sum) : "v"(a), "v"(b))
+    return sum;
+  }
+#endif
+  return sum + a * b;
+}
+
+template <product_lane T>
+SDFGXX_INLINE auto first_lanes(int64_t count) {
+  using mask = simd::mask_for<lanes_of_cells<T>>;
+  return simd::iota<mask>() < simd::splat<mask>(static_cast<simd::lane_t<mask>>(count));
+}
+
+// In pieces, since AVX2's masked store is slow on AMD processors.
+template <product_lane T>
+SDFGXX_INLINE void store_first(T* to, lanes_of_cells<T> v, int64_t count) {
+  if constexpr (SDFGXX_VECTOR_BYTES == 64) return simd::store(to, v, first_lanes<T>(count));
+  if (count == lanes<T>) return simd::store(to, v);
+  T cells[lanes<T>];
+  simd::store(cells, v);
+  int done = 0;
+  SDFGXX_UNROLL
+  for (int piece = lanes<T> / 2; piece > 0; piece /= 2) {
+    if ((count & piece) == 0) continue;
+    __builtin_memcpy(to + done, cells + done, static_cast<unsigned>(piece) * sizeof(T));
+    done += piece;
+  }
+}
+
+// In integers, since what lies ahead may be outside every operand.
+template <product_lane T>
+SDFGXX_INLINE const T* ahead_of(const T* cell, int64_t distance) {
+  return static_cast<const T*>(cell_address(const_cast<T*>(cell), distance, sizeof(T)));
+}
+
+template <product_lane T>
+SDFGXX_INLINE void prefetch(const T* cell, int64_t distance) {
+  __builtin_prefetch(ahead_of(cell, distance));
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
+
+// Three vectors of sums for each row, three of the right factor and one of the left must fit the registers.
+#ifdef __aarch64__
+inline constexpr int tile_rows = 6;
+#else
+inline constexpr int tile_rows = SDFGXX_VECTOR_BYTES == 64 ? 8 : 4;
+#endif
+
+// How many vectors wide the next strip of tiles is. One vector has too few sums to hide their latency, so four are
+// cut in halves. A last, partial vector is a strip of its own.
+SDFGXX_INLINE constexpr int strip_vectors(int64_t whole_vectors_left) {
+  if (whole_vectors_left == 4 || whole_vectors_left == 2) return 2;
+  return whole_vectors_left < 2 ? 1 : 3;
+}
+
+// Up to tile_rows rows of the result, over one block of the depth.
+template <product_lane T>
+struct band {
+  const T* left[tile_rows];  // Rows that the result lacks repeat one that it has.
+  int64_t left_step;
+  int64_t next_left;  // From these rows to the next band's.
+  const T* right;
+  int64_t right_step;  // Of a right factor that is read in place.
+  bool is_packed;
+  int64_t rows, columns, depth;
+  destination<T> result;
+};
+
+// The first rows of a left factor, by a right factor whose columns are contiguous.
+template <product_lane T>
+SDFGXX_INLINE band<T> band_in_place(const plain_matrix<T>& left, const plain_matrix<T>& right, int64_t depth,
+                                    const destination<T>& result) {
+  band<T> b;
+  SDFGXX_UNROLL
+  for (int r = 0; r < tile_rows; ++r) b.left[r] = left.line_or_last(r);
+  b.left_step = left.depth_step;
+  b.next_left = 0;
+  b.right = right.cells;
+  b.right_step = right.depth_step;
+  b.is_packed = false;
+  b.rows = smaller(tile_rows, left.lines);
+  b.columns = right.lines;
+  b.depth = depth;
+  b.result = result;
+  return b;
+}
+
+// Only a tile of one vector may be partial.
+template <int Vectors, product_lane T>
+class tile {
+ public:
+  // Not inlined: a caller's loop would keep a constant in a register that the sums need.
+  __attribute__((noinline)) static void multiply(const band<T>& b, int64_t column, const T* upcoming) {
+    tile t(b.columns - column);
+    const T* const right = b.right + (b.is_packed ? column * b.depth : column);
+    const int64_t right_step = b.is_packed ? Vectors * lanes<T> : b.right_step, left_step = b.left_step;
+    int64_t left_at = 0, right_at = 0;
+    int64_t k = b.depth;
+    for (; Vectors > 1 && k >= steps_at_once; k -= steps_at_once) {
+      prefetch(upcoming, left_at);
+      SDFGXX_UNROLL_LONG
+      for (int s = 0; s < steps_at_once; ++s, left_at += left_step, right_at += right_step) {
+        t.add_step(b.left, left_at, right + right_at);
+      }
+    }
+    for (; k > 0; --k, left_at += left_step, right_at += right_step) t.add_step(b.left, left_at, right + right_at);
+    t.store(b.result, column, b.rows);
+  }
+
+ private:
+  using V = lanes_of_cells<T>;
+  static constexpr int steps_at_once = 4;
+
+  SDFGXX_INLINE explicit tile(int64_t columns_left)
+      : width_(Vectors == 1 ? smaller(columns_left, lanes<T>) : lanes<T>) {
+    SDFGXX_UNROLL
+    for (int r = 0; r < tile_rows; ++r) {
+      SDFGXX_UNROLL
+      for (int v = 0; v < Vectors; ++v) sums_[r][v] = simd::splat<V>(empty_sum<T>);
+    }
+  }
+
+  SDFGXX_INLINE V load(const T* cells) const {
+    if constexpr (Vectors == 1) return simd::load<V>(cells, first_lanes<T>(width_));
+    return simd::load<V>(cells);
+  }
+
+  SDFGXX_INLINE void add_step(const T* const* left, int64_t left_at, const T* right) {
+    V across[Vectors];
+    SDFGXX_UNROLL
+    for (int v = 0; v < Vectors; ++v) across[v] = load(right + v * lanes<T>);
+    SDFGXX_UNROLL
+    for (int r = 0; r < tile_rows; ++r) {
+      const V down = simd::splat<V>(left[r][left_at]);
+      SDFGXX_UNROLL
+      for (int v = 0; v < Vectors; ++v) sums_[r][v] = add_product(sums_[r][v], down, across[v]);
+    }
+  }
+
+  SDFGXX_INLINE void store(const destination<T> result, int64_t column, int64_t rows) const {
+    SDFGXX_UNROLL
+    for (int r = 0; r < tile_rows; ++r) {
+      if (r >= rows) break;
+      SDFGXX_UNROLL
+      for (int v = 0; v < Vectors; ++v) {
+        T* const cells = result.cells + r * result.row_stride + column + v * lanes<T>;
+        const V sum = result.overwrites ? sums_[r][v] : load(cells) + sums_[r][v];
+        Vectors == 1 ? store_first(cells, sum, width_) : simd::store(cells, sum);
+      }
+    }
+  }
+
+  V sums_[tile_rows][Vectors];
+  int64_t width_;
+};
+
+template <product_lane T>
+SDFGXX_INLINE void multiply_band(const band<T>& b) {
+  for (int64_t column = 0, strip = 0; column < b.columns; ++strip) {
+    const T* const upcoming = ahead_of(b.left[strip % tile_rows], b.next_left);  // One row of the next band.
+    const int vectors = strip_vectors((b.columns - column) / lanes<T>);
+    if (vectors == 3) tile<3, T>::multiply(b, column, upcoming);
+    if (vectors == 2) tile<2, T>::multiply(b, column, upcoming);
+    if (vectors == 1) tile<1, T>::multiply(b, column, upcoming);
+    column += vectors * lanes<T>;
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+// ---- sdfgxx/targets/cpu/simd/transpose.hpp
+// Squares of lanes: as many vectors as each has lanes.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// One half of a step of a transposition. Each is one instruction: whole 16-byte parts move, or lanes interleave
+// within them.
+template <int Distance, int Half, vector V, int... Lane>
+SDFGXX_INLINE V exchange(V a, V b, lane_list<Lane...>) {
+  constexpr int lanes = lanes_of<V>, part = 16 / sizeof(lane_t<V>);
+  if constexpr (Distance >= part) {
+    return shuffle<((Lane & Distance ? lanes - Distance : 0) + Lane + Half * Distance)...>(a, b);
+  } else {
+    return shuffle<(Lane % 2 * lanes + Lane / part * part + Lane % part / 2 + Half * part / 2)...>(a, b);
+  }
+}
+
+template <vector V, int Distance = lanes_of<V> / 2>
+  requires(sizeof(V) >= 16)
+SDFGXX_INLINE void transpose(V (&square)[lanes_of<V>]) {
+  SDFGXX_UNROLL
+  for (int pair = 0; pair < lanes_of<V> / 2; ++pair) {
+    const int first = pair + pair / Distance * Distance;
+    const V a = square[first], b = square[first + Distance];
+    square[first] = exchange<Distance, 0>(a, b, each_lane<V>{});
+    square[first + Distance] = exchange<Distance, 1>(a, b, each_lane<V>{});
+  }
+  if constexpr (Distance > 1) transpose<V, Distance / 2>(square);
+}
+
+// Lane l is the sum of the lanes of square[l]. The square is used up.
+template <vector V, int Distance = lanes_of<V> / 2>
+  requires(sizeof(V) >= 16)
+SDFGXX_INLINE V sum_each(V (&square)[lanes_of<V>]) {
+  SDFGXX_UNROLL
+  for (int first = 0; first < Distance; ++first) {
+    const V a = square[first], b = square[first + Distance];
+    square[first] = exchange<Distance, 0>(a, b, each_lane<V>{}) + exchange<Distance, 1>(a, b, each_lane<V>{});
+  }
+  if constexpr (Distance > 1) return sum_each<V, Distance / 2>(square);
+  return square[0];
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
+
+inline constexpr int most_block_lines = 576;
+
+// A block of a factor, by the offsets of its lines (rows or columns) and of its steps in depth.
+template <product_lane T>
+struct excerpt {
+  const T* cells;
+  const int64_t *lines, *steps;
+  int64_t line_count, depth;
+  bool has_contiguous_depth;
+};
+
+// Where a few adjacent lines go. Step k of them starts at to[k * stride].
+template <product_lane T>
+struct slice {
+  T* to;
+  int stride;
+  int run;  // How many of the first lines are neighbours in memory.
+};
+
+SDFGXX_INLINE int leading_run(const int64_t* offsets, int64_t count) {
+  int run = 1;
+  while (run < count && offsets[run] == offsets[0] + run) ++run;
+  return run;
+}
+
+// Copies some steps of `count` neighbouring lines into a slice, from its lane `first` on.
+template <int Width, product_lane T>
+SDFGXX_INLINE void copy_run(const T* cells, const int64_t* steps, int64_t depth, T* to, int stride, int first,
+                            int count) {
+  if constexpr (Width == lanes<T> && SDFGXX_VECTOR_BYTES > 16) {
+    if (count > 1) {
+      using V = lanes_of_cells<T>;
+      const auto mask = first_lanes<T>(first + count) & ~first_lanes<T>(first);
+      for (int64_t k = 0; k < depth; ++k, to += stride) {
+        const V run = simd::load<V>(ahead_of(cells, steps[k] - first), mask);
+        simd::store(to, first == 0 ? run : simd::select(mask, run, simd::load<V>(to)));
+      }
+      return;
+    }
+  }
+  for (int l = 0; l < count; ++l) {
+    for (int64_t k = 0; k < depth; ++k) to[k * stride + first + l] = cells[steps[k] + l];
+  }
+}
+
+// Any block, in slices of Width lines.
+template <int Width, product_lane T>
+__attribute__((noinline)) void copy_slices(const excerpt<T> from, int64_t first_step, const slice<T>* slices) {
+  constexpr int steps_at_once =
+      Width == lanes<T> ? 8 : 4;  // Few enough to stay in L1 until the next slice reads its part of them.
+  for (int64_t k = first_step; k < from.depth; k += steps_at_once) {
+    const int64_t* const steps = from.steps + k;
+    const int64_t depth = smaller(steps_at_once, from.depth - k);
+    const int64_t ahead = from.steps[smaller(k + 4 * steps_at_once, from.depth - 1)] - steps[0];
+    for (int64_t line = 0; line < from.line_count; line += Width) {
+      const slice<T> s = slices[line / Width];
+      T* const to = s.to + k * s.stride;
+      if (s.run == Width && depth == steps_at_once) {
+        const T* const cells = from.cells + from.lines[line];
+        SDFGXX_UNROLL
+        for (int i = 0; i < steps_at_once; ++i)
+          __builtin_memcpy(to + i * s.stride, cells + steps[i], Width * sizeof(T));
+        if (line % (64 / int{sizeof(T)}) < Width) {  // Once for each cache line.
+          SDFGXX_UNROLL
+          for (int i = 0; i < steps_at_once; ++i) prefetch(cells, steps[i] + ahead);
+        }
+        continue;
+      }
+      const int64_t count = smaller(Width, from.line_count - line);
+      for (int first = 0, run = 0; first < count; first += run) {
+        run = leading_run(from.lines + line + first, count - first);
+        copy_run<Width>(from.cells + from.lines[line + first], steps, depth, to, s.stride, first, run);
+      }
+    }
+  }
+}
+
+// A block whose depth is contiguous, as far as whole squares reach. Returns the number of steps done.
+template <product_lane T>
+__attribute__((noinline)) int64_t transpose_slices(const excerpt<T>& from, const slice<T>* slices) {
+  const int64_t depth = from.depth / lanes<T> * lanes<T>;
+  for (int64_t line = 0; line < from.line_count; line += lanes<T>) {
+    const slice<T> s = slices[line / lanes<T>];
+    const T* lines[lanes<T>];
+    SDFGXX_UNROLL
+    for (int l = 0; l < lanes<T>; ++l) {
+      lines[l] = from.cells + from.steps[0] + from.lines[smaller(line + l, from.line_count - 1)];
+    }
+    const int64_t ahead = from.lines[smaller(line + lanes<T>, from.line_count - 1)] - from.lines[line];
+    for (int64_t k = 0; k < depth; k += lanes<T>) {
+      lanes_of_cells<T> square[lanes<T>];
+      SDFGXX_UNROLL
+      for (int l = 0; l < lanes<T>; ++l) {
+        square[l] = simd::load<lanes_of_cells<T>>(lines[l] + k);
+        prefetch(lines[l] + k, ahead);
+      }
+      simd::transpose(square);
+      SDFGXX_UNROLL
+      for (int l = 0; l < lanes<T>; ++l) simd::store(s.to + (k + l) * s.stride, square[l]);
+    }
+  }
+  return depth;
+}
+
+// The strip that starts at column c starts at panel[c * depth], and holds its steps one after another.
+template <product_lane T>
+SDFGXX_COMPACT void pack_right(const excerpt<T>& from, T* panel) {
+  slice<T> slices[most_block_lines / lanes<T>];
+  for (int64_t column = 0; column < from.line_count;) {
+    const int width = strip_vectors((from.line_count - column) / lanes<T>) * lanes<T>;
+    T* const strip = panel + column * from.depth;
+    for (int done = 0; done < width; done += lanes<T>, column += lanes<T>) {
+      const int run = leading_run(from.lines + column, smaller(lanes<T>, from.line_count - column));
+      slices[column / lanes<T>] = {strip + done, width, run};
+    }
+  }
+  copy_slices<lanes<T>>(from, from.has_contiguous_depth ? transpose_slices(from, slices) : 0, slices);
+}
+
+// The band that starts at row r starts at bands[r * depth], and holds its steps one after another.
+template <product_lane T>
+SDFGXX_COMPACT void pack_left(const excerpt<T>& from, T* bands) {
+  slice<T> slices[most_block_lines / tile_rows];
+  for (int64_t row = 0; row < from.line_count; row += tile_rows) {
+    const int run = leading_run(from.lines + row, smaller(tile_rows, from.line_count - row));
+    slices[row / tile_rows] = {bands + row * from.depth, tile_rows, run};
+  }
+  copy_slices<tile_rows>(from, 0, slices);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
+
+// Where a band lies in the whole product.
+template <complex_number T>
+struct band_origin {
+  const operand<T>& left;
+  const operand<T>& right;
+  int64_t row, column, step;
+};
+
+template <complex_number T>
+SDFGXX_COLD T plain_sum(const band_origin<T>& at, int64_t row, int64_t column, int64_t depth) {
+  const T* const left = at.left.cells + at.left.outer[at.row + row];
+  const T* const right = at.right.cells + at.right.outer[at.column + column];
+  T sum = -T{};
+  for (int64_t k = at.step; k < at.step + depth; ++k) sum += left[at.left.depth[k]] * right[at.right.depth[k]];
+  return sum;
+}
+
+// The band's rows and columns are real and imaginary parts in turn.
+template <complex_number T>
+SDFGXX_INLINE void multiply_complex_band(band<lane_of<T>> b, const band_origin<T>& at, const destination<T>& result) {
+  lane_of<T> sums[tile_rows * most_block_lines];
+  b.result = {sums, b.columns, true};
+  multiply_band(b);
+  for (int64_t row = 0; row < b.rows / 2; ++row) {
+    const lane_of<T>*by_real = sums + 2 * row * b.columns, *by_imaginary = by_real + b.columns;
+    T* const cells = result.cells + row * result.row_stride;
+    for (int64_t column = 0; column < b.columns / 2; ++column, by_real += 2, by_imaginary += 2) {
+      T sum{by_real[0] - by_imaginary[1], by_real[1] + by_imaginary[0]};
+      // std::complex has rules of its own for infinities, and its terms may cancel before they overflow.
+      if (!__builtin_isfinite(sum.real() + sum.imag())) sum = plain_sum(at, row, column, b.depth);
+      cells[column] = result.overwrites ? sum : cells[column] + sum;
+    }
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
+
+// Each block of the depth is summed apart, so this decides a cell's bits. Nothing else here does.
+inline constexpr int64_t block_depth_bytes = 2048;
+
+inline constexpr int64_t panel_bytes = 192 * 1024;  // Leaves room in L2 for the left factor and the result.
+inline constexpr int64_t small_bytes = 16 * 1024;   // Stays in L1 in any layout.
+
+// Rows and columns are counted in lanes here: each part of a complex line is a line of its own.
+template <product_cell T>
+class blocked_product {
+ public:
+  SDFGXX_INLINE blocked_product(const operand<T>& left, const operand<T>& right, const destination<T>& result)
+      : left_(left), right_(right), result_(result) {}
+
+  SDFGXX_COMPACT void run(block& scratch) {
+    const int64_t rows = parts * left_.outer.size(), columns = parts * right_.outer.size(), depth = left_.depth.size();
+    const int64_t block_depth = even_part(depth, block_depth_bytes / lane_bytes, lanes<lane>);
+    const int64_t fitting_columns = smaller(panel_bytes / (block_depth * lane_bytes), most_block_lines);
+    const int64_t block_columns = even_part(columns, fitting_columns / widest_strip * widest_strip, widest_strip);
+    packs_left_ = !stays_in_cache(left_.depth, block_depth);
+    band_.is_packed = !right_.outer.is_contiguous() || !(stays_in_cache(right_.depth, block_depth) ||
+                                                         (rows <= 256 && is_compact(right_.depth, block_depth)));
+    const int64_t block_rows = packs_left_ ? even_part(rows, most_block_lines, tile_rows) : rows;
+    const int64_t panel_cells = band_.is_packed ? round_up(block_columns, lanes<lane>) * block_depth : 0;
+    const int64_t band_cells = packs_left_ ? round_up(block_rows, tile_rows) * block_depth : 0;
+    panel_ = static_cast<lane*>(reserve(scratch, (panel_cells + band_cells) * lane_bytes));
+    bands_ = panel_ + panel_cells;
+
+    for (int64_t row = 0; row < rows; row += block_rows) {
+      const int64_t row_count = smaller(block_rows, rows - row);
+      for (int64_t k = 0; k < depth; k += block_depth) {
+        band_.depth = smaller(block_depth, depth - k);
+        if (packs_left_) pack_left(excerpt_of(left_, row, row_count, k), bands_);
+        for (int64_t column = 0; column < columns; column += block_columns) {
+          band_.columns = smaller(block_columns, columns - column);
+          prepare_right(column, k);
+          multiply_block(row, row_count, column, k);
+        }
+      }
+    }
+  }
+
+ private:
+  using lane = lane_of<T>;
+  static constexpr int64_t lane_bytes = sizeof(lane), parts = complex_number<T> ? 2 : 1, widest_strip = 3 * lanes<lane>;
+
+  SDFGXX_INLINE static const lane* lanes_at(const T* cells) { return reinterpret_cast<const lane*>(cells); }
+
+  SDFGXX_INLINE static bool stays_in_cache(const course& depth, int64_t steps) {
+    return depth.is_even() && magnitude(depth.step()) * steps * parts * lane_bytes <= small_bytes;
+  }
+
+  // Such steps stream from L2 almost as fast as packed ones.
+  SDFGXX_INLINE static bool is_compact(const course& depth, int64_t steps) {
+    const int64_t step_bytes = magnitude(depth.step()) * parts * lane_bytes;
+    return depth.is_even() && step_bytes < 1024 && step_bytes * steps <= 256 * 1024;
+  }
+
+  SDFGXX_COMPACT excerpt<lane> excerpt_of(const operand<T>& from, int64_t line, int64_t count, int64_t k) {
+    from.outer.list(line / parts, count / parts, lines_);
+    from.depth.list(k, band_.depth, steps_);
+    if constexpr (complex_number<T>) {
+      for (int64_t l = count - 1; l >= 0; --l) lines_[l] = 2 * lines_[l / 2] + l % 2;
+      for (int64_t s = 0; s < band_.depth; ++s) steps_[s] *= 2;
+    }
+    return {lanes_at(from.cells), lines_, steps_, count, band_.depth, parts == 1 && from.depth.is_contiguous()};
+  }
+
+  SDFGXX_INLINE void prepare_right(int64_t column, int64_t k) {
+    band_.right_step = parts * right_.depth.step();
+    band_.right = band_.is_packed ? panel_ : lanes_at(right_.cells) + k * band_.right_step + column;
+    if (band_.is_packed) pack_right(excerpt_of(right_, column, band_.columns, k), panel_);
+  }
+
+  __attribute__((noinline)) void multiply_block(int64_t first_row, int64_t rows, int64_t column, int64_t k) {
+    band<lane>& b = band_;
+    b.left_step = packs_left_ ? tile_rows : parts * left_.depth.step();
+    b.next_left = tile_rows * (packs_left_ ? b.depth : left_.outer.step());
+    for (int64_t done = 0; done < rows; done += tile_rows) {
+      const int64_t row = first_row + done;
+      b.rows = smaller(tile_rows, rows - done);
+      for (int r = 0; r < tile_rows; ++r) {
+        const int64_t own = smaller(r, b.rows - 1), line = row + own;
+        b.left[r] = packs_left_ ? bands_ + done * b.depth + own
+                                : lanes_at(left_.cells + left_.outer[line / parts]) + line % parts + k * b.left_step;
+      }
+      const destination<T> to{result_.cells + row / parts * result_.row_stride + column / parts, result_.row_stride,
+                              result_.overwrites && k == 0};
+      if constexpr (complex_number<T>) {
+        multiply_complex_band<T>(b, {left_, right_, row / 2, column / 2, k}, to);
+      } else {
+        b.result = to;
+        multiply_band(b);
+      }
+    }
+  }
+
+  const operand<T>& left_;
+  const operand<T>& right_;
+  destination<T> result_;
+  bool packs_left_;
+  lane *panel_, *bands_;
+  band<lane> band_;
+  int64_t lines_[most_block_lines], steps_[block_depth_bytes / lane_bytes];
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+// ---- sdfgxx/targets/cpu/product/thin.hpp
+// Products of a matrix and up to four vectors. They read the matrix once, in place, in the order of its memory.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
+
+inline constexpr int most_vectors = 4;
+
+// One stream from memory is too few to keep it busy, so the loops below read several distant parts of the matrix
+// side by side.
+
+// For a matrix whose lines are neighbours. Vectors is 1 or most_vectors, and the sums have that many rows.
+template <int Vectors, product_lane T>
+__attribute__((noinline)) void add_weighted_steps(const plain_matrix<T>& matrix, const plain_matrix<T>& vectors,
+                                                  int64_t depth, const destination<T>& sums) {
+  using V = lanes_of_cells<T>;
+  constexpr int streams = 4;
+  // A power of two would put all the streams in one set of the cache.
+  const int64_t apart = depth / streams - (depth >= 1024 ? 21 : 0);
+  const int64_t lines = matrix.lines, stride = apart * matrix.depth_step, sums_stride = sums.row_stride;
+  T* const totals = sums.cells;
+  for (int64_t k = 0; k < apart; ++k) {
+    const T* const cells = matrix.cells + k * matrix.depth_step;
+    V weights[Vectors * streams];
+    SDFGXX_UNROLL
+    for (int i = 0; i < Vectors * streams; ++i) {
+      weights[i] = simd::splat<V>(vectors.line_or_last(i / streams)[(k + i % streams * apart) * vectors.depth_step]);
+    }
+    const auto add = [&](int64_t line, auto... mask) SDFGXX_INLINE_LAMBDA {
+      V steps[streams];
+      SDFGXX_UNROLL
+      for (int s = 0; s < streams; ++s) steps[s] = simd::load<V>(cells + s * stride + line, mask...);
+      SDFGXX_UNROLL
+      for (int v = 0; v < Vectors; ++v) {
+        V sum = simd::load<V>(totals + v * sums_stride + line);
+        SDFGXX_UNROLL
+        for (int s = 0; s < streams; ++s) sum += weights[v * streams + s] * steps[s];
+        simd::store(totals + v * sums_stride + line, sum);
+      }
+    };
+    int64_t line = 0;
+    for (; line + lanes<T> <= lines; line += lanes<T>) add(line);
+    if (line < lines) add(line, first_lanes<T>(lines - line));
+  }
+  const int64_t done = apart * streams;
+  if (done < depth) multiply_band(band_in_place(vectors.from(0, done), matrix.from(0, done), depth - done, sums));
+}
+
+// For a matrix and vectors whose depth is contiguous. Each lane of a register ends up with one of the dot products.
+template <int Vectors, product_lane T>
+__attribute__((noinline)) void add_dot_products(const plain_matrix<T>& matrix, const plain_matrix<T>& vectors,
+                                                int64_t depth, const destination<T>& sums) {
+  using V = lanes_of_cells<T>;
+  constexpr int streams = lanes<T> / Vectors;
+  const auto tail = first_lanes<T>(depth % lanes<T>);
+  const V nothing = simd::splat<V>(empty_sum<T>);
+  const int64_t apart = (matrix.lines + streams - 1) / streams;
+  for (int64_t line = 0; line < apart; ++line) {
+    for (int64_t first = 0; first < vectors.lines; first += Vectors) {
+      const T *lines[streams], *weights[Vectors];
+      V dots[lanes<T>];
+      SDFGXX_UNROLL
+      for (int i = 0; i < lanes<T>; ++i) {
+        lines[i % streams] = matrix.line_or_last(line + i % streams * apart);
+        weights[i / streams] = vectors.line_or_last(first + i / streams);
+        dots[i] = nothing;
+      }
+      const auto add = [&](int64_t k, auto... mask) SDFGXX_INLINE_LAMBDA {
+        SDFGXX_UNROLL
+        for (int i = 0; i < lanes<T>; ++i) {
+          V weight = simd::load<V>(weights[i / streams] + k, mask...);
+          ((weight = simd::select(mask, weight, nothing)), ...);
+          dots[i] = add_product(dots[i], weight, simd::load<V>(lines[i % streams] + k, mask...));
+        }
+      };
+      int64_t k = 0;
+      for (; k + lanes<T> <= depth; k += lanes<T>) add(k);
+      if (k < depth) add(k, tail);
+      const V totals = simd::sum_each(dots);
+      SDFGXX_UNROLL
+      for (int i = 0; i < lanes<T>; ++i) {
+        const int64_t v = first + i / streams;
+        if (v < vectors.lines) sums.cells[v * sums.row_stride + line + i % streams * apart] += totals[i];
+      }
+    }
+  }
+}
+
+template <product_lane T>
+SDFGXX_INLINE bool is_thin(const operand<T>& matrix, const operand<T>& vectors) {
+  return vectors.outer.size() <= most_vectors && vectors.outer.is_even() && vectors.depth.is_even() &&
+         matrix.outer.is_even() && matrix.depth.is_even() &&
+         (matrix.depth.step() == 1 || (matrix.outer.step() == 1 && matrix.outer.size() > 1));
+}
+
+// The sum for line l of the matrix and vector v goes to result.cells[v * result.row_stride + l * line_stride].
+template <product_lane T>
+SDFGXX_COMPACT void multiply_thin(const operand<T>& matrix, const operand<T>& vectors, const destination<T>& result,
+                                  int64_t line_stride, block& scratch) {
+  constexpr int64_t most_cells = 16384 / sizeof(T) - 3 * lanes<T>;  // Not a power of two, like `apart`.
+  const int64_t lines = matrix.outer.size(), count = vectors.outer.size(), depth = matrix.depth.size();
+  const bool by_dots = matrix.depth.step() == 1, copies = by_dots && vectors.depth.step() != 1;
+  const int64_t rows = count == 1 ? 1 : most_vectors, width = round_up(smaller(lines, most_cells), lanes<T>);
+  const int64_t part = copies ? smaller(depth, most_cells) : depth;
+  T* const sums = static_cast<T*>(reserve(scratch, (rows * width + (copies ? count * part : 0)) * int64_t{sizeof(T)}));
+  auto* add = count == 1 ? add_weighted_steps<1, T> : add_weighted_steps<most_vectors, T>;
+  if (by_dots) add = count == 1 ? add_dot_products<1, T> : add_dot_products<2, T>;
+  T* const copy = sums + rows * width;
+  for (int64_t first = 0; first < lines; first += width) {
+    const int64_t used = smaller(width, lines - first);
+    for (int64_t i = 0; i < rows * width; i += lanes<T>) {
+      simd::store(sums + i, simd::splat<lanes_of_cells<T>>(empty_sum<T>));
+    }
+    for (int64_t k = 0; k < depth; k += part) {
+      const int64_t steps = smaller(part, depth - k);
+      plain_matrix<T> few = plain(vectors).from(0, k), many = plain(matrix).from(first, k);
+      many.lines = used;
+      if (copies) {
+        for (int64_t v = 0; v < count; ++v) {
+          for (int64_t s = 0; s < steps; ++s) copy[v * part + s] = few.cells[v * few.line_step + s * few.depth_step];
+        }
+        few = {copy, count, part, 1};
+      }
+      add(many, few, steps, {sums, width, false});
+    }
+    for (int64_t v = 0; v < count; ++v) {
+      T* to = result.cells + v * result.row_stride + first * line_stride;
+      for (int64_t l = 0; l < used; ++l) {
+        to[l * line_stride] = result.overwrites ? sums[v * width + l] : to[l * line_stride] + sums[v * width + l];
+      }
+    }
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+namespace products {
+
+template <product_cell T>
+SDFGXX_COMPACT void store_empty_sums(const destination<T>& result, int64_t rows, int64_t columns) {
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t column = 0; column < columns; ++column) result.cells[row * result.row_stride + column] = -T{};
+  }
+}
+
+// Planning a product this small would take longer than computing it.
+template <product_lane T>
+SDFGXX_INLINE bool is_tiny(const operand<T>& left, const operand<T>& right) {
+  return left.outer.size() <= 32 && right.outer.size() <= 32 && left.depth.size() <= 32 && left.outer.is_even() &&
+         left.depth.is_even() && right.outer.is_contiguous() && right.depth.is_even();
+}
+
+template <product_lane T>
+SDFGXX_INLINE void multiply_tiny(const operand<T>& left, const operand<T>& right, const destination<T>& result) {
+  for (int64_t row = 0; row < left.outer.size(); row += tile_rows) {
+    const destination<T> rows{result.cells + row * result.row_stride, result.row_stride, result.overwrites};
+    multiply_band(band_in_place(plain(left).from(row, 0), plain(right), left.depth.size(), rows));
+  }
+}
+
+template <product_cell T>
+SDFGXX_INLINE void multiply_filled(const operand<T>& left, const operand<T>& right, const destination<T>& result,
+                                   block& scratch) {
+  if constexpr (product_lane<T>) {
+    if (is_tiny(left, right)) return multiply_tiny(left, right, result);
+    const bool has_few_rows = is_thin(right, left), has_few_columns = is_thin(left, right);
+    if (has_few_columns && (!has_few_rows || right.outer.size() < left.outer.size())) {
+      return multiply_thin<T>(left, right, {result.cells, 1, result.overwrites}, result.row_stride, scratch);
+    }
+    if (has_few_rows) return multiply_thin(right, left, result, 1, scratch);
+  }
+  blocked_product<T>(left, right, result).run(scratch);
+}
+
+}  // namespace products
+
+// Sums start from -0.0. With more than four rows and columns, a cell's bits do not depend on how many there are.
+template <product_cell T>
+__attribute__((noinline)) void multiply(const product<T>& p, block& scratch) {
+  const products::operand<T> left(p.left), right(p.right);
+  const products::destination<T> result{p.result, p.row_stride, p.overwrites};
+  if (left.outer.size() == 0 || right.outer.size() == 0) return;
+  if (left.depth.size() != 0) {
+    products::multiply_filled(left, right, result, scratch);
+  } else if (p.overwrites) {
+    products::store_empty_sums(result, left.outer.size(), right.outer.size());
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// Integers wrap around, so their sign makes no difference to a product.
+template <scalar Type>
+using multiplied_as = cpp_type<Type == scalar::i32   ? scalar::u32
+                               : Type == scalar::i64 ? scalar::u64
+                                                     : Type>;
+
+// The operands of a product instruction, in the order that ir/plan.hpp gives.
+class product_operands {
+ public:
+  product_operands(product_shape shape, const int64_t* numbers) : shape_(shape), numbers_(numbers) {}
+
+  template <product_cell T>
+  SDFGXX_COMPACT product<T> described() const {
+    const int outputs = shape_.rows + shape_.columns;
+    return {{cells<T>(0), group(0, 0, shape_.rows), group(0, outputs, shape_.depth)},
+            {cells<T>(1), group(1, shape_.rows, shape_.columns), group(1, outputs, shape_.depth)},
+            cells<T>(2),
+            shape_.rows == 0 ? 0 : strides(2)[shape_.rows - 1],
+            shape_.overwrites != 0};
+  }
+
+  int64_t column_stride() const { return strides(2)[shape_.rows]; }
+
+  template <std::copyable Operand>
+  SDFGXX_INLINE static int64_t as_number(Operand x) {
+    if constexpr (std::is_pointer_v<Operand>) {
+      return reinterpret_cast<std::intptr_t>(x);
+    } else {
+      return x;
+    }
+  }
+
+ private:
+  int axes() const { return shape_.rows + shape_.columns + shape_.depth; }
+  const int64_t* strides(int access) const { return numbers_ + axes() + access * (axes() + 2) + 2; }
+
+  template <product_cell T>
+  T* cells(int access) const {
+    void* const base = reinterpret_cast<void*>(strides(access)[-2]);  // NOLINT(performance-no-int-to-ptr)
+    return static_cast<T*>(cell_address(base, strides(access)[-1], sizeof(T)));
+  }
+
+  SDFGXX_COMPACT axis_group group(int access, int first, int count) const {
+    axis_group made{count, {}, {}};
+    for (int axis = 0; axis < count; ++axis) {
+      made.extent[axis] = numbers_[first + axis] < 0 ? 0 : numbers_[first + axis];
+      made.stride[axis] = strides(access)[first + axis];
+    }
+    return made;
+  }
+
+  product_shape shape_;
+  const int64_t* numbers_;
+};
+
+template <int Position, any_frame Frame, int... Operand>
+SDFGXX_INLINE void run_product(Frame& f, std::integer_sequence<int, Operand...>) {
+  using program = typename Frame::program;
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr auto shape = __builtin_bit_cast(product_shape, static_cast<int32_t>(i.immediate));
+  const int64_t numbers[]{product_operands::as_number(at<operand_of<program>(i.first + Operand)>(f))...};
+  const product_operands operands(shape, numbers);
+  asm volatile("" ::: "memory");  // The kernel may read the cells as another type of the same size.
+  if constexpr (i.kind == code::library_product) {
+    at<i.to>(f) = multiply_by_blas(operands.described<multiplied_as<i.type>>(), operands.column_stride());
+  } else {
+    multiply(operands.described<multiplied_as<i.type>>(), f.machine.task.blocks[program::code.worker_blocks - 1]);
+  }
+  asm volatile("" ::: "memory");
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/streaming_loop.hpp
+// A short scalar loop, such as a histogram's. Its speed is that of counting the turns and of waiting for memory.
+
+#include <cstdint>
+#include <utility>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  if constexpr (i.kind == code::load && i.immediate == streamed) {
+    constexpr std::uintptr_t bytes_ahead = 2048;  // In integers, since that may be past the end.
+    const auto cell = reinterpret_cast<std::uintptr_t>(cell_at<i.type>(at<i.a>(f), at<i.b>(f)));
+    __builtin_prefetch(reinterpret_cast<const void*>(cell + bytes_ahead));
+  }
+}
+
+template <int Position, any_frame Frame, int... Step>
+SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step...>) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int turns_at_once = 16;
+  const int64_t end = at<i.b>(f);
+  int64_t turn = at<i.a>(f);
+  if (turn >= end) return;
+  for (; turn <= end - turns_at_once; turn += turns_at_once) {
+    SDFGXX_UNROLL
+    for (int step = 0; step < turns_at_once; ++step) {
+      at<i.to>(f) = turn + step;
+      execute_block<i.first, i.count, false>(f);
+    }
+    (prefetch_if_streamed<i.first + Step>(f), ...);
+  }
+  for (; turn < end; ++turn) {
+    at<i.to>(f) = turn;
+    execute_block<i.first, i.count, false>(f);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/vector_steps.hpp
+// The instructions on vectors.
+
+// ---- sdfgxx/targets/cpu/vector_accesses.hpp
+// The instructions that load and store vectors.
+
+// ---- sdfgxx/targets/cpu/vector_operations.hpp
+// The operations on vectors. All the vectors of a routine have as many lanes as the widest can; booleans are masks.
+
+// ---- sdfgxx/targets/cpu/simd/math.hpp
+// Elementary functions of float and double vectors. docs/math.md has their error bounds.
+
+// ---- sdfgxx/targets/cpu/simd/erf.hpp
+// erf(x) is an odd polynomial up to 1, and 1 - exp(a polynomial) from there on.
+
+// ---- sdfgxx/targets/cpu/simd/exp.hpp
+// exp(x) = 2ⁿ exp(r), where n = round(x / ln 2) and r = x - n ln 2.
+
+
 namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
 
 // ln 2 in two parts. The first is so short that its product with any exponent is exact.
@@ -11217,34 +15689,49 @@ SDFGXX_INLINE V exp_near_zero(V r) {
   }
 }
 
-// x 2ⁿ, for x near 1 and a whole n of less than twice the largest exponent. Overflows and underflows as a product does.
 template <real_vector V>
-SDFGXX_INLINE V times_power_of_two(V x, V n) {
-#if SDFGXX_VECTOR_BYTES == 64
-  padded_t<V> result;
-  SDFGXX_REAL_ASM(V, "vscalefps %2, %1, %0", "vscalefpd %2, %1, %0", "=v"(result) : "v"(padded(x)), "v"(padded(n)))
-  return unpadded<V>(result);
-#else
-  // 2ⁿ itself may be out of range, but its two halves are not.
-  const auto both = representation(n + (rounding_shift<V> + 2 * exponent_bias<V>));
-  const auto first = both >> 1;
-  return as_written(x * reinterpret<V>(first << fraction_bits<V>)) * reinterpret<V>((both - first) << fraction_bits<V>);
-#endif
-}
+struct exp_factors {
+  V near_one;
+  unsigned_for<V> exponent;  // n, where a representation has its exponent. Adding it there multiplies by 2ⁿ.
+};
 
-// For x that is NaN or small enough for times_power_of_two.
 template <real_vector V>
-SDFGXX_INLINE V exp_of_bounded(V x) {
+SDFGXX_INLINE exp_factors<V> factors_of_exp(V x) {
   const V shifted = as_written(x * constant<V>(0x1.71547652b82fep0) + rounding_shift<V>);
   const V n = as_written(shifted - rounding_shift<V>);
   const V r = as_written(x - n * constant<V>(ln2_high<V>)) - n * constant<V>(ln2_low<V>);
-  return times_power_of_two(exp_near_zero(r), n);
+  return {exp_near_zero(r), representation(shifted) << fraction_bits<V>};
 }
 
+// For x that is NaN, or whose result is a normal number.
+template <real_vector V>
+SDFGXX_INLINE V exp_of_bounded(V x) {
+  const exp_factors<V> parts = factors_of_exp(x);
+  return parts.near_one * reinterpret<V>(parts.exponent + representation(constant<V>(1)));
+}
+
+// Mends `scaled`, whose exponent has wrapped around where the result is not a normal number.
+template <real_vector V>
+SDFGXX_INLINE V exp_at_the_limits(V x, V scaled) {
+  constexpr double last_finite = float_vector<V> ? 0x1.62e42ep6 : 0x1.62e42fefa39efp9;
+  const V one = constant<V>(1);
+  // In units of the smallest normal number. Adding one rounds it to the last place of a subnormal.
+  const V magnified = reinterpret<V>(representation(scaled) + representation(constant<V>(0.5)));
+  const V subnormal = reinterpret<V>(representation(magnified + one) - representation(one));
+  const V finite = select((x < V{}) & (magnified < one), subnormal, scaled);
+  return select(x <= constant<V>(last_finite), finite, x + constant<V>(__builtin_inf()));
+}
+
+// It scales in integers: a multiplication that underflows, even to zero, takes longer than all the rest. Clamping x
+// would lengthen the chain of dependent steps, which is what bounds the speed.
 template <real_vector V>
 SDFGXX_INLINE V exp(V x) {
-  constexpr double saturated = float_vector<V> ? 128 : 1024;  // The result is 0 or infinite well before this.
-  return exp_of_bounded(at_most(at_least(x, constant<V>(-saturated)), constant<V>(saturated)));
+  const exp_factors<V> parts = factors_of_exp(x);
+  V result = reinterpret<V>(representation(parts.near_one) + parts.exponent);
+  const auto is_normal = abs(x) < constant<V>(float_vector<V> ? 87 : 708);
+  const auto is_zero = x < constant<V>(float_vector<V> ? -104 : -746);
+  if (__builtin_expect(!all(is_normal | is_zero), 0)) result = exp_at_the_limits(x, result);
+  return reinterpret<V>(representation(result) & ~reinterpret<unsigned_for<V>>(is_zero));
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
@@ -11614,28 +16101,11 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
     return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
   else if constexpr (is_integer(From))
     return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
+  else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;
   else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
   else return real_lanes_operation<Op>(a, a);
 }
 // clang-format on
-
-// first, first + step, first + 2 * step, …
-template <simd::integer_vector V>
-SDFGXX_INLINE V spread(simd::lane_t<V> first, int64_t step) {
-  using U = simd::unsigned_for<V>;
-  return simd::reinterpret<V>(simd::iota<U>() * static_cast<simd::lane_t<U>>(step) +
-                              static_cast<simd::lane_t<U>>(first));
-}
-
-// Compares a + lane * step with b, in lanes that may be narrower than those numbers.
-template <op Op, simd::integer_vector M>
-SDFGXX_INLINE M compare_lanes(int64_t a, int64_t step, int64_t b) {
-  constexpr int64_t beyond_all_lanes = 1 << 20;
-  int64_t gap = 0;
-  if (__builtin_sub_overflow(b, a, &gap)) gap = b < a ? -beyond_all_lanes : beyond_all_lanes;
-  gap = gap < -beyond_all_lanes ? -beyond_all_lanes : gap > beyond_all_lanes ? beyond_all_lanes : gap;
-  return simd::fit_mask<M>(comparison<Op>(spread<M>(0, step), simd::splat<M>(static_cast<simd::lane_t<M>>(gap))));
-}
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
 
@@ -11678,8 +16148,79 @@ SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
     at<i.to>(f) = cast_lanes<i.type, stored, width>(cells);
   } else {
     const auto cells = cast_lanes<stored, i.type, width>(as_lanes<width>(at<i.c>(f)));
+    if constexpr (i.immediate == 1 && i.d != 0 && sizeof...(Mask) == 0) {
+      if (at<i.d>(f)) return simd::stream(cell_at<stored>(at<i.a>(f), at<i.b>(f)), cells);
+    }
     store_cells<i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), cells, mask...);
   }
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  if constexpr (i.kind == code::end_streams) {
+    simd::stream_fence();
+  } else {
+    // In integers, since the cell may be outside its array.
+    const auto cell = reinterpret_cast<std::uintptr_t>(at<i.a>(f)) +
+                      static_cast<std::uintptr_t>(at<i.b>(f)) * sizeof(cpp_type<i.type>);
+    if constexpr (i.kind == code::prefetch) {
+      __builtin_prefetch(reinterpret_cast<const void*>(cell));
+    } else {
+      at<i.to>(f) = at<i.c>(f) && cell % sizeof(cells_for<i.type, Frame::lane_bytes>) == 0;
+      at<i.d>(f) = at<i.d>(f) || at<i.to>(f);
+    }
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/vector_indices.hpp
+// Indices that grow evenly from lane to lane. They have 64 bits, but their lanes may have fewer.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// More than the lanes of an index differ by, yet the sum of the two has 32 bits.
+inline constexpr int far_from_overflow = 1 << 30;
+
+SDFGXX_INLINE bool is_small(int64_t index) { return -far_from_overflow <= index && index < far_from_overflow; }
+
+template <simd::vector V>
+SDFGXX_INLINE V with_lane(V v, int64_t lane, V from) {
+  using mask = simd::mask_for<V>;
+  return simd::select(simd::iota<mask>() == static_cast<simd::lane_t<mask>>(lane), from, v);
+}
+
+// first, first + step, first + 2 * step, …
+template <simd::integer_vector V>
+SDFGXX_INLINE V spread(simd::lane_t<V> first, int64_t step) {
+  using U = simd::unsigned_for<V>;
+  return simd::reinterpret<V>(simd::iota<U>() * static_cast<simd::lane_t<U>>(step) +
+                              static_cast<simd::lane_t<U>>(first));
+}
+
+// Only AVX-512 converts vectors of 64-bit integers, and they hold half the lanes.
+template <simd::real_vector V>
+SDFGXX_INLINE V spread(int64_t first, int64_t step) {
+  using narrow = simd::vec<std::int32_t, simd::lanes_of<V>>;
+  if (__builtin_expect(is_small(first), 1))
+    return simd::convert<V>(spread<narrow>(static_cast<std::int32_t>(first), step));
+  V lanes{};
+  auto index = static_cast<uint64_t>(first);
+  for (int lane = 0; lane < simd::lanes_of<V>; ++lane, index += static_cast<uint64_t>(step))
+    lanes = with_lane(lanes, lane, simd::splat<V>(static_cast<simd::lane_t<V>>(static_cast<int64_t>(index))));
+  return lanes;
+}
+
+// Compares a + lane * step with b, in lanes that may be narrower than those numbers.
+template <op Op, simd::integer_vector M>
+SDFGXX_INLINE M compare_lanes(int64_t a, int64_t step, int64_t b) {
+  int64_t gap = 0;
+  if (__builtin_expect(__builtin_sub_overflow(b, a, &gap) || !is_small(gap), 0))
+    gap = b < a ? -far_from_overflow : far_from_overflow;
+  return simd::fit_mask<M>(comparison<Op>(spread<M>(0, step), simd::splat<M>(static_cast<simd::lane_t<M>>(gap))));
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -11687,6 +16228,15 @@ SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 constexpr bool needs_mask(const instruction& i, bool is_tail) { return i.mask != 0 && (i.guarded || is_tail); }
+
+// Not a loop: g++ would apply the pragma that unrolls it to the loop around it too.
+template <int Position, int64_t Turns, any_frame Frame>
+SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  at<i.to>(f) = turn;
+  execute_block<i.first, i.count, false>(f);
+  if constexpr (Turns > 1) run_turns<Position, Turns - 1>(f, turn + SDFGXX_VECTOR_BYTES / Frame::lane_bytes);
+}
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_vector_loop(Frame& f) {
@@ -11697,14 +16247,13 @@ SDFGXX_INLINE void run_vector_loop(Frame& f) {
   int64_t turn = at<i.a>(f);
   if (turn >= end) return;
   at<i.mask>(f) = ~mask{};
-  for (; turn <= end - lanes; turn += lanes) {
+  for (; turn <= end - i.immediate * lanes; turn += i.immediate * lanes) run_turns<Position, i.immediate>(f, turn);
+  for (; turn < end; turn += lanes) {
     at<i.to>(f) = turn;
-    execute_block<i.first, i.count, false>(f);
+    at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
+    execute_block<i.first, i.count, true>(f);
+    if constexpr (i.immediate == 1) break;
   }
-  if (turn == end) return;
-  at<i.to>(f) = turn;
-  at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
-  execute_block<i.first, i.count, true>(f);
 }
 
 template <int Position, bool Tail, any_frame Frame>
@@ -11728,12 +16277,6 @@ SDFGXX_INLINE void run_each_lane(Frame& f) {
 template <scalar Type, simd::vector V>
 SDFGXX_INLINE held_as<Type> lane_of(V v, int64_t lane) {
   return static_cast<held_as<Type>>(v[lane]);
-}
-
-template <simd::vector V>
-SDFGXX_INLINE V with_lane(V v, int64_t lane, V from) {
-  using mask = simd::mask_for<V>;
-  return simd::select(simd::iota<mask>() == static_cast<simd::lane_t<mask>>(lane), from, v);
 }
 
 template <int Position, any_frame Frame>
@@ -11787,6 +16330,8 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
     access_lanes<Position>(f, at<i.mask>(f));
   } else if constexpr (i.kind >= code::load_lanes) {
     access_lanes<Position>(f);
+  } else if constexpr (i.kind >= code::prefetch) {
+    steer_caches<Position>(f);
   } else if constexpr (i.kind == code::vector_loop) {
     run_vector_loop<Position>(f);
   } else if constexpr (i.kind == code::when_any) {
@@ -11815,6 +16360,8 @@ struct cpu_machine {
     constexpr instruction i = instruction_in<Frame>(Position);
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind >= code::product) {
+      run_product<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind < code::set_extent) {
       execute_on_vectors<Position, Tail>(f);
     } else {
@@ -11833,6 +16380,9 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
                 std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
   const cpu_call call{graph, Program::view, routines, memory, host_states};
+  if constexpr (Program::graph.threads != 0)
+    memory.arrays[graph.threads].set_number(
+        int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
   routines[Program::view.host]({call, memory.arrays.begin(), memory.blocks.begin()});
 }
 
@@ -12238,7 +16788,10 @@ class graph_interpreter {
         memory_(graph, memory, values_),
         host_states_(host_states) {}
 
-  void run() { run_list(g.body); }
+  void run() {
+    if (g.threads != 0) arrays_[g.threads].set_number(int64_t{4});  // Any number gives the same result.
+    run_list(g.body);
+  }
 
  private:
   // These return the label that a jump is on its way to, or none.
@@ -12364,7 +16917,7 @@ class executable {
   static constexpr bool is_sound = detail::is_sound<Program, Target, Options>;
   static constexpr bool is_interpreted = std::same_as<Target, interpreter>;
   using graph_stage = detail::final_stage<Program, Target, Options>;
-  using planned = detail::planned_program<Program, Options>;
+  using planned = detail::planned_program<graph_stage, Options.reproducible>;
 
  public:
   executable() {
@@ -12464,7 +17017,7 @@ class state_cutter {
   constexpr void cut_list(id first) {
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement& own = g.at(s);
-      if (own.is_access() || own.kind == act::map || own.kind == act::call) {
+      if (own.is_access() || own.kind == act::map || own.kind == act::call || own.heads == purpose::library) {
         add(s);
       } else if (own.kind >= act::label || own.kind == act::bind || own.kind == act::swap) {
         for (const id inner : {own.body, own.otherwise}) {
@@ -12552,6 +17105,10 @@ constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
     const statement& own = g.at(s);
     const container& declared = g.containers[own.container];
     if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0) ++counts.transients;
+    if (own.heads == purpose::library) {
+      ++counts.library_calls;
+      continue;
+    }
     const int kernels_before = counts.kernels;
     if (own.kind != act::map) count_parts(g, own.body, counts);
     count_parts(g, own.otherwise, counts);
@@ -12565,10 +17122,10 @@ constexpr statistics statistics_of(const sdfg& g) {
   return counts;
 }
 
-template <program auto Program, target Target, options Options>
+template <stage Graph, bool IsSound>
 consteval statistics measure_program() {
-  if constexpr (is_sound<Program, Target, Options>) {
-    return statistics_of(outcome<final_stage<Program, Target, Options>>().thaw());
+  if constexpr (IsSound) {
+    return statistics_of(outcome<Graph>().thaw());
   } else {
     return {};
   }
@@ -12576,8 +17133,211 @@ consteval statistics measure_program() {
 
 }  // namespace detail
 
+inline namespace SDFGXX_BUILD {
+
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
-inline constexpr statistics stats = detail::measure_program<Program, Target, Options>();
+inline constexpr statistics stats = detail::measure_program<detail::final_stage<Program, Target, Options>,
+                                                            detail::is_sound<Program, Target, Options>>();
+
+}  // namespace SDFGXX_BUILD
+
+}  // namespace sdfgxx
+// ---- sdfgxx/frontend/array_operators.hpp
+// The operators and functions on values, for arrays. The function objects take arrays themselves.
+
+// ---- sdfgxx/frontend/cellwise.hpp
+// Applies a function on values to every cell of some arrays.
+
+// ---- sdfgxx/frontend/views.hpp
+// Views: arrays that name cells of another. They copy nothing, and can be assigned. A negative axis counts from the
+// end.
+
+
+namespace sdfgxx {
+namespace detail {
+
+template <int Axis, int Rank>
+constexpr int axis_among() {
+  static_assert(-Rank <= Axis && Axis < Rank,
+                "sdfgxx: the array has no such axis; axes count from 0 to below the rank");
+  return Axis < 0 ? Axis + Rank : Axis;
+}
+
+template <element_type T, int Rank>
+constexpr const window& window_of(const array<T, Rank>& a, place where) {
+  inside::target(a).owner->last_place = where;
+  return inside::target(a);
+}
+
+}  // namespace detail
+
+template <int Axis, detail::element_type T, int Rank>
+constexpr auto at(const array<T, Rank>& a, const detail::subscript& position) {
+  const detail::window& w = window_of(a, position.where);
+  const detail::id fixed = position.position.in(*w.owner);
+  return detail::inside::make<array<T, Rank - 1>>(fix_axis(w, detail::axis_among<Axis, Rank>(), fixed));
+}
+
+template <int Axis, detail::element_type T, int Rank>
+constexpr auto expand(const array<T, Rank>& a, detail::place where = detail::place::here()) {
+  return detail::inside::make<array<T, Rank + 1>>(
+      insert_axis(window_of(a, where), detail::axis_among<Axis, Rank + 1>()));
+}
+
+template <int... Axis, detail::element_type T, int Rank>
+constexpr auto permute(const array<T, Rank>& a, detail::place where = detail::place::here()) {
+  static_assert(sizeof...(Axis) == Rank && (0 | ... | (1 << detail::axis_among<Axis, Rank>())) == (1 << Rank) - 1,
+                "sdfgxx: sx::permute lists each axis once");
+  const int order[] = {detail::axis_among<Axis, Rank>()..., 0};
+  return detail::inside::make<array<T, Rank>>(permute_axes(window_of(a, where), order));
+}
+
+template <detail::element_type T, int Rank>
+constexpr auto transpose(const array<T, Rank>& a, detail::place where = detail::place::here()) {
+  static_assert(Rank >= 2, "sdfgxx: sx::transpose needs two axes; add one with sx::expand");
+  int order[] = {0, 1, 2, 3, 4, 5};
+  order[Rank - 2] = Rank - 1;
+  order[Rank - 1] = Rank - 2;
+  return detail::inside::make<array<T, Rank>>(permute_axes(window_of(a, where), order));
+}
+
+template <detail::element_type T, int Rank, detail::integer_operand... Extents>
+constexpr auto reshape(const array<T, Rank>& a, const Extents&... extents) {
+  const detail::window& w = detail::inside::target(a);
+  detail::list<detail::id> shape;
+  (shape.push(detail::converted<detail::scalar::i64>(extents).in(*w.owner)), ...);
+  return detail::inside::make<array<T, int{sizeof...(Extents)}>>(reshape_to(w, shape));
+}
+
+}  // namespace sdfgxx
+
+namespace sdfgxx {
+namespace detail {
+
+template <whole_or_operand X>
+inline constexpr int rank_in = 0;
+template <whole X>
+inline constexpr int rank_in<X> = X::rank();
+
+template <whole_or_operand... X>
+constexpr int highest_rank() {
+  int highest = 0;
+  ((highest = rank_in<X> > highest ? rank_in<X> : highest), ...);
+  return highest;
+}
+
+template <element_type T, int Rank>
+constexpr const window* window_in(const array<T, Rank>& a) {
+  return &inside::target(a);
+}
+
+template <class X>
+  requires operand<X> || loose<X>
+constexpr const window* window_in(const X&) {
+  return nullptr;
+}
+
+template <element_type T, int Rank>
+constexpr value<T> one_cell(const broadcast& all, const array<T, Rank>& a) {
+  return inside::make<value<T>>(all.cell_of(inside::target(a)));
+}
+
+template <operand X>
+constexpr const X& one_cell(const broadcast&, const X& x) {
+  return x;
+}
+
+// An expression of plain numbers alone, such as sx::iota(4), has met no graph yet. It is made when it does.
+// As a parameter, `Made` brings the operators into reach.
+template <std::invocable<tracer&> Make, whole Made = std::invoke_result_t<const Make&, tracer&>>
+struct loose_array {
+  using made = Made;
+  using traced_cell = typename made::traced_cell;
+  static constexpr int rank() { return made::rank(); }
+
+  constexpr explicit loose_array(const Make& make) : in(make) {}
+
+  Make in;
+};
+
+template <scalar Type, int Rank>
+constexpr array<cpp_type<Type>, Rank> typed_array(const window& w) {
+  return inside::make<array<cpp_type<Type>, Rank>>(w);
+}
+
+// As in NumPy, a result with no axes left is a number.
+template <scalar Type, int Rank>
+constexpr auto array_or_value(const window& w) {
+  if constexpr (Rank == 0) {
+    return typed<Type>({*w.owner, value_at(w, 0)});
+  } else {
+    return typed_array<Type, Rank>(w);
+  }
+}
+
+// `f` is one of the library's own functions: it is given formulas, which no statement may hold.
+template <std::destructible F, whole_or_operand... X>
+  requires(!loose<X> && ...)
+constexpr auto cellwise(const F& f, const X&... x) {
+  constexpr int rank = highest_rank<X...>();
+  const window* const windows[] = {window_in(x)...};
+  const broadcast all(windows, sizeof...(X), rank);
+  auto formula = f(one_cell(all, x)...);
+  return typed_array<type_in<decltype(formula)>, rank>(all.expression(inside::current(formula)));
+}
+
+template <whole_or_operand... X>
+constexpr tracer& owner_among(const X&... x) {
+  static_assert(((whole<X> && !loose<X>) || ...),
+                "sdfgxx: sx::iota of a plain number has no graph to compute in; give it an extent, or assign it first");
+  const window* found = nullptr;
+  ((found = window_in(x) != nullptr ? window_in(x) : found), ...);
+  return *found->owner;
+}
+
+template <whole_or_operand X>
+constexpr decltype(auto) in_graph(tracer& t, const X& x) {
+  if constexpr (loose<X>) {
+    return x.in(t);
+  } else {
+    return x;
+  }
+}
+
+template <std::destructible F, whole_or_operand... X>
+  requires(loose<X> || ...)
+constexpr auto cellwise(const F& f, const X&... x) {
+  if constexpr (((whole<X> && !loose<X>) || ...)) {
+    tracer& t = owner_among(x...);
+    return cellwise(f, in_graph(t, x)...);
+  } else {
+    // A variable is read now.
+    return loose_array([f, ... held = std::conditional_t<traced<X>, value_of<type_in<X>>, X>(x)](tracer& t) {
+      return cellwise(f, in_graph(t, held)...);
+    });
+  }
+}
+
+}  // namespace detail
+
+// `f` runs in a map, so it may read arrays and use control flow.
+template <std::destructible F, class... X>
+  requires detail::array_operands<X...>
+constexpr auto elementwise(F&& f, const X&... x) {
+  using namespace detail;
+  constexpr int rank = highest_rank<X...>();
+  constexpr scalar type = type_in<std::remove_cvref_t<std::invoke_result_t<F&, value_of<type_in<X>>...>>>;
+  tracer& t = owner_among(x...);
+  const auto on_arrays = [&](const auto&... bound) {
+    const window* const windows[] = {window_in(bound)...};
+    broadcast arrays(windows, sizeof...(X), rank);
+    new_array result(t, "elementwise", type, arrays.extents());
+    arrays.evaluate(result.indices());
+    const id computed = converted<type>(f(value_of<type_in<X>>(one_cell(arrays, bound))...)).in(t);
+    return result.finish(computed, arrays.operands());
+  };
+  return typed_array<type, rank>(on_arrays(in_graph(t, x)...));
+}
 
 }  // namespace sdfgxx
 // ---- sdfgxx/frontend/tasklet.hpp
@@ -12666,78 +17426,1149 @@ constexpr auto tasklet(const F&, const X&... values) {
 }
 
 }  // namespace sdfgxx
-// ---- sdfgxx/frontend/views.hpp
-// Views: arrays that name cells of another. They copy nothing, and can be assigned. A negative axis counts from the
-// end.
+
+namespace sdfgxx {
+
+#define SDFGXX_ON_ARRAYS(name)                                                               \
+  template <class... X>                                                                      \
+    requires detail::array_operands<X...>                                                    \
+  constexpr auto name(const X&... arrays) {                                                  \
+    return detail::cellwise([](const auto&... x) { return sdfgxx::name(x...); }, arrays...); \
+  }
+SDFGXX_ON_ARRAYS(select)
+SDFGXX_ON_ARRAYS(clamp)
+SDFGXX_ON_ARRAYS(abs)
+SDFGXX_ON_ARRAYS(rsqrt)
+SDFGXX_ON_ARRAYS(pow)
+SDFGXX_ON_ARRAYS(isnan)
+SDFGXX_ON_ARRAYS(floor_div)
+SDFGXX_ON_ARRAYS(complex)
+SDFGXX_ON_ARRAYS(real)
+SDFGXX_ON_ARRAYS(imag)
+SDFGXX_ON_ARRAYS(conj)
+#undef SDFGXX_ON_ARRAYS
+
+#define SDFGXX_ON_ARRAYS(symbol)                                        \
+  template <detail::whole X>                                            \
+  constexpr auto operator symbol(const X& a) {                          \
+    return detail::cellwise([](const auto& x) { return symbol x; }, a); \
+  }
+SDFGXX_ON_ARRAYS(+)
+SDFGXX_ON_ARRAYS(-)
+SDFGXX_ON_ARRAYS(!)
+SDFGXX_ON_ARRAYS(~)
+#undef SDFGXX_ON_ARRAYS
+
+#define SDFGXX_ON_ARRAYS(symbol)                                                            \
+  template <class A, class B>                                                               \
+    requires detail::array_operands<A, B>                                                   \
+  constexpr auto operator symbol(const A& a, const B& b) {                                  \
+    return detail::cellwise([](const auto& x, const auto& y) { return x symbol y; }, a, b); \
+  }
+SDFGXX_ON_ARRAYS(+)
+SDFGXX_ON_ARRAYS(-)
+SDFGXX_ON_ARRAYS(*)
+SDFGXX_ON_ARRAYS(/)
+SDFGXX_ON_ARRAYS(%)
+SDFGXX_ON_ARRAYS(&)
+SDFGXX_ON_ARRAYS(|)
+SDFGXX_ON_ARRAYS(^)
+SDFGXX_ON_ARRAYS(<<)
+SDFGXX_ON_ARRAYS(>>)
+SDFGXX_ON_ARRAYS(<)
+SDFGXX_ON_ARRAYS(>)
+SDFGXX_ON_ARRAYS(<=)
+SDFGXX_ON_ARRAYS(>=)
+SDFGXX_ON_ARRAYS(==)
+SDFGXX_ON_ARRAYS(!=)
+SDFGXX_ON_ARRAYS(&&)
+SDFGXX_ON_ARRAYS(||)
+#undef SDFGXX_ON_ARRAYS
+
+template <detail::element_type T, detail::whole X>
+constexpr auto cast(const X& a) {
+  return detail::cellwise([](const auto& x) { return cast<T>(x); }, a);
+}
+
+template <std::destructible F, class... X>
+  requires detail::array_operands<X...>
+constexpr auto tasklet(const F& f, const X&... arrays) {
+  return elementwise([&f](const auto&... x) { return tasklet(f, x...); }, arrays...);
+}
+
+}  // namespace sdfgxx
+// ---- sdfgxx/frontend/iota.hpp
+// The array whose cells are their own indices.
 
 
 namespace sdfgxx {
 namespace detail {
 
-template <int Axis, int Rank>
-constexpr int axis_among() {
-  static_assert(-Rank <= Axis && Axis < Rank,
-                "sdfgxx: the array has no such axis; axes count from 0 to below the rank");
-  return Axis < 0 ? Axis + Rank : Axis;
+constexpr array<int64_t, 1> counting(tracer& t, id count) {
+  sdfg& g = t.g;
+  const id position = g.unread_cell(scalar::i64, 0, placeholders_for(g, 1));
+  const id length = make(g, op::max, scalar::i64, count, g.integer(0));
+  return inside::make<array<int64_t, 1>>(make_expression(t, position, g.prepend(length, 0), 0));
 }
+
+// Not constexpr, so the compiler shows its name.
+inline void the_count_of_iota_is_made_of_plain_numbers_so_pass_it_as_one() {}
+
+}  // namespace detail
+
+template <detail::integer_operand Count>
+constexpr auto iota(const Count& count, detail::place where = detail::place::here()) {
+  using namespace detail;
+  if constexpr (traced<Count>) {
+    const index length = count;
+    tracer* const t = inside::current(length).owner();
+    if (t == nullptr) the_count_of_iota_is_made_of_plain_numbers_so_pass_it_as_one();
+    t->last_place = where;
+    return counting(*t, inside::current(length).in(*t));
+  } else {
+    return loose_array([count](tracer& t) { return counting(t, t.g.integer(static_cast<int64_t>(count))); });
+  }
+}
+
+template <int Axis, detail::loose X>
+constexpr auto expand(const X& x, detail::place where = detail::place::here()) {
+  return detail::loose_array([=](detail::tracer& t) { return expand<Axis>(x.in(t), where); });
+}
+
+template <detail::loose X, detail::integer_operand... Extents>
+constexpr auto reshape(const X& x, const Extents&... extents) {
+  return detail::loose_array([x, ... shape = index(extents)](detail::tracer& t) { return reshape(x.in(t), shape...); });
+}
+
+}  // namespace sdfgxx
+// ---- sdfgxx/frontend/products.hpp
+// sx::matmul and sx::einsum: a map over the result's axes, around a sum of products over the others.
+
+// ---- sdfgxx/frontend/subscripts.hpp
+// Reads the subscripts of an einsum, such as "bij,jk->bik".
+
+#include <cstddef>
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+template <std::size_t Size>
+struct subscript_text {
+  char letters[Size]{};
+
+  constexpr subscript_text(const char (&text)[Size]) {
+    for (std::size_t i = 0; i < Size; ++i) letters[i] = text[i];
+  }
+};
+
+// A label is a number below 64. Those of an ellipsis come first, then the letters in the order of ASCII.
+using label_set = std::uint64_t;
+constexpr label_set label_bit(int label) { return label_set{1} << label; }
+
+// One label per axis. A rank above max_rank is counted, but not stored.
+struct axis_labels {
+  int rank = 0;
+  int labels[max_rank]{};
+  label_set all = 0, repeated = 0;
+
+  constexpr void push(int label) {
+    if (rank < max_rank) labels[rank] = label;
+    ++rank;
+    repeated |= all & label_bit(label);
+    all |= label_bit(label);
+  }
+
+  constexpr void push_ellipsis(int axes) {
+    for (int label = max_rank - axes; label < max_rank; ++label) push(label);
+  }
+};
+
+enum class misspelling : std::uint8_t { none, symbol, operand_count, rank, output, too_many_axes };
+
+// `after[i]` labels the product of the operands up to `i`, so the last is the output.
+template <int Count>
+struct subscripts {
+  axis_labels operands[unsigned{Count}], after[unsigned{Count}];
+  misspelling error = misspelling::none;
+
+  constexpr subscripts(const char* text, const int (&ranks)[unsigned{Count}]) : at_(text) {
+    label_set seen = 0, twice = 0;
+    for (int i = 0; i < Count; ++i) {
+      if (i > 0 && !skip(",")) report(at_end_of_inputs() ? misspelling::operand_count : misspelling::symbol);
+      operands[i] = read_labels(ranks[i], 0);
+      if (operands[i].rank != ranks[i] && (*at_ == ',' || at_end_of_inputs())) report(misspelling::rank);
+      twice |= operands[i].repeated | (seen & operands[i].all);
+      seen |= operands[i].all;
+    }
+    if (*at_ == ',') report(misspelling::operand_count);
+    read_output(seen, twice);
+    for (int i = Count - 2; i > 0; --i) keep_needed_after(i);
+    for (const axis_labels& result : after)
+      if (result.rank > max_rank) report(misspelling::too_many_axes);
+  }
+
+ private:
+  static constexpr label_set of_ellipsis = label_bit(max_rank) - 1;
+
+  constexpr void report(misspelling found) { error = error == misspelling::none ? found : error; }
+  constexpr bool at_end_of_inputs() const { return *at_ == '\0' || *at_ == '-'; }
+
+  constexpr bool skip(const char* word) {
+    while (*at_ == ' ') ++at_;
+    const char* next = at_;
+    for (; *word != '\0'; ++word, ++next)
+      if (*next != *word) return false;
+    at_ = next;
+    return true;
+  }
+
+  constexpr int read_letter() {
+    skip("");
+    if ('A' <= *at_ && *at_ <= 'Z') return max_rank + (*at_++ - 'A');
+    return 'a' <= *at_ && *at_ <= 'z' ? max_rank + 26 + (*at_++ - 'a') : 0;
+  }
+
+  // An ellipsis stands for the axes that the letters leave of `rank`, and for at least `least`.
+  constexpr axis_labels read_labels(int rank, int least) {
+    axis_labels found;
+    while (const int label = read_letter()) found.push(label);
+    if (!skip("...")) return found;
+    const char* const rest = at_;
+    int left = rank - found.rank;
+    while (read_letter() != 0) --left;
+    found.push_ellipsis(left > least ? left : least);
+    at_ = rest;
+    while (const int label = read_letter()) found.push(label);
+    return found;
+  }
+
+  constexpr void read_output(label_set seen, label_set twice) {
+    axis_labels& output = after[Count - 1];
+    if (skip("->")) {
+      output = read_labels(0, __builtin_popcountll(seen & of_ellipsis));
+    } else {
+      for (int label = 0; label < 64; ++label)
+        if ((seen & (of_ellipsis | ~twice) & label_bit(label)) != 0) output.push(label);
+    }
+    if (*at_ != '\0') report(misspelling::symbol);
+    if (output.repeated != 0 || (output.all & ~seen) != 0) report(misspelling::output);
+  }
+
+  constexpr void keep_needed_after(int last) {
+    label_set needed = after[Count - 1].all;
+    for (int i = last + 1; i < Count; ++i) needed |= operands[i].all;
+    for (int i = 0; i <= last; ++i)
+      for (int axis = 0; axis < operands[i].rank && axis < max_rank; ++axis) {
+        const int label = operands[i].labels[axis];
+        if ((needed & ~after[last].all & label_bit(label)) != 0) after[last].push(label);
+      }
+  }
+
+  const char* at_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx {
+namespace detail {
+
+constexpr id product_in(tracer& t, scalar type, id x, id y) {
+  sdfg& g = t.g;
+  const bool x_is_complex = is_complex(g[x].type);
+  if (is_complex(type) && x_is_complex != is_complex(g[y].type)) {
+    const handle z(t, cast_to(g, type, x_is_complex ? x : y)), real(t, cast_to(g, part_of(type), x_is_complex ? y : x));
+    return mix_with_real(op::multiply, type, z, real, true).in(t);
+  }
+  const id left = cast_to(g, type, x);
+  return make(g, op::multiply, type, left, cast_to(g, type, y));
+}
+
+// One or two factors, whose axes of the same label run together.
+class labelled_product {
+ public:
+  // A literal extent of 1 stretches, except under the `rigid` labels.
+  constexpr explicit labelled_product(const axis_labels& output, label_set rigid = 0) : rigid_(rigid) {
+    for (int axis = 0; axis < output.rank; ++axis) position_of(output.labels[axis]);
+    kept_ = output.rank;
+  }
+
+  constexpr void multiply_by(const window& factor, const axis_labels& labels) {
+    const id extents = factor.extents();
+    factors_[count_++] = {&factor, &labels, extents};
+    operands_ = with_operands_of(factor, operands_);
+    for (int axis = 0; axis < labels.rank; ++axis) {
+      const int label = labels.labels[axis];
+      const bool may_stretch = ((rigid_ | labels.repeated) & label_bit(label)) == 0;
+      axes_[position_of(label)].meet(factor, axis, factor.owner->g.item(extents, axis), may_stretch);
+    }
+  }
+
+  constexpr window sum(const char* name, scalar type) {
+    tracer& t = *factors_[0].cells->owner;
+    sdfg& g = t.g;
+    list<id> extents;
+    for (int i = 0; i < labels_.size(); ++i) extents.push(axes_[i].extent);
+    new_array result(t, name, type, g.tuple(extents.begin(), kept_));
+    list<id> indices = g.items(result.indices());
+    if (extents.size() == kept_) return result.finish(term_at(indices, type), operands_);
+    const id summed = g.tuple(extents.begin() + kept_, extents.size() - kept_);
+    running_total total(t, start_for(g, op::add, type), summed);
+    indices.append(g.items(total.indices()));
+    const id term = term_at(indices, type);
+    return result.finish(total.finish(term, operator_for(g, op::add, type)), operands_);
+  }
+
+ private:
+  struct factor_use {
+    const window* cells = nullptr;
+    const axis_labels* labels = nullptr;
+    id extents = 0;
+  };
+
+  constexpr int position_of(int label) {
+    for (int i = 0; i < labels_.size(); ++i)
+      if (labels_[i] == label) return i;
+    return labels_.push(label);
+  }
+
+  constexpr id factor_at(const factor_use& factor, const list<id>& indices) {
+    sdfg& g = factor.cells->owner->g;
+    list<id> own = g.items(factor.extents);
+    for (int axis = 0; axis < own.size(); ++axis) {
+      const int position = position_of(factor.labels->labels[axis]);
+      const bool stretches = own[axis] != axes_[position].extent && g.is_constant(own[axis], 1);
+      own[axis] = stretches ? g.integer(0) : indices[position];
+    }
+    return value_at(*factor.cells, g.tuple(own));
+  }
+
+  constexpr id term_at(const list<id>& indices, scalar type) {
+    tracer& t = *factors_[0].cells->owner;
+    const id first = factor_at(factors_[0], indices);
+    return count_ == 1 ? cast_to(t.g, type, first) : product_in(t, type, first, factor_at(factors_[1], indices));
+  }
+
+  label_set rigid_;
+  list<int> labels_;  // The result's, and then those that are summed over.
+  shared_extent axes_[max_nest]{};
+  factor_use factors_[2]{};
+  int kept_ = 0, count_ = 0;
+  id operands_ = 0;
+};
+
+// "...ik,...kj->...ij", where a vector has only the k.
+constexpr window multiply_matrices(const window& a, int a_rank, const window& b, int b_rank, scalar type) {
+  constexpr int row = max_rank, inner = row + 1, column = row + 2;
+  axis_labels left, right, output;
+  left.push_ellipsis(a_rank - 2);
+  right.push_ellipsis(b_rank - 2);
+  output.push_ellipsis((a_rank > b_rank ? a_rank : b_rank) - 2);
+  if (a_rank > 1) left.push(row), output.push(row);
+  left.push(inner);
+  right.push(inner);
+  if (b_rank > 1) right.push(column), output.push(column);
+  labelled_product product(output, label_bit(inner));
+  product.multiply_by(a, left);
+  product.multiply_by(b, right);
+  return product.sum("matmul", type);
+}
+
+// Two factors at a time, from the left.
+constexpr window sum_products(const window* const* factors, int count, const axis_labels* labels,
+                              const axis_labels* after, scalar type) {
+  window so_far = *factors[0];
+  for (int next = count > 1 ? 1 : 0; next < count; ++next) {
+    labelled_product product(after[next]);
+    product.multiply_by(so_far, next > 1 ? after[next - 1] : labels[0]);
+    if (next > 0) product.multiply_by(*factors[next], labels[next]);
+    so_far = product.sum("einsum", type);
+  }
+  return so_far;
+}
+
+template <element_type... T>
+inline constexpr scalar product_type = total_type(joint_type<T...>);
+
+}  // namespace detail
+
+template <detail::element_type A, int ARank, detail::element_type B, int BRank>
+constexpr auto matmul(const array<A, ARank>& a, const array<B, BRank>& b, detail::place where = detail::place::here()) {
+  using namespace detail;
+  static_assert(ARank > 0 && BRank > 0, "sdfgxx: sx::matmul takes vectors and matrices; scale with *");
+  constexpr scalar type = product_type<A, B>;
+  constexpr int rank = ARank == 1 || BRank == 1 ? ARank + BRank - 2 : ARank > BRank ? ARank : BRank;
+  return array_or_value<type, rank>(multiply_matrices(window_of(a, where), ARank, inside::target(b), BRank, type));
+}
+
+template <detail::subscript_text Text, detail::element_type... T, int... Rank>
+  requires(sizeof...(T) > 0)
+constexpr auto einsum(const array<T, Rank>&... factors) {
+  using namespace detail;
+  constexpr int count = sizeof...(T);
+  constexpr subscripts<count> read(Text.letters, {Rank...});
+  static_assert(read.error != misspelling::symbol, "sdfgxx: sx::einsum's subscripts are letters, commas, ... and ->");
+  static_assert(read.error != misspelling::operand_count, "sdfgxx: sx::einsum takes one array per group of letters");
+  static_assert(read.error != misspelling::rank, "sdfgxx: sx::einsum needs one letter for each axis of an array");
+  static_assert(read.error != misspelling::output,
+                "sdfgxx: sx::einsum's output names letters of the inputs, once each");
+  static_assert(read.error != misspelling::too_many_axes,
+                "sdfgxx: a product of sx::einsum has more than 6 axes; reorder its arrays, or sum over more");
+  constexpr scalar type = product_type<T...>;
+  const window* const windows[] = {&inside::target(factors)...};
+  return array_or_value<type, read.after[count - 1].rank>(
+      sum_products(windows, count, read.operands, read.after, type));
+}
+
+}  // namespace sdfgxx
+// ---- sdfgxx/frontend/reductions.hpp
+// Reductions of whole arrays. With no axis named, they reduce all.
+
+// ---- sdfgxx/frontend/axis_reduction.hpp
+// Reductions over some axes of a window. Each is a map over the other axes, around a running total.
+
+
+namespace sdfgxx::detail {
+
+class axis_reduction {
+ public:
+  // `axes` has a bit for each axis to reduce.
+  constexpr axis_reduction(const window& source, unsigned axes) : source_(source), t(*source.owner), axes_(axes) {
+    list<id> kept, reduced;
+    for (const id extent : t.g.items(source.extents())) (is_reduced(rank_++) ? reduced : kept).push(extent);
+    kept_ = t.g.tuple(kept);
+    reduced_ = t.g.tuple(reduced);
+    operands_ = with_operands_of(source);
+  }
+
+  constexpr window fold(const char* name, id start, id combine) const { return fold(source_, name, start, combine); }
+
+  constexpr window fold(const char* name, op kind, scalar type) const {
+    const id start = start_for(t.g, kind, type);
+    return fold(name, start, operator_for(t.g, kind, type));
+  }
+
+  constexpr window mean(const char* name, scalar type) const {
+    const window total = fold(name, op::add, type);
+    const handle sum(t, total.formula), count(t, cast_to(t.g, part_of(type), terms()));
+    const handle quotient =
+        is_complex(type) ? mix_with_real(op::divide, type, sum, count, true) : apply(op::divide, type, sum, count);
+    return make_expression(t, quotient.in(t), kept_, operands_);
+  }
+
+  // The extreme, and then the least position that holds it: both loops are parallel.
+  constexpr window position_of(const char* name, op kind, scalar type) const {
+    sdfg& g = t.g;
+    // Computed twice, a cell might round differently and match nothing.
+    const bool is_fixed = is_integer(type) || (!source_.is_expression && g.containers[source_.container].is_argument());
+    const window cells = is_fixed ? source_ : stored(source_, name, {.no_fusion = true});
+    const id start = start_for(g, kind, type);
+    const window extremes = fold(cells, name, start, operator_for(g, kind, type));
+
+    new_array result(t, name, scalar::i64, kept_);
+    const id extreme = cast_to(g, promoted(type), value_at(extremes, result.indices())), nowhere = terms();
+    running_total least(t, nowhere, reduced_);
+    const id own = cast_to(g, promoted(type), value_at(cells, interleaved(result.indices(), least.indices())));
+    const id is_nan = negation(g, is_equal(g, own, own));
+    const id matches = either(g, is_equal(g, own, extreme), is_nan);
+    const id position = make(g, op::select, scalar::i64, matches, row_major(least.indices()), nowhere);
+    return result.finish(least.finish(position, operator_for(g, op::min, scalar::i64)), operands_);
+  }
+
+  // The result, with an extent of 1 for each reduced axis.
+  constexpr window with_all_axes(const window& result) const {
+    list<id> indices, shape;
+    for (int axis = 0; axis < rank_; ++axis) {
+      shape.push(is_reduced(axis) ? t.g.integer(1) : t.g.item(kept_, indices.size()));
+      if (!is_reduced(axis)) indices.push(t.g.placeholder(axis));
+    }
+    return result.view(indices, shape);
+  }
+
+ private:
+  constexpr bool is_reduced(int axis) const { return (axes_ >> axis & 1) != 0; }
+
+  constexpr window fold(const window& cells, const char* name, id start, id combine) const {
+    new_array result(t, name, t.g[start].type, kept_);
+    running_total total(t, start, reduced_);
+    const id term = value_at(cells, interleaved(result.indices(), total.indices()));
+    return result.finish(total.finish(term, combine), operands_);
+  }
+
+  constexpr id interleaved(id kept, id reduced) const {
+    id indices[max_rank]{};
+    for (int axis = 0; axis < rank_; ++axis) {
+      id& rest = is_reduced(axis) ? reduced : kept;
+      indices[axis] = t.g[rest].a;
+      rest = t.g[rest].b;
+    }
+    return t.g.tuple(indices, rank_);
+  }
+
+  constexpr id terms() const {
+    id count = t.g.integer(1);
+    for (const id extent : t.g.items(reduced_)) count = product_of(t.g, count, extent);
+    return count;
+  }
+
+  constexpr id row_major(id indices) const {
+    sdfg& g = t.g;
+    id position = g.integer(0);
+    for (id extents = reduced_; extents != 0; extents = g[extents].b, indices = g[indices].b) {
+      const id rows = product_of(g, position, g[extents].a);
+      position = sum_of(g, rows, g[indices].a);
+    }
+    return position;
+  }
+
+  const window& source_;
+  tracer& t;
+  unsigned axes_;
+  int rank_ = 0;
+  id kept_ = 0, reduced_ = 0, operands_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx {
+namespace detail {
+
+template <bool Keeps>
+struct reduced_axes {};
+
+template <int Rank, int... Axis>
+constexpr unsigned axis_bits() {
+  constexpr unsigned named = (0U | ... | (1U << axis_among<Axis, Rank>()));
+  static_assert(__builtin_popcount(named) == sizeof...(Axis), "sdfgxx: a reduction names an axis twice");
+  return sizeof...(Axis) == 0 ? (1U << Rank) - 1 : named;
+}
+
+template <scalar Type, int Rank, unsigned Axes, bool Keeps>
+constexpr auto reduced(const axis_reduction& over, const window& result) {
+  if constexpr (Keeps) {
+    return typed_array<Type, Rank>(over.with_all_axes(result));
+  } else {
+    return array_or_value<Type, Rank - __builtin_popcount(Axes)>(result);
+  }
+}
+
+template <element_type T>
+constexpr scalar ordered_type() {
+  static_assert(!complex_number<T>, "sdfgxx: complex numbers have no order or truth; reduce sx::abs of them");
+  return type_of<T>;
+}
+
+// The type that `identity` and terms of type T pile up in.
+template <operand Identity, element_type T, std::destructible Op>
+inline constexpr scalar pile_type = [] {
+  const scalar type = type_in<Identity> == type_of<T> ? type_of<T> : common_type<Identity, value<T>>;
+  return is_narrow_real(type) || sum_or_product<Op> ? total_type(type) : type;
+}();
+
+}  // namespace detail
+
+inline constexpr detail::reduced_axes<true> keepdims;
+
+// `cells` is the type that the terms pile up in.
+#define SDFGXX_REDUCTION(name, cells, result, ...)                               \
+  template <int... Axis, detail::element_type T, int Rank, bool Keeps = false>   \
+  constexpr auto name(const array<T, Rank>& a, detail::reduced_axes<Keeps> = {}, \
+                      detail::place where = detail::place::here()) {             \
+    using namespace detail;                                                      \
+    constexpr scalar type = cells;                                               \
+    constexpr unsigned axes = axis_bits<Rank, Axis...>();                        \
+    const axis_reduction over(window_of(a, where), axes);                        \
+    return reduced<result, Rank, axes, Keeps>(over, over.__VA_ARGS__);           \
+  }
+SDFGXX_REDUCTION(sum, total_type(type_of<T>), type, fold("sum", op::add, type))
+SDFGXX_REDUCTION(prod, total_type(type_of<T>), type, fold("prod", op::multiply, type))
+SDFGXX_REDUCTION(mean, floating(type_of<T>), type, mean("mean", type))
+SDFGXX_REDUCTION(amax, ordered_type<T>(), type, fold("amax", op::max, type))
+SDFGXX_REDUCTION(amin, ordered_type<T>(), type, fold("amin", op::min, type))
+SDFGXX_REDUCTION(argmax, ordered_type<T>(), scalar::i64, position_of("argmax", op::max, type))
+SDFGXX_REDUCTION(argmin, ordered_type<T>(), scalar::i64, position_of("argmin", op::min, type))
+SDFGXX_REDUCTION(any, (ordered_type<T>(), scalar::boolean), type, fold("any", op::bit_or, type))
+SDFGXX_REDUCTION(all_of, (ordered_type<T>(), scalar::boolean), type, fold("all_of", op::bit_and, type))
+#undef SDFGXX_REDUCTION
+
+template <int... Axis, detail::element_type T, int Rank, detail::operand Identity, class Op, bool Keeps = false>
+  requires detail::operator_on<Op, detail::cpp_type<detail::pile_type<Identity, T, Op>>>
+constexpr auto reduce(const array<T, Rank>& a, const Identity& identity, const Op& combine,
+                      detail::reduced_axes<Keeps> = {}, detail::place where = detail::place::here()) {
+  using namespace detail;
+  constexpr scalar type = pile_type<Identity, T, Op>;
+  constexpr unsigned axes = axis_bits<Rank, Axis...>();
+  const window& terms = window_of(a, where);
+  const id start = converted<type, true>(identity).in(*terms.owner);
+  const id formula = trace_operator<cpp_type<type>>(*terms.owner, combine);
+  const axis_reduction over(terms, axes);
+  return reduced<type, Rank, axes, Keeps>(over, over.fold("reduce", start, formula));
+}
+
+}  // namespace sdfgxx
+// ---- sdfgxx/frontend/scan.hpp
+// Running results along one axis, each of which includes its own cell.
+
+
+namespace sdfgxx {
+namespace detail {
+
+// The scanned axis is a loop, with maps over the axes before it outside and over those after it inside.
+constexpr window scan_axis(const window& source, int axis, id combine) {
+  tracer& t = *source.owner;
+  sdfg& g = t.g;
+  const scalar type = g[combine].type;
+  const id extents = source.extents(), operands = with_operands_of(source);
+  const window result = declare_result(t, "scan", type, extents);
+  list<id> shape = g.items(extents);
+  const id length = without_clamp(g, shape[axis]);
+
+  shape[axis] = make(g, op::min, scalar::i64, length, g.integer(1));
+  sweep first(t, g.tuple(shape));
+  const id start = cast_to(g, type, value_at(source, first.indices()));
+  cell_in(result, first.indices()).store(start);
+  first.close();
+
+  sweep before(t, g.tuple(shape.begin(), axis));
+  sweep along(t, g.prepend(shifted(g, length, -1), 0), act::loop);
+  sweep after(t, g.tuple(shape.begin() + axis + 1, shape.size() - axis - 1));
+  list<id> indices;
+  for (const sweep* part : {&before, &along, &after}) indices.append(g.items(part->indices()));
+  const id so_far = value_at(result, g.tuple(indices));
+  indices[axis] = shifted(g, indices[axis], 1);
+  const id here = g.tuple(indices), term = cast_to(g, type, value_at(source, here));
+  cell_in(result, here).store(combined(g, combine, so_far, term));
+  for (sweep* part : {&after, &along, &before}) part->close();
+  return reading(result, operands);
+}
+
+template <element_type T, operator_on<T> Op>
+inline constexpr scalar scanned_type = [] {
+  if (sum_or_product<Op>) return total_type(type_of<T>);
+  return type_in<std::remove_cvref_t<std::invoke_result_t<const Op&, value<T>&, value<T>&>>>;
+}();
+
+}  // namespace detail
+
+template <int Axis, detail::element_type T, int Rank, detail::operator_on<T> Op>
+constexpr auto scan(const array<T, Rank>& a, const Op& combine, detail::place where = detail::place::here()) {
+  using namespace detail;
+  constexpr scalar type = scanned_type<T, Op>;
+  const window& terms = window_of(a, where);
+  const id formula = trace_operator<cpp_type<type>>(*terms.owner, combine);
+  return typed_array<type, Rank>(scan_axis(terms, axis_among<Axis, Rank>(), formula));
+}
+
+}  // namespace sdfgxx
+// ---- sdfgxx/ops/activations.hpp
+// Activation functions, on values and on arrays.
+
+
+namespace sdfgxx {
+namespace detail {
+
+struct rectifier {
+  template <real_operand X>
+  constexpr auto operator()(const X& x) const {
+    return max(x, 0);
+  }
+};
+
+struct gaussian_error_unit {
+  template <real_operand X>
+  constexpr auto operator()(const X& x) const {
+    constexpr double root_of_half = 0.70710678118654752440;
+    const value_of<floating(type_in<X>)> real = x;
+    const auto halved = 0.5 * real;
+    return halved * (1 + erf(real * root_of_half));
+  }
+};
+
+}  // namespace detail
+
+inline constexpr detail::on_arrays_too<detail::rectifier> relu;
+inline constexpr detail::on_arrays_too<detail::gaussian_error_unit> gelu;
+
+}  // namespace sdfgxx
+// ---- sdfgxx/ops/attention.hpp
+// Scaled dot-product attention. It is only its formula: the passes tile it, as they would the same lines in a program.
+
+// ---- sdfgxx/ops/normalisation.hpp
+// Operators that scale each row by its own statistics.
+
+
+namespace sdfgxx {
+namespace detail {
+
+inline constexpr double minus_infinity = -__builtin_inf();
+
+template <element_type T>
+using floating_for = cpp_type<floating(type_of<T>)>;
 
 template <element_type T, int Rank>
-constexpr const window& window_of(const array<T, Rank>& a, place where) {
-  inside::target(a).owner->last_place = where;
-  return inside::target(a);
+constexpr array<T, Rank> computed_once(const char* name, const array<T, Rank>& expression) {
+  return inside::make<array<T, Rank>>(stored(inside::target(expression), name));
 }
 
-// NumPy's choice: integers add up in 64 bits, and 16-bit floats in float.
-constexpr scalar total_type(scalar type) {
-  if (!is_integer(type)) return promoted(type);
-  return is_signed_integer(type) || type == scalar::boolean ? scalar::i64 : scalar::u64;
+// A weight or a bias may stretch, but must not stretch the rows.
+template <whole_or_operand X>
+constexpr void check_fits_rows(const window& rows, const X& x) {
+  if constexpr (whole<X>) {
+    sdfg& g = rows.owner->g;
+    const window own = *window_in(in_graph(*rows.owner, x));
+    const list<id> shape = g.items(rows.extents());
+    check_stretches_to(rows, shape, own, g.items(own.extents()));
+  }
 }
 
 }  // namespace detail
 
+// A row of only -inf gives zeros.
 template <int Axis, detail::element_type T, int Rank>
-constexpr auto at(const array<T, Rank>& a, const detail::subscript& position) {
-  const detail::window& w = window_of(a, position.where);
-  const detail::id fixed = position.position.in(*w.owner);
-  return detail::inside::make<array<T, Rank - 1>>(fix_axis(w, detail::axis_among<Axis, Rank>(), fixed));
+constexpr auto softmax(const array<T, Rank>& x, detail::place where = detail::place::here()) {
+  const auto logits = cast<detail::floating_for<T>>(x);
+  const auto peak = amax<Axis>(logits, keepdims, where);
+  const auto shift = cellwise([](const auto& m) { return select(m == detail::minus_infinity, 0, m); }, peak);
+  const auto weights = detail::computed_once("softmax", exp(logits - shift));
+  const auto total = sum<Axis>(weights, keepdims, where);
+  return weights * cellwise([](const auto& l) { return select(l == 0, 0, 1 / l); }, total);
 }
 
 template <int Axis, detail::element_type T, int Rank>
-constexpr auto expand(const array<T, Rank>& a, detail::place where = detail::place::here()) {
-  return detail::inside::make<array<T, Rank + 1>>(
-      insert_axis(window_of(a, where), detail::axis_among<Axis, Rank + 1>()));
+constexpr auto log_softmax(const array<T, Rank>& x, detail::place where = detail::place::here()) {
+  const auto logits = cast<detail::floating_for<T>>(x);
+  const auto shifted = logits - amax<Axis>(logits, keepdims, where);
+  const auto total = sum<Axis>(exp(shifted), keepdims, where);
+  return shifted - log(total);
 }
 
-template <int... Axis, detail::element_type T, int Rank>
-constexpr auto permute(const array<T, Rank>& a, detail::place where = detail::place::here()) {
-  static_assert(sizeof...(Axis) == Rank && (0 | ... | (1 << detail::axis_among<Axis, Rank>())) == (1 << Rank) - 1,
-                "sdfgxx: sx::permute lists each axis once");
-  const int order[] = {detail::axis_among<Axis, Rank>()..., 0};
-  return detail::inside::make<array<T, Rank>>(permute_axes(window_of(a, where), order));
+// Over the last axis.
+template <detail::element_type T, int Rank, detail::whole_or_operand Weight = int, detail::whole_or_operand Bias = int,
+          detail::real_operand Epsilon = double>
+constexpr auto layer_norm(const array<T, Rank>& x, const Weight& weight = 1, const Bias& bias = 0,
+                          const Epsilon& eps = 1e-5, detail::place where = detail::place::here()) {
+  static_assert(!detail::complex_number<T>, "sdfgxx: sx::layer_norm takes real numbers; normalise the parts");
+  static_assert(detail::highest_rank<Weight, Bias>() <= Rank,
+                "sdfgxx: sx::layer_norm's weight or bias has more axes than its input; index it");
+  detail::check_fits_rows(window_of(x, where), weight);
+  detail::check_fits_rows(window_of(x, where), bias);
+  const auto centred = x - mean<-1>(x, keepdims, where);
+  const auto variance = mean<-1>(centred * centred, keepdims, where);
+  return centred * rsqrt(variance + cast<detail::floating_for<T>>(eps)) * weight + bias;
 }
+
+}  // namespace sdfgxx
+
+namespace sdfgxx {
+namespace detail {
+
+struct optional_factor {
+  value<double> factor;
+  bool given = false;
+
+  constexpr optional_factor() = default;
+  template <real_operand X>
+  constexpr optional_factor(const X& x) : factor(x), given(true) {}
+};
+
+// Keys or values with as many heads as the queries have. Consecutive query heads share one.
+constexpr window with_heads_of(const window& queries, const window& shared) {
+  sdfg& g = queries.owner->g;
+  const list<id> wanted = g.items(queries.extents());
+  list<id> shape = g.items(shared.extents());
+  const int axis = shape.size() - 3, query_axis = wanted.size() - 3;
+  if (axis < 0 || query_axis < 0) return shared;
+  const id heads = wanted[query_axis], fewer = shape[axis];
+  if (heads == fewer || g.is_constant(heads, 1) || g.is_constant(fewer, 1)) return shared;
+  const id group = queries.checked_share(query_axis, heads, fewer, shared.source_of(fewer));
+  list<id> indices = g.items(placeholders_for(g, shape.size()));
+  indices[axis] = make(g, op::divide, scalar::i64, indices[axis], group);
+  shape[axis] = heads;
+  return shared.view(indices, shape);
+}
+
+}  // namespace detail
+
+struct attention_options {
+  value<bool> causal = false;       // Query i sees keys 0 to i.
+  detail::optional_factor scale{};  // By default, 1 / sqrt(the length of a query).
+};
+
+template <detail::element_type Q, int QRank, detail::element_type K, int KRank, detail::element_type V, int VRank>
+constexpr auto attention(const array<Q, QRank>& q, const array<K, KRank>& k, const array<V, VRank>& v,
+                         const attention_options& how = {}, detail::place where = detail::place::here()) {
+  using namespace detail;
+  static_assert(QRank >= 2 && KRank >= 2 && VRank >= 2,
+                "sdfgxx: sx::attention needs an axis of positions and one of features; add one with sx::expand");
+  using number = cpp_type<floating(product_type<Q, K>)>;
+  const auto keys = inside::make<array<K, KRank>>(with_heads_of(window_of(q, where), inside::target(k)));
+  const auto values = inside::make<array<V, VRank>>(with_heads_of(inside::target(q), inside::target(v)));
+  const index features = max(q.extent(QRank - 1, where), 1);  // With none, the scores are 0, not 0 * inf.
+  const auto scale = select(how.scale.given, cast<number>(how.scale.factor), rsqrt(cast<number>(features)));
+  const auto scores = matmul(q, transpose(keys, where), where) * scale;
+  const auto i = expand<1>(iota(q.extent(QRank - 2, where), where), where);
+  const auto j = iota(k.extent(KRank - 2, where), where);
+  const auto is_seen = [](const auto& key, const auto& query, const auto& causal) { return key <= query || !causal; };
+  const auto masked = select(cellwise(is_seen, j, i, how.causal), scores, minus_infinity);
+  return matmul(softmax<-1>(masked, where), values, where);
+}
+
+}  // namespace sdfgxx
+// ---- sdfgxx/ops/convolution.hpp
+// Convolution as neural networks mean it: channels first, and the kernel is not flipped.
+
+// ---- sdfgxx/ops/sliding_window.hpp
+// What convolution and pooling share: a window that slides over the last axes of a padded array.
+
+// ---- sdfgxx/ops/rearrangement.hpp
+// Operators that only move cells: sx::pad, sx::concat and sx::gather.
+
+
+namespace sdfgxx {
+namespace detail {
+
+// The cells to add at both ends of one axis. A negative number takes cells away.
+struct margins {
+  id before = 0, after = 0;
+};
+
+// One pair of margins per axis.
+constexpr window padded(const window& source, const margins* added, id fill) {
+  tracer& t = *source.owner;
+  sdfg& g = t.g;
+  const list<id> extents = g.items(source.extents());
+  const id operands = with_operands_of(source);
+  list<id> shape = extents;
+  for (int axis = 0; axis < shape.size(); ++axis)
+    if (added[axis].before != 0) shape[axis] = sum_of(g, sum_of(g, shape[axis], added[axis].before), added[axis].after);
+  const window result = declare_result(t, "pad", g[fill].type, g.tuple(shape));
+
+  sweep cells(t, result.extents());
+  list<id> indices = g.items(cells.indices());
+  id is_inside = g.truth(true);
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    if (added[axis].before == 0) continue;
+    indices[axis] = difference_of(g, indices[axis], added[axis].before);
+    is_inside = both(g, is_inside, is_within(g, indices[axis], extents[axis]));
+  }
+  const cell target = cell_in(result, cells.indices());
+  t.open(scope_kind::branch);
+  target.store(value_at(source, g.tuple(indices)));
+  const id copies = t.close_list();
+  t.open(scope_kind::branch);
+  target.store(fill);
+  t.emit({.kind = act::branch, .value = is_inside, .body = copies, .otherwise = t.close_list()});
+  cells.close();
+  return reading(result, operands);
+}
+
+constexpr window joined(const window* const* parts, int count, int axis, scalar type) {
+  tracer& t = *parts[0]->owner;
+  sdfg& g = t.g;
+  list<id> shape = g.items(parts[0]->extents()), extents;
+  shape[axis] = g.integer(0);
+  id operands = 0;
+  for (int i = 0; i < count; ++i) {
+    extents.push(parts[i]->extents());
+    operands = with_operands_of(*parts[i], operands);
+    for (int other = 0; other < shape.size(); ++other)
+      if (other != axis) parts[0]->check_same_extent(other, shape[other], g.item(extents[i], other), parts[i]);
+    shape[axis] = sum_of(g, shape[axis], g.item(extents[i], axis));
+  }
+  const window result = declare_result(t, "concat", type, g.tuple(shape));
+  id start = g.integer(0);
+  for (int i = 0; i < count; ++i) {
+    shape[axis] = g.item(extents[i], axis);
+    sweep cells(t, g.tuple(shape));
+    const id own = cast_to(g, type, value_at(*parts[i], cells.indices()));
+    list<id> indices = g.items(cells.indices());
+    indices[axis] = sum_of(g, indices[axis], start);
+    cell_in(result, g.tuple(indices)).store(own);
+    cells.close();
+    start = sum_of(g, start, shape[axis]);
+  }
+  return reading(result, operands);
+}
+
+constexpr window taken(const window& source, int axis, const window& positions, scalar type) {
+  tracer& t = *source.owner;
+  sdfg& g = t.g;
+  const list<id> extents = g.items(source.extents()), picks = g.items(positions.extents());
+  const id operands = with_operands_of(positions, with_operands_of(source)), length = extents[axis];
+  list<id> shape(extents.begin(), axis);
+  shape.append(picks);
+  shape.append({extents.begin() + axis + 1, extents.size() - axis - 1});
+
+  new_array result(t, "gather", type, g.tuple(shape));
+  const list<id> counters = g.items(result.indices());
+  const id position = cast_to(g, scalar::i64, value_at(positions, g.tuple(counters.begin() + axis, picks.size())));
+  const id is_negative = is_less(g, position, g.integer(0));
+  const id wrapped = make(g, op::select, scalar::i64, is_negative, sum_of(g, position, length), position);
+  t.check(demand::index, is_within(g, wrapped, length), source.source_of(length), axis, position, length,
+          !source.whole);
+  list<id> indices(counters.begin(), axis);
+  indices.push(wrapped);
+  indices.append({counters.begin() + axis + picks.size(), extents.size() - axis - 1});
+  return result.finish(value_at(source, g.tuple(indices)), operands);
+}
+
+}  // namespace detail
+
+template <int Axis, detail::element_type T, int Rank, detail::operand Fill = int>
+constexpr array<T, Rank> pad(const array<T, Rank>& x, const detail::subscript& before, const detail::subscript& after,
+                             const Fill& fill = 0) {
+  using namespace detail;
+  tracer& t = *window_of(x, before.where).owner;
+  margins added[max_rank]{};
+  added[axis_among<Axis, Rank>()] = {before.position.in(t), after.position.in(t)};
+  return inside::make<array<T, Rank>>(padded(inside::target(x), added, converted<type_of<T>>(fill).in(t)));
+}
+
+template <int Axis, detail::element_type First, int Rank, detail::element_type... Rest, int... OtherRank>
+constexpr auto concat(const array<First, Rank>& first, const array<Rest, OtherRank>&... rest) {
+  using namespace detail;
+  static_assert(((OtherRank == Rank) && ...), "sdfgxx: sx::concat joins arrays of one rank; add axes with sx::expand");
+  constexpr scalar type = joint_type<First, Rest...>;
+  const window* const parts[] = {&inside::target(first), &inside::target(rest)...};
+  return typed_array<type, Rank>(joined(parts, 1 + sizeof...(Rest), axis_among<Axis, Rank>(), type));
+}
+
+// The axes of `indices` take the place of `Axis`. A negative index counts from the end.
+template <int Axis, detail::element_type T, int Rank, detail::whole_or_operand Indices>
+constexpr auto gather(const array<T, Rank>& x, const Indices& indices, detail::place where = detail::place::here()) {
+  using namespace detail;
+  static_assert(is_integer(type_in<Indices>),
+                "sdfgxx: sx::gather's indices must be integers; convert them with sx::cast");
+  const window& source = window_of(x, where);
+  tracer& t = *source.owner;
+  window positions;
+  if constexpr (whole<Indices>) {
+    positions = *window_in(in_graph(t, indices));
+  } else {
+    positions = make_expression(t, converted<scalar::i64>(indices).in(t), 0, 0);
+  }
+  return array_or_value<type_of<T>, Rank - 1 + rank_in<Indices>>(
+      taken(source, axis_among<Axis, Rank>(), positions, type_of<T>));
+}
+
+}  // namespace sdfgxx
+
+namespace sdfgxx::detail {
+
+inline constexpr int max_spatial_axes = 3;
+
+// One number for all spatial axes, or one for each.
+struct per_axis {
+  int count = 0;
+  int64_t numbers[max_spatial_axes]{};
+
+  constexpr per_axis() = default;
+  constexpr per_axis(int64_t each) : count(1), numbers{each, each, each} {}
+  constexpr per_axis(int64_t first, int64_t second) : count(2), numbers{first, second} {}
+  constexpr per_axis(int64_t first, int64_t second, int64_t third) : count(3), numbers{first, second, third} {}
+
+  constexpr int64_t operator[](int axis) const { return numbers[axis]; }
+
+  constexpr bool suits(int axes, int64_t least) const {
+    for (int axis = 0; axis < axes; ++axis)
+      if (numbers[axis] < least) return false;
+    return count == 1 || count == axes;
+  }
+};
+
+struct sliding_window {
+  list<id> extents;
+  per_axis stride, padding, dilation;
+
+  constexpr bool is_valid() const {
+    return stride.suits(extents.size(), 1) && padding.suits(extents.size(), 0) && dilation.suits(extents.size(), 1);
+  }
+
+  constexpr window pad(const window& source, int rank, id fill) const {
+    margins added[max_rank]{};
+    bool any = false;
+    for (int axis = 0; axis < extents.size(); ++axis) {
+      if (padding[axis] == 0) continue;
+      const id each_end = source.owner->g.integer(padding[axis]);
+      added[rank - extents.size() + axis] = {each_end, each_end};
+      any = true;
+    }
+    return any ? padded(source, added, fill) : source;
+  }
+
+  // Replaces the last of the padded `shape` with the number of places that the window fits in.
+  constexpr void count_places(expressions& e, list<id>& shape) const {
+    for (int axis = 0; axis < extents.size(); ++axis) {
+      id& length = shape[shape.size() - extents.size() + axis];
+      const id room = shifted(e, sum_of(e, length, extents[axis], -dilation[axis]), dilation[axis] - 1 + stride[axis]);
+      length = make(e, op::floor_div, scalar::i64, room, e.integer(stride[axis]));
+    }
+  }
+
+  // Replaces the last `indices`, of a place, with those of the cell at the last `offsets` in the window there.
+  constexpr void move_to_cell(expressions& e, list<id>& indices, const list<id>& offsets) const {
+    for (int axis = 0; axis < extents.size(); ++axis) {
+      id& position = indices[indices.size() - extents.size() + axis];
+      const id corner = scaled(e, position, stride[axis]);
+      position = sum_of(e, corner, offsets[offsets.size() - extents.size() + axis], dilation[axis]);
+    }
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx {
+
+struct conv_options {
+  detail::per_axis stride = 1, padding = 0, dilation = 1;
+  index groups = 1;  // It may be a size, as in a depthwise convolution.
+};
+
+namespace detail {
+
+// One cell of the output, at `place`, from the input's channels that start at `first_channel`.
+constexpr id convolve_at(const window& input, const window& weights, const sliding_window& kernel, id summed,
+                         list<id> place, id first_channel, scalar type) {
+  tracer& t = *input.owner;
+  sdfg& g = t.g;
+  running_total total(t, start_for(g, op::add, type), summed);
+  const id weight = value_at(weights, g.prepend(place[1], total.indices()));
+  const list<id> offsets = g.items(total.indices());
+  place[1] = sum_of(g, first_channel, offsets[0]);
+  kernel.move_to_cell(g, place, offsets);
+  const id term = product_in(t, type, weight, value_at(input, g.tuple(place)));
+  return total.finish(term, operator_for(g, op::add, type));
+}
+
+constexpr window convolve(const window& x, const window& weights, const conv_options& how, scalar type) {
+  tracer& t = *x.owner;
+  sdfg& g = t.g;
+  const id weight_extents = weights.extents(), summed = g[weight_extents].b;
+  const id outputs = g[weight_extents].a, inputs = g[summed].a, groups = inside::current(how.groups).in(t);
+  const sliding_window kernel{g.items(g[summed].b), how.stride, how.padding, how.dilation};
+  if (!kernel.is_valid() || (g.is_constant(groups) && g[groups].immediate < 1)) t.fail(fault::bad_window);
+  x.check_same_extent(1, g.item(x.extents(), 1), product_of(g, inputs, groups), &weights);
+  const id per_group = weights.checked_share(0, outputs, groups);
+  if (!g[groups].nonnegative) weights.check_extent(0, per_group);
+
+  const window input = kernel.pad(x, kernel.extents.size() + 2, start_for(g, op::add, g[formula_of(x)].type));
+  const id operands = with_operands_of(weights, with_operands_of(input));
+  list<id> shape = g.items(input.extents());
+  shape[1] = outputs;
+  kernel.count_places(g, shape);
+  const window result = declare_result(t, "conv", type, g.tuple(shape));
+
+  // The batch, the group if there are several, the channel in the group, and the place.
+  const bool is_grouped = !g.is_constant(groups, 1);
+  const id in_group = g.prepend(per_group, g.tuple(shape.begin() + 2, kernel.extents.size()));
+  sweep cells(t, g.prepend(shape[0], is_grouped ? g.prepend(groups, in_group) : in_group));
+  const id item = g[cells.indices()].a, rest = g[cells.indices()].b;
+  const id group = is_grouped ? g[rest].a : g.integer(0);
+  list<id> place = g.items(g.prepend(item, is_grouped ? g[rest].b : rest));
+  place[1] = sum_of(g, product_of(g, group, per_group), place[1]);
+  const id total = convolve_at(input, weights, kernel, summed, place, product_of(g, group, inputs), type);
+  cell_in(result, g.tuple(place)).store(total);
+  cells.close();
+  return reading(result, operands);
+}
+
+}  // namespace detail
+
+// `x` is (batch, channels, spatial...), with or without the batch, and `weights` (output channels, channels / groups,
+// kernel...).
+template <detail::element_type X, int Rank, detail::element_type W, int WeightRank>
+constexpr auto conv(const array<X, Rank>& x, const array<W, WeightRank>& weights, const conv_options& how = {},
+                    detail::place where = detail::place::here()) {
+  using namespace detail;
+  static_assert(3 <= WeightRank && WeightRank <= 2 + max_spatial_axes && (Rank == WeightRank || Rank == WeightRank - 1),
+                "sdfgxx: sx::conv takes two arrays of two leading axes and the same 1 to 3 spatial ones");
+  constexpr scalar type = product_type<X, W>;
+  if constexpr (Rank == WeightRank - 1) {
+    return conv(expand<0>(x, where), weights, how, where)[{0, where}];
+  } else {
+    return typed_array<type, Rank>(convolve(window_of(x, where), inside::target(weights), how, type));
+  }
+}
+
+// `bias` has one cell per output channel.
+template <detail::element_type X, int Rank, detail::element_type W, int WeightRank, detail::element_type B>
+constexpr auto conv(const array<X, Rank>& x, const array<W, WeightRank>& weights, const array<B, 1>& bias,
+                    const conv_options& how = {}, detail::place where = detail::place::here()) {
+  const auto sums = conv(x, weights, how, where);
+  detail::window by_channel = detail::inside::target(bias);
+  const detail::window& kernels = detail::inside::target(weights);
+  const detail::sdfg& g = kernels.owner->g;
+  const detail::id outputs = g.item(kernels.extents(), 0);
+  kernels.check_same_extent(0, outputs, g.item(by_channel.extents(), 0), &by_channel);
+  for (int axis = 2; axis < WeightRank; ++axis) by_channel = insert_axis(by_channel, 1);
+  return sums + detail::inside::make<array<B, WeightRank - 1>>(by_channel);
+}
+
+}  // namespace sdfgxx
+// ---- sdfgxx/ops/pooling.hpp
+// The largest cell, or the mean, of each window over the spatial axes.
+
+
+namespace sdfgxx {
+
+struct pool_options {
+  detail::per_axis window{};
+  detail::per_axis stride{};  // By default, the window.
+  detail::per_axis padding = 0;
+};
+
+namespace detail {
+
+// A window of several numbers says how many axes are spatial; otherwise all but the first two are.
+constexpr int pooled_axes(const pool_options& how, int rank) {
+  return how.window.count > 1 ? how.window.count : rank - 2;
+}
+
+// The padding holds the identity of `kind`.
+constexpr window pool(const window& x, const pool_options& how, const char* name, op kind, scalar type) {
+  tracer& t = *x.owner;
+  sdfg& g = t.g;
+  const int rank = size_of_tuple(g, x.extents()), spatial = pooled_axes(how, rank);
+  sliding_window cells{{}, how.stride.count != 0 ? how.stride : how.window, how.padding, 1};
+  bool is_valid = 1 <= spatial && spatial <= max_spatial_axes && spatial <= rank && how.window.suits(spatial, 1);
+  for (int axis = 0; is_valid && axis < spatial; ++axis) {
+    cells.extents.push(g.integer(how.window[axis]));
+    is_valid = how.padding[axis] <= how.window[axis] / 2;
+  }
+  if (!is_valid || !cells.is_valid()) t.fail(fault::bad_window);
+
+  const window input = cells.pad(x, rank, start_for(g, kind, g[formula_of(x)].type));
+  const id operands = with_operands_of(input);
+  list<id> shape = g.items(input.extents());
+  cells.count_places(g, shape);
+  new_array result(t, name, type, g.tuple(shape));
+  const id start = start_for(g, kind, type);
+  running_total total(t, start, g.tuple(cells.extents));
+  list<id> indices = g.items(result.indices());
+  cells.move_to_cell(g, indices, g.items(total.indices()));
+  const id term = value_at(input, g.tuple(indices));
+  return result.finish(total.finish(term, operator_for(g, kind, type)), operands);
+}
+
+}  // namespace detail
 
 template <detail::element_type T, int Rank>
-constexpr auto transpose(const array<T, Rank>& a, detail::place where = detail::place::here()) {
-  static_assert(Rank >= 2, "sdfgxx: sx::transpose needs two axes; add one with sx::expand");
-  int order[] = {0, 1, 2, 3, 4, 5};
-  order[Rank - 2] = Rank - 1;
-  order[Rank - 1] = Rank - 2;
-  return detail::inside::make<array<T, Rank>>(permute_axes(window_of(a, where), order));
+constexpr array<T, Rank> max_pool(const array<T, Rank>& x, const pool_options& how,
+                                  detail::place where = detail::place::here()) {
+  using namespace detail;
+  static_assert(!complex_number<T>, "sdfgxx: complex numbers have no order; pool sx::abs of them");
+  return inside::make<array<T, Rank>>(pool(window_of(x, where), how, "max_pool", op::max, type_of<T>));
 }
 
-template <detail::element_type T, int Rank, detail::integer_operand... Extents>
-constexpr auto reshape(const array<T, Rank>& a, const Extents&... extents) {
-  const detail::window& w = detail::inside::target(a);
-  detail::list<detail::id> shape;
-  (shape.push(detail::converted<detail::scalar::i64>(extents).in(*w.owner)), ...);
-  return detail::inside::make<array<T, int{sizeof...(Extents)}>>(reshape_to(w, shape));
-}
-
+// The padding counts, as zeros.
 template <detail::element_type T, int Rank>
-constexpr auto sum(const array<T, Rank>& a, detail::place where = detail::place::here()) {
-  constexpr detail::scalar type = detail::total_type(detail::type_of<T>);
-  const detail::window& w = window_of(a, where);
-  return detail::typed<type>({*w.owner, sum_array(w, type)});
+constexpr auto avg_pool(const array<T, Rank>& x, const pool_options& how, detail::place where = detail::place::here()) {
+  using namespace detail;
+  constexpr scalar type = floating(type_of<T>);
+  const auto sums = typed_array<type, Rank>(pool(window_of(x, where), how, "avg_pool", op::add, type));
+  int64_t cells = 1;
+  for (int axis = 0; axis < pooled_axes(how, Rank) && axis < max_spatial_axes; ++axis) cells *= how.window[axis];
+  return sums / cells;
 }
 
 }  // namespace sdfgxx

@@ -38,7 +38,8 @@ constexpr void sliding_attention(sx::graph& g) {
   const auto reach = g.scalar<std::int64_t>("reach");
   const auto distance = sx::expand<1>(sx::iota(L)) + (S - L) - sx::iota(S);
   const auto is_seen = 0 <= distance && distance < reach;
-  const auto scores = sx::select(is_seen, sx::matmul(q, sx::transpose(k)) / 64, -std::numeric_limits<float>::infinity());
+  const auto scores =
+      sx::select(is_seen, sx::matmul(q, sx::transpose(k)) / 64, -std::numeric_limits<float>::infinity());
   g.output<float>("out", L, D) = sx::matmul(sx::softmax<-1>(scores), v);
 }
 
@@ -84,7 +85,8 @@ TEST_CASE_TEMPLATE("a tiled product is exact on any number of threads", T, std::
   static_assert(sx::stats<product<T>>.kernels == 1);
   const auto cell = [](int i) { return T(std::conditional_t<std::integral<T>, T, float>(scrambled(i))); };
   auto run = sx::compile<product<T>>();
-  for (const auto [threads, m, k, n] : {std::array{1, 530, 9, 200}, {3, 101, 70, 389}, {8, 1, 300, 777}, {2, 7, 0, 7}}) {
+  for (const auto [threads, m, k, n] :
+       {std::array{1, 530, 9, 200}, {3, 101, 70, 389}, {8, 1, 300, 777}, {2, 7, 0, 7}}) {
     const thread_count limit(threads);
     const auto a = table_of(m * k, cell), b = table_of(k * n, [&](int i) { return cell(i + 5); });
     auto c = table_of(m * n, cell), expected = c;

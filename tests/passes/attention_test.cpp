@@ -44,7 +44,8 @@ void check_tiled(keys seen, const std::invocable<head&> auto& body) {
 
 TEST_CASE("attention is tiled however its softmax is spelled") {
   check_tiled(keys::all, [](head& h) { h.out = sx::attention(h.q, h.k, h.v); });
-  check_tiled(keys::all, [](head& h) { h.attend(30 * sx::tanh(h.scores() / 30) + h.g.input<float>("bias", h.L, h.S)); });
+  check_tiled(keys::all,
+              [](head& h) { h.attend(30 * sx::tanh(h.scores() / 30) + h.g.input<float>("bias", h.L, h.S)); });
   check_tiled(keys::all, [](head& h) { h.attend(h.scores() / sx::sqrt(sx::sum<1>(h.q * h.q, sx::keepdims))); });
   check_tiled(keys::all, [](head& h) {
     const auto scores = h.scores();
@@ -64,10 +65,14 @@ TEST_CASE("attention is tiled however its softmax is spelled") {
 }
 
 TEST_CASE("keys that an index condition hides are skipped") {
-  check_tiled(keys::visible, [](head& h) { h.out = sx::attention(h.q, h.k, h.v, {.causal = h.g.scalar<bool>("causal")}); });
-  check_tiled(keys::visible, [](head& h) { h.attend(sx::select(sx::abs(h.query() - h.key()) < 128, h.scores(), hidden)); });
-  check_tiled(keys::visible, [](head& h) { h.attend((h.scores() + sx::select(h.key() > h.query(), hidden, 0.0F)) / 8); });
-  check_tiled(keys::visible, [](head& h) { h.attend(sx::select(h.key() < h.g.input<int>("length", 1)(0), h.scores(), hidden)); });
+  check_tiled(keys::visible,
+              [](head& h) { h.out = sx::attention(h.q, h.k, h.v, {.causal = h.g.scalar<bool>("causal")}); });
+  check_tiled(keys::visible,
+              [](head& h) { h.attend(sx::select(sx::abs(h.query() - h.key()) < 128, h.scores(), hidden)); });
+  check_tiled(keys::visible,
+              [](head& h) { h.attend((h.scores() + sx::select(h.key() > h.query(), hidden, 0.0F)) / 8); });
+  check_tiled(keys::visible,
+              [](head& h) { h.attend(sx::select(h.key() < h.g.input<int>("length", 1)(0), h.scores(), hidden)); });
   check_tiled(keys::visible, [](head& h) {
     const auto cells = h.g.transient<float>("cells", h.L, h.S);
     cells = h.scores();
@@ -85,7 +90,8 @@ TEST_CASE("keys are not skipped where their weight need not be zero") {
 }
 
 TEST_CASE("one query shares its keys among threads") {
-  const inspection found = of_head([](head& h) { h.out[0] = sx::matmul(sx::softmax<0>(sx::matmul(h.k, h.q[0])), h.v); });
+  const inspection found =
+      of_head([](head& h) { h.out[0] = sx::matmul(sx::softmax<0>(sx::matmul(h.k, h.q[0])), h.v); });
   CHECK(found.count(verdict::attention_tiled) == 1);
   const sx::detail::plan made = found.plan();
   REQUIRE(made.kernels.size() == 2);

@@ -11,7 +11,8 @@ using sx::detail::verdict;
 struct operands {
   sx::graph& g;
   sx::index M = g.symbol("M"), N = g.symbol("N"), K = g.symbol("K");
-  sx::array<float, 2> a = g.input<float>("a", M, K), b = g.input<float>("b", K, N), other = g.input<float>("other", K, N);
+  sx::array<float, 2> a = g.input<float>("a", M, K), b = g.input<float>("b", K, N),
+                      other = g.input<float>("other", K, N);
   sx::array<float, 1> bias = g.input<float>("bias", N);
   sx::array<float, 2> c = g.inout<float>("c", M, N), t = g.transient<float>("t", M, N);
 };
@@ -61,16 +62,19 @@ TEST_CASE("a product is found in any spelling") {
   }));
   check_one_kernel(of_product([](sx::graph& g, operands& m) {
     g.loop(m.M, [&](sx::index i) {
-      g.loop(m.K, [&](sx::index k) { g.loop(m.N, [&](sx::index j) { m.c(i, j) = m.c(i, j) - m.a(i, k) * m.b(k, j); }); });
+      g.loop(m.K,
+             [&](sx::index k) { g.loop(m.N, [&](sx::index j) { m.c(i, j) = m.c(i, j) - m.a(i, k) * m.b(k, j); }); });
     });
   }));
   check_one_kernel(of_product([](sx::graph& g, operands& m) {
-    g.map(m.M, m.N, m.K, [&](sx::index i, sx::index j, sx::index k) { m.c(i, j) += 2 * (m.a(i, k) * m.b(k, j)) / m.bias(j); });
+    g.map(m.M, m.N, m.K,
+          [&](sx::index i, sx::index j, sx::index k) { m.c(i, j) += 2 * (m.a(i, k) * m.b(k, j)) / m.bias(j); });
   }));
 }
 
 TEST_CASE("two products share one nest, or one epilogue") {
-  check_one_kernel(of_product([](sx::graph&, operands& m) { m.c = sx::relu(sx::matmul(m.a, m.b)) * sx::matmul(m.a, m.other); }), 2);
+  check_one_kernel(
+      of_product([](sx::graph&, operands& m) { m.c = sx::relu(sx::matmul(m.a, m.b)) * sx::matmul(m.a, m.other); }), 2);
   const inspection shared = of_product([](sx::graph& g, operands& m) {
     const auto second = g.inout<float>("second", m.M, m.N);
     g.map(m.M, m.N, m.K, [&](sx::index i, sx::index j, sx::index k) {
@@ -125,15 +129,16 @@ TEST_CASE("convolutions write their part of a concatenation, with bias and activ
 TEST_CASE("a matrix and a vector have the kernel too, unless another sum shares the pass") {
   check_one_kernel(of_product([](sx::graph&, operands& m) { m.c[0] = sx::matmul(m.a[0], m.b) + m.bias; }));
   check_one_kernel(of_product([](sx::graph&, operands& m) { sx::at<1>(m.c, 0) = sx::matmul(m.a, m.a[0]); }));
-  check_one_kernel(of_product([](sx::graph&, operands& m) { sx::at<1>(m.c, 0) = sx::matmul(m.a, m.a[0]) * sx::sum<1>(m.a); }), 0);
+  check_one_kernel(
+      of_product([](sx::graph&, operands& m) { sx::at<1>(m.c, 0) = sx::matmul(m.a, m.a[0]) * sx::sum<1>(m.a); }), 0);
 }
 
 TEST_CASE("what no kernel would speed up stays in loops") {
   const auto products_in = [](const inspection& found) { return found.count(verdict::product_lifted); };
   CHECK(products_in(of_product([](sx::graph&, operands& m) { m.c = sx::matmul(m.a, m.b); }, false)) == 0);
   CHECK(products_in(of_product([](sx::graph& g, operands& m) {
-    g.map(m.N - m.K, m.K, [&](sx::index j, sx::index k) { m.c(0, j) += m.a(0, k) * m.bias(j + k); });
-  })) == 0);
+          g.map(m.N - m.K, m.K, [&](sx::index j, sx::index k) { m.c(0, j) += m.a(0, k) * m.bias(j + k); });
+        })) == 0);
   CHECK(products_in(inspection([](sx::graph& g) {
           const sx::index N = g.symbol("N");
           const auto a = g.input<float>("a", N, 3, 3);

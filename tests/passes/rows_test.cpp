@@ -105,7 +105,8 @@ TEST_CASE("a row is not kept if its source changes between the loops") {
 TEST_CASE("only a short reduction is unrolled over several registers") {
   const auto unrolled_loops = [](const inspection& found) {
     int count = 0;
-    for (const instruction& i : found.plan().instructions) count += i.kind == code::vector_loop && i.immediate > 1 ? 1 : 0;
+    for (const instruction& i : found.plan().instructions)
+      count += i.kind == code::vector_loop && i.immediate > 1 ? 1 : 0;
     return count;
   };
   CHECK(unrolled_loops(of_rows([](const matrices& m) { return m.x - row_mean(m.x); })) == 1);
@@ -122,6 +123,7 @@ TEST_CASE("distances and windows between positions need no 64-bit lanes") {
 }
 
 TEST_CASE("a result that the kernel reads again is not streamed") {
-  const inspection found = inspect([](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { v.a(i) *= v.b(i); }); });
+  const inspection found =
+      inspect([](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { v.a(i) *= v.b(i); }); });
   CHECK(found.count(code::plan_stream) == 0);
 }

@@ -38,8 +38,9 @@ TEST_CASE_TEMPLATE("each pass keeps the result of random programs", T, std::uint
 
   // The programs must give the passes something to do, and something to refuse.
   using enum detail::verdict;
-  for (const detail::verdict kind : {merged, recomputed, contracted, copy_removed, parallelised, reordered, tiled,
-                                     dependence, inputs_overwritten, too_costly, irregular_producer, product_lifted, splits_product}) {
+  for (const detail::verdict kind :
+       {merged, recomputed, contracted, copy_removed, parallelised, reordered, tiled, dependence, inputs_overwritten,
+        too_costly, irregular_producer, product_lifted, splits_product}) {
     CAPTURE(kind);
     CHECK(decisions[kind] > 0);
   }

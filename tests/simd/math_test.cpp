@@ -42,8 +42,9 @@ std::vector<T> special_values() {
   const T overflow = std::log(limits::max());
   const T underflow = std::log(limits::denorm_min()) - std::numbers::ln2_v<T>;
   const T whole = 1 / limits::epsilon();
-  for (const T x : {limits::denorm_min(), limits::min(), limits::max(), overflow, underflow, std::log(limits::min()), whole / 2, whole, T(0.5),
-                    T(0.625), T(1), T(1.5), T(2.5), T(4), T(6), T(20), T(0x1p18), T(0x1p24)}) {
+  for (const T x :
+       {limits::denorm_min(), limits::min(), limits::max(), overflow, underflow, std::log(limits::min()), whole / 2,
+        whole, T(0.5), T(0.625), T(1), T(1.5), T(2.5), T(4), T(6), T(20), T(0x1p18), T(0x1p24)}) {
     values.insert(values.end(), {std::nextafter(x, -limits::infinity()), x, std::nextafter(x, limits::infinity())});
   }
   for (const T x : std::vector(values)) values.push_back(-x);

@@ -10,10 +10,10 @@ struct attention : contraction {
   id score = 0;
   list<dot_product> dots{};
   list<query_pile> piles{};
-  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
-  bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
-  id per_query = 0, per_key = 0;    // The other factors of a weight.
-  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
+  id peak = 0, lowest_peak = 0;          // The cell with the largest score, and what that starts from.
+  bool spares_hidden_rows = false;       // A peak of minus infinity is not subtracted.
+  id per_query = 0, per_key = 0;         // The other factors of a weight.
+  list<id> totals{};                     // The cells in `per_query` with the sum of the exponentials.
   list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
 };
 
@@ -32,7 +32,8 @@ class attention_finder {
     if (product_.sums.size() != 1 || !is_real(g[term].type)) return {};
     if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
     const node written = g[term];
-    if (written.kind == op::multiply && (match(written.a, written.b, 0) || match(written.b, written.a, 0))) return found_;
+    if (written.kind == op::multiply && (match(written.a, written.b, 0) || match(written.b, written.a, 0)))
+      return found_;
     const node dividend = g[written.a];
     if (written.kind != op::divide || dividend.kind != op::multiply) return {};
     if (match(dividend.a, dividend.b, written.b) || match(dividend.b, dividend.a, written.b)) return found_;
@@ -53,7 +54,8 @@ class attention_finder {
     found_.score = parser.parse(g[g[exponential_].a].a);
     found_.dots = parser.dots;
     found_.piles = parser.piles;
-    if (found_.score == 0 || !memory_.can_read_in(found_.per_key, found_.anchor) || !knows_cells_of_queries()) return false;
+    if (found_.score == 0 || !memory_.can_read_in(found_.per_key, found_.anchor) || !knows_cells_of_queries())
+      return false;
     level_mask of_keys = g[found_.right].varies;
     for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
     found_.rows = outputs_only_in(found_.left, of_keys);
@@ -110,7 +112,8 @@ class attention_finder {
   constexpr opened_pile over_keys(id cell, op kind, id term) {
     if (g[cell].type != g[term].type || (g[cell].varies & g[keys_].varies) != 0) return {};
     const opened_pile pile = memory_.open(cell, g.level_of(keys_), sight::everything);
-    const bool is_same = pile.counter == keys_ && pile.term == term && pile.combine == operator_for(g, kind, g[term].type);
+    const bool is_same =
+        pile.counter == keys_ && pile.term == term && pile.combine == operator_for(g, kind, g[term].type);
     return is_same ? pile : opened_pile{};
   }
 

@@ -55,7 +55,8 @@ class contraction_finder {
     }
     if (best.anchor == 0) return {};
     for (const sight reach : {g.at(best.anchor).hint.no_fusion ? sight::variables : sight::producers, sight::variables})
-      if (recall_factors(best, g.level_of(g.at(best.anchor).value), reach) && keeps_sides_apart(best)) return oriented(best);
+      if (recall_factors(best, g.level_of(g.at(best.anchor).value), reach) && keeps_sides_apart(best))
+        return oriented(best);
     return {};
   }
 

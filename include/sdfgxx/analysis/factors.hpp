@@ -39,7 +39,9 @@ class factor_list {
     op how = op::multiply;
   };
 
-  static constexpr bool is_proper_part(level_mask part, level_mask whole) { return part != whole && (part & ~whole) == 0; }
+  static constexpr bool is_proper_part(level_mask part, level_mask whole) {
+    return part != whole && (part & ~whole) == 0;
+  }
 
   // Integers round when they are divided, so those quotients stay whole.
   constexpr void take_apart(id n, op how) {

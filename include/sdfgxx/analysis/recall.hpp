@@ -98,7 +98,8 @@ class recaller {
 
   constexpr id translate_read(id result, id iteration, sight reach) {
     const auto s = static_cast<id>(g[result].immediate);
-    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_)) return cell_read_by(s, iteration, reach);
+    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_))
+      return cell_read_by(s, iteration, reach);
     if (reach != sight::everything || !g.containers[g.at(s).container].is_scratch()) return result;
     const id value = cell_read_by(s, iteration, reach);
     if (value != 0) holders_.set(value, result);
@@ -117,9 +118,11 @@ class recaller {
     list<id> open = g.items(iteration);
     open.truncate(version.open);
     const id still_open = g.tuple(open);
-    const id cell = g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
+    const id cell =
+        g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
     if (version.kind != origin::stored && version.kind != origin::chosen) return cell;
-    const bool is_optional = reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
+    const bool is_optional =
+        reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
     if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(g, index))) return cell;
     const id value = value_written(c, version, index, still_open, reach);
     if (value != 0 && reach == sight::everything && versions_.lasts_through(seen, site_) && is_whole(c, index))
@@ -130,7 +133,8 @@ class recaller {
 
   constexpr bool is_whole(id c, id index) const {
     for (int axis = 0; index != 0; index = g[index].b, ++axis)
-      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis))) return false;
+      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis)))
+        return false;
     return true;
   }
 
@@ -154,8 +158,9 @@ class recaller {
       id written = version.index;
       for (; written != 0 && g[written].a != counters[l]; written = g[written].b) ++axis;
       if (count == 0 || (written == 0 && (summed == nullptr || *summed != 0))) return 0;
-      const id position = written != 0 ? g.item(index, axis) : *summed = g.counter(level, count);
-      const bool fills_axis = written != 0 && g.count_of(counters[l]) == without_clamp(g, g.extent(version.container, axis));
+      const id position = written != 0 ? g.item(index, axis) : * summed = g.counter(level, count);
+      const bool fills_axis =
+          written != 0 && g.count_of(counters[l]) == without_clamp(g, g.extent(version.container, axis));
       if (!fills_axis && (g[position].kind != op::counter || g.count_of(position) != count)) return 0;
       iteration.push(position);
     }

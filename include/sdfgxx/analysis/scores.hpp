@@ -44,7 +44,8 @@ class score_parser {
     const bool is_matrix = (n.varies & g[keys_].varies) != 0 && (queries_ == 0 || (n.varies & queries_) != 0);
     if (stored != 0 && !is_matrix && reads_cells(formula)) return stored;
     const int known = dots.size();
-    const id parsed = n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
+    const id parsed =
+        n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
     if (parsed == 0) dots.truncate(known);
     return parsed != 0 ? parsed : stored;
   }
@@ -81,7 +82,8 @@ class score_parser {
   constexpr opened_pile open(id cell) {
     const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
     const node length = g[g.count_of(pile.counter)];
-    const bool can_run = !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
+    const bool can_run =
+        !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
     return can_run ? pile : opened_pile{};
   }
 

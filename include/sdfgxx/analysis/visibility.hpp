@@ -88,7 +88,8 @@ class visibility {
       const id as_is = bound(n.a, upper, may_read), opposite = bound(scaled(g, n.a, -1), upper, may_read);
       return as_is != 0 && opposite != 0 ? greater_of(g, as_is, opposite) : 0;
     }
-    const bool divides = (n.kind == op::divide || n.kind == op::floor_div) && g.is_constant(n.b) && g[n.b].immediate > 0;
+    const bool divides =
+        (n.kind == op::divide || n.kind == op::floor_div) && g.is_constant(n.b) && g[n.b].immediate > 0;
     const bool is_sum = n.kind == op::offset || (n.kind == op::term && is_moderate(n.immediate));
     if (!divides && !is_sum && n.kind != op::min && n.kind != op::max) return 0;
     const id a = bound(n.a, upper != (n.kind == op::term && n.immediate < 0), may_read);

@@ -109,7 +109,9 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
 
 // A library's sums depend on its threads.
 template <program auto Program, target Target, options Options>
-using final_stage = std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
-                                       optimised_stage<Program, settings{Options.checked, Options.optimize, has_blas && Options.libraries && !Options.reproducible}>>;
+using final_stage =
+    std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
+                       optimised_stage<Program, settings{Options.checked, Options.optimize,
+                                                         has_blas&& Options.libraries && !Options.reproducible}>>;
 
 }  // namespace sdfgxx::detail

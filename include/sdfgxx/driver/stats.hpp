@@ -53,7 +53,8 @@ consteval statistics measure_program() {
 inline namespace SDFGXX_BUILD {
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
-inline constexpr statistics stats = detail::measure_program<detail::final_stage<Program, Target, Options>, detail::is_sound<Program, Target, Options>>();
+inline constexpr statistics stats = detail::measure_program<detail::final_stage<Program, Target, Options>,
+                                                            detail::is_sound<Program, Target, Options>>();
 
 }  // namespace SDFGXX_BUILD
 

@@ -49,7 +49,8 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::parallelised: return text("the loop at ", describe_place(g.at(made.first).where), " becomes a map");
     case verdict::reordered: return text("the ranges of ", first, " are reordered to follow the layouts");
     case verdict::product_lifted:
-      if (g.at(made.first).heads == purpose::library) return text(first, " takes a plain matrix product, if it is large");
+      if (g.at(made.first).heads == purpose::library)
+        return text(first, " takes a plain matrix product, if it is large");
       return text(first, " is a matrix product, and runs in tiles on the product kernel",
                   made.figure != 0 ? ", which computes a factor as it goes" : "");
     case verdict::attention_tiled:

@@ -115,7 +115,8 @@ struct reduction {
   number identity{};
 };
 
-// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share out.
+// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share
+// out.
 struct kernel {
   id statement = 0;
   int fast = -1, generic = -1;    // Routines.

@@ -27,7 +27,7 @@ struct sdfg_roots {
   id threads = 0;             // A symbol that the target sets, if any tile's size depends on it.
   bool has_products = false;  // Otherwise the passes for them need not run.
   bool uses_blas = false;
-  int tile_limit = 0;         // Lets a test see many tiles in a small array.
+  int tile_limit = 0;  // Lets a test see many tiles in a small array.
 };
 
 struct sdfg : expressions, sdfg_roots {

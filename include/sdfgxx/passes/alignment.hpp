@@ -59,7 +59,9 @@ class aligner {
   static constexpr int max_streams =
       16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
 
-  constexpr bool holds_product(const map_summary& map) const { return g.at(map.statement).heads == purpose::contraction; }
+  constexpr bool holds_product(const map_summary& map) const {
+    return g.at(map.statement).heads == purpose::contraction;
+  }
 
   // A product runs in tiles, so it takes in only what pairs up with it cell by cell.
   constexpr alignment find_whole_bands(id link) {

@@ -16,7 +16,8 @@ constexpr contraction with_band_around(const sdfg& g, const provenance& versions
   for (id loop = versions.parent_of(product.anchor); g.at(loop).kind == act::map; loop = versions.parent_of(loop)) {
     const statement& own = g.at(loop);
     const bool is_perfect = band.empty() || (own.body == band[0] && g.at(band[0]).next == 0);
-    if (!is_perfect || own.hint.tile != 0 || versions.holds_fence(loop) || (counts_use & g[own.value].varies) != 0) break;
+    if (!is_perfect || own.hint.tile != 0 || versions.holds_fence(loop) || (counts_use & g[own.value].varies) != 0)
+      break;
     counts_use |= g[g.count_of(own.value)].levels;
     band = list<id>(&loop, 1) + band;
   }

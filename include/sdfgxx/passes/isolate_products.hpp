@@ -54,7 +54,8 @@ constexpr void isolate_products(sdfg& g) {
   for (const id site : sites) {
     const contraction found = contraction_finder(g, versions, site).find();
     if (deserves_a_kernel(g, found)) products.push(found);
-    g.has_products = g.has_products || !products.empty() || streams_a_matrix(g, versions, found) || (found.sides() > 0 && may_hold_a_softmax(g));
+    g.has_products = g.has_products || !products.empty() || streams_a_matrix(g, versions, found) ||
+                     (found.sides() > 0 && may_hold_a_softmax(g));
   }
   bool has_moved = false;
   for (const contraction& found : products) {

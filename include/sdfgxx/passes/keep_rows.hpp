@@ -69,7 +69,8 @@ class common_values {
     declarations_.push(g.add({.kind = act::declare, .container = row, .where = where}));
     const id store = g.add({.kind = act::store, .container = row, .index = cell, .value = value, .where = where});
     g.at(g.members(g.at(earlier_).body).back()).next = store;
-    const id read = g.add({.kind = act::read, .container = row, .index = cell, .next = g.at(later_).body, .where = where});
+    const id read =
+        g.add({.kind = act::read, .container = row, .index = cell, .next = g.at(later_).body, .where = where});
     g.at(later_).body = read;
     const id result = g.result_of(read, depth + 1);
     return g.at(read).result = result;

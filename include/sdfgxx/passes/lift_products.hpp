@@ -40,7 +40,9 @@ class product_lifter {
   // A thin product reuses nothing, so each thread takes one long stretch of each row.
   constexpr id choose_width(int64_t usual) {
     if (g.tile_limit != 0 || computes_right_) return nest_.limited(usual);
-    const id share = parts_of(g, nest_.iterations(), product_of(g, thread_count(g), scaled(g, at_least(g, nest_.cells_of(nest_.rows), 1), thin_grain)));
+    const id share =
+        parts_of(g, nest_.iterations(),
+                 product_of(g, thread_count(g), scaled(g, at_least(g, nest_.cells_of(nest_.rows), 1), thin_grain)));
     const id stretch = lesser_of(g, scaled(g, at_least(g, share, 1), thin_grain), g.integer(longest_stretch));
     const id is_thin = is_at_most(g, nest_.cells_of(nest_.rows), g.integer(thin_side));
     return make(g, op::select, scalar::i64, is_thin, stretch, g.integer(usual));

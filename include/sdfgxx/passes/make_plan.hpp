@@ -71,10 +71,12 @@ class planner {
     const int first_input = plan_inner_kernels(map);
     const list<id> band = band_of(g, map);
     const work_estimate work(g, map);
-    p.made.kernels.push(
-        {.statement = map, .first_input = first_input, .axes = band.size(), .is_uneven = work.is_uneven,
-         .has_tasks = g.at(map).heads == purpose::tasks,
-         .schedule = g.at(map).hint.schedule});
+    p.made.kernels.push({.statement = map,
+                         .first_input = first_input,
+                         .axes = band.size(),
+                         .is_uneven = work.is_uneven,
+                         .has_tasks = g.at(map).heads == purpose::tasks,
+                         .schedule = g.at(map).hint.schedule});
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));

@@ -65,7 +65,8 @@ class map_merger {
   constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how,
                        const id_set& moves_up) {
     const id first = done[partner].statement, second = map.statement;
-    const bool was_even = how.order.empty() ? merge_outermost(first, second, how) : merge_bands(first, second, how.order);
+    const bool was_even =
+        how.order.empty() ? merge_outermost(first, second, how) : merge_bands(first, second, how.order);
     inherit_hints(g.at(first).hint, g.at(second).hint);
     // Accesses that were alike, and so listed once, may differ after the move.
     was_even ? done[partner].does.add(g, map.does) : void(done[partner].does = effects_of(g, first));

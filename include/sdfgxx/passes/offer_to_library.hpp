@@ -55,8 +55,9 @@ constexpr id library_nest(sdfg& g, const contraction& found) {
   if (target.index == 0 || !moves_evenly(g, target.index, nest.rows + nest.columns)) return 0;
   builder code(g, g.level_of(g.at(found.anchor).value), g.at(found.anchor).where);
   return tile_product(g, nest, code)
-      .multiply_into(target.container, [&](const list<id>&) { return nest.position(target.index); },
-                     {nest.rows, nest.columns, nest.depth}, found.left, found.right, target.overwrites);
+      .multiply_into(
+          target.container, [&](const list<id>&) { return nest.position(target.index); },
+          {nest.rows, nest.columns, nest.depth}, found.left, found.right, target.overwrites);
 }
 
 // The condition never holds. Only a target that knows what the branch is for takes its first side.
@@ -64,8 +65,13 @@ constexpr void offer_to_library(sdfg& g, id nest, id tasks) {
   statement fallback = g.at(tasks);
   const id next = std::exchange(fallback.next, 0), otherwise = g.add(fallback);
   const id never = is_less(g, thread_count(g), g.integer(0));
-  g.at(tasks) = {.kind = act::branch, .value = never, .next = next, .body = nest, .otherwise = otherwise,
-                 .heads = purpose::library, .where = fallback.where};
+  g.at(tasks) = {.kind = act::branch,
+                 .value = never,
+                 .next = next,
+                 .body = nest,
+                 .otherwise = otherwise,
+                 .heads = purpose::library,
+                 .where = fallback.where};
 }
 
 }  // namespace sdfgxx::detail

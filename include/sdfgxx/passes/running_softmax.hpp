@@ -32,7 +32,8 @@ class running_softmax {
 
   // Fills a query's row of `weights`. `score_at` gives the score for an index into that array.
   template <std::invocable Start, std::invocable<const list<id>&> Score>
-  constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query, const Score& score_at) {
+  constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query,
+                         const Score& score_at) {
     for_each_query(code, split, [&](const list<id>& query) {
       start_query();
       const list<id> row(query.begin() + 1, query.size() - 1);
@@ -81,7 +82,8 @@ class running_softmax {
         id_map known;
         known.set(nest_.position(found_.peak), peak);
         for (const id cell : found_.totals) known.set(nest_.position(cell), total);
-        scale_sums(code, query, as_written(code.evaluate(substituted(g, nest_.position(found_.per_query), known)), peak));
+        scale_sums(code, query,
+                   as_written(code.evaluate(substituted(g, nest_.position(found_.per_query), known)), peak));
       });
     });
   }
@@ -121,7 +123,9 @@ class running_softmax {
 
   constexpr void scale_sums(builder& code, const list<id>& query, id factor) {
     const id held = code.read(code.variable(factor));
-    for_each_sum(code, query, [&](const list<id>& cell) { nest_.store(code, sums, cell, times(nest_.read(code, sums, cell), held)); });
+    for_each_sum(code, query, [&](const list<id>& cell) {
+      nest_.store(code, sums, cell, times(nest_.read(code, sums, cell), held));
+    });
   }
 
   sdfg& g;

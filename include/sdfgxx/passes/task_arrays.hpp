@@ -21,7 +21,9 @@ constexpr list<T> operator+(list<T> first, const list<T>& second) {
   return first;
 }
 
-constexpr task_axis whole_axis(sdfg& g, id counter, id loop = 0) { return {loop, counter, 0, g.integer(0), g.count_of(counter)}; }
+constexpr task_axis whole_axis(sdfg& g, id counter, id loop = 0) {
+  return {loop, counter, 0, g.integer(0), g.count_of(counter)};
+}
 
 constexpr task_axis part_of_axis(sdfg& g, task_axis whole, id number, id size) {
   const id skipped = product_of(g, number, size);

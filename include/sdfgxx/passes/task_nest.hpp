@@ -47,8 +47,7 @@ class task_nest : public task_arrays {
   constexpr void cut(task_axes& axes, id limit) const {
     id inner_cells = g.integer(1);
     for (int i = axes.size() - 1; i >= 0; --i) {
-      if (band_.contains(axes[i].loop))
-        axes[i].size = tile_size(g, quotient_of(g, limit, at_least(g, inner_cells, 1)));
+      if (band_.contains(axes[i].loop)) axes[i].size = tile_size(g, quotient_of(g, limit, at_least(g, inner_cells, 1)));
       inner_cells = product_of(g, inner_cells, axes[i].count);
     }
   }

@@ -32,7 +32,8 @@ class attention_tiler {
     softmax_.declare(code, splits);
     const id head = code.loop(act::map, splits, [&](id split) {
       const id origin = product_of(g, split, share);
-      run_split(code, split, {keys.loop, keys.counter, 0, origin, lesser_of(g, difference_of(g, keys.count, origin), share)});
+      run_split(code, split,
+                {keys.loop, keys.counter, 0, origin, lesser_of(g, difference_of(g, keys.count, origin), share)});
     });
     g.at(head).heads = purpose::splits;
     code.loop(act::loop, shifted(g, splits, -1), [&](id turn) { softmax_.join(code, shifted(g, turn, 1)); });
@@ -76,7 +77,8 @@ class attention_tiler {
       for (const query_pile& own : found_.piles) known.set(nest_.position(own.cell), pile_up(code, own.pile));
     };
     softmax_.advance(code, split, keys, weights_, start_query, [&](const list<id>& index) {
-      for (int i = 0; i < dots_.size(); ++i) known.set(nest_.position(found_.dots[i].cell), nest_.read(code, dots_[i], index));
+      for (int i = 0; i < dots_.size(); ++i)
+        known.set(nest_.position(found_.dots[i].cell), nest_.read(code, dots_[i], index));
       return code.evaluate(substituted(g, nest_.position(found_.score), known));
     });
     product.multiply(softmax_.sums, {&split, 1}, {nest_.rows, nest_.columns, keys}, tile_product::whole(g, weights_),
@@ -143,7 +145,9 @@ class attention_tiler {
 
 constexpr void tile_attention(sdfg& g) {
   if (!g.has_products) return;
-  const auto find = [&](const provenance& versions, const contraction& product) { return choose_attention(g, versions, product); };
+  const auto find = [&](const provenance& versions, const contraction& product) {
+    return choose_attention(g, versions, product);
+  };
   for_each_contraction(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
 }
 

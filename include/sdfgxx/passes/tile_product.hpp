@@ -29,7 +29,8 @@ class tile_product {
   }
 
   constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
-    nest_.sweep(code_, act::map, axes, [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
+    nest_.sweep(code_, act::map, axes,
+                [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
   }
 
   struct shape {
@@ -57,7 +58,8 @@ class tile_product {
   }
 
   constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
-    multiply_into(tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
+    multiply_into(
+        tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
   }
 
   // Stands for the cells of a task's own array, whose axes are those of the factor.

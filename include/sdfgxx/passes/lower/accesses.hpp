@@ -18,7 +18,8 @@ class access_lowering : public vector_lowering {
  protected:
   version version_ = version::generic;
   id stream_counter_ = 0;  // Of the streaming loop that is open.
-  id streamed_container_ = 0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  id streamed_container_ =
+      0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
   slot is_streaming_ = 0;
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }

@@ -16,7 +16,7 @@ class accumulation_lowering : public invariant_lowering {
   struct pile {
     id statement = 0, identity = 0;
     slot total = 0;
-    slot seen = 0;  // Until a term comes, the cell need not exist. With no identity, each lane has a flag of its own.
+    slot seen = 0;   // Until a term comes, the cell need not exist. With no identity, each lane has a flag of its own.
     int spares = 0;  // Registers that take turns with `total`. Their slots follow it.
 
     constexpr slot part(int number) const { return total + number * bank_count; }
@@ -34,7 +34,8 @@ class accumulation_lowering : public invariant_lowering {
       const statement own = g.at(s);
       const id identity = is_narrow_real(g[own.combine].type) ? 0 : identity_of(g, own.combine);
       const bool pays = is_vector_loop || (identity != 0 && !is_in_slot(own.container) && members.contains(s));
-      if (pays && pile_of_[s] == 0) pile_of_.set(s, pile_for(s, identity, outer, is_vector_loop || in_vector(), spares) + 1);
+      if (pays && pile_of_[s] == 0)
+        pile_of_.set(s, pile_for(s, identity, outer, is_vector_loop || in_vector(), spares) + 1);
     }
     return outer;
   }

@@ -75,7 +75,8 @@ class traffic_lowering : public access_lowering {
   constexpr bool is_read_in(id first, id end, const statement& read) const {
     for (id loop = first; loop != end && loop != 0; loop = g.at(loop).next)
       for (id s = g.at(loop).body; s != 0; s = g.at(s).next)
-        if (g.at(s).kind == act::read && g.at(s).container == read.container && g.at(s).index == read.index) return true;
+        if (g.at(s).kind == act::read && g.at(s).container == read.container && g.at(s).index == read.index)
+          return true;
     return false;
   }
 

@@ -22,7 +22,8 @@ SDFGXX_COMPACT inline void prepare_workspace(workspace& memory, const plan_view&
 
 class kernel_launch {
  public:
-  kernel_launch(const cpu_task& from, const kernel& own) : from_(from), call_(from.call), memory_(from.call.memory), kernel_(own) {}
+  kernel_launch(const cpu_task& from, const kernel& own)
+      : from_(from), call_(from.call), memory_(from.call.memory), kernel_(own) {}
 
   void run() {
     const array_state* const inputs = from_.arrays + kernel_.first_input;

@@ -46,7 +46,8 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
   const cpu_call call{graph, Program::view, routines, memory, host_states};
   if constexpr (Program::graph.threads != 0)
-    memory.arrays[graph.threads].set_number(int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
+    memory.arrays[graph.threads].set_number(
+        int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
   routines[Program::view.host]({call, memory.arrays.begin(), memory.blocks.begin()});
 }
 

@@ -12,7 +12,9 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 // Integers wrap around, so their sign makes no difference to a product.
 template <scalar Type>
-using multiplied_as = cpp_type<Type == scalar::i32 ? scalar::u32 : Type == scalar::i64 ? scalar::u64 : Type>;
+using multiplied_as = cpp_type<Type == scalar::i32   ? scalar::u32
+                               : Type == scalar::i64 ? scalar::u64
+                                                     : Type>;
 
 // The operands of a product instruction, in the order that ir/plan.hpp gives.
 class product_operands {

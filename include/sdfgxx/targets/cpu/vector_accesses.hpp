@@ -58,8 +58,8 @@ SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
     simd::stream_fence();
   } else {
     // In integers, since the cell may be outside its array.
-    const auto cell =
-        reinterpret_cast<std::uintptr_t>(at<i.a>(f)) + static_cast<std::uintptr_t>(at<i.b>(f)) * sizeof(cpp_type<i.type>);
+    const auto cell = reinterpret_cast<std::uintptr_t>(at<i.a>(f)) +
+                      static_cast<std::uintptr_t>(at<i.b>(f)) * sizeof(cpp_type<i.type>);
     if constexpr (i.kind == code::prefetch) {
       __builtin_prefetch(reinterpret_cast<const void*>(cell));
     } else {
