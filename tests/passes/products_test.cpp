@@ -68,7 +68,7 @@ TEST_CASE("a product is found in any spelling") {
   }));
   check_one_kernel(of_product([](sx::graph& g, operands& m) {
     g.map(m.M, m.N, m.K,
-          [&](sx::index i, sx::index j, sx::index k) { m.c(i, j) += 2 * (m.a(i, k) * m.b(k, j)) / m.bias(j); });
+          [&](sx::index i, sx::index j, sx::index k) { m.c(i, j) += 2 * m.a(i, k) * (m.b(k, j) / m.bias(j)); });
   }));
 }
 
@@ -144,6 +144,13 @@ TEST_CASE("what no kernel would speed up stays in loops") {
           const auto a = g.input<float>("a", N, 3, 3);
           g.output<float>("c", N, 3, 3) = sx::matmul(a, a);
         })) == 0);
+}
+
+TEST_CASE("the factors of a term are not regrouped, since that could overflow") {
+  const inspection found = of_product([](sx::graph& g, operands& m) {
+    g.map(m.M, m.N, m.K, [&](sx::index i, sx::index j, sx::index k) { m.c(i, j) += m.a(i, k) * m.b(k, j) * 1e30F; });
+  });
+  CHECK(found.count(verdict::product_lifted) == 0);
 }
 
 TEST_CASE("a loop that feeds its sums back into a factor is no product") {

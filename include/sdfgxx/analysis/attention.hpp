@@ -12,7 +12,7 @@ struct attention : contraction {
   list<query_pile> piles{};
   id peak = 0, lowest_peak = 0;          // The cell with the largest score, and what that starts from.
   bool spares_hidden_rows = false;       // A peak of minus infinity is not subtracted.
-  id per_query = 0, per_key = 0;         // The other factors of a weight.
+  id per_query = 0, per_key = 0;         // The other factors of a weight: the scale that waits for the total, and the rest.
   list<id> totals{};                     // The cells in `per_query` with the sum of the exponentials.
   list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
 };
@@ -28,24 +28,18 @@ class attention_finder {
 
   // Returns no anchor if it is not attention.
   constexpr attention find() {
-    const id term = product_.is_subtracted ? g[g.at(product_.site).value].a : g.at(product_.site).value;
-    if (product_.sums.size() != 1 || !is_real(g[term].type)) return {};
+    const node term = g[g.at(product_.site).value];
+    if (product_.sums.size() != 1 || !is_real(term.type) || term.kind != op::multiply) return {};
     if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
-    const node written = g[term];
-    if (written.kind == op::multiply && (match(written.a, written.b, 0) || match(written.b, written.a, 0)))
-      return found_;
-    const node dividend = g[written.a];
-    if (written.kind != op::divide || dividend.kind != op::multiply) return {};
-    if (match(dividend.a, dividend.b, written.b) || match(dividend.b, dividend.a, written.b)) return found_;
+    if (match(term.a, term.b) || match(term.b, term.a)) return found_;
     return {};
   }
 
  private:
   static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
 
-  constexpr bool match(id weights, id values, id divisor) {
+  constexpr bool match(id weights, id values) {
     found_ = {product_};
-    if (divisor != 0) weights = make(g, op::divide, g[weights].type, weights, divisor);
     found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
     found_.left = memory_.recall(weights, product_.site, sight::everything);
     if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
@@ -54,8 +48,7 @@ class attention_finder {
     found_.score = parser.parse(g[g[exponential_].a].a);
     found_.dots = parser.dots;
     found_.piles = parser.piles;
-    if (found_.score == 0 || !memory_.can_read_in(found_.per_key, found_.anchor) || !knows_cells_of_queries())
-      return false;
+    if (found_.score == 0) return false;
     level_mask of_keys = g[found_.right].varies;
     for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
     found_.rows = outputs_only_in(found_.left, of_keys);
@@ -72,24 +65,36 @@ class attention_finder {
     return loops;
   }
 
+  struct factor {
+    id value = 0;
+    op how = op::multiply;
+  };
+
+  constexpr void take_apart(factor whole, list<factor>& factors) const {
+    const node n = g[whole.value];
+    const bool splits = whole.how == op::multiply && (n.kind == op::multiply || n.kind == op::divide);
+    if (!splits) return void(factors.push(whole));
+    take_apart({n.a}, factors);
+    take_apart({n.b, n.kind}, factors);
+  }
+
+  // Only the softmax's own scale leaves the sum. Any other factor stays in it.
   constexpr bool match_weights() {
-    const factor_list factors(g, found_.left);
-    exponential_ = 0;
-    int copies = 0;
-    const id only = factors.product([&](id factor) {
-      if (exponential_ == 0 && match_exponential(g[factor])) exponential_ = factor;
-      copies += factor == exponential_ ? 1 : 0;
-      return factor == exponential_;
-    });
-    if (copies != 1 || only != exponential_) return false;
-    const auto others = [&](bool along_keys) {
-      const id product = factors.product([&](id factor) {
-        return factor != exponential_ && ((g[factor].varies & g[keys_].varies) != 0) == along_keys;
-      });
-      return product != 0 ? product : g.real(1, g[exponential_].type);
-    };
-    found_.per_key = others(true);
-    found_.per_query = others(false);
+    list<factor> factors;
+    take_apart({found_.left}, factors);
+    const factor* exponential = factors.begin();
+    while (exponential != factors.end() && !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
+      ++exponential;
+    if (exponential == factors.end()) return false;
+    exponential_ = exponential->value;
+    found_.per_query = found_.per_key = g.real(1, g[exponential_].type);
+    for (const factor& other : factors) {
+      if (&other == exponential) continue;
+      const bool is_scale = is_scale_of_softmax(other.value);
+      if (!is_scale && !memory_.can_read_in(other.value, found_.anchor)) return false;
+      id& product = is_scale ? found_.per_query : found_.per_key;
+      product = make(g, other.how, g[product].type, product, other.value);
+    }
     return true;
   }
 
@@ -119,16 +124,17 @@ class attention_finder {
 
   constexpr bool is_total(id cell) { return is_real_zero(over_keys(cell, op::add, exponential_).start); }
 
-  constexpr bool knows_cells_of_queries() {
-    bool knows_all = true;
-    for_each_recalled(g, found_.per_query, [&](id cell, bool) {
+  constexpr bool is_scale_of_softmax(id value) {
+    bool has_total = false, knows_all = (g[value].varies & g[keys_].varies) == 0;
+    for_each_recalled(g, value, [&](id cell, bool) {
       if (is_total(cell)) {
         found_.totals.push(cell);
-      } else if (cell != found_.peak) {
+        has_total = true;
+      } else {
         knows_all = knows_all && memory_.can_read_in(cell, found_.anchor);
       }
     });
-    return knows_all;
+    return has_total && knows_all;
   }
 
   // A program may divide by the total after the product. Unless the tile answers that read, all scores are still made.

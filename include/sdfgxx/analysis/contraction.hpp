@@ -3,7 +3,6 @@
 
 #include "sdfgxx/analysis/cost.hpp"
 #include "sdfgxx/analysis/dependence.hpp"
-#include "sdfgxx/analysis/factors.hpp"
 #include "sdfgxx/analysis/recall.hpp"
 
 namespace sdfgxx::detail {
@@ -13,7 +12,6 @@ inline constexpr int max_product_axes = 4;  // Of the rows, of the columns, and 
 struct contraction {
   id site = 0;             // The accumulation.
   id left = 0, right = 0;  // Recalled. Only the left varies along the rows, and only the right along the columns.
-  bool is_subtracted = false;
   list<id> outputs{}, sums{};  // The loops that move the target and those that do not, outermost first.
   level_mask rows = 0, columns = 0;
   id anchor = 0;  // The outermost of the loops. Nothing in it changes the factors.
@@ -30,8 +28,7 @@ constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !
 constexpr bool adds_a_product(sdfg& g, const statement& s) {
   if (s.kind != act::accumulate || s.result != 0) return false;
   const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
-  const bool multiplies = term.kind == op::multiply || (term.kind == op::divide && g[term.a].kind == op::multiply);
-  return multiplies && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
+  return term.kind == op::multiply && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
 }
 
 class contraction_finder {
@@ -41,7 +38,6 @@ class contraction_finder {
 
   // It takes in the loops from the inside out. Returns no anchor if there is no sum.
   constexpr contraction find() {
-    found_.is_subtracted = g[own_.value].kind == op::negate;
     if (!recall_factors(found_, 0, sight::variables)) return {};
     contraction best;
     bool is_perfect = true;  // Since `best`.
@@ -54,25 +50,23 @@ class contraction_finder {
       is_perfect = true;
     }
     if (best.anchor == 0) return {};
-    for (const sight reach : {g.at(best.anchor).hint.no_fusion ? sight::variables : sight::producers, sight::variables})
-      if (recall_factors(best, g.level_of(g.at(best.anchor).value), reach) && keeps_sides_apart(best))
-        return oriented(best);
-    return {};
+    const statement& anchor = g.at(best.anchor);
+    if (!recall_factors(best, g.level_of(anchor.value), anchor.hint.no_fusion ? sight::variables : sight::producers)) return {};
+    return oriented(best);
   }
 
  private:
+  // The factors stay grouped as they were written, and a sign goes with the smaller, so that every term keeps its bits.
   constexpr bool recall_factors(contraction& into, int boundary, sight reach) {
     recaller memory(g, versions_, into.anchor != 0 ? into.anchor : into.site, boundary);
-    const id term = memory.recall(into.is_subtracted ? g[own_.value].a : own_.value, into.site, reach);
-    const auto factors = sides_of(g, term);
-    into.left = factors.left;
-    into.right = factors.right;
-    return into.left != 0 && into.right != 0 && (into.anchor == 0 || factors_last(into, into.anchor));
-  }
-
-  // A factor that is looked through may lose a loop, and the factors may then be sorted in another way.
-  constexpr bool keeps_sides_apart(const contraction& of) const {
-    return (g[of.left].varies & of.columns) == 0 && (g[of.right].varies & of.rows) == 0;
+    const bool is_negated = g[own_.value].kind == op::negate;
+    const node term = g[is_negated ? g[own_.value].a : own_.value];
+    into.left = memory.recall(term.a, into.site, reach);
+    into.right = memory.recall(term.b, into.site, reach);
+    if (into.left == 0 || into.right == 0) return false;
+    id& smaller = std::popcount(g[into.right].varies) < std::popcount(g[into.left].varies) ? into.right : into.left;
+    if (is_negated) smaller = make(g, op::negate, term.type, smaller);
+    return into.anchor == 0 || factors_last(into, into.anchor);
   }
 
   constexpr bool factors_last(const contraction& of, id loop) const {

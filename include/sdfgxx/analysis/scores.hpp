@@ -90,12 +90,11 @@ class score_parser {
   constexpr id parse_dot(id cell, bool is_guarded) {
     const scalar type = g[cell].type;
     const opened_pile pile = open(cell);
-    if (pile.combine != operator_for(g, op::add, type) || !has_product_kernel(type)) return 0;
-    const factor_list terms(g, pile.term);
-    const auto is_of_key = [&](id factor) { return (g[factor].varies & g[keys_].varies) != 0; };
-    const id query = terms.product([&](id factor) { return !is_of_key(factor); });
-    const dot_product dot{cell, pile.counter, query, terms.product(is_of_key)};
-    if (dot.query == 0 || dot.key == 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
+    const node term = g[pile.term];
+    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type)) return 0;
+    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
+    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
+    if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
     const id start = parse(pile.start, is_guarded);
     if (start == 0 || dots.size() == max_dots) return 0;
     bool is_known = false;

@@ -25,9 +25,7 @@ constexpr id move_sums_inside(sdfg& g, const contraction& found) {
       body();
     });
   };
-  const scalar type = g[site.value].type;
-  const id product = make(g, op::multiply, type, found.left, found.right);
-  const id term = found.is_subtracted ? make(g, op::negate, type, product) : product;
+  const id term = make(g, op::multiply, g[site.value].type, found.left, found.right);
   const id nest = renew(act::map, outputs, [&] {
     renew(act::loop, sums, [&] {
       const id value = code.evaluate(rewrite(term));

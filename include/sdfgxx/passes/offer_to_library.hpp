@@ -38,7 +38,7 @@ constexpr plain_target plain_target_of(sdfg& g, const contraction& found) {
 }
 
 constexpr bool suits_a_library(sdfg& g, const contraction& found, const task_nest& nest) {
-  if (!g.uses_blas || found.is_subtracted || is_integer(g[found.left].type)) return false;
+  if (!g.uses_blas || is_integer(g[found.left].type)) return false;
   if (found.outputs.size() != 2 || found.sums.size() != 1 || !found.is_of_matrices()) return false;
   if (band_of(g, found.anchor).size() != 2 || g.at(found.anchor).hint.schedule != schedule::automatic) return false;
   for (const id s : g.everything(g.at(found.sums[0]).body))

@@ -80,7 +80,6 @@ class running_softmax {
         const id total = as_written(nest_.read(code, totals, query), peak);
         nest_.store(code, totals, query, total);
         id_map known;
-        known.set(nest_.position(found_.peak), peak);
         for (const id cell : found_.totals) known.set(nest_.position(cell), total);
         scale_sums(code, query,
                    as_written(code.evaluate(substituted(g, nest_.position(found_.per_query), known)), peak));

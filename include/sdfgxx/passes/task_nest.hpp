@@ -140,10 +140,7 @@ class task_nest : public task_arrays {
     for (const task_axis& axis : depth)
       if (!g.containers[site.container].is_variable())
         has_terms = both(g, has_terms, is_less(g, g.integer(0), g.count_of(axis.counter)));
-    code.when(has_terms, [&] {
-      const id sum = take(code, index);
-      code.accumulate(site.container, site.index, found_.is_subtracted ? make(g, op::negate, g[sum].type, sum) : sum);
-    });
+    code.when(has_terms, [&] { code.accumulate(site.container, site.index, take(code, index)); });
     code.insert_after(found_.sums[0]);
     g.at(found_.site) = {.next = site.next};
   }
