@@ -99,7 +99,8 @@ TEST_CASE_TEMPLATE("a tiled product is exact on any number of threads", T, std::
 
 TEST_CASE("a tiled product honours signed zeros") {
   constexpr int n = 8;
-  const floats ones(n * n, 1), zeros(n * n, 0), cancelling = table_of(n * n, [](int i) { return i % 2 == 0 ? 1.0F : -1.0F; });
+  const floats ones(n * n, 1), zeros(n * n, 0),
+      cancelling = table_of(n * n, [](int i) { return i % 2 == 0 ? 1.0F : -1.0F; });
   const auto sign_after = [&](const floats& a) {
     floats c(n * n, -0.0F);
     sx::run<product<float>>(sx::view(a.data(), n, n), sx::view(ones.data(), n, n), sx::view(c.data(), n, n));

@@ -10,10 +10,10 @@ struct attention : contraction {
   id score = 0;
   list<dot_product> dots{};
   list<query_pile> piles{};
-  id peak = 0, lowest_peak = 0;          // The cell with the largest score, and what that starts from.
-  bool spares_hidden_rows = false;       // A peak of minus infinity is not subtracted.
-  id per_query = 0, per_key = 0;         // The other factors of a weight: the scale that waits for the total, and the rest.
-  list<id> totals{};                     // The cells in `per_query` with the sum of the exponentials.
+  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
+  bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
+  id per_query = 0, per_key = 0;    // The other factors of a weight: the scale that waits for the total, and the rest.
+  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
   list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
 };
 
@@ -83,7 +83,8 @@ class attention_finder {
     list<factor> factors;
     take_apart({found_.left}, factors);
     const factor* exponential = factors.begin();
-    while (exponential != factors.end() && !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
+    while (exponential != factors.end() &&
+           !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
       ++exponential;
     if (exponential == factors.end()) return false;
     exponential_ = exponential->value;

@@ -10,8 +10,8 @@ namespace sdfgxx::detail {
 inline constexpr int max_product_axes = 4;  // Of the rows, of the columns, and of the depth.
 
 struct contraction {
-  id site = 0;             // The accumulation.
-  id left = 0, right = 0;  // Recalled. Only the left varies along the rows, and only the right along the columns.
+  id site = 0;                 // The accumulation.
+  id left = 0, right = 0;      // Recalled. Only the left varies along the rows, and only the right along the columns.
   list<id> outputs{}, sums{};  // The loops that move the target and those that do not, outermost first.
   level_mask rows = 0, columns = 0;
   id anchor = 0;  // The outermost of the loops. Nothing in it changes the factors.
@@ -28,7 +28,8 @@ constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !
 constexpr bool adds_a_product(sdfg& g, const statement& s) {
   if (s.kind != act::accumulate || s.result != 0) return false;
   const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
-  return term.kind == op::multiply && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
+  return term.kind == op::multiply && term.data && has_product_kernel(term.type) &&
+         s.combine == operator_for(g, op::add, term.type);
 }
 
 class contraction_finder {
@@ -51,7 +52,8 @@ class contraction_finder {
     }
     if (best.anchor == 0) return {};
     const statement& anchor = g.at(best.anchor);
-    if (!recall_factors(best, g.level_of(anchor.value), anchor.hint.no_fusion ? sight::variables : sight::producers)) return {};
+    if (!recall_factors(best, g.level_of(anchor.value), anchor.hint.no_fusion ? sight::variables : sight::producers))
+      return {};
     return oriented(best);
   }
 

@@ -91,7 +91,8 @@ class score_parser {
     const scalar type = g[cell].type;
     const opened_pile pile = open(cell);
     const node term = g[pile.term];
-    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type)) return 0;
+    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type))
+      return 0;
     const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
     const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
     if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
