@@ -55,8 +55,9 @@ SDFGXX_INLINE band<T> band_in_place(const plain_matrix<T>& left, const plain_mat
   return b;
 }
 
-// Only a tile of one vector may be partial.
-template <int Vectors, product_lane T>
+// Only a tile of one vector may be partial. The processor does not foresee the steps of a right factor that is read in
+// place, so `FetchesRight` asks for them.
+template <int Vectors, bool FetchesRight, product_lane T>
 class tile {
  public:
   // Not inlined: a caller's loop would keep a constant in a register that the sums need.
@@ -71,6 +72,7 @@ class tile {
       SDFGXX_UNROLL_LONG
       for (int s = 0; s < steps_at_once; ++s, left_at += left_step, right_at += right_step) {
         t.add_step(b.left, left_at, right + right_at);
+        if constexpr (FetchesRight) fetch_step(right, right_at + steps_ahead * right_step);
       }
     }
     for (; k > 0; --k, left_at += left_step, right_at += right_step) t.add_step(b.left, left_at, right + right_at);
@@ -79,7 +81,12 @@ class tile {
 
  private:
   using V = lanes_of_cells<T>;
-  static constexpr int steps_at_once = 4;
+  static constexpr int steps_at_once = 4, steps_ahead = 8, line_cells = 64 / sizeof(T);
+
+  SDFGXX_INLINE static void fetch_step(const T* right, int64_t distance) {
+    SDFGXX_UNROLL
+    for (int cell = 0; cell < Vectors * lanes<T>; cell += line_cells) prefetch(right, distance + cell);
+  }
 
   SDFGXX_INLINE explicit tile(int64_t columns_left)
       : width_(Vectors == 1 ? smaller(columns_left, lanes<T>) : lanes<T>) {
@@ -129,9 +136,9 @@ SDFGXX_INLINE void multiply_band(const band<T>& b) {
   for (int64_t column = 0, strip = 0; column < b.columns; ++strip) {
     const T* const upcoming = ahead_of(b.left[strip % tile_rows], b.next_left);  // One row of the next band.
     const int vectors = strip_vectors((b.columns - column) / lanes<T>);
-    if (vectors == 3) tile<3, T>::multiply(b, column, upcoming);
-    if (vectors == 2) tile<2, T>::multiply(b, column, upcoming);
-    if (vectors == 1) tile<1, T>::multiply(b, column, upcoming);
+    if (vectors == 3) (b.is_packed ? tile<3, false, T>::multiply : tile<3, true, T>::multiply)(b, column, upcoming);
+    if (vectors == 2) tile<2, true, T>::multiply(b, column, upcoming);
+    if (vectors == 1) tile<1, false, T>::multiply(b, column, upcoming);
     column += vectors * lanes<T>;
   }
 }
