@@ -20,6 +20,8 @@ foreach(folder IN LISTS folders)
     add_test(NAME ${name} COMMAND ${name})
   endif()
 endforeach()
+# These trace and interpret tiny programs at run time, so optimising them only triples the time to build.
+set_source_files_properties(language/array_cases_test.cpp language/staleness_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(TARGET unit.blas)
   target_link_libraries(unit.blas PRIVATE sdfgxx::blas)
 endif()
