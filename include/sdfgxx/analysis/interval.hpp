@@ -79,7 +79,7 @@ SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, 
   // clang-format on
 }
 
-template <std::invocable<const node&> Leaf>
+template <callable<const node&> Leaf>
 SDFGXX_COMPACT constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
   const node& n = nodes[formula];
   if (n.kind <= op::constant) return {n.immediate, n.immediate};

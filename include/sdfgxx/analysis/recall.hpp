@@ -8,7 +8,7 @@
 namespace sdfgxx::detail {
 
 // Calls `visit` with each cell that `formula` reads, and with whether a branch guards it.
-template <std::invocable<id, bool> Visit>
+template <callable<id, bool> Visit>
 constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, bool guarded = false) {
   const node n = g[formula];
   if (!n.data || n.kind <= op::placeholder) return;

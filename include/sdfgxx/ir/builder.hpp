@@ -77,7 +77,7 @@ class builder {
   }
 
   // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr id nest(act kind, const list<id>& counts, const Body& body) {
     list<id> counters;
     for (const id count : counts) counters.push(g.counter(depth_++, count));
@@ -88,12 +88,12 @@ class builder {
     return counts.empty() ? 0 : open_.back();
   }
 
-  template <std::invocable<id> Body>
+  template <callable<id> Body>
   constexpr id loop(act kind, id count, const Body& body) {
     return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
   }
 
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void when(id condition, const Body& body) {
     const int start = open_.size();
     body();

@@ -62,7 +62,7 @@ constexpr int64_t integer_result(const node& n, scalar from, int64_t a, int64_t 
 }
 
 // The value of an integer formula. `leaf` gives those of parameters and counters.
-template <std::invocable<const node&> Leaf>
+template <callable<const node&> Leaf>
 SDFGXX_COMPACT constexpr int64_t evaluate_formula(const node* nodes, id formula, const Leaf& leaf) {
   const node& n = nodes[formula];
   if (n.kind <= op::constant) return n.immediate;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "sdfgxx/support/callable.hpp"
 #include "sdfgxx/support/id_map.hpp"
 #include "sdfgxx/support/list.hpp"
 #include "sdfgxx/support/number.hpp"

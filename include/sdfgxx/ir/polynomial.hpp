@@ -98,7 +98,7 @@ constexpr id product_of(expressions& e, id p, id q) {
 }
 
 // How much `p` grows when `atom` grows by one; none if `p` is not linear in it. `mentions` tells which nodes hold it.
-template <std::predicate<const node&> Mentions>
+template <callable<const node&> Mentions>
 constexpr id slope_in(expressions& e, id p, id atom, const Mentions& mentions) {
   id slope = e.integer(0);
   for (term t = first_term(e, terms_of(e, p)); t.monomial != 0; t = first_term(e, t.rest)) {

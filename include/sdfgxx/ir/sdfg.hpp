@@ -129,7 +129,7 @@ struct sdfg : expressions, sdfg_roots {
   }
 
   // Replaces both lists inside `s` with what `change` makes of them.
-  template <std::invocable<id> Change>
+  template <callable<id> Change>
   constexpr void change_lists(id s, const Change& change) {
     if (at(s).kind < act::branch) return;
     const id new_body = change(at(s).body);

@@ -63,7 +63,7 @@ class product_lifter {
   }
 
   // Computed factors are held for only a slice of the depth at a time.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
     task_axis& outer = depth[0];
     const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
@@ -82,25 +82,24 @@ class product_lifter {
 };
 
 // Calls `lift` with each sum that `find` gives an anchor for. Those that share loops take turns.
-template <std::invocable<const provenance&, const contraction&> Find, class Lift>
-  requires std::invocable<Lift, std::invoke_result_t<Find, const provenance&, const contraction&>>
+template <class Match, callable<const provenance&, const contraction&> Find, callable<const Match&> Lift>
 constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift) {
   for (list<id> waiting = product_sites(g); !waiting.empty();) {
     const provenance versions(g);
-    list<std::invoke_result_t<Find, const provenance&, const contraction&>> chosen;
+    list<Match> chosen;
     list<id> later;
     id_set taken;
     for (const id site : waiting) {
       const contraction found = contraction_finder(g, versions, site).find();
       if (found.anchor == 0 || !found.sums_innermost(g) || !task_nest::has_room(g, found)) continue;
-      const auto match = find(versions, found);
+      const Match match = find(versions, found);
       if (match.anchor == 0) continue;
       id_set covered;
       for (const id s : g.tree(match.anchor)) covered.insert(s);
       taken.shared_with(covered) != 0 ? later.push(site) : chosen.push(match);
       taken.insert(covered);
     }
-    for (const auto& match : chosen) lift(match);
+    for (const Match& match : chosen) lift(match);
     waiting = later;
   }
 }
@@ -113,7 +112,7 @@ constexpr void lift_products(sdfg& g) {
     if (!deserves_a_kernel(g, found) && !streams_a_matrix(g, versions, found)) found.anchor = 0;
     return found;
   };
-  for_each_contraction(g, find, [&](const contraction& found) {
+  for_each_contraction<contraction>(g, find, [&](const contraction& found) {
     const id whole = in_maps.contains(found.anchor) ? 0 : library_nest(g, found);
     product_lifter(g, found).lift();
     if (whole != 0) offer_to_library(g, whole, found.anchor);

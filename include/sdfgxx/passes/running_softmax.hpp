@@ -31,7 +31,7 @@ class running_softmax {
   }
 
   // Fills a query's row of `weights`. `score_at` gives the score for an index into that array.
-  template <std::invocable Start, std::invocable<const list<id>&> Score>
+  template <callable Start, callable<const list<id>&> Score>
   constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query,
                          const Score& score_at) {
     for_each_query(code, split, [&](const list<id>& query) {
@@ -110,12 +110,12 @@ class running_softmax {
     return index;
   }
 
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr void for_each_query(builder& code, id split, const Body& body) {
     nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
   }
 
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
     nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
   }

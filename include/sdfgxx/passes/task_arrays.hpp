@@ -15,7 +15,8 @@ struct task_axis {
 
 using task_axes = list<task_axis>;
 
-template <std::copyable T>
+template <class T>
+  requires std::is_object_v<T>
 constexpr list<T> operator+(list<T> first, const list<T>& second) {
   first.append(second);
   return first;

@@ -53,7 +53,7 @@ class task_nest : public task_arrays {
   }
 
   // A nest over a task's part of the axes. The body gets the index within that part.
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr id sweep(builder& code, act kind, const task_axes& axes, const Body& body) {
     list<id> counts;
     for (const task_axis& axis : axes) counts.push(axis.count);
@@ -67,7 +67,7 @@ class task_nest : public task_arrays {
   constexpr id tasks() const { return tasks_; }
 
   // `compute` writes what fills the tile. `take` gives a sum, from its index along the batches, rows and columns.
-  template <std::invocable<builder&> Compute, std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&> Compute, callable<builder&, const list<id>&> Take>
   constexpr void build(const Compute& compute, const Take& take) {
     const statement old = g.at(found_.anchor);
     builder code(g, g.level_of(old.value), g.at(found_.site).where);
@@ -113,7 +113,7 @@ class task_nest : public task_arrays {
     *axis = part_of_axis(g, *axis, task, axis->size);
   }
 
-  template <std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&, const list<id>&> Take>
   constexpr void follow_up(builder& code, const Take& take) {
     task_axes cut_axes;
     for (const id loop : band_)
@@ -132,7 +132,7 @@ class task_nest : public task_arrays {
     });
   }
 
-  template <std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&, const list<id>&> Take>
   constexpr void replace_sum(const list<id>& index, const Take& take) {
     const statement site = g.at(found_.site);
     builder code(g, g.level_of(g.at(found_.sums[0]).value), site.where);

@@ -148,7 +148,7 @@ constexpr void tile_attention(sdfg& g) {
   const auto find = [&](const provenance& versions, const contraction& product) {
     return choose_attention(g, versions, product);
   };
-  for_each_contraction(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
+  for_each_contraction<attention>(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
 }
 
 }  // namespace sdfgxx::detail

@@ -38,7 +38,7 @@ class tile_product {
   };
 
   // A factor that is not plain is first computed into an array of the task's own.
-  template <std::invocable<const list<id>&> Index>
+  template <callable<const list<id>&> Index>
   constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
     const operand first = prepared(left, axes.rows + axes.depth);
     const operand second = prepared(right, axes.depth + axes.columns);

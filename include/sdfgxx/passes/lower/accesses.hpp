@@ -72,7 +72,7 @@ class access_lowering : public vector_lowering {
   constexpr id base_of(id c) { return g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank}); }
 
   // Nothing that comes from the entry of a reference is kept, if the routine may bind it anew.
-  template <std::invocable Locate>
+  template <callable Locate>
   constexpr void use_entry(id c, instruction& access, const Locate& locate) {
     const auto fill_in = [&] {
       access.a = one_value(base_of(c));

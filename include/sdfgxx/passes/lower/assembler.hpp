@@ -61,7 +61,7 @@ class assembler {
     remembered_.push(key(n, kind));
   }
 
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void scoped(const Body& body) {
     const int outer = remembered_.size();
     body();
@@ -69,7 +69,7 @@ class assembler {
   }
 
   // Emits `head`, with what `body` emits inside it. The body may still change the head.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void nest(instruction& head, const Body& body) {
     const int start = open_.size();
     scoped(body);
@@ -80,7 +80,7 @@ class assembler {
     open_.push(head);
   }
 
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void when(slot tested, int64_t wanted, const Body& body) {
     instruction head{.kind = code::when, .a = tested, .immediate = wanted};
     nest(head, body);

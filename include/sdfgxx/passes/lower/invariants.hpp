@@ -12,7 +12,7 @@ class invariant_lowering : public traffic_lowering {
 
  protected:
   // It takes only what the first turn is sure to compute, and only if there is a first turn.
-  template <std::invocable Loop>
+  template <callable Loop>
   constexpr void hoist_invariants(id first, const instruction& head, const Loop& lower_loop) {
     list<id> reads, costly;
     for (id s = first; g.at(s).is_access() || g.at(s).kind == act::declare; s = g.at(s).next) {

@@ -20,7 +20,7 @@ class scalar_lowering : public assembler {
   static constexpr int heavy = 32;
 
   // A chain of operations may be deeper than the compiler's limit on recursion, so its operands are lowered first.
-  template <std::invocable<id> Lower>
+  template <callable<id> Lower>
   constexpr void lower_from_below(id root, const Lower& lower) {
     list<id> path;
     id_map visited;

@@ -28,7 +28,7 @@ class vector_lowering : public scalar_lowering {
   }
 
   // Runs scalar code for each lane that is on. Data is computed in vectors beforehand, indices afresh in each lane.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void for_each_lane(const list<id>& operands, const Body& body) {
     for (const id n : operands)
       if (g[n].data) value(n);
@@ -39,7 +39,7 @@ class vector_lowering : public scalar_lowering {
   }
 
   // Runs `body` where `condition` is `truth`.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void guard(id condition, bool truth, const Body& body) {
     if (!in_vector() || !differs_by_lane(condition)) return when(one_value(condition), truth ? 1 : 0, body);
     const slot holds = value(truth ? condition : negation(g, condition));

@@ -47,7 +47,7 @@ class partition {
   bool is_dealt_on_demand() const { return kernel_.has_tasks && kernel_.reductions == 0; }
 
   // Uneven work is dealt back and forth, which evens out a triangle.
-  template <std::invocable<const box&> Run>
+  template <callable<const box&> Run>
   void for_each_share(int worker, const Run& run) {
     if (is_dealt_on_demand()) {
       for (int64_t task = worker; task < tasks_; task = workers_ + __atomic_fetch_add(&taken_, 1, __ATOMIC_RELAXED))

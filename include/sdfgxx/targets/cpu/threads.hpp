@@ -4,6 +4,7 @@
 #include <concepts>
 #include <exception>
 
+#include "sdfgxx/support/callable.hpp"
 #include "sdfgxx/support/config.hpp"
 
 #ifdef _OPENMP
@@ -26,7 +27,7 @@ inline int available_threads() {
 
 // Calls `work` once for each worker, however many threads turn up. Throws what the first worker to fail by number
 // threw.
-template <std::invocable<int> Work>
+template <callable<int> Work>
 SDFGXX_COMPACT void for_each_worker(int workers, const Work& work) {
 #ifdef _OPENMP
   std::exception_ptr failure;
