@@ -82,7 +82,7 @@ TEST_CASE("two products share one nest, or one epilogue") {
       second(i, j) += m.a(i, k) * m.other(k, j);
     });
   });
-  check_one_kernel(shared, 2);
+  CHECK(shared.count(verdict::product_lifted) == 2);
 }
 
 TEST_CASE("element-wise producers and consumers run on the tiles of a product") {

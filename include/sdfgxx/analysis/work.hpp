@@ -54,6 +54,11 @@ class work_estimate {
     const node n = g[count];
     if ((n.levels >> level_) == 0) return count;
     if (n.data) return 0;
+    if (typical_[count] == 0) typical_.set(count, typical_of(n));
+    return typical_[count];
+  }
+
+  constexpr id typical_of(const node& n) {
     const id a = typical(n.a);
     if (n.kind == op::counter) return a != 0 ? make(g, op::divide, scalar::i64, a, g.integer(2)) : 0;
     const id b = typical(n.b), c = typical(n.c);
@@ -63,6 +68,7 @@ class work_estimate {
   sdfg& g;
   int level_;
   cost_meter meter_{g};
+  id_map typical_;
 };
 
 }  // namespace sdfgxx::detail

@@ -68,6 +68,8 @@ class aligner {
     const list<id> ranges = band_of(g, first_.statement), others = band_of(g, second_.statement);
     alignment found{verdict::splits_product, link};
     if (link == 0 || ranges.size() != others.size()) return found;
+    const bool flows = first_.does.writes.shared_with(second_.does.reads) != 0;
+    if (holds_product(first_) && holds_product(second_) && !flows) return found;
     for (const map_summary* map : {&first_, &second_})
       if (map->does.checks || map->does.jumps || (holds_product(*map) && g.at(map->statement).axis != ranges.size()))
         return found;

@@ -10,10 +10,10 @@ class product_lifter {
  public:
   constexpr product_lifter(sdfg& graph, const contraction& found) : g(graph), found_(found), nest_(graph, found) {}
 
-  constexpr void lift() {
+  constexpr void lift(bool is_in_a_task) {
     computes_left_ = !tile_product::is_plain(g, found_.left, nest_.rows + nest_.depth);
     computes_right_ = !tile_product::is_plain(g, found_.right, nest_.depth + nest_.columns);
-    choose_sizes();
+    is_in_a_task ? keep_whole() : choose_sizes();
     nest_.build([&](builder& code) { compute(code); },
                 [&](builder& code, const list<id>& index) { return nest_.read(code, tile_, index); });
     g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
@@ -23,6 +23,12 @@ class product_lifter {
   // A tile stays in the second cache. Sizes are multiples of the register tiles.
   static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
   static constexpr int64_t tasks_per_thread = 3, thin_grain = 16, longest_stretch = 4096;
+
+  // The threads have been shared out, and the ranges are most likely a tile's already.
+  constexpr void keep_whole() {
+    nest_.cut(nest_.columns, nest_.limited(2 * most_columns));
+    nest_.cut(nest_.rows, nest_.limited(most_rows));
+  }
 
   // Each column of tiles computes the left factor again, so then they are wider.
   constexpr void choose_sizes() {
@@ -106,15 +112,17 @@ constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift)
 
 constexpr void lift_products(sdfg& g) {
   if (!g.has_products) return;
-  id_set in_maps;
+  id_set in_maps, in_tasks;
   const auto find = [&](const provenance& versions, contraction found) {
     if (versions.is_in_a_map(found.anchor)) in_maps.insert(found.anchor);
+    for (id s = found.anchor; s != 0; s = versions.parent_of(s))
+      if (g.at(s).heads == purpose::tasks) in_tasks.insert(found.anchor);
     if (!deserves_a_kernel(g, found) && !streams_a_matrix(g, versions, found)) found.anchor = 0;
     return found;
   };
   for_each_contraction<contraction>(g, find, [&](const contraction& found) {
     const id whole = in_maps.contains(found.anchor) ? 0 : library_nest(g, found);
-    product_lifter(g, found).lift();
+    product_lifter(g, found).lift(in_tasks.contains(found.anchor));
     if (whole != 0) offer_to_library(g, whole, found.anchor);
   });
 }
