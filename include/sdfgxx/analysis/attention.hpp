@@ -21,7 +21,6 @@ class attention_finder {
  public:
   constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
       : g(graph),
-        versions_(versions),
         product_(product),
         keys_(graph.at(product.sums[0]).value),
         memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
@@ -153,7 +152,6 @@ class attention_finder {
   }
 
   sdfg& g;
-  const provenance& versions_;
   const contraction product_;
   const id keys_;
   recaller memory_;
