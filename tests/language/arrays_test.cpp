@@ -83,7 +83,7 @@ ON_BOTH_TARGETS("operators on arrays act on each cell") {
 
 ON_BOTH_TARGETS("argmax and argmin give the first NaN, or the first of a tie") {
   for (const int n : sizes) {
-    floats a = table_of(3 * n, [](int i) { return static_cast<float>(scrambled(i) / 3); });
+    floats a = table_of(3 * n, [](int i) { return std::trunc(static_cast<float>(scrambled(i)) / 3); });
     if (n > 0) a[n + n / 2] = a[2 * n - 1] = a[3 * n - 1] = std::nanf("");
     ints out(6), by_column(n);
     sx::run<positions, Target>(sx::view(a.data(), 3, n), sx::view(out.data(), 2, 3), by_column);
