@@ -81,7 +81,8 @@ class attention_writer : score_writer<T, Rank> {
     if (twist_ == twist::no_total || (is_shift_wrong && roll.one_in(3))) return mix(powers, v);
     if (twist_ == twist::total_of_columns) return mix(powers / sx::sum<-2>(powers, sx::keepdims), v);
     const cells total = sx::sum<-1>(twist_ == twist::total_of_others ? powers * powers : cells(powers), sx::keepdims);
-    const int way = roll.below(3);
+    // Writing the weights may spoil the total, since the scores may read the same array.
+    const int way = roll.between(twist_ == twist::weights_are_output ? 1 : 0, 2);
     const cells mixed = way == 0 ? mix(powers, v) / total : mix(way == 1 ? powers / total : powers * (1 / total), v);
     if (twist_ != twist::totals_are_output) return mixed;
     const cells result = stored(mixed);
