@@ -43,7 +43,7 @@ enum class code : std::uint8_t {
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
-  when_any,       // The body, if a lane of a is on.
+  when_any,       // The body, if a lane of a is on. With `immediate` set it is quicker to run it anyway.
   each_lane,      // The body, with `to` the number of each lane of the mask in turn.
   last_lane,      // to = its number
   spread,         // to = a + lane * immediate

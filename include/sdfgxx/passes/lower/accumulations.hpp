@@ -29,7 +29,7 @@ class accumulation_lowering : public invariant_lowering {
     for (id s = g.at(map).body; s != 0; s = g.at(s).next) any = any || g.at(s).kind == act::accumulate;
     if (!any) return outer;
     const list<id> members = g.members(g.at(map).body), holdable = holdable_in(g, map);
-    const int spares = is_vector_loop && !holdable.empty() ? spares_for(members, holdable.size()) : 0;
+    const int spares = is_vector_loop && !holdable.empty() ? spares_for(map, holdable.size()) : 0;
     for (const id s : holdable) {
       const statement own = g.at(s);
       const id identity = is_narrow_real(g[own.combine].type) ? 0 : identity_of(g, own.combine);
@@ -103,15 +103,23 @@ class accumulation_lowering : public invariant_lowering {
 
  private:
   // A short turn would wait for the floating operation of the turn before.
-  constexpr int spares_for(const list<id>& body, int piles) const {
-    cost_meter meter(g);
+  constexpr int spares_for(id map, int piles) const {
+    id_map seen;
     int cost = 0;
-    for (const id s : body) {
-      const operation_cost own = meter.of(g.at(s));
-      cost += own.total + 1;
-      if (cost > 20 || own.lane_by_lane != 0 || g.at(s).kind >= act::check) return 0;
+    for (id s = g.at(map).body; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind >= act::check || g[g.at(s).value].weight > heaviest_searched) return 0;
+      cost += 1 + cost_in_each_turn(g.at(s).value, g[g.at(map).value].varies, seen);
+      if (cost > cost_of(op::exp)) return 0;
     }
-    return cost <= 16 && piles <= 2 ? 3 : piles <= 4 ? 1 : 0;
+    return cost <= 10 && piles <= 2 ? 3 : piles <= 4 ? 1 : 0;
+  }
+
+  constexpr int cost_in_each_turn(id n, level_mask loop, id_map& seen) const {
+    const node& own = g[n];
+    if (!own.data || (own.varies & loop) == 0 || !seen.visit(n)) return 0;
+    int cost = works_lane_by_lane(g, own) ? cost_of(op::exp) : cost_of(own.kind);
+    for (const id operand : {own.a, own.b, own.c}) cost += cost_in_each_turn(operand, loop, seen);
+    return cost;
   }
 
   constexpr id joined_parts(const pile& own, id combine, int first, int count) {

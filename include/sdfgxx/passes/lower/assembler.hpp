@@ -52,6 +52,9 @@ class assembler {
     return next.to;
   }
 
+  // What is not yet inside another instruction.
+  constexpr const list<instruction>& emitted() const { return open_; }
+
   constexpr slot known(id n, flavour kind) const { return slots_[key(n, kind)]; }
   constexpr void define(id n, flavour kind, slot holder) { slots_.set(key(n, kind), holder); }
 

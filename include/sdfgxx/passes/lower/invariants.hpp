@@ -11,6 +11,8 @@ class invariant_lowering : public traffic_lowering {
   using traffic_lowering::traffic_lowering;
 
  protected:
+  static constexpr int heaviest_searched = 128;
+
   // It takes only what the first turn is sure to compute, and only if there is a first turn.
   template <std::invocable Loop>
   constexpr void hoist_invariants(id first, const instruction& head, const Loop& lower_loop) {
@@ -30,8 +32,6 @@ class invariant_lowering : public traffic_lowering {
   }
 
  private:
-  static constexpr int heaviest_searched = 128;
-
   constexpr bool is_private_array(id c) const {
     return g.containers[c].is_scratch() && g.containers[c].rank > 0 && !is_outside(c);
   }

@@ -48,7 +48,11 @@ class vector_lowering : public scalar_lowering {
     mask_ = emit({code::compute, op::bit_and, scalar::boolean, fresh(scalar::boolean, true), outer_mask, holds});
     guarded_ = true;
     instruction head{.kind = code::when_any, .a = mask_};
-    nest(head, body);
+    nest(head, [&] {
+      const int start = emitted().size();
+      body();
+      head.immediate = is_brief_and_masked(start) ? 1 : 0;
+    });
     mask_ = outer_mask;
     guarded_ = was_guarded;
   }
@@ -58,6 +62,19 @@ class vector_lowering : public scalar_lowering {
 
  private:
   static constexpr int64_t max_slope = 1024;
+
+  // Whether the instructions from `first` on cost little, and have no effect if all lanes are off.
+  constexpr bool is_brief_and_masked(int first) const {
+    constexpr int longest = 24;
+    if (emitted().size() - first > longest) return false;
+    for (int position = first; position < emitted().size(); ++position) {
+      const instruction& i = emitted()[position];
+      const bool is_cheap = i.kind == code::compute && cost_of(i.operation) <= 1 && i.operation != op::cast;
+      const bool is_masked = i.guarded && (i.kind == code::assign || (i.kind == code::load_lanes && i.immediate == 1));
+      if (!is_cheap && !is_masked) return false;
+    }
+    return true;
+  }
 
   // How much an index grows from lane to lane, if that is a small constant other than zero.
   constexpr int64_t small_slope(id n) {

@@ -11,13 +11,21 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 template <scalar Type, int LaneBytes>
 using cells_for = lanes_for<Type == scalar::boolean ? scalar::u8 : Type, LaneBytes>;
 
+// In integers, since the cell may be outside its array.
+template <class T>
+SDFGXX_INLINE const T* possible_cell(const T* cells, int64_t offset) {
+  const std::uintptr_t bytes = static_cast<std::uintptr_t>(offset) * sizeof(T);
+  return reinterpret_cast<const T*>(reinterpret_cast<std::uintptr_t>(cells) + bytes);  // NOLINT(performance-no-int-to-ptr)
+}
+
 // In these two, `mask` is one mask or none. `Step` is 0 where only `step` knows it.
 template <simd::vector V, int64_t Step, std::copyable Offset, simd::masks<V>... Mask>
 SDFGXX_INLINE V load_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, Mask... mask) {
   const auto* const cells = static_cast<const simd::lane_t<V>*>(base);
   // clang-format off
   if constexpr (simd::vector<Offset>) return simd::gather<V>(cells, offset, mask...);
-  else if constexpr (Step == 1) return simd::load<V>(cells + offset, mask...);
+  else if constexpr (Step == 1 && sizeof...(Mask) == 0) return simd::load<V>(cells + offset);
+  else if constexpr (Step == 1) return simd::load<V>(possible_cell(cells, offset), mask...);
   else if constexpr (Step == 0) return simd::load_strided<V>(cells + offset, step, mask...);
   else return simd::reverse(simd::load<V>(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(mask)...));
   // clang-format on
@@ -57,13 +65,12 @@ SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
   if constexpr (i.kind == code::end_streams) {
     simd::stream_fence();
   } else {
-    // In integers, since the cell may be outside its array.
-    const auto cell =
-        reinterpret_cast<std::uintptr_t>(at<i.a>(f)) + static_cast<std::uintptr_t>(at<i.b>(f)) * sizeof(cpp_type<i.type>);
+    const auto* const cell = possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f));
     if constexpr (i.kind == code::prefetch) {
-      __builtin_prefetch(reinterpret_cast<const void*>(cell));
+      __builtin_prefetch(cell);
     } else {
-      at<i.to>(f) = at<i.c>(f) && cell % sizeof(cells_for<i.type, Frame::lane_bytes>) == 0;
+      constexpr std::uintptr_t alignment = sizeof(cells_for<i.type, Frame::lane_bytes>);
+      at<i.to>(f) = at<i.c>(f) && reinterpret_cast<std::uintptr_t>(cell) % alignment == 0;
       at<i.d>(f) = at<i.d>(f) || at<i.to>(f);
     }
   }

@@ -114,7 +114,7 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
   } else if constexpr (i.kind == code::vector_loop) {
     run_vector_loop<Position>(f);
   } else if constexpr (i.kind == code::when_any) {
-    if (simd::any(at<i.a>(f))) execute_block<i.first, i.count, Tail>(f);
+    if (i.immediate != 0 || simd::any(at<i.a>(f))) execute_block<i.first, i.count, Tail>(f);
   } else {
     cross_lanes<Position, Tail>(f);
   }
