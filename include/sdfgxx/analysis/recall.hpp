@@ -8,7 +8,7 @@
 namespace sdfgxx::detail {
 
 // Calls `visit` with each cell that `formula` reads, and with whether a branch guards it.
-template <std::invocable<id, bool> Visit>
+template <callable<id, bool> Visit>
 constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, bool guarded = false) {
   const node n = g[formula];
   if (!n.data || n.kind <= op::placeholder) return;
@@ -19,6 +19,13 @@ constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, 
 }
 
 constexpr int version_in(const sdfg& g, id cell) { return static_cast<int>(g[cell].immediate & INT32_MAX); }
+
+// Whether several loops move one axis, so that neighbouring iterations read the same cells.
+constexpr bool is_window(const sdfg& g, id index) {
+  for (; index != 0; index = g[index].b)
+    if (std::popcount(g[g[index].a].varies) > 1) return true;
+  return false;
+}
 
 // A cell that one loop accumulated: `start`, combined with `term` for each value of `counter`.
 struct opened_pile {
@@ -91,7 +98,8 @@ class recaller {
 
   constexpr id translate_read(id result, id iteration, sight reach) {
     const auto s = static_cast<id>(g[result].immediate);
-    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_)) return cell_read_by(s, iteration, reach);
+    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_))
+      return cell_read_by(s, iteration, reach);
     if (reach != sight::everything || !g.containers[g.at(s).container].is_scratch()) return result;
     const id value = cell_read_by(s, iteration, reach);
     if (value != 0) holders_.set(value, result);
@@ -110,10 +118,12 @@ class recaller {
     list<id> open = g.items(iteration);
     open.truncate(version.open);
     const id still_open = g.tuple(open);
-    const id cell = g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
+    const id cell =
+        g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
     if (version.kind != origin::stored && version.kind != origin::chosen) return cell;
-    const bool is_optional = reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
-    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(index))) return cell;
+    const bool is_optional =
+        reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
+    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(g, index))) return cell;
     const id value = value_written(c, version, index, still_open, reach);
     if (value != 0 && reach == sight::everything && versions_.lasts_through(seen, site_) && is_whole(c, index))
       holders_.set(value, cell);
@@ -121,16 +131,10 @@ class recaller {
     return value != 0 && serves ? value : cell;
   }
 
-  // Neighbouring windows read the same cells, which are better computed once.
-  constexpr bool is_window(id index) const {
-    for (; index != 0; index = g[index].b)
-      if (std::popcount(g[g[index].a].varies) > 1) return true;
-    return false;
-  }
-
   constexpr bool is_whole(id c, id index) const {
     for (int axis = 0; index != 0; index = g[index].b, ++axis)
-      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis))) return false;
+      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis)))
+        return false;
     return true;
   }
 
@@ -154,8 +158,9 @@ class recaller {
       id written = version.index;
       for (; written != 0 && g[written].a != counters[l]; written = g[written].b) ++axis;
       if (count == 0 || (written == 0 && (summed == nullptr || *summed != 0))) return 0;
-      const id position = written != 0 ? g.item(index, axis) : *summed = g.counter(level, count);
-      const bool fills_axis = written != 0 && g.count_of(counters[l]) == without_clamp(g, g.extent(version.container, axis));
+      const id position = written != 0 ? g.item(index, axis) : * summed = g.counter(level, count);
+      const bool fills_axis =
+          written != 0 && g.count_of(counters[l]) == without_clamp(g, g.extent(version.container, axis));
       if (!fills_axis && (g[position].kind != op::counter || g.count_of(position) != count)) return 0;
       iteration.push(position);
     }

@@ -44,7 +44,8 @@ class score_parser {
     const bool is_matrix = (n.varies & g[keys_].varies) != 0 && (queries_ == 0 || (n.varies & queries_) != 0);
     if (stored != 0 && !is_matrix && reads_cells(formula)) return stored;
     const int known = dots.size();
-    const id parsed = n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
+    const id parsed =
+        n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
     if (parsed == 0) dots.truncate(known);
     return parsed != 0 ? parsed : stored;
   }
@@ -81,19 +82,20 @@ class score_parser {
   constexpr opened_pile open(id cell) {
     const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
     const node length = g[g.count_of(pile.counter)];
-    const bool can_run = !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
+    const bool can_run =
+        !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
     return can_run ? pile : opened_pile{};
   }
 
   constexpr id parse_dot(id cell, bool is_guarded) {
     const scalar type = g[cell].type;
     const opened_pile pile = open(cell);
-    if (pile.combine != operator_for(g, op::add, type) || !has_product_kernel(type)) return 0;
-    const factor_list terms(g, pile.term);
-    const auto is_of_key = [&](id factor) { return (g[factor].varies & g[keys_].varies) != 0; };
-    const id query = terms.product([&](id factor) { return !is_of_key(factor); });
-    const dot_product dot{cell, pile.counter, query, terms.product(is_of_key)};
-    if (dot.query == 0 || dot.key == 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
+    const node term = g[pile.term];
+    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type))
+      return 0;
+    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
+    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
+    if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
     const id start = parse(pile.start, is_guarded);
     if (start == 0 || dots.size() == max_dots) return 0;
     bool is_known = false;

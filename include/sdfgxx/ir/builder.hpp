@@ -16,6 +16,11 @@ constexpr id parts_of(expressions& e, id count, id size) {
   return quotient_of(e, shifted(e, sum_of(e, count, size), -1), size);
 }
 
+constexpr id tile_size(expressions& e, id size) {
+  if (e.is_constant(size)) return at_least(e, size, 1);
+  return e.intern({.kind = op::max, .a = size, .b = e.integer(1), .immediate = sealed});
+}
+
 constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }
 
 class builder {
@@ -72,7 +77,7 @@ class builder {
   }
 
   // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr id nest(act kind, const list<id>& counts, const Body& body) {
     list<id> counters;
     for (const id count : counts) counters.push(g.counter(depth_++, count));
@@ -83,12 +88,12 @@ class builder {
     return counts.empty() ? 0 : open_.back();
   }
 
-  template <std::invocable<id> Body>
+  template <callable<id> Body>
   constexpr id loop(act kind, id count, const Body& body) {
     return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
   }
 
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void when(id condition, const Body& body) {
     const int start = open_.size();
     body();

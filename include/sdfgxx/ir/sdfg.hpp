@@ -27,7 +27,7 @@ struct sdfg_roots {
   id threads = 0;             // A symbol that the target sets, if any tile's size depends on it.
   bool has_products = false;  // Otherwise the passes for them need not run.
   bool uses_blas = false;
-  int tile_limit = 0;         // Lets a test see many tiles in a small array.
+  int tile_limit = 0;  // Lets a test see many tiles in a small array.
 };
 
 struct sdfg : expressions, sdfg_roots {
@@ -129,7 +129,7 @@ struct sdfg : expressions, sdfg_roots {
   }
 
   // Replaces both lists inside `s` with what `change` makes of them.
-  template <std::invocable<id> Change>
+  template <callable<id> Change>
   constexpr void change_lists(id s, const Change& change) {
     if (at(s).kind < act::branch) return;
     const id new_body = change(at(s).body);

@@ -1,8 +1,7 @@
 // Gives every matrix product one shape, maps over its outputs around loops over its depth, and marks it for fusion.
 #pragma once
 
-#include "sdfgxx/analysis/band.hpp"
-#include "sdfgxx/analysis/contraction.hpp"
+#include "sdfgxx/analysis/product_size.hpp"
 #include "sdfgxx/passes/remove_dead_code.hpp"
 
 namespace sdfgxx::detail {
@@ -26,9 +25,7 @@ constexpr id move_sums_inside(sdfg& g, const contraction& found) {
       body();
     });
   };
-  const scalar type = g[site.value].type;
-  const id product = make(g, op::multiply, type, found.left, found.right);
-  const id term = found.is_subtracted ? make(g, op::negate, type, product) : product;
+  const id term = make(g, op::multiply, g[site.value].type, found.left, found.right);
   const id nest = renew(act::map, outputs, [&] {
     renew(act::loop, sums, [&] {
       const id value = code.evaluate(rewrite(term));
@@ -55,7 +52,8 @@ constexpr void isolate_products(sdfg& g) {
   for (const id site : sites) {
     const contraction found = contraction_finder(g, versions, site).find();
     if (deserves_a_kernel(g, found)) products.push(found);
-    g.has_products = g.has_products || !products.empty() || (found.sides() > 0 && may_hold_a_softmax(g));
+    g.has_products = g.has_products || !products.empty() || streams_a_matrix(g, versions, found) ||
+                     (found.sides() > 0 && may_hold_a_softmax(g));
   }
   bool has_moved = false;
   for (const contraction& found : products) {

@@ -31,8 +31,9 @@ class running_softmax {
   }
 
   // Fills a query's row of `weights`. `score_at` gives the score for an index into that array.
-  template <std::invocable Start, std::invocable<const list<id>&> Score>
-  constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query, const Score& score_at) {
+  template <callable Start, callable<const list<id>&> Score>
+  constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query,
+                         const Score& score_at) {
     for_each_query(code, split, [&](const list<id>& query) {
       start_query();
       const list<id> row(query.begin() + 1, query.size() - 1);
@@ -79,9 +80,9 @@ class running_softmax {
         const id total = as_written(nest_.read(code, totals, query), peak);
         nest_.store(code, totals, query, total);
         id_map known;
-        known.set(nest_.position(found_.peak), peak);
         for (const id cell : found_.totals) known.set(nest_.position(cell), total);
-        scale_sums(code, query, as_written(code.evaluate(substituted(g, nest_.position(found_.per_query), known)), peak));
+        scale_sums(code, query,
+                   as_written(code.evaluate(substituted(g, nest_.position(found_.per_query), known)), peak));
       });
     });
   }
@@ -109,19 +110,21 @@ class running_softmax {
     return index;
   }
 
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr void for_each_query(builder& code, id split, const Body& body) {
     nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
   }
 
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
     nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
   }
 
   constexpr void scale_sums(builder& code, const list<id>& query, id factor) {
     const id held = code.read(code.variable(factor));
-    for_each_sum(code, query, [&](const list<id>& cell) { nest_.store(code, sums, cell, times(nest_.read(code, sums, cell), held)); });
+    for_each_sum(code, query, [&](const list<id>& cell) {
+      nest_.store(code, sums, cell, times(nest_.read(code, sums, cell), held));
+    });
   }
 
   sdfg& g;

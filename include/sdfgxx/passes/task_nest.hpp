@@ -47,14 +47,13 @@ class task_nest : public task_arrays {
   constexpr void cut(task_axes& axes, id limit) const {
     id inner_cells = g.integer(1);
     for (int i = axes.size() - 1; i >= 0; --i) {
-      if (band_.contains(axes[i].loop))
-        axes[i].size = g.is_constant(inner_cells, 1) ? limit : at_least(g, quotient_of(g, limit, at_least(g, inner_cells, 1)), 1);
+      if (band_.contains(axes[i].loop)) axes[i].size = tile_size(g, quotient_of(g, limit, at_least(g, inner_cells, 1)));
       inner_cells = product_of(g, inner_cells, axes[i].count);
     }
   }
 
   // A nest over a task's part of the axes. The body gets the index within that part.
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr id sweep(builder& code, act kind, const task_axes& axes, const Body& body) {
     list<id> counts;
     for (const task_axis& axis : axes) counts.push(axis.count);
@@ -68,7 +67,7 @@ class task_nest : public task_arrays {
   constexpr id tasks() const { return tasks_; }
 
   // `compute` writes what fills the tile. `take` gives a sum, from its index along the batches, rows and columns.
-  template <std::invocable<builder&> Compute, std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&> Compute, callable<builder&, const list<id>&> Take>
   constexpr void build(const Compute& compute, const Take& take) {
     const statement old = g.at(found_.anchor);
     builder code(g, g.level_of(old.value), g.at(found_.site).where);
@@ -114,7 +113,7 @@ class task_nest : public task_arrays {
     *axis = part_of_axis(g, *axis, task, axis->size);
   }
 
-  template <std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&, const list<id>&> Take>
   constexpr void follow_up(builder& code, const Take& take) {
     task_axes cut_axes;
     for (const id loop : band_)
@@ -133,7 +132,7 @@ class task_nest : public task_arrays {
     });
   }
 
-  template <std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&, const list<id>&> Take>
   constexpr void replace_sum(const list<id>& index, const Take& take) {
     const statement site = g.at(found_.site);
     builder code(g, g.level_of(g.at(found_.sums[0]).value), site.where);
@@ -141,10 +140,7 @@ class task_nest : public task_arrays {
     for (const task_axis& axis : depth)
       if (!g.containers[site.container].is_variable())
         has_terms = both(g, has_terms, is_less(g, g.integer(0), g.count_of(axis.counter)));
-    code.when(has_terms, [&] {
-      const id sum = take(code, index);
-      code.accumulate(site.container, site.index, found_.is_subtracted ? make(g, op::negate, g[sum].type, sum) : sum);
-    });
+    code.when(has_terms, [&] { code.accumulate(site.container, site.index, take(code, index)); });
     code.insert_after(found_.sums[0]);
     g.at(found_.site) = {.next = site.next};
   }

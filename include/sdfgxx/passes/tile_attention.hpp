@@ -28,11 +28,12 @@ class attention_tiler {
 
   constexpr void compute(builder& code) {
     const task_axis keys = nest_.depth[0];
-    const id splits = count_splits(keys.count), share = parts_of(g, at_least(g, keys.count, 0), splits);
+    const id splits = count_splits(keys.count), share = tile_size(g, parts_of(g, keys.count, splits));
     softmax_.declare(code, splits);
     const id head = code.loop(act::map, splits, [&](id split) {
       const id origin = product_of(g, split, share);
-      run_split(code, split, {keys.loop, keys.counter, 0, origin, lesser_of(g, difference_of(g, keys.count, origin), share)});
+      run_split(code, split,
+                {keys.loop, keys.counter, 0, origin, lesser_of(g, difference_of(g, keys.count, origin), share)});
     });
     g.at(head).heads = purpose::splits;
     code.loop(act::loop, shifted(g, splits, -1), [&](id turn) { softmax_.join(code, shifted(g, turn, 1)); });
@@ -44,7 +45,7 @@ class attention_tiler {
     const id threads = thread_count(g), one = g.integer(1);
     const id most = lesser_of(g, threads, at_least(g, quotient_of(g, keys, nest_.limited(keys_at_once)), 1));
     const id are_idle = is_at_most(g, scaled(g, nest_.tasks(), 2), threads);
-    return at_least(g, make(g, op::select, scalar::i64, are_idle, most, one), 1);
+    return tile_size(g, make(g, op::select, scalar::i64, are_idle, most, one));
   }
 
   constexpr void run_split(builder& code, id split, const task_axis& keys) {
@@ -76,7 +77,8 @@ class attention_tiler {
       for (const query_pile& own : found_.piles) known.set(nest_.position(own.cell), pile_up(code, own.pile));
     };
     softmax_.advance(code, split, keys, weights_, start_query, [&](const list<id>& index) {
-      for (int i = 0; i < dots_.size(); ++i) known.set(nest_.position(found_.dots[i].cell), nest_.read(code, dots_[i], index));
+      for (int i = 0; i < dots_.size(); ++i)
+        known.set(nest_.position(found_.dots[i].cell), nest_.read(code, dots_[i], index));
       return code.evaluate(substituted(g, nest_.position(found_.score), known));
     });
     product.multiply(softmax_.sums, {&split, 1}, {nest_.rows, nest_.columns, keys}, tile_product::whole(g, weights_),
@@ -143,8 +145,10 @@ class attention_tiler {
 
 constexpr void tile_attention(sdfg& g) {
   if (!g.has_products) return;
-  const auto find = [&](const provenance& versions, const contraction& product) { return choose_attention(g, versions, product); };
-  for_each_contraction(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
+  const auto find = [&](const provenance& versions, const contraction& product) {
+    return choose_attention(g, versions, product);
+  };
+  for_each_contraction<attention>(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
 }
 
 }  // namespace sdfgxx::detail

@@ -29,7 +29,8 @@ class tile_product {
   }
 
   constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
-    nest_.sweep(code_, act::map, axes, [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
+    nest_.sweep(code_, act::map, axes,
+                [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
   }
 
   struct shape {
@@ -37,7 +38,7 @@ class tile_product {
   };
 
   // A factor that is not plain is first computed into an array of the task's own.
-  template <std::invocable<const list<id>&> Index>
+  template <callable<const list<id>&> Index>
   constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
     const operand first = prepared(left, axes.rows + axes.depth);
     const operand second = prepared(right, axes.depth + axes.columns);
@@ -57,7 +58,8 @@ class tile_product {
   }
 
   constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
-    multiply_into(tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
+    multiply_into(
+        tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
   }
 
   // Stands for the cells of a task's own array, whose axes are those of the factor.

@@ -18,7 +18,8 @@ class access_lowering : public vector_lowering {
  protected:
   version version_ = version::generic;
   id stream_counter_ = 0;  // Of the streaming loop that is open.
-  id streamed_container_ = 0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  id streamed_container_ =
+      0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
   slot is_streaming_ = 0;
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
@@ -71,7 +72,7 @@ class access_lowering : public vector_lowering {
   constexpr id base_of(id c) { return g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank}); }
 
   // Nothing that comes from the entry of a reference is kept, if the routine may bind it anew.
-  template <std::invocable Locate>
+  template <callable Locate>
   constexpr void use_entry(id c, instruction& access, const Locate& locate) {
     const auto fill_in = [&] {
       access.a = one_value(base_of(c));

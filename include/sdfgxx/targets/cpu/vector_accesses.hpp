@@ -12,10 +12,10 @@ template <scalar Type, int LaneBytes>
 using cells_for = lanes_for<Type == scalar::boolean ? scalar::u8 : Type, LaneBytes>;
 
 // In integers, since the cell may be outside its array.
-template <class T>
+template <element_type T>
 SDFGXX_INLINE const T* possible_cell(const T* cells, int64_t offset) {
-  const std::uintptr_t bytes = static_cast<std::uintptr_t>(offset) * sizeof(T);
-  return reinterpret_cast<const T*>(reinterpret_cast<std::uintptr_t>(cells) + bytes);  // NOLINT(performance-no-int-to-ptr)
+  const auto address = reinterpret_cast<std::uintptr_t>(cells) + static_cast<std::uintptr_t>(offset) * sizeof(T);
+  return reinterpret_cast<const T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
 // In these two, `mask` is one mask or none. `Step` is 0 where only `step` knows it.
