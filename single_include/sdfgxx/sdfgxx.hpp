@@ -49,6 +49,15 @@
 
 #include <cstdint>
 
+// ---- sdfgxx/support/callable.hpp
+// Concepts for the lambdas that passes hand around. The standard's take a tenth of the library's time to include.
+
+namespace sdfgxx::detail {
+
+template <class F, class... Arguments>
+concept callable = requires(const F& f, Arguments... arguments) { f(arguments...); };
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/support/id_map.hpp
 // Maps and sets of the small integers that name the parts of a graph.
 
@@ -775,7 +784,7 @@ constexpr int64_t integer_result(const node& n, scalar from, int64_t a, int64_t 
 }
 
 // The value of an integer formula. `leaf` gives those of parameters and counters.
-template <std::invocable<const node&> Leaf>
+template <callable<const node&> Leaf>
 SDFGXX_COMPACT constexpr int64_t evaluate_formula(const node* nodes, id formula, const Leaf& leaf) {
   const node& n = nodes[formula];
   if (n.kind <= op::constant) return n.immediate;
@@ -883,7 +892,7 @@ constexpr id product_of(expressions& e, id p, id q) {
 }
 
 // How much `p` grows when `atom` grows by one; none if `p` is not linear in it. `mentions` tells which nodes hold it.
-template <std::predicate<const node&> Mentions>
+template <callable<const node&> Mentions>
 constexpr id slope_in(expressions& e, id p, id atom, const Mentions& mentions) {
   id slope = e.integer(0);
   for (term t = first_term(e, terms_of(e, p)); t.monomial != 0; t = first_term(e, t.rest)) {
@@ -1482,7 +1491,7 @@ struct sdfg : expressions, sdfg_roots {
   }
 
   // Replaces both lists inside `s` with what `change` makes of them.
-  template <std::invocable<id> Change>
+  template <callable<id> Change>
   constexpr void change_lists(id s, const Change& change) {
     if (at(s).kind < act::branch) return;
     const id new_body = change(at(s).body);
@@ -5844,81 +5853,6 @@ constexpr void contract_transients(sdfg& g) { transient_contractor(g).contract_i
 // ---- sdfgxx/analysis/contraction.hpp
 // Finds sums of products, however they were spelled, and which of the loops around them are rows, columns and depth.
 
-// ---- sdfgxx/analysis/factors.hpp
-// Sorts the factors of a term into the two sides of a matrix product.
-
-
-namespace sdfgxx::detail {
-
-class factor_list {
- public:
-  constexpr factor_list(sdfg& graph, id term) : g(graph), type_(graph[term].type) { take_apart(term, op::multiply); }
-
-  // The product of the factors for which `belongs` holds; none if there are none.
-  template <std::predicate<id> Belongs>
-  constexpr id product(const Belongs& belongs) const {
-    id total = 0;
-    for (const item& own : items_) {
-      if (!belongs(own.factor)) continue;
-      if (total == 0 && own.how == op::divide) total = constant(g, type_, {1, 1, 0});
-      total = total == 0 ? own.factor : make(g, own.how, type_, total, own.factor);
-    }
-    return total;
-  }
-
-  // The loops of the last factor whose loops are not all among another's.
-  constexpr level_mask last_widest() const {
-    level_mask widest = 0;
-    for (const item& own : items_) {
-      const level_mask loops = g[own.factor].varies;
-      bool is_widest = true;
-      for (const item& other : items_) is_widest = is_widest && !is_proper_part(loops, g[other.factor].varies);
-      if (is_widest) widest = loops;
-    }
-    return widest;
-  }
-
- private:
-  struct item {
-    id factor = 0;
-    op how = op::multiply;
-  };
-
-  static constexpr bool is_proper_part(level_mask part, level_mask whole) {
-    return part != whole && (part & ~whole) == 0;
-  }
-
-  // Integers round when they are divided, so those quotients stay whole.
-  constexpr void take_apart(id n, op how) {
-    const node own = g[n];
-    const bool splits = own.kind == op::multiply || (own.kind == op::divide && !is_integer(own.type));
-    if (how == op::divide || !splits) return void(items_.push({n, how}));
-    take_apart(own.a, how);
-    take_apart(own.b, own.kind);
-  }
-
-  sdfg& g;
-  scalar type_;
-  list<item> items_;
-};
-
-struct sides {
-  id left = 0, right = 0;
-};
-
-// As the program grouped them, unless only another grouping leaves each side a loop of its own.
-constexpr sides sides_of(sdfg& g, id term) {
-  const node n = g[term];
-  const level_mask left = g[n.a].varies, right = g[n.b].varies;
-  if (n.kind == op::multiply && (left & ~right) != 0 && (right & ~left) != 0) return {n.a, n.b};
-  const factor_list factors(g, term);
-  const level_mask loops = factors.last_widest();
-  const auto is_right = [&](id factor) { return g[factor].varies != 0 && (g[factor].varies & ~loops) == 0; };
-  if ((n.varies & ~loops) == 0) return n.kind == op::multiply ? sides{n.a, n.b} : sides{};
-  return {factors.product([&](id factor) { return !is_right(factor); }), factors.product(is_right)};
-}
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/analysis/recall.hpp
 // What a value is, as one formula of the cells that it comes from, however the program spread it over statements.
 // A cell is an op::recalled: `a` is its index, `b` the iteration of the loops still open, and `immediate` its version.
@@ -6190,7 +6124,7 @@ class builder {
   }
 
   // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr id nest(act kind, const list<id>& counts, const Body& body) {
     list<id> counters;
     for (const id count : counts) counters.push(g.counter(depth_++, count));
@@ -6201,12 +6135,12 @@ class builder {
     return counts.empty() ? 0 : open_.back();
   }
 
-  template <std::invocable<id> Body>
+  template <callable<id> Body>
   constexpr id loop(act kind, id count, const Body& body) {
     return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
   }
 
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void when(id condition, const Body& body) {
     const int start = open_.size();
     body();
@@ -6281,7 +6215,7 @@ class builder {
 namespace sdfgxx::detail {
 
 // Calls `visit` with each cell that `formula` reads, and with whether a branch guards it.
-template <std::invocable<id, bool> Visit>
+template <callable<id, bool> Visit>
 constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, bool guarded = false) {
   const node n = g[formula];
   if (!n.data || n.kind <= op::placeholder) return;
@@ -6457,9 +6391,8 @@ namespace sdfgxx::detail {
 inline constexpr int max_product_axes = 4;  // Of the rows, of the columns, and of the depth.
 
 struct contraction {
-  id site = 0;             // The accumulation.
-  id left = 0, right = 0;  // Recalled. Only the left varies along the rows, and only the right along the columns.
-  bool is_subtracted = false;
+  id site = 0;                 // The accumulation.
+  id left = 0, right = 0;      // Recalled. Only the left varies along the rows, and only the right along the columns.
   list<id> outputs{}, sums{};  // The loops that move the target and those that do not, outermost first.
   level_mask rows = 0, columns = 0;
   id anchor = 0;  // The outermost of the loops. Nothing in it changes the factors.
@@ -6476,8 +6409,8 @@ constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !
 constexpr bool adds_a_product(sdfg& g, const statement& s) {
   if (s.kind != act::accumulate || s.result != 0) return false;
   const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
-  const bool multiplies = term.kind == op::multiply || (term.kind == op::divide && g[term.a].kind == op::multiply);
-  return multiplies && term.data && has_product_kernel(term.type) && s.combine == operator_for(g, op::add, term.type);
+  return term.kind == op::multiply && term.data && has_product_kernel(term.type) &&
+         s.combine == operator_for(g, op::add, term.type);
 }
 
 class contraction_finder {
@@ -6487,7 +6420,6 @@ class contraction_finder {
 
   // It takes in the loops from the inside out. Returns no anchor if there is no sum.
   constexpr contraction find() {
-    found_.is_subtracted = g[own_.value].kind == op::negate;
     if (!recall_factors(found_, 0, sight::variables)) return {};
     contraction best;
     bool is_perfect = true;  // Since `best`.
@@ -6500,25 +6432,24 @@ class contraction_finder {
       is_perfect = true;
     }
     if (best.anchor == 0) return {};
-    for (const sight reach : {g.at(best.anchor).hint.no_fusion ? sight::variables : sight::producers, sight::variables})
-      if (recall_factors(best, g.level_of(g.at(best.anchor).value), reach) && keeps_sides_apart(best))
-        return oriented(best);
-    return {};
+    const statement& anchor = g.at(best.anchor);
+    if (!recall_factors(best, g.level_of(anchor.value), anchor.hint.no_fusion ? sight::variables : sight::producers))
+      return {};
+    return oriented(best);
   }
 
  private:
+  // The factors stay grouped as they were written, and a sign goes with the smaller, so that every term keeps its bits.
   constexpr bool recall_factors(contraction& into, int boundary, sight reach) {
     recaller memory(g, versions_, into.anchor != 0 ? into.anchor : into.site, boundary);
-    const id term = memory.recall(into.is_subtracted ? g[own_.value].a : own_.value, into.site, reach);
-    const auto factors = sides_of(g, term);
-    into.left = factors.left;
-    into.right = factors.right;
-    return into.left != 0 && into.right != 0 && (into.anchor == 0 || factors_last(into, into.anchor));
-  }
-
-  // A factor that is looked through may lose a loop, and the factors may then be sorted in another way.
-  constexpr bool keeps_sides_apart(const contraction& of) const {
-    return (g[of.left].varies & of.columns) == 0 && (g[of.right].varies & of.rows) == 0;
+    const bool is_negated = g[own_.value].kind == op::negate;
+    const node term = g[is_negated ? g[own_.value].a : own_.value];
+    into.left = memory.recall(term.a, into.site, reach);
+    into.right = memory.recall(term.b, into.site, reach);
+    if (into.left == 0 || into.right == 0) return false;
+    id& smaller = std::popcount(g[into.right].varies) < std::popcount(g[into.left].varies) ? into.right : into.left;
+    if (is_negated) smaller = make(g, op::negate, term.type, smaller);
+    return into.anchor == 0 || factors_last(into, into.anchor);
   }
 
   constexpr bool factors_last(const contraction& of, id loop) const {
@@ -6863,9 +6794,7 @@ constexpr id move_sums_inside(sdfg& g, const contraction& found) {
       body();
     });
   };
-  const scalar type = g[site.value].type;
-  const id product = make(g, op::multiply, type, found.left, found.right);
-  const id term = found.is_subtracted ? make(g, op::negate, type, product) : product;
+  const id term = make(g, op::multiply, g[site.value].type, found.left, found.right);
   const id nest = renew(act::map, outputs, [&] {
     renew(act::loop, sums, [&] {
       const id value = code.evaluate(rewrite(term));
@@ -7055,7 +6984,8 @@ struct task_axis {
 
 using task_axes = list<task_axis>;
 
-template <std::copyable T>
+template <class T>
+  requires std::is_object_v<T>
 constexpr list<T> operator+(list<T> first, const list<T>& second) {
   first.append(second);
   return first;
@@ -7219,7 +7149,7 @@ class task_nest : public task_arrays {
   }
 
   // A nest over a task's part of the axes. The body gets the index within that part.
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr id sweep(builder& code, act kind, const task_axes& axes, const Body& body) {
     list<id> counts;
     for (const task_axis& axis : axes) counts.push(axis.count);
@@ -7233,7 +7163,7 @@ class task_nest : public task_arrays {
   constexpr id tasks() const { return tasks_; }
 
   // `compute` writes what fills the tile. `take` gives a sum, from its index along the batches, rows and columns.
-  template <std::invocable<builder&> Compute, std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&> Compute, callable<builder&, const list<id>&> Take>
   constexpr void build(const Compute& compute, const Take& take) {
     const statement old = g.at(found_.anchor);
     builder code(g, g.level_of(old.value), g.at(found_.site).where);
@@ -7279,7 +7209,7 @@ class task_nest : public task_arrays {
     *axis = part_of_axis(g, *axis, task, axis->size);
   }
 
-  template <std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&, const list<id>&> Take>
   constexpr void follow_up(builder& code, const Take& take) {
     task_axes cut_axes;
     for (const id loop : band_)
@@ -7298,7 +7228,7 @@ class task_nest : public task_arrays {
     });
   }
 
-  template <std::invocable<builder&, const list<id>&> Take>
+  template <callable<builder&, const list<id>&> Take>
   constexpr void replace_sum(const list<id>& index, const Take& take) {
     const statement site = g.at(found_.site);
     builder code(g, g.level_of(g.at(found_.sums[0]).value), site.where);
@@ -7306,10 +7236,7 @@ class task_nest : public task_arrays {
     for (const task_axis& axis : depth)
       if (!g.containers[site.container].is_variable())
         has_terms = both(g, has_terms, is_less(g, g.integer(0), g.count_of(axis.counter)));
-    code.when(has_terms, [&] {
-      const id sum = take(code, index);
-      code.accumulate(site.container, site.index, found_.is_subtracted ? make(g, op::negate, g[sum].type, sum) : sum);
-    });
+    code.when(has_terms, [&] { code.accumulate(site.container, site.index, take(code, index)); });
     code.insert_after(found_.sums[0]);
     g.at(found_.site) = {.next = site.next};
   }
@@ -7361,7 +7288,7 @@ class tile_product {
   };
 
   // A factor that is not plain is first computed into an array of the task's own.
-  template <std::invocable<const list<id>&> Index>
+  template <callable<const list<id>&> Index>
   constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
     const operand first = prepared(left, axes.rows + axes.depth);
     const operand second = prepared(right, axes.depth + axes.columns);
@@ -7449,7 +7376,7 @@ constexpr plain_target plain_target_of(sdfg& g, const contraction& found) {
 }
 
 constexpr bool suits_a_library(sdfg& g, const contraction& found, const task_nest& nest) {
-  if (!g.uses_blas || found.is_subtracted || is_integer(g[found.left].type)) return false;
+  if (!g.uses_blas || is_integer(g[found.left].type)) return false;
   if (found.outputs.size() != 2 || found.sums.size() != 1 || !found.is_of_matrices()) return false;
   if (band_of(g, found.anchor).size() != 2 || g.at(found.anchor).hint.schedule != schedule::automatic) return false;
   for (const id s : g.everything(g.at(found.sums[0]).body))
@@ -7493,10 +7420,10 @@ class product_lifter {
  public:
   constexpr product_lifter(sdfg& graph, const contraction& found) : g(graph), found_(found), nest_(graph, found) {}
 
-  constexpr void lift() {
+  constexpr void lift(bool is_in_a_task) {
     computes_left_ = !tile_product::is_plain(g, found_.left, nest_.rows + nest_.depth);
     computes_right_ = !tile_product::is_plain(g, found_.right, nest_.depth + nest_.columns);
-    choose_sizes();
+    is_in_a_task ? keep_whole() : choose_sizes();
     nest_.build([&](builder& code) { compute(code); },
                 [&](builder& code, const list<id>& index) { return nest_.read(code, tile_, index); });
     g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
@@ -7506,6 +7433,12 @@ class product_lifter {
   // A tile stays in the second cache. Sizes are multiples of the register tiles.
   static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
   static constexpr int64_t tasks_per_thread = 3, thin_grain = 16, longest_stretch = 4096;
+
+  // The threads have been shared out, and the ranges are most likely a tile's already.
+  constexpr void keep_whole() {
+    nest_.cut(nest_.columns, nest_.limited(2 * most_columns));
+    nest_.cut(nest_.rows, nest_.limited(most_rows));
+  }
 
   // Each column of tiles computes the left factor again, so then they are wider.
   constexpr void choose_sizes() {
@@ -7546,7 +7479,7 @@ class product_lifter {
   }
 
   // Computed factors are held for only a slice of the depth at a time.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
     task_axis& outer = depth[0];
     const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
@@ -7565,40 +7498,41 @@ class product_lifter {
 };
 
 // Calls `lift` with each sum that `find` gives an anchor for. Those that share loops take turns.
-template <std::invocable<const provenance&, const contraction&> Find, class Lift>
-  requires std::invocable<Lift, std::invoke_result_t<Find, const provenance&, const contraction&>>
+template <class Match, callable<const provenance&, const contraction&> Find, callable<const Match&> Lift>
 constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift) {
   for (list<id> waiting = product_sites(g); !waiting.empty();) {
     const provenance versions(g);
-    list<std::invoke_result_t<Find, const provenance&, const contraction&>> chosen;
+    list<Match> chosen;
     list<id> later;
     id_set taken;
     for (const id site : waiting) {
       const contraction found = contraction_finder(g, versions, site).find();
       if (found.anchor == 0 || !found.sums_innermost(g) || !task_nest::has_room(g, found)) continue;
-      const auto match = find(versions, found);
+      const Match match = find(versions, found);
       if (match.anchor == 0) continue;
       id_set covered;
       for (const id s : g.tree(match.anchor)) covered.insert(s);
       taken.shared_with(covered) != 0 ? later.push(site) : chosen.push(match);
       taken.insert(covered);
     }
-    for (const auto& match : chosen) lift(match);
+    for (const Match& match : chosen) lift(match);
     waiting = later;
   }
 }
 
 constexpr void lift_products(sdfg& g) {
   if (!g.has_products) return;
-  id_set in_maps;
+  id_set in_maps, in_tasks;
   const auto find = [&](const provenance& versions, contraction found) {
     if (versions.is_in_a_map(found.anchor)) in_maps.insert(found.anchor);
+    for (id s = found.anchor; s != 0; s = versions.parent_of(s))
+      if (g.at(s).heads == purpose::tasks) in_tasks.insert(found.anchor);
     if (!deserves_a_kernel(g, found) && !streams_a_matrix(g, versions, found)) found.anchor = 0;
     return found;
   };
-  for_each_contraction(g, find, [&](const contraction& found) {
+  for_each_contraction<contraction>(g, find, [&](const contraction& found) {
     const id whole = in_maps.contains(found.anchor) ? 0 : library_nest(g, found);
-    product_lifter(g, found).lift();
+    product_lifter(g, found).lift(in_tasks.contains(found.anchor));
     if (whole != 0) offer_to_library(g, whole, found.anchor);
   });
 }
@@ -7677,6 +7611,8 @@ class aligner {
     const list<id> ranges = band_of(g, first_.statement), others = band_of(g, second_.statement);
     alignment found{verdict::splits_product, link};
     if (link == 0 || ranges.size() != others.size()) return found;
+    const bool flows = first_.does.writes.shared_with(second_.does.reads) != 0;
+    if (holds_product(first_) && holds_product(second_) && !flows) return found;
     for (const map_summary* map : {&first_, &second_})
       if (map->does.checks || map->does.jumps || (holds_product(*map) && g.at(map->statement).axis != ranges.size()))
         return found;
@@ -9268,12 +9204,12 @@ class score_parser {
   constexpr id parse_dot(id cell, bool is_guarded) {
     const scalar type = g[cell].type;
     const opened_pile pile = open(cell);
-    if (pile.combine != operator_for(g, op::add, type) || !has_product_kernel(type)) return 0;
-    const factor_list terms(g, pile.term);
-    const auto is_of_key = [&](id factor) { return (g[factor].varies & g[keys_].varies) != 0; };
-    const id query = terms.product([&](id factor) { return !is_of_key(factor); });
-    const dot_product dot{cell, pile.counter, query, terms.product(is_of_key)};
-    if (dot.query == 0 || dot.key == 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
+    const node term = g[pile.term];
+    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type))
+      return 0;
+    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
+    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
+    if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
     const id start = parse(pile.start, is_guarded);
     if (start == 0 || dots.size() == max_dots) return 0;
     bool is_known = false;
@@ -9312,10 +9248,10 @@ struct attention : contraction {
   id score = 0;
   list<dot_product> dots{};
   list<query_pile> piles{};
-  id peak = 0, lowest_peak = 0;          // The cell with the largest score, and what that starts from.
-  bool spares_hidden_rows = false;       // A peak of minus infinity is not subtracted.
-  id per_query = 0, per_key = 0;         // The other factors of a weight.
-  list<id> totals{};                     // The cells in `per_query` with the sum of the exponentials.
+  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
+  bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
+  id per_query = 0, per_key = 0;    // The other factors of a weight: the scale that waits for the total, and the rest.
+  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
   list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
 };
 
@@ -9323,31 +9259,24 @@ class attention_finder {
  public:
   constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
       : g(graph),
-        versions_(versions),
         product_(product),
         keys_(graph.at(product.sums[0]).value),
         memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
 
   // Returns no anchor if it is not attention.
   constexpr attention find() {
-    const id term = product_.is_subtracted ? g[g.at(product_.site).value].a : g.at(product_.site).value;
-    if (product_.sums.size() != 1 || !is_real(g[term].type)) return {};
+    const node term = g[g.at(product_.site).value];
+    if (product_.sums.size() != 1 || !is_real(term.type) || term.kind != op::multiply) return {};
     if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
-    const node written = g[term];
-    if (written.kind == op::multiply && (match(written.a, written.b, 0) || match(written.b, written.a, 0)))
-      return found_;
-    const node dividend = g[written.a];
-    if (written.kind != op::divide || dividend.kind != op::multiply) return {};
-    if (match(dividend.a, dividend.b, written.b) || match(dividend.b, dividend.a, written.b)) return found_;
+    if (match(term.a, term.b) || match(term.b, term.a)) return found_;
     return {};
   }
 
  private:
   static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
 
-  constexpr bool match(id weights, id values, id divisor) {
+  constexpr bool match(id weights, id values) {
     found_ = {product_};
-    if (divisor != 0) weights = make(g, op::divide, g[weights].type, weights, divisor);
     found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
     found_.left = memory_.recall(weights, product_.site, sight::everything);
     if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
@@ -9356,8 +9285,7 @@ class attention_finder {
     found_.score = parser.parse(g[g[exponential_].a].a);
     found_.dots = parser.dots;
     found_.piles = parser.piles;
-    if (found_.score == 0 || !memory_.can_read_in(found_.per_key, found_.anchor) || !knows_cells_of_queries())
-      return false;
+    if (found_.score == 0) return false;
     level_mask of_keys = g[found_.right].varies;
     for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
     found_.rows = outputs_only_in(found_.left, of_keys);
@@ -9374,24 +9302,37 @@ class attention_finder {
     return loops;
   }
 
+  struct factor {
+    id value = 0;
+    op how = op::multiply;
+  };
+
+  constexpr void take_apart(factor whole, list<factor>& factors) const {
+    const node n = g[whole.value];
+    const bool splits = whole.how == op::multiply && (n.kind == op::multiply || n.kind == op::divide);
+    if (!splits) return void(factors.push(whole));
+    take_apart({n.a}, factors);
+    take_apart({n.b, n.kind}, factors);
+  }
+
+  // Only the softmax's own scale leaves the sum. Any other factor stays in it.
   constexpr bool match_weights() {
-    const factor_list factors(g, found_.left);
-    exponential_ = 0;
-    int copies = 0;
-    const id only = factors.product([&](id factor) {
-      if (exponential_ == 0 && match_exponential(g[factor])) exponential_ = factor;
-      copies += factor == exponential_ ? 1 : 0;
-      return factor == exponential_;
-    });
-    if (copies != 1 || only != exponential_) return false;
-    const auto others = [&](bool along_keys) {
-      const id product = factors.product([&](id factor) {
-        return factor != exponential_ && ((g[factor].varies & g[keys_].varies) != 0) == along_keys;
-      });
-      return product != 0 ? product : g.real(1, g[exponential_].type);
-    };
-    found_.per_key = others(true);
-    found_.per_query = others(false);
+    list<factor> factors;
+    take_apart({found_.left}, factors);
+    const factor* exponential = factors.begin();
+    while (exponential != factors.end() &&
+           !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
+      ++exponential;
+    if (exponential == factors.end()) return false;
+    exponential_ = exponential->value;
+    found_.per_query = found_.per_key = g.real(1, g[exponential_].type);
+    for (const factor& other : factors) {
+      if (&other == exponential) continue;
+      const bool is_scale = is_scale_of_softmax(other.value);
+      if (!is_scale && !memory_.can_read_in(other.value, found_.anchor)) return false;
+      id& product = is_scale ? found_.per_query : found_.per_key;
+      product = make(g, other.how, g[product].type, product, other.value);
+    }
     return true;
   }
 
@@ -9421,16 +9362,17 @@ class attention_finder {
 
   constexpr bool is_total(id cell) { return is_real_zero(over_keys(cell, op::add, exponential_).start); }
 
-  constexpr bool knows_cells_of_queries() {
-    bool knows_all = true;
-    for_each_recalled(g, found_.per_query, [&](id cell, bool) {
+  constexpr bool is_scale_of_softmax(id value) {
+    bool has_total = false, knows_all = (g[value].varies & g[keys_].varies) == 0;
+    for_each_recalled(g, value, [&](id cell, bool) {
       if (is_total(cell)) {
         found_.totals.push(cell);
-      } else if (cell != found_.peak) {
+        has_total = true;
+      } else {
         knows_all = knows_all && memory_.can_read_in(cell, found_.anchor);
       }
     });
-    return knows_all;
+    return has_total && knows_all;
   }
 
   // A program may divide by the total after the product. Unless the tile answers that read, all scores are still made.
@@ -9448,7 +9390,6 @@ class attention_finder {
   }
 
   sdfg& g;
-  const provenance& versions_;
   const contraction product_;
   const id keys_;
   recaller memory_;
@@ -9541,7 +9482,7 @@ class running_softmax {
   }
 
   // Fills a query's row of `weights`. `score_at` gives the score for an index into that array.
-  template <std::invocable Start, std::invocable<const list<id>&> Score>
+  template <callable Start, callable<const list<id>&> Score>
   constexpr void advance(builder& code, id split, const task_axes& keys, id weights, const Start& start_query,
                          const Score& score_at) {
     for_each_query(code, split, [&](const list<id>& query) {
@@ -9590,7 +9531,6 @@ class running_softmax {
         const id total = as_written(nest_.read(code, totals, query), peak);
         nest_.store(code, totals, query, total);
         id_map known;
-        known.set(nest_.position(found_.peak), peak);
         for (const id cell : found_.totals) known.set(nest_.position(cell), total);
         scale_sums(code, query,
                    as_written(code.evaluate(substituted(g, nest_.position(found_.per_query), known)), peak));
@@ -9621,12 +9561,12 @@ class running_softmax {
     return index;
   }
 
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr void for_each_query(builder& code, id split, const Body& body) {
     nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
   }
 
-  template <std::invocable<const list<id>&> Body>
+  template <callable<const list<id>&> Body>
   constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
     nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
   }
@@ -9654,7 +9594,8 @@ class attention_tiler {
       : g(graph), found_(found), nest_(graph, found), softmax_(graph, found, nest_) {}
 
   constexpr void tile() {
-    nest_.cut(nest_.rows, nest_.limited(queries_at_once));
+    skips_keys_ = !g.is_constant(are_hidden(nest_.depth[0]), 0);
+    nest_.cut(nest_.rows, count_queries());
     nest_.cut(nest_.columns, nest_.limited(most_columns));
     nest_.build([&](builder& code) { compute(code); },
                 [&](builder& code, const list<id>& index) { return take(code, index); });
@@ -9664,6 +9605,15 @@ class attention_tiler {
  private:
   // The scores of a block stay in the second cache. Sizes are multiples of the register tiles.
   static constexpr int64_t queries_at_once = 96, keys_at_once = 384, keys_per_step = 48, most_columns = 768;
+  static constexpr int64_t matrix_per_block = 16;  // The scores are at least this many times what all threads hold.
+
+  // Twice the queries pack the keys half as often, but follow a mask less closely and make fewer tasks.
+  constexpr id count_queries() {
+    if (g.tile_limit != 0 || skips_keys_) return nest_.limited(queries_at_once);
+    const id queries = quotient_of(g, nest_.iterations(), at_least(g, nest_.cells_of(nest_.columns), 1));
+    const id are_plenty = is_at_most(g, scaled(g, thread_count(g), 16 * queries_at_once), queries);
+    return make(g, op::select, scalar::i64, are_plenty, g.integer(2 * queries_at_once), g.integer(queries_at_once));
+  }
 
   constexpr void compute(builder& code) {
     const task_axis keys = nest_.depth[0];
@@ -9679,16 +9629,25 @@ class attention_tiler {
     softmax_.finish(code);
   }
 
-  // Threads share the keys only where the queries leave most of them idle.
+  // Threads share the keys only where that keeps twice as many busy as sharing the queries.
   constexpr id count_splits(id keys) {
     const id threads = thread_count(g), one = g.integer(1);
     const id most = lesser_of(g, threads, at_least(g, quotient_of(g, keys, nest_.limited(keys_at_once)), 1));
-    const id are_idle = is_at_most(g, scaled(g, nest_.tasks(), 2), threads);
-    return tile_size(g, make(g, op::select, scalar::i64, are_idle, most, one));
+    const id is_better = is_at_most(g, scaled(g, nest_.tasks(), 2), most);
+    return tile_size(g, make(g, op::select, scalar::i64, is_better, most, one));
+  }
+
+  // Many threads on a small problem take shorter blocks, or together they would hold much of the matrix after all.
+  constexpr id size_of_block() {
+    if (g.tile_limit != 0) return g.integer(g.tile_limit);
+    const id tasks_each = at_least(g, quotient_of(g, nest_.tasks(), thread_count(g)), 1);
+    const id steps = quotient_of(g, product_of(g, tile_size(g, tasks_each), nest_.depth[0].count),
+                                 g.integer(matrix_per_block * keys_per_step));
+    return tile_size(g, lesser_of(g, scaled(g, at_least(g, steps, 2), keys_per_step), g.integer(keys_at_once)));
   }
 
   constexpr void run_split(builder& code, id split, const task_axis& keys) {
-    const id size = nest_.limited(keys_at_once);
+    const id size = size_of_block();
     const task_axis widest{.count = lesser_of(g, nest_.depth[0].count, size)};
     const task_axes shape = nest_.rows + task_axes(&widest, 1);
     const scalar type = g[found_.score].type;
@@ -9745,7 +9704,6 @@ class attention_tiler {
 
   // Trims the hidden keys off both ends of a block.
   constexpr task_axis visible_part(builder& code, task_axis block) {
-    skips_keys_ = !g.is_constant(are_hidden(block), 0);
     if (!skips_keys_) return block;
     const id size = g.integer(g.tile_limit != 0 ? 1 : keys_per_step);
     const id begin = code.variable(sum_of(g, block.origin, block.count)), end = code.variable(block.origin);
@@ -9787,7 +9745,7 @@ constexpr void tile_attention(sdfg& g) {
   const auto find = [&](const provenance& versions, const contraction& product) {
     return choose_attention(g, versions, product);
   };
-  for_each_contraction(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
+  for_each_contraction<attention>(g, find, [&](const attention& found) { attention_tiler(g, found).tile(); });
 }
 
 }  // namespace sdfgxx::detail
@@ -10555,7 +10513,7 @@ enum class code : std::uint8_t {
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
-  when_any,       // The body, if a lane of a is on.
+  when_any,       // The body, if a lane of a is on. With `immediate` set it is quicker to run it anyway.
   each_lane,      // The body, with `to` the number of each lane of the mask in turn.
   last_lane,      // to = its number
   spread,         // to = a + lane * immediate
@@ -10646,7 +10604,8 @@ struct kernel {
   sdfgxx::schedule schedule = schedule::automatic;
 };
 
-// The entries after the containers'. A kernel's inputs are its work, the extents of its box, then the values it uses.
+// The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
+// the last kernel that it launches if there is one, and then the values that it uses.
 inline constexpr int merged_cell_entry = 0, partial_cell_entry = 1, first_input_entry = 2;
 
 struct plan_roots {
@@ -10727,6 +10686,13 @@ class work_estimate {
     formula = of_loop(map, false);
   }
 
+  // How many iterations a band inside the map typically has.
+  constexpr id iterations_of(const list<id>& band) {
+    id total = number(1);
+    for (const id range : band) total = times(total, trips_in(range));
+    return total;
+  }
+
  private:
   static constexpr double unknown_trips = 16, vector_speed_up = 4, product_speed_up = 32;
 
@@ -10739,14 +10705,19 @@ class work_estimate {
   constexpr id times(id a, id b) { return make(g, op::multiply, scalar::f64, a, b); }
   constexpr id plus(id a, id b) { return b == 0 ? a : make(g, op::add, scalar::f64, a, b); }
 
+  constexpr id trips_in(id loop) {
+    const statement own = g.at(loop);
+    const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
+    is_uneven = is_uneven || count != g.count_of(own.value);
+    return count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips);
+  }
+
   constexpr id of_loop(id loop, bool in_vector) {
     const statement own = g.at(loop);
     tally body;
     count(own.body, in_vector || own.vector, body);
     const id turn = plus(number(body.operations / (in_vector || own.vector ? vector_speed_up : 1)), body.loops);
-    const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
-    is_uneven = is_uneven || count != g.count_of(own.value);
-    const id total = times(count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips), turn);
+    const id total = times(trips_in(loop), turn);
     return own.heads == purpose::product ? times(total, number(1 / product_speed_up)) : total;
   }
 
@@ -10767,6 +10738,11 @@ class work_estimate {
     const node n = g[count];
     if ((n.levels >> level_) == 0) return count;
     if (n.data) return 0;
+    if (typical_[count] == 0) typical_.set(count, typical_of(n));
+    return typical_[count];
+  }
+
+  constexpr id typical_of(const node& n) {
     const id a = typical(n.a);
     if (n.kind == op::counter) return a != 0 ? make(g, op::divide, scalar::i64, a, g.integer(2)) : 0;
     const id b = typical(n.b), c = typical(n.c);
@@ -10776,6 +10752,7 @@ class work_estimate {
   sdfg& g;
   int level_;
   cost_meter meter_{g};
+  id_map typical_;
 };
 
 }  // namespace sdfgxx::detail
@@ -10860,6 +10837,9 @@ class assembler {
     return next.to;
   }
 
+  // What is not yet inside another instruction.
+  constexpr const list<instruction>& emitted() const { return open_; }
+
   constexpr slot known(id n, flavour kind) const { return slots_[key(n, kind)]; }
   constexpr void define(id n, flavour kind, slot holder) { slots_.set(key(n, kind), holder); }
 
@@ -10869,7 +10849,7 @@ class assembler {
     remembered_.push(key(n, kind));
   }
 
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void scoped(const Body& body) {
     const int outer = remembered_.size();
     body();
@@ -10877,7 +10857,7 @@ class assembler {
   }
 
   // Emits `head`, with what `body` emits inside it. The body may still change the head.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void nest(instruction& head, const Body& body) {
     const int start = open_.size();
     scoped(body);
@@ -10888,7 +10868,7 @@ class assembler {
     open_.push(head);
   }
 
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void when(slot tested, int64_t wanted, const Body& body) {
     instruction head{.kind = code::when, .a = tested, .immediate = wanted};
     nest(head, body);
@@ -10925,7 +10905,7 @@ class scalar_lowering : public assembler {
   static constexpr int heavy = 32;
 
   // A chain of operations may be deeper than the compiler's limit on recursion, so its operands are lowered first.
-  template <std::invocable<id> Lower>
+  template <callable<id> Lower>
   constexpr void lower_from_below(id root, const Lower& lower) {
     list<id> path;
     id_map visited;
@@ -11117,7 +11097,7 @@ class vector_lowering : public scalar_lowering {
   }
 
   // Runs scalar code for each lane that is on. Data is computed in vectors beforehand, indices afresh in each lane.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void for_each_lane(const list<id>& operands, const Body& body) {
     for (const id n : operands)
       if (g[n].data) value(n);
@@ -11128,7 +11108,7 @@ class vector_lowering : public scalar_lowering {
   }
 
   // Runs `body` where `condition` is `truth`.
-  template <std::invocable Body>
+  template <callable Body>
   constexpr void guard(id condition, bool truth, const Body& body) {
     if (!in_vector() || !differs_by_lane(condition)) return when(one_value(condition), truth ? 1 : 0, body);
     const slot holds = value(truth ? condition : negation(g, condition));
@@ -11137,7 +11117,11 @@ class vector_lowering : public scalar_lowering {
     mask_ = emit({code::compute, op::bit_and, scalar::boolean, fresh(scalar::boolean, true), outer_mask, holds});
     guarded_ = true;
     instruction head{.kind = code::when_any, .a = mask_};
-    nest(head, body);
+    nest(head, [&] {
+      const int start = emitted().size();
+      body();
+      head.immediate = is_brief_and_masked(start) ? 1 : 0;
+    });
     mask_ = outer_mask;
     guarded_ = was_guarded;
   }
@@ -11147,6 +11131,19 @@ class vector_lowering : public scalar_lowering {
 
  private:
   static constexpr int64_t max_slope = 1024;
+
+  // Whether the instructions from `first` on cost little, and have no effect if all lanes are off.
+  constexpr bool is_brief_and_masked(int first) const {
+    constexpr int longest = 24;
+    if (emitted().size() - first > longest) return false;
+    for (int position = first; position < emitted().size(); ++position) {
+      const instruction& i = emitted()[position];
+      const bool is_cheap = i.kind == code::compute && cost_of(i.operation) <= 1 && i.operation != op::cast;
+      const bool is_masked = i.guarded && (i.kind == code::assign || (i.kind == code::load_lanes && i.immediate == 1));
+      if (!is_cheap && !is_masked) return false;
+    }
+    return true;
+  }
 
   // How much an index grows from lane to lane, if that is a small constant other than zero.
   constexpr int64_t small_slope(id n) {
@@ -11303,7 +11300,7 @@ class access_lowering : public vector_lowering {
   constexpr id base_of(id c) { return g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank}); }
 
   // Nothing that comes from the entry of a reference is kept, if the routine may bind it anew.
-  template <std::invocable Locate>
+  template <callable Locate>
   constexpr void use_entry(id c, instruction& access, const Locate& locate) {
     const auto fill_in = [&] {
       access.a = one_value(base_of(c));
@@ -11524,8 +11521,10 @@ class invariant_lowering : public traffic_lowering {
   using traffic_lowering::traffic_lowering;
 
  protected:
+  static constexpr int heaviest_searched = 128;
+
   // It takes only what the first turn is sure to compute, and only if there is a first turn.
-  template <std::invocable Loop>
+  template <callable Loop>
   constexpr void hoist_invariants(id first, const instruction& head, const Loop& lower_loop) {
     list<id> reads, costly;
     for (id s = first; g.at(s).is_access() || g.at(s).kind == act::declare; s = g.at(s).next) {
@@ -11543,8 +11542,6 @@ class invariant_lowering : public traffic_lowering {
   }
 
  private:
-  static constexpr int heaviest_searched = 128;
-
   constexpr bool is_private_array(id c) const {
     return g.containers[c].is_scratch() && g.containers[c].rank > 0 && !is_outside(c);
   }
@@ -11584,7 +11581,7 @@ class accumulation_lowering : public invariant_lowering {
     for (id s = g.at(map).body; s != 0; s = g.at(s).next) any = any || g.at(s).kind == act::accumulate;
     if (!any) return outer;
     const list<id> members = g.members(g.at(map).body), holdable = holdable_in(g, map);
-    const int spares = is_vector_loop && !holdable.empty() ? spares_for(members, holdable.size()) : 0;
+    const int spares = is_vector_loop && !holdable.empty() ? spares_for(map, holdable.size()) : 0;
     for (const id s : holdable) {
       const statement own = g.at(s);
       const id identity = is_narrow_real(g[own.combine].type) ? 0 : identity_of(g, own.combine);
@@ -11659,15 +11656,23 @@ class accumulation_lowering : public invariant_lowering {
 
  private:
   // A short turn would wait for the floating operation of the turn before.
-  constexpr int spares_for(const list<id>& body, int piles) const {
-    cost_meter meter(g);
+  constexpr int spares_for(id map, int piles) const {
+    id_map seen;
     int cost = 0;
-    for (const id s : body) {
-      const operation_cost own = meter.of(g.at(s));
-      cost += own.total + 1;
-      if (cost > 20 || own.lane_by_lane != 0 || g.at(s).kind >= act::check) return 0;
+    for (id s = g.at(map).body; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind >= act::check || g[g.at(s).value].weight > heaviest_searched) return 0;
+      cost += 1 + cost_in_each_turn(g.at(s).value, g[g.at(map).value].varies, seen);
+      if (cost > cost_of(op::exp)) return 0;
     }
-    return cost <= 16 && piles <= 2 ? 3 : piles <= 4 ? 1 : 0;
+    return cost <= 10 && piles <= 2 ? 3 : piles <= 4 ? 1 : 0;
+  }
+
+  constexpr int cost_in_each_turn(id n, level_mask loop, id_map& seen) const {
+    const node& own = g[n];
+    if (!own.data || (own.varies & loop) == 0 || !seen.visit(n)) return 0;
+    int cost = works_lane_by_lane(g, own) ? cost_of(op::exp) : cost_of(own.kind);
+    for (const id operand : {own.a, own.b, own.c}) cost += cost_in_each_turn(operand, loop, seen);
+    return cost;
   }
 
   constexpr id joined_parts(const pile& own, id combine, int first, int count) {
@@ -12129,9 +12134,9 @@ class planner {
   }
 
   constexpr void plan_kernel(id map) {
-    const int first_input = plan_inner_kernels(map);
+    const int first_inner = p.made.kernels.size(), first_input = plan_inner_kernels(map);
     const list<id> band = band_of(g, map);
-    const work_estimate work(g, map);
+    work_estimate work(g, map);
     p.made.kernels.push({.statement = map,
                          .first_input = first_input,
                          .axes = band.size(),
@@ -12141,6 +12146,8 @@ class planner {
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
+    if (first_inner < current_position())
+      inputs.push(work.iterations_of(band_of(g, p.made.kernels[current_position() - 1].statement)));
     for (int axis = band.size() - 1; axis >= 0; --axis)
       if (g.at(band[axis]).vector) current().vector_axis = axis;
 
@@ -12535,7 +12542,7 @@ SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, 
   // clang-format on
 }
 
-template <std::invocable<const node&> Leaf>
+template <callable<const node&> Leaf>
 SDFGXX_COMPACT constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
   const node& n = nodes[formula];
   if (n.kind <= op::constant) return {n.immediate, n.immediate};
@@ -13080,7 +13087,7 @@ class partition {
   bool is_dealt_on_demand() const { return kernel_.has_tasks && kernel_.reductions == 0; }
 
   // Uneven work is dealt back and forth, which evens out a triangle.
-  template <std::invocable<const box&> Run>
+  template <callable<const box&> Run>
   void for_each_share(int worker, const Run& run) {
     if (is_dealt_on_demand()) {
       for (int64_t task = worker; task < tasks_; task = workers_ + __atomic_fetch_add(&taken_, 1, __ATOMIC_RELAXED))
@@ -13148,8 +13155,6 @@ class team {
     for (int axis = 0; axis < own.axes; ++axis)
       if (pieces_along(own, whole, axis) == 1) axes &= ~(1U << axis);
     limit_ = lesser(limit_, capacity_of(own, whole, axes));
-    const bool leaves_threads_idle = 2 * limit_ <= threads && work >= 2 * limit_ * limit_ * least_work_per_worker;
-    if (own.launches && leaves_threads_idle && !is_forced()) limit_ = 1;
     for (const reduction& shared : reductions()) protect(shared);
     workers = limit_ < 1 ? 1 : static_cast<int>(limit_);
     for (const reduction& shared : reductions())
@@ -13319,7 +13324,7 @@ inline int available_threads() {
 
 // Calls `work` once for each worker, however many threads turn up. Throws what the first worker to fail by number
 // threw.
-template <std::invocable<int> Work>
+template <callable<int> Work>
 SDFGXX_COMPACT void for_each_worker(int workers, const Work& work) {
 #ifdef _OPENMP
   std::exception_ptr failure;
@@ -13392,6 +13397,12 @@ class kernel_launch {
     return true;
   }
 
+  bool inner_kernels_do_better(double work, int workers, int threads) const {
+    if (!kernel_.launches || kernel_.reductions != 0 || kernel_.schedule == schedule::multicore) return false;
+    const auto iterations = from_.arrays[kernel_.first_input + 1 + kernel_.axes].get_number<double>();
+    return lesser(lesser(threads, iterations), work / workers / least_work_per_worker) >= 2 * workers;
+  }
+
   void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
 
   SDFGXX_COMPACT void run_share(array_state* arrays, block* blocks, const box& share) const {
@@ -13409,7 +13420,7 @@ class kernel_launch {
   SDFGXX_COMPACT void run_shared(double work) {
     const int threads = call_.plan.reproducible && kernel_.reductions > 0 ? reproducible_threads : available_threads();
     const team crew(call_, kernel_, whole_, work, threads);
-    if (crew.workers == 1) return run_alone();
+    if (crew.workers == 1 || inner_kernels_do_better(work, crew.workers, threads)) return run_alone();
     if (kernel_.only_generic_is_atomic && crew.uses_atomics()) routine_ = call_.routines[kernel_.generic];
     provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
     partition tasks(kernel_, whole_, crew.axes, crew.workers);
@@ -14931,8 +14942,9 @@ SDFGXX_INLINE band<T> band_in_place(const plain_matrix<T>& left, const plain_mat
   return b;
 }
 
-// Only a tile of one vector may be partial.
-template <int Vectors, product_lane T>
+// Only a tile of one vector may be partial. The processor does not foresee the steps of a right factor that is read in
+// place, so `FetchesRight` asks for them.
+template <int Vectors, bool FetchesRight, product_lane T>
 class tile {
  public:
   // Not inlined: a caller's loop would keep a constant in a register that the sums need.
@@ -14947,6 +14959,7 @@ class tile {
       SDFGXX_UNROLL_LONG
       for (int s = 0; s < steps_at_once; ++s, left_at += left_step, right_at += right_step) {
         t.add_step(b.left, left_at, right + right_at);
+        if constexpr (FetchesRight) fetch_step(right, right_at + steps_ahead * right_step);
       }
     }
     for (; k > 0; --k, left_at += left_step, right_at += right_step) t.add_step(b.left, left_at, right + right_at);
@@ -14955,7 +14968,12 @@ class tile {
 
  private:
   using V = lanes_of_cells<T>;
-  static constexpr int steps_at_once = 4;
+  static constexpr int steps_at_once = 4, steps_ahead = 8, line_cells = 64 / sizeof(T);
+
+  SDFGXX_INLINE static void fetch_step(const T* right, int64_t distance) {
+    SDFGXX_UNROLL
+    for (int cell = 0; cell < Vectors * lanes<T>; cell += line_cells) prefetch(right, distance + cell);
+  }
 
   SDFGXX_INLINE explicit tile(int64_t columns_left)
       : width_(Vectors == 1 ? smaller(columns_left, lanes<T>) : lanes<T>) {
@@ -15005,9 +15023,9 @@ SDFGXX_INLINE void multiply_band(const band<T>& b) {
   for (int64_t column = 0, strip = 0; column < b.columns; ++strip) {
     const T* const upcoming = ahead_of(b.left[strip % tile_rows], b.next_left);  // One row of the next band.
     const int vectors = strip_vectors((b.columns - column) / lanes<T>);
-    if (vectors == 3) tile<3, T>::multiply(b, column, upcoming);
-    if (vectors == 2) tile<2, T>::multiply(b, column, upcoming);
-    if (vectors == 1) tile<1, T>::multiply(b, column, upcoming);
+    if (vectors == 3) (b.is_packed ? tile<3, false, T>::multiply : tile<3, true, T>::multiply)(b, column, upcoming);
+    if (vectors == 2) tile<2, true, T>::multiply(b, column, upcoming);
+    if (vectors == 1) tile<1, false, T>::multiply(b, column, upcoming);
     column += vectors * lanes<T>;
   }
 }
@@ -15254,7 +15272,7 @@ class blocked_product {
     const int64_t block_columns = even_part(columns, fitting_columns / widest_strip * widest_strip, widest_strip);
     packs_left_ = !stays_in_cache(left_.depth, block_depth);
     band_.is_packed = !right_.outer.is_contiguous() || !(stays_in_cache(right_.depth, block_depth) ||
-                                                         (rows <= 256 && is_compact(right_.depth, block_depth)));
+                                                         (rows <= 128 && is_compact(right_.depth, block_depth)));
     const int64_t block_rows = packs_left_ ? even_part(rows, most_block_lines, tile_rows) : rows;
     const int64_t panel_cells = band_.is_packed ? round_up(block_columns, lanes<lane>) * block_depth : 0;
     const int64_t band_cells = packs_left_ ? round_up(block_rows, tile_rows) * block_depth : 0;
@@ -16115,13 +16133,21 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 template <scalar Type, int LaneBytes>
 using cells_for = lanes_for<Type == scalar::boolean ? scalar::u8 : Type, LaneBytes>;
 
+// In integers, since the cell may be outside its array.
+template <element_type T>
+SDFGXX_INLINE const T* possible_cell(const T* cells, int64_t offset) {
+  const auto address = reinterpret_cast<std::uintptr_t>(cells) + static_cast<std::uintptr_t>(offset) * sizeof(T);
+  return reinterpret_cast<const T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
 // In these two, `mask` is one mask or none. `Step` is 0 where only `step` knows it.
 template <simd::vector V, int64_t Step, std::copyable Offset, simd::masks<V>... Mask>
 SDFGXX_INLINE V load_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, Mask... mask) {
   const auto* const cells = static_cast<const simd::lane_t<V>*>(base);
   // clang-format off
   if constexpr (simd::vector<Offset>) return simd::gather<V>(cells, offset, mask...);
-  else if constexpr (Step == 1) return simd::load<V>(cells + offset, mask...);
+  else if constexpr (Step == 1 && sizeof...(Mask) == 0) return simd::load<V>(cells + offset);
+  else if constexpr (Step == 1) return simd::load<V>(possible_cell(cells, offset), mask...);
   else if constexpr (Step == 0) return simd::load_strided<V>(cells + offset, step, mask...);
   else return simd::reverse(simd::load<V>(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(mask)...));
   // clang-format on
@@ -16161,13 +16187,12 @@ SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
   if constexpr (i.kind == code::end_streams) {
     simd::stream_fence();
   } else {
-    // In integers, since the cell may be outside its array.
-    const auto cell = reinterpret_cast<std::uintptr_t>(at<i.a>(f)) +
-                      static_cast<std::uintptr_t>(at<i.b>(f)) * sizeof(cpp_type<i.type>);
+    const auto* const cell = possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f));
     if constexpr (i.kind == code::prefetch) {
-      __builtin_prefetch(reinterpret_cast<const void*>(cell));
+      __builtin_prefetch(cell);
     } else {
-      at<i.to>(f) = at<i.c>(f) && cell % sizeof(cells_for<i.type, Frame::lane_bytes>) == 0;
+      constexpr std::uintptr_t alignment = sizeof(cells_for<i.type, Frame::lane_bytes>);
+      at<i.to>(f) = at<i.c>(f) && reinterpret_cast<std::uintptr_t>(cell) % alignment == 0;
       at<i.d>(f) = at<i.d>(f) || at<i.to>(f);
     }
   }
@@ -16335,7 +16360,7 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
   } else if constexpr (i.kind == code::vector_loop) {
     run_vector_loop<Position>(f);
   } else if constexpr (i.kind == code::when_any) {
-    if (simd::any(at<i.a>(f))) execute_block<i.first, i.count, Tail>(f);
+    if (i.immediate != 0 || simd::any(at<i.a>(f))) execute_block<i.first, i.count, Tail>(f);
   } else {
     cross_lanes<Position, Tail>(f);
   }

@@ -18,15 +18,15 @@ constexpr void product(sx::graph& g) {
   g.map(K, M, N, [&](sx::index k, sx::index i, sx::index j) { c(i, j) -= a(i, k) * b(k, j); });
 }
 
-// The map has fewer iterations than there are threads, and a reduction of its own.
+// The map has fewer iterations than there are threads.
 constexpr void products_in_a_map(sx::graph& g) {
   const sx::index B = g.symbol("B"), N = g.symbol("N");
   const auto a = g.input<float>("a", B, N, N);
-  const auto rows = g.inout<float>("rows", N);
+  const auto rows = g.output<float>("rows", B, N);
   g.map(B, [&](sx::index item) {
     const auto square = g.transient<float>("square", N, N);
     square = sx::matmul(sx::abs(a[item]), a[item]);
-    rows += sx::amax<1>(square);
+    rows[item] = sx::amax<1>(square);
   });
 }
 
@@ -116,14 +116,14 @@ TEST_CASE("products inside a map agree whichever of the two has the threads") {
   for (const auto [threads, batch] : {std::array{8, 1}, {8, 2}, {2, 3}, {4, 1}}) {
     const thread_count limit(threads);
     const floats a = scrambled_floats(long{batch} * n * n);
-    floats rows(n), expected(n);
+    floats rows(batch * n), expected(batch * n);
     for (int row = 0; row < batch * n; ++row) {
       floats sums(n);
       for (int k = 0; k < n; ++k)
         for (int j = 0; j < n; ++j) sums[j] += std::abs(a[row * n + k]) * a[(row / n * n + k) * n + j];
-      expected[row % n] += *std::max_element(sums.begin(), sums.end());
+      expected[row] = *std::max_element(sums.begin(), sums.end());
     }
-    run(sx::view(a.data(), batch, n, n), sx::view(rows.data(), n));
+    run(sx::view(a.data(), batch, n, n), sx::view(rows.data(), batch, n));
     CHECK(rows == expected);
   }
 }
@@ -146,8 +146,15 @@ TEST_CASE("attention in a sliding window") {
     CHECK(problem.errors_in(problem.solved_by(run)) == 0);
   }
 
+  SUBCASE("holds a small part of the scores, also on many threads") {
+    const thread_count limit(32);
+    attention_problem{1500, 1500, 1500}.solved_by(run);
+    CHECK(run.workspace_bytes() < sizeof(float) * 1500 * 1500 / 8);
+  }
+
   SUBCASE("needs no more memory for a longer sequence") {
-    attention_problem{1000, 1000, 1000}.solved_by(run);
+    const thread_count limit(2);
+    attention_problem{1500, 1500, 1000}.solved_by(run);
     const std::size_t bytes = run.workspace_bytes();
     attention_problem{4000, 4000, 1000}.solved_by(run);
     CHECK(run.workspace_bytes() == bytes);

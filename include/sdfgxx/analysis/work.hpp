@@ -14,6 +14,13 @@ class work_estimate {
     formula = of_loop(map, false);
   }
 
+  // How many iterations a band inside the map typically has.
+  constexpr id iterations_of(const list<id>& band) {
+    id total = number(1);
+    for (const id range : band) total = times(total, trips_in(range));
+    return total;
+  }
+
  private:
   static constexpr double unknown_trips = 16, vector_speed_up = 4, product_speed_up = 32;
 
@@ -26,14 +33,19 @@ class work_estimate {
   constexpr id times(id a, id b) { return make(g, op::multiply, scalar::f64, a, b); }
   constexpr id plus(id a, id b) { return b == 0 ? a : make(g, op::add, scalar::f64, a, b); }
 
+  constexpr id trips_in(id loop) {
+    const statement own = g.at(loop);
+    const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
+    is_uneven = is_uneven || count != g.count_of(own.value);
+    return count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips);
+  }
+
   constexpr id of_loop(id loop, bool in_vector) {
     const statement own = g.at(loop);
     tally body;
     count(own.body, in_vector || own.vector, body);
     const id turn = plus(number(body.operations / (in_vector || own.vector ? vector_speed_up : 1)), body.loops);
-    const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
-    is_uneven = is_uneven || count != g.count_of(own.value);
-    const id total = times(count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips), turn);
+    const id total = times(trips_in(loop), turn);
     return own.heads == purpose::product ? times(total, number(1 / product_speed_up)) : total;
   }
 

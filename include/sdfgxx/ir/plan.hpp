@@ -134,7 +134,8 @@ struct kernel {
   sdfgxx::schedule schedule = schedule::automatic;
 };
 
-// The entries after the containers'. A kernel's inputs are its work, the extents of its box, then the values it uses.
+// The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
+// the last kernel that it launches if there is one, and then the values that it uses.
 inline constexpr int merged_cell_entry = 0, partial_cell_entry = 1, first_input_entry = 2;
 
 struct plan_roots {

@@ -68,9 +68,9 @@ class planner {
   }
 
   constexpr void plan_kernel(id map) {
-    const int first_input = plan_inner_kernels(map);
+    const int first_inner = p.made.kernels.size(), first_input = plan_inner_kernels(map);
     const list<id> band = band_of(g, map);
-    const work_estimate work(g, map);
+    work_estimate work(g, map);
     p.made.kernels.push({.statement = map,
                          .first_input = first_input,
                          .axes = band.size(),
@@ -80,6 +80,8 @@ class planner {
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
+    if (first_inner < current_position())
+      inputs.push(work.iterations_of(band_of(g, p.made.kernels[current_position() - 1].statement)));
     for (int axis = band.size() - 1; axis >= 0; --axis)
       if (g.at(band[axis]).vector) current().vector_axis = axis;
 

@@ -15,7 +15,8 @@ class attention_tiler {
       : g(graph), found_(found), nest_(graph, found), softmax_(graph, found, nest_) {}
 
   constexpr void tile() {
-    nest_.cut(nest_.rows, nest_.limited(queries_at_once));
+    skips_keys_ = !g.is_constant(are_hidden(nest_.depth[0]), 0);
+    nest_.cut(nest_.rows, count_queries());
     nest_.cut(nest_.columns, nest_.limited(most_columns));
     nest_.build([&](builder& code) { compute(code); },
                 [&](builder& code, const list<id>& index) { return take(code, index); });
@@ -25,6 +26,15 @@ class attention_tiler {
  private:
   // The scores of a block stay in the second cache. Sizes are multiples of the register tiles.
   static constexpr int64_t queries_at_once = 96, keys_at_once = 384, keys_per_step = 48, most_columns = 768;
+  static constexpr int64_t matrix_per_block = 16;  // The scores are at least this many times what all threads hold.
+
+  // Twice the queries pack the keys half as often, but follow a mask less closely and make fewer tasks.
+  constexpr id count_queries() {
+    if (g.tile_limit != 0 || skips_keys_) return nest_.limited(queries_at_once);
+    const id queries = quotient_of(g, nest_.iterations(), at_least(g, nest_.cells_of(nest_.columns), 1));
+    const id are_plenty = is_at_most(g, scaled(g, thread_count(g), 16 * queries_at_once), queries);
+    return make(g, op::select, scalar::i64, are_plenty, g.integer(2 * queries_at_once), g.integer(queries_at_once));
+  }
 
   constexpr void compute(builder& code) {
     const task_axis keys = nest_.depth[0];
@@ -40,16 +50,25 @@ class attention_tiler {
     softmax_.finish(code);
   }
 
-  // Threads share the keys only where the queries leave most of them idle.
+  // Threads share the keys only where that keeps twice as many busy as sharing the queries.
   constexpr id count_splits(id keys) {
     const id threads = thread_count(g), one = g.integer(1);
     const id most = lesser_of(g, threads, at_least(g, quotient_of(g, keys, nest_.limited(keys_at_once)), 1));
-    const id are_idle = is_at_most(g, scaled(g, nest_.tasks(), 2), threads);
-    return tile_size(g, make(g, op::select, scalar::i64, are_idle, most, one));
+    const id is_better = is_at_most(g, scaled(g, nest_.tasks(), 2), most);
+    return tile_size(g, make(g, op::select, scalar::i64, is_better, most, one));
+  }
+
+  // Many threads on a small problem take shorter blocks, or together they would hold much of the matrix after all.
+  constexpr id size_of_block() {
+    if (g.tile_limit != 0) return g.integer(g.tile_limit);
+    const id tasks_each = at_least(g, quotient_of(g, nest_.tasks(), thread_count(g)), 1);
+    const id steps = quotient_of(g, product_of(g, tile_size(g, tasks_each), nest_.depth[0].count),
+                                 g.integer(matrix_per_block * keys_per_step));
+    return tile_size(g, lesser_of(g, scaled(g, at_least(g, steps, 2), keys_per_step), g.integer(keys_at_once)));
   }
 
   constexpr void run_split(builder& code, id split, const task_axis& keys) {
-    const id size = nest_.limited(keys_at_once);
+    const id size = size_of_block();
     const task_axis widest{.count = lesser_of(g, nest_.depth[0].count, size)};
     const task_axes shape = nest_.rows + task_axes(&widest, 1);
     const scalar type = g[found_.score].type;
@@ -106,7 +125,6 @@ class attention_tiler {
 
   // Trims the hidden keys off both ends of a block.
   constexpr task_axis visible_part(builder& code, task_axis block) {
-    skips_keys_ = !g.is_constant(are_hidden(block), 0);
     if (!skips_keys_) return block;
     const id size = g.integer(g.tile_limit != 0 ? 1 : keys_per_step);
     const id begin = code.variable(sum_of(g, block.origin, block.count)), end = code.variable(block.origin);

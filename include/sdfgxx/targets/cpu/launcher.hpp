@@ -51,6 +51,12 @@ class kernel_launch {
     return true;
   }
 
+  bool inner_kernels_do_better(double work, int workers, int threads) const {
+    if (!kernel_.launches || kernel_.reductions != 0 || kernel_.schedule == schedule::multicore) return false;
+    const auto iterations = from_.arrays[kernel_.first_input + 1 + kernel_.axes].get_number<double>();
+    return lesser(lesser(threads, iterations), work / workers / least_work_per_worker) >= 2 * workers;
+  }
+
   void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
 
   SDFGXX_COMPACT void run_share(array_state* arrays, block* blocks, const box& share) const {
@@ -68,7 +74,7 @@ class kernel_launch {
   SDFGXX_COMPACT void run_shared(double work) {
     const int threads = call_.plan.reproducible && kernel_.reductions > 0 ? reproducible_threads : available_threads();
     const team crew(call_, kernel_, whole_, work, threads);
-    if (crew.workers == 1) return run_alone();
+    if (crew.workers == 1 || inner_kernels_do_better(work, crew.workers, threads)) return run_alone();
     if (kernel_.only_generic_is_atomic && crew.uses_atomics()) routine_ = call_.routines[kernel_.generic];
     provide_workers(memory_, call_.plan, crew.workers, kernel_.reductions);
     partition tasks(kernel_, whole_, crew.axes, crew.workers);

@@ -32,8 +32,6 @@ class team {
     for (int axis = 0; axis < own.axes; ++axis)
       if (pieces_along(own, whole, axis) == 1) axes &= ~(1U << axis);
     limit_ = lesser(limit_, capacity_of(own, whole, axes));
-    const bool leaves_threads_idle = 2 * limit_ <= threads && work >= 2 * limit_ * limit_ * least_work_per_worker;
-    if (own.launches && leaves_threads_idle && !is_forced()) limit_ = 1;
     for (const reduction& shared : reductions()) protect(shared);
     workers = limit_ < 1 ? 1 : static_cast<int>(limit_);
     for (const reduction& shared : reductions())

@@ -29,7 +29,7 @@ class blocked_product {
     const int64_t block_columns = even_part(columns, fitting_columns / widest_strip * widest_strip, widest_strip);
     packs_left_ = !stays_in_cache(left_.depth, block_depth);
     band_.is_packed = !right_.outer.is_contiguous() || !(stays_in_cache(right_.depth, block_depth) ||
-                                                         (rows <= 256 && is_compact(right_.depth, block_depth)));
+                                                         (rows <= 128 && is_compact(right_.depth, block_depth)));
     const int64_t block_rows = packs_left_ ? even_part(rows, most_block_lines, tile_rows) : rows;
     const int64_t panel_cells = band_.is_packed ? round_up(block_columns, lanes<lane>) * block_depth : 0;
     const int64_t band_cells = packs_left_ ? round_up(block_rows, tile_rows) * block_depth : 0;
