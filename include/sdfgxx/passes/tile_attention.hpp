@@ -32,7 +32,7 @@ class attention_tiler {
   constexpr id count_queries() {
     if (g.tile_limit != 0 || skips_keys_) return nest_.limited(queries_at_once);
     const id queries = quotient_of(g, nest_.iterations(), at_least(g, nest_.cells_of(nest_.columns), 1));
-    const id are_plenty = is_at_most(g, scaled(g, thread_count(g), 16 * queries_at_once), queries);
+    const id are_plenty = is_at_most(g, scaled(g, thread_count(g), 8 * queries_at_once), queries);
     return make(g, op::select, scalar::i64, are_plenty, g.integer(2 * queries_at_once), g.integer(queries_at_once));
   }
 
