@@ -22,6 +22,14 @@ foreach(folder IN LISTS folders)
 endforeach()
 # These trace and interpret tiny programs at run time, so optimising them only triples the time to build.
 set_source_files_properties(language/array_cases_test.cpp language/staleness_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Each file compiles every pass, and runs it on a few small graphs.
+if(TARGET unit.passes)
+  target_compile_options(unit.passes PRIVATE -O0)
+endif()
+# The two compilers launch different random programs.
+if(TARGET unit.random AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_compile_definitions(unit.random PRIVATE FIRST_SEED=12)
+endif()
 if(TARGET unit.blas)
   target_link_libraries(unit.blas PRIVATE sdfgxx::blas)
 endif()

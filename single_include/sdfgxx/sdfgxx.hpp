@@ -5857,6 +5857,8 @@ constexpr void contract_transients(sdfg& g) { transient_contractor(g).contract_i
 // What a value is, as one formula of the cells that it comes from, however the program spread it over statements.
 // A cell is an op::recalled: `a` is its index, `b` the iteration of the loops still open, and `immediate` its version.
 
+#include <bit>
+
 // ---- sdfgxx/analysis/provenance.hpp
 // Which write each read sees. Every write, and every end of a loop or a branch around one, makes a new version of its
 // container.

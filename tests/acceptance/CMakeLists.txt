@@ -23,3 +23,8 @@ foreach(target cpu interpreter)
     endif()
   endforeach()
 endforeach()
+
+# It interprets millions of scores.
+if(TARGET acceptance.interpreter.attention.long_sequence)
+  target_compile_options(acceptance.interpreter.attention.long_sequence PRIVATE -O1)
+endif()

@@ -2,6 +2,8 @@
 // A cell is an op::recalled: `a` is its index, `b` the iteration of the loops still open, and `immediate` its version.
 #pragma once
 
+#include <bit>
+
 #include "sdfgxx/analysis/provenance.hpp"
 #include "sdfgxx/ir/builder.hpp"
 
