@@ -20,7 +20,7 @@ constexpr void scale_and_soften(sx::graph& g) {
   g.map(N, [&](sx::index i) { y(i) = sx::tasklet(soften{}, scaled(i)); });
 }
 
-using program = sx::detail::planned_program<&scale_and_soften, sx::options{}>;
+using program = sx::detail::planned_program<sx::detail::final_stage<&scale_and_soften, sx::cpu, sx::options{}>, false>;
 static_assert(program::code.kernels.size == 1);
 constexpr int routine = program::code.kernels[0].generic;
 
