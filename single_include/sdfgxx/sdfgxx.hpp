@@ -5853,6 +5853,9 @@ constexpr void contract_transients(sdfg& g) { transient_contractor(g).contract_i
 // ---- sdfgxx/analysis/contraction.hpp
 // Finds sums of products, however they were spelled, and which of the loops around them are rows, columns and depth.
 
+#include <bit>
+#include <utility>
+
 // ---- sdfgxx/analysis/recall.hpp
 // What a value is, as one formula of the cells that it comes from, however the program spread it over statements.
 // A cell is an op::recalled: `a` is its index, `b` the iteration of the loops still open, and `immediate` its version.
@@ -6963,6 +6966,8 @@ constexpr void keep_rows(sdfg& g) { g.body = keep_rows_in(g, g.body, false); }
 // ---- sdfgxx/passes/offer_to_library.hpp
 // Offers a whole product to a vendor's library, where nothing was fused to it. The library may decline at the call,
 // because of sizes or strides, so the tasks stand by.
+
+#include <utility>
 
 // ---- sdfgxx/passes/tile_product.hpp
 // Writes the product of one tile: a nest that reads both factors at even strides, as the kernels for products need.
@@ -9113,8 +9118,12 @@ class visibility {
 // ---- sdfgxx/passes/choose_attention.hpp
 // Decides which sums are tiled as attention, and how many of the loops around each its tasks take in.
 
+#include <utility>
+
 // ---- sdfgxx/analysis/attention.hpp
 // Finds attention: a sum over keys of weight * value, whose weights are exp(score - the largest score), perhaps scaled.
+
+#include <bit>
 
 // ---- sdfgxx/analysis/scores.hpp
 // Takes the formula of a score apart into matrix products, and element-wise work that can be done on a tile of them.

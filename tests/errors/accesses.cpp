@@ -34,7 +34,8 @@ constexpr void touch_cells(sx::graph& g) {
 #elif FAULT == 7
   g.map(N, [&](sx::index) { r.bind(total); });  // error 7: a reference from outside a map is bound in it
 #elif FAULT == 8
-  g.loop(N, [&](sx::index) { r.bind(g.transient<sx::half>("t")); });  // error 8: this view or expression cannot be bound
+  g.loop(N,
+         [&](sx::index) { r.bind(g.transient<sx::half>("t")); });  // error 8: this view or expression cannot be bound
 #else
   g.loop(N, [&](sx::index) { r.bind(total); });
   r() += g.sum(N, [&](sx::index i) { return x(i); });

@@ -1,6 +1,8 @@
 // Finds attention: a sum over keys of weight * value, whose weights are exp(score - the largest score), perhaps scaled.
 #pragma once
 
+#include <bit>
+
 #include "sdfgxx/analysis/scores.hpp"
 
 namespace sdfgxx::detail {

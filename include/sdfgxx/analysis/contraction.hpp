@@ -1,6 +1,9 @@
 // Finds sums of products, however they were spelled, and which of the loops around them are rows, columns and depth.
 #pragma once
 
+#include <bit>
+#include <utility>
+
 #include "sdfgxx/analysis/cost.hpp"
 #include "sdfgxx/analysis/dependence.hpp"
 #include "sdfgxx/analysis/recall.hpp"

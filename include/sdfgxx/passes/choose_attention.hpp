@@ -1,6 +1,8 @@
 // Decides which sums are tiled as attention, and how many of the loops around each its tasks take in.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/analysis/attention.hpp"
 #include "sdfgxx/analysis/slice.hpp"
 #include "sdfgxx/passes/task_nest.hpp"

@@ -2,6 +2,8 @@
 // because of sizes or strides, so the tasks stand by.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/passes/tile_product.hpp"
 
 namespace sdfgxx::detail {
