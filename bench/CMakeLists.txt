@@ -10,7 +10,7 @@ target_link_libraries(kernels PRIVATE sdfgxx::sdfgxx OpenMP::OpenMP_CXX benchmar
 # It does not link sdfgxx::blas, so that the built-in kernel is what it times.
 find_library(SDFGXX_OPENBLAS openblas)
 if(SDFGXX_OPENBLAS AND SDFGXX_CBLAS_INCLUDE_DIR)
-  add_executable(against_openblas main.cpp openblas/products.cpp)
+  add_executable(against_openblas main.cpp floor.cpp openblas/products.cpp)
   target_compile_options(against_openblas PRIVATE ${sdfgxx_tuning})
   target_include_directories(against_openblas PRIVATE .)
   target_include_directories(against_openblas SYSTEM PRIVATE ${SDFGXX_CBLAS_INCLUDE_DIR})

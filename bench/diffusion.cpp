@@ -1,4 +1,4 @@
 #include "comparison.hpp"
 #include "diffusion_problem.hpp"
 
-static const bool registered = compare<diffusion_problem>("diffusion", 1.8);
+static const bool registered = compare<diffusion_problem>("diffusion", {.must = 1.8});

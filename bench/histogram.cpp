@@ -21,6 +21,9 @@ constexpr void histogram(sx::graph& g) {
 
 class histogram_problem {
  public:
+  static constexpr std::int64_t N = 64 << 20;
+  static constexpr double bytes = N * sizeof(int), operations = 0;
+
   histogram_problem() {
     std::mt19937 engine;
     std::generate_n(bin_.data(), N, [&] { return static_cast<int>(engine() % bins); });
@@ -44,7 +47,6 @@ class histogram_problem {
   bool results_agree() const { return counts_ == plain_counts_; }
 
  private:
-  static constexpr std::int64_t N = 64 << 20;
   static constexpr std::size_t bins = 256;
 
   sx::buffer<int, 1> bin_{N};
@@ -52,6 +54,6 @@ class histogram_problem {
   sx::executable<histogram, sx::cpu, sx::options{}> run_ = sx::compile<histogram>();
 };
 
-const bool registered = compare<histogram_problem>("histogram", 1);
+const bool registered = compare<histogram_problem>("histogram", {.must = 1});
 
 }  // namespace

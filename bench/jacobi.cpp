@@ -69,6 +69,6 @@ class jacobi_problem {
   sx::executable<jacobi, sx::cpu, sx::options{}> run_ = sx::compile<jacobi>();
 };
 
-const bool registered = compare<jacobi_problem>("jacobi", 1);
+const bool registered = compare<jacobi_problem>("jacobi", {.must = 2, .aim = 3.5});
 
 }  // namespace

@@ -1,20 +1,23 @@
-// Runs the benchmarks in random turns, then prints their medians beside the targets. A wrong result fails the run; a
-// missed target is only marked, since timings vary with the machine.
+// Runs the benchmarks in random turns, then prints their medians beside the floors and the targets. A wrong result
+// fails the run; a missed target is only marked, since timings vary with the machine.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "comparison.hpp"
+#include "floor.hpp"
+#include "stopwatch.hpp"
 
 namespace {
 
 class target_table : public benchmark::ConsoleReporter {
  public:
-  target_table() : ConsoleReporter(OO_None) {}
+  target_table() : ConsoleReporter(OO_None) { machine_.measure(); }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
@@ -30,15 +33,10 @@ class target_table : public benchmark::ConsoleReporter {
   }
 
   void Finalize() override {
-    std::printf("\n%-20s %10s %10s %9s %7s\n", "median", "peer ms", "sdfgxx ms", "speed-up", "target");
-    for (const auto& [name, target] : comparisons) {
-      if (!timed(name + "/peer") || !timed(name + "/sdfgxx")) continue;
-      const double peer = median(name + "/peer"), ours = median(name + "/sdfgxx");
-      std::printf("%-20s %10.1f %10.1f %8.2fx %6.1fx  %s\n", name.c_str(), peer, ours, peer / ours, target,
-                  verdict(peer / ours >= target));
-    }
+    machine_.measure();
+    print_comparisons();
     if (timed("small_call")) {
-      const double nanoseconds = median("small_call");
+      const double nanoseconds = time_of("small_call");
       std::printf("A call on 16 cells takes %.0f ns and allocates nothing; the target is 1000 ns: %s\n", nanoseconds,
                   verdict(nanoseconds < 1000));
     }
@@ -52,12 +50,42 @@ class target_table : public benchmark::ConsoleReporter {
 
   bool timed(const std::string& name) const { return times_.contains(name) && !errors_.contains(name); }
 
-  double median(const std::string& name) const {
-    std::vector<double> times = times_.at(name);
-    std::sort(times.begin(), times.end());
-    return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+  double time_of(const std::string& name) const { return median(times_.at(name)); }
+
+  void print_comparisons() const {
+    std::vector<comparison> rows = comparisons;
+    std::erase_if(rows, [&](const comparison& row) { return !timed(row.ours()) || !timed(row.theirs()); });
+    std::ranges::sort(rows, {}, [&](const comparison& row) { return std::pair(row.kernel, -time_of(row.theirs())); });
+
+    std::printf("\nThe floors are at %.1f GB/s and %.1f GFLOP/s on doubles, the best measured in this run.\n",
+                machine_.bytes_per_second / 1e9, machine_.operations_per_second / 1e9);
+    std::printf("%-26s %-8s %8s %9s %8s %8s %8s %5s %6s %5s\n", "median", "peer", "peer ms", "sdfgxx ms", "floor ms",
+                "of floor", "speed-up", "must", "", "aim");
+    for (const comparison& row : rows) print_row(row);
+    for (std::size_t row = 1; row < rows.size(); ++row) {
+      const comparison &slower = rows[row - 1], &faster = rows[row];
+      if (faster.kernel != slower.kernel) continue;
+      std::printf("On %s, %s is %.2fx as fast as %s.\n", faster.kernel.c_str(), faster.target.peer,
+                  time_of(slower.theirs()) / time_of(faster.theirs()), slower.target.peer);
+    }
   }
 
+  void print_row(const comparison& row) const {
+    const auto& [peer, must, aim] = row.target;
+    const double theirs = time_of(row.theirs()), ours = time_of(row.ours()), speed_up = theirs / ours;
+    std::printf("%-26s %-8s %8.1f %9.1f", row.kernel.c_str(), peer, theirs, ours);
+    if (row.work) {
+      const double floor = 1000 * machine_.floor_in_seconds(*row.work);
+      std::printf(" %8.1f %7.0f%%", floor, 100 * floor / ours);
+    } else {
+      std::printf(" %8s %8s", "-", "-");
+    }
+    std::printf(" %7.2fx %4.1fx %-6s", speed_up, must, verdict(speed_up >= must));
+    if (aim) std::printf(" %4.1fx %s", *aim, speed_up >= *aim ? "met" : "not met");
+    std::puts("");
+  }
+
+  machine_limits machine_;  // Measured before the benchmarks and after them.
   std::map<std::string, std::vector<double>> times_;
   std::map<std::string, std::string> errors_;
 };

@@ -30,6 +30,9 @@ constexpr void five_maps_and_sum(sx::graph& g) {
 
 class pointwise_problem {
  public:
+  static constexpr std::int64_t N = 64 << 20;
+  static constexpr double bytes = 2.0 * N * sizeof(float), operations = 6.0 * N / 2;
+
   // Small whole numbers make terms that cancel on average, so the sum is exact in any order.
   pointwise_problem() {
     std::mt19937 engine;
@@ -63,13 +66,11 @@ class pointwise_problem {
   bool results_agree() const { return total_ == plain_total_; }
 
  private:
-  static constexpr std::int64_t N = 64 << 20;
-
   sx::buffer<float, 1> x_{N}, y_{N}, sum_{N}, difference_{N}, product_{N}, scaled_{N}, term_{N};
   float total_ = -1, plain_total_ = 1;
   sx::executable<five_maps_and_sum, sx::cpu, sx::options{}> run_ = sx::compile<five_maps_and_sum>();
 };
 
-const bool registered = compare<pointwise_problem>("five_maps_and_sum", 6);
+const bool registered = compare<pointwise_problem>("five_maps_and_sum", {.must = 6});
 
 }  // namespace

@@ -77,6 +77,9 @@ struct matrices {
 template <std::floating_point T, int Size>
 class product_problem {
  public:
+  static constexpr double bytes = 3.0 * Size * Size * sizeof(T);
+  static constexpr double operations = 2.0 * Size * Size * Size * sizeof(T) / sizeof(double);
+
   void run_sdfgxx() { run_(m_.a, m_.b, m_.c); }
   void run_openblas() { m_.multiply_with_openblas(); }
   bool results_agree() const { return m_.results_agree(); }
@@ -115,7 +118,7 @@ bool has_fitting_kernels([[maybe_unused]] const std::string& core) {
 
 template <class Problem>
 void compare_with_openblas(const std::string& name, double target_speed_up) {
-  compare<Problem, &Problem::run_openblas>(name, target_speed_up);
+  compare<Problem, &Problem::run_openblas>(name, {.peer = "OpenBLAS", .must = target_speed_up});
 }
 
 const bool registered = [] {
