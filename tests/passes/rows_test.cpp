@@ -127,3 +127,41 @@ TEST_CASE("a result that the kernel reads again is not streamed") {
       inspect([](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { v.a(i) *= v.b(i); }); });
   CHECK(found.count(code::plan_stream) == 0);
 }
+
+TEST_CASE("a result that is read later is streamed only beyond the caches, in tiles too") {
+  const auto streams = [](int rows, int steps, bool is_tiled) {
+    return inspection([=](sx::graph& g) {
+             const auto x = g.input<float>("x", rows, 1024), out = g.output<float>("out", rows, 1024);
+             const auto copy = [&] {
+               const auto map = g.map(rows, 1024, [&](sx::index i, sx::index j) { out(i, j) = x(i, j); });
+               if (is_tiled) map.tile(100, 300);
+             };
+             steps == 1 ? copy() : void(g.loop(steps, [&](sx::index) { copy(); }));
+           }).count(code::plan_stream) == 1;
+  };
+  for (const bool is_tiled : {false, true}) {
+    CHECK(!streams(1024, 1, is_tiled));
+    CHECK(streams(4096, 1, is_tiled));
+    CHECK(!streams(4096, 2, is_tiled));
+    CHECK(streams(16'384, 2, is_tiled));
+  }
+}
+
+TEST_CASE("a store is aligned unless that would move the terms of a floating sum to other lanes") {
+  const auto aligned_with_sum = [](auto zero) {
+    return inspection([=](sx::graph& g) {
+      const matrices m{g};
+      const auto sums = g.output<decltype(zero)>("sums", m.R);
+      g.map(m.R, [&](sx::index i) {
+        auto sum = g.local<decltype(zero)>(zero);
+        g.map(m.C, [&](sx::index j) {
+          m.out(i, j) = m.x(i, j);
+          sum += m.x(i, j);
+        });
+        sums(i) = sum;
+      });
+    });
+  };
+  CHECK(aligned_with_sum(0).count(code::align) == 1);
+  CHECK(aligned_with_sum(0.0f).count(code::align) == 0);
+}

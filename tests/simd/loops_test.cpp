@@ -104,14 +104,17 @@ TEST_CASE("an index converts and compares exactly, however large it is") {
   }
 }
 
-TEST_CASE("a streamed result is whole, though only some of its rows are aligned") {
-  constexpr int rows = 4100, columns = 1027;
-  const floats x = table_of(rows * columns, [](int i) { return static_cast<float>(scrambled(i)); });
-  floats out(x.size() + 1, 99), expected = table_of(rows * columns, [&](int i) { return x[i] - 11; });
-  expected.push_back(99);
-  sx::compile<centre_rows>()(sx::view<const float, 2>(x.data(), rows, columns),
-                             sx::view<float, 2>(out.data(), rows, columns));
-  CHECK(std::ranges::equal(out, expected));
+TEST_CASE("an aligned or streamed result is whole, wherever its rows start") {
+  auto run = sx::compile<centre_rows>();
+  for (const auto& shape : {std::pair{17, 1027}, {4100, 1027}, {32'768, 129}, {26'300, 160}}) {
+    const int rows = shape.first, columns = shape.second, cells = rows * columns, margin = 1 + rows % 7;
+    CAPTURE(rows);
+    const floats x = table_of(cells, [](int i) { return static_cast<float>(scrambled(i)); });
+    floats out(x.size() + 16, 99), expected = out;
+    for (int i = 0; i < cells; ++i) expected[margin + i] = x[i] - 11;
+    run(sx::view<const float, 2>(x.data(), rows, columns), sx::view<float, 2>(out.data() + margin, rows, columns));
+    CHECK(std::ranges::equal(out, expected));
+  }
 }
 
 TEST_CASE("the largest of huge scaled logits cancels exactly") {

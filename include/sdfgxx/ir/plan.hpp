@@ -43,6 +43,7 @@ enum class code : std::uint8_t {
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
+                  // Whole vectors start after c turns. If d is set they fill only whole cache lines of `type`.
   when_any,       // The body, if a lane of a is on. With `immediate` set it is quicker to run it anyway.
   each_lane,      // The body, with `to` the number of each lane of the mask in turn.
   last_lane,      // to = its number
@@ -52,7 +53,8 @@ enum class code : std::uint8_t {
   insert,         // lane b of to = a
   fold,           // to = all lanes of a, where the body combines b and c into d.
   prefetch,       // a[b], which need not exist.
-  plan_stream,    // to = c, if vectors from a[b] on are aligned. Then d is set too.
+  plan_stream,    // to = c, if a[b] is aligned to `immediate` bytes. Then d is set too.
+  align,          // to = how many of the d cells from a[b] on lie before a vector's boundary, or if c is set, a line's.
   end_streams,    // Other threads now see what was streamed.
   load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
   store_lanes,    // Those cells = c. If `immediate` is 1 and d is set, they are streamed past the caches.
@@ -85,6 +87,10 @@ struct product_shape {
 inline constexpr int streamed = 1;
 // As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
 inline constexpr int rounds_first = 1;
+
+inline constexpr int line_bytes = 64;
+// A shorter row of the narrowest vectors gains less from alignment than its partial first vector costs.
+inline constexpr int least_aligned_vectors = 64, least_aligned_row_bytes = 16 * least_aligned_vectors;
 
 struct instruction {
   code kind = code::constant;

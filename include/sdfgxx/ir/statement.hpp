@@ -69,6 +69,7 @@ enum class purpose : std::uint8_t {
   contraction,  // It holds a matrix product with `axis` outputs. Its band must stay whole until that is tiled.
   tasks,        // Each iteration is a tile: few, large, and for whichever thread is free.
   splits,       // Tasks that share one sum, when there are too few of the others.
+  time_tiles,   // Tasks that each run several steps of a time loop, on cells that stay in cache.
   product,      // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,      // A branch with a whole product on its first side. The other is for when a library declines that.
 };

@@ -9,7 +9,7 @@ namespace sdfgxx::detail {
 
 class planner {
  public:
-  constexpr planner(sdfg& graph, bool reproducible) : g(graph), p{graph} {
+  constexpr planner(sdfg& graph, bool reproducible) : g(graph), p{graph, count_accesses(graph, false)} {
     p.made.reproducible = reproducible;
     p.made.containers = g.containers.size();
     p.made.entries = p.made.containers + first_input_entry;

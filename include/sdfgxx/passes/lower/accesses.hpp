@@ -18,11 +18,12 @@ class access_lowering : public vector_lowering {
  protected:
   version version_ = version::generic;
   id stream_counter_ = 0;  // Of the streaming loop that is open.
-  id streamed_container_ =
-      0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  id streamed_container_ = 0;
   slot is_streaming_ = 0;
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
+  constexpr bool has_unit_stride(id c) const { return g.containers[c].kind != role::reference || is_outside(c); }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
   constexpr bool is_per_lane(id c) const { return is_vector(variables_[c]); }
 
@@ -106,8 +107,6 @@ class access_lowering : public vector_lowering {
   constexpr bool is_streamed(const statement& s) {
     return stream_counter_ != 0 && lane_pattern_of(g, s, stream_counter_).cells == reach::contiguous;
   }
-
-  constexpr bool has_unit_stride(id c) const { return g.containers[c].kind != role::reference || is_outside(c); }
 
   constexpr id stride_of(id c, int axis, id position) {
     const container own = g.containers[c];

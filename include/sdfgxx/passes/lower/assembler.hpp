@@ -11,6 +11,7 @@ namespace sdfgxx::detail {
 // What the routines of a program share while they are made.
 struct planning {
   sdfg& g;
+  list<int> reads{};  // By container.
   plan made{};
   id_map in_table{};        // The host's variables that kernels use.
   id_map kernel_of{};       // By statement, plus one.

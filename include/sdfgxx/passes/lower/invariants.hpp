@@ -2,13 +2,13 @@
 // may set errno, and a store may alias a read.
 #pragma once
 
-#include "sdfgxx/passes/lower/traffic.hpp"
+#include "sdfgxx/passes/lower/prefetches.hpp"
 
 namespace sdfgxx::detail {
 
-class invariant_lowering : public traffic_lowering {
+class invariant_lowering : public prefetch_lowering {
  public:
-  using traffic_lowering::traffic_lowering;
+  using prefetch_lowering::prefetch_lowering;
 
  protected:
   static constexpr int heaviest_searched = 128;

@@ -168,7 +168,7 @@ class routine_lowering : public product_lowering {
     lane_bit_ = g[loop.value].varies;
     head.mask = mask_ = fresh(scalar::boolean, true);
     if (head.a == 0) head.a = one_value(g.integer(0));
-    plan_stream(head);
+    plan_stores(head);
     hoist_invariants(loop.body, head, [&] {
       nest(head, [&] {
         remember(loop.value, flavour::first_lane, head.to);

@@ -59,6 +59,20 @@ SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
   }
 }
 
+// A cache line that takes both ordinary and streaming stores is very slow, so the lines at the ends of a streamed row
+// take only ordinary ones. The last is fetched now, or its store would hold up those of the next row.
+template <simd::vector V>
+SDFGXX_INLINE int64_t cells_before_boundary(const simd::lane_t<V>* first, int64_t cells, bool is_streamed) {
+  const auto address = [first](int64_t offset) {
+    return reinterpret_cast<std::uintptr_t>(possible_cell(first, offset));
+  };
+  if (__builtin_expect(!is_streamed & (cells < least_aligned_vectors * simd::lanes_of<V>), 1)) return 0;
+  if (is_streamed && address(cells) % line_bytes != 0) __builtin_prefetch(possible_cell(first, cells - 1), 1);
+  const auto before =
+      static_cast<int64_t>((-address(0) & (is_streamed ? line_bytes - 1 : sizeof(V) - 1)) / sizeof *first);
+  return before < cells ? before : cells;
+}
+
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
@@ -68,10 +82,11 @@ SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
     const auto* const cell = possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f));
     if constexpr (i.kind == code::prefetch) {
       __builtin_prefetch(cell);
+    } else if constexpr (i.kind == code::align) {
+      at<i.to>(f) = cells_before_boundary<cells_for<i.type, Frame::lane_bytes>>(cell, at<i.d>(f), at<i.c>(f));
     } else {
-      constexpr std::uintptr_t alignment = sizeof(cells_for<i.type, Frame::lane_bytes>);
-      at<i.to>(f) = at<i.c>(f) && reinterpret_cast<std::uintptr_t>(cell) % alignment == 0;
-      at<i.d>(f) = at<i.d>(f) || at<i.to>(f);
+      at<i.to>(f) = at<i.c>(f) & (reinterpret_cast<std::uintptr_t>(cell) % i.immediate == 0);
+      at<i.d>(f) |= at<i.c>(f);
     }
   }
 }

@@ -17,21 +17,55 @@ SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
   if constexpr (Turns > 1) run_turns<Position, Turns - 1>(f, turn + SDFGXX_VECTOR_BYTES / Frame::lane_bytes);
 }
 
+// Returns the first turn that it leaves.
+template <int Position, any_frame Frame>
+SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int64_t step = i.immediate * SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
+  at<i.mask>(f) = ~lane_mask<Frame::lane_bytes>{};
+  for (; turn <= end - step; turn += step) run_turns<Position, i.immediate>(f, turn);
+  return turn;
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  using mask = lane_mask<Frame::lane_bytes>;
+  at<i.to>(f) = turn;
+  at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
+  execute_block<i.first, i.count, true>(f);
+}
+
+// The cells before the first boundary come last, so that both ends share one masked copy of the body.
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void run_aligned_vectors(Frame& f, int64_t begin, int64_t end) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  int64_t boundary = begin + at<i.c>(f);
+  const int64_t beyond_lines = at<i.d>(f) ? (end - boundary) & (line_bytes / bytes_of(i.type) - 1) : 0;
+  for (int64_t turn = run_whole_vectors<Position>(f, boundary, end - beyond_lines);;
+       turn += SDFGXX_VECTOR_BYTES / Frame::lane_bytes) {
+    if (turn >= end) {
+      if (__builtin_expect(boundary == begin, 1)) return;
+      end = boundary;
+      turn = boundary = begin;
+    }
+    run_masked_vector<Position>(f, turn, end);
+  }
+}
+
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_vector_loop(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
-  using mask = lane_mask<Frame::lane_bytes>;
-  constexpr int lanes = simd::lanes_of<mask>;
-  const int64_t end = at<i.b>(f);
-  int64_t turn = at<i.a>(f);
-  if (turn >= end) return;
-  at<i.mask>(f) = ~mask{};
-  for (; turn <= end - i.immediate * lanes; turn += i.immediate * lanes) run_turns<Position, i.immediate>(f, turn);
-  for (; turn < end; turn += lanes) {
-    at<i.to>(f) = turn;
-    at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
-    execute_block<i.first, i.count, true>(f);
-    if constexpr (i.immediate == 1) break;
+  const int64_t begin = at<i.a>(f), end = at<i.b>(f);
+  if (begin >= end) return;
+  if constexpr (i.c != 0) {
+    run_aligned_vectors<Position>(f, begin, end);
+  } else {
+    for (int64_t turn = run_whole_vectors<Position>(f, begin, end); turn < end;
+         turn += SDFGXX_VECTOR_BYTES / Frame::lane_bytes) {
+      run_masked_vector<Position>(f, turn, end);
+      if constexpr (i.immediate == 1) break;
+    }
   }
 }
 

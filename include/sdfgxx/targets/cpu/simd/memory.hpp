@@ -56,7 +56,9 @@ SDFGXX_INLINE void store_by_hardware(lane_t<V>* p, V v, M mask) {
 #if SDFGXX_VECTOR_BYTES == 64
   asm("vmovdqu%c3 %1, %0%{%2%}" : "+m"(*p) : "v"(padded(v)), "Yk"(bits(mask)), "i"(8 * sizeof *p));
 #else
-  asm("vpmaskmovd %1, %2, %0" : "+m"(*p) : "x"(padded(v)), "x"(padded(fit_mask<V>(mask))));
+  const auto on = padded(fit_mask<V>(mask));
+  if constexpr (sizeof *p == 4) asm("vpmaskmovd %1, %2, %0" : "+m"(*p) : "x"(padded(v)), "x"(on));
+  if constexpr (sizeof *p == 8) asm("vpmaskmovq %1, %2, %0" : "+m"(*p) : "x"(padded(v)), "x"(on));
 #endif
 }
 
