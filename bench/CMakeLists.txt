@@ -7,6 +7,18 @@ target_compile_options(kernels PRIVATE ${sdfgxx_tuning})
 target_include_directories(kernels PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(kernels PRIVATE sdfgxx::sdfgxx OpenMP::OpenMP_CXX benchmark::benchmark)
 
+# Not Halide's own package, which wants image libraries too.
+find_path(SDFGXX_HALIDE_INCLUDE_DIR Halide.h PATH_SUFFIXES halide14)
+find_library(SDFGXX_HALIDE NAMES Halide14 Halide)
+if(SDFGXX_HALIDE AND SDFGXX_HALIDE_INCLUDE_DIR)
+  target_sources(kernels PRIVATE halide/pipelines.cpp)
+  target_compile_definitions(kernels PRIVATE WITH_HALIDE)
+  target_include_directories(kernels SYSTEM PRIVATE ${SDFGXX_HALIDE_INCLUDE_DIR})
+  target_link_libraries(kernels PRIVATE ${SDFGXX_HALIDE})
+else()
+  message(WARNING "Halide was not found, so the benchmarks will not compare with it")
+endif()
+
 # It does not link sdfgxx::blas, so that the built-in kernel is what it times.
 find_library(SDFGXX_OPENBLAS openblas)
 if(SDFGXX_OPENBLAS AND SDFGXX_CBLAS_INCLUDE_DIR)

@@ -1,13 +1,10 @@
-// Forty five-point Jacobi sweeps over 4096 x 4096 doubles, back and forth between two fields.
-#include <algorithm>
-#include <cmath>
+// Forty five-point Jacobi sweeps over a square of doubles, back and forth between two fields.
 #include <cstdint>
-#include <random>
 #include <sdfgxx/sdfgxx.hpp>
 
 #include "comparison.hpp"
-
-namespace sx = sdfgxx;
+#include "fields.hpp"
+#include "scaling.hpp"
 
 namespace {
 
@@ -28,12 +25,15 @@ constexpr void jacobi(sx::graph& g) {
   });
 }
 
+template <std::int64_t N>
 class jacobi_problem {
  public:
+  static constexpr int round_trips = 20;
+  static constexpr double cells = (N - 2) * (N - 2);
+  static constexpr double bytes = 3 * cells * sizeof(double), operations = 5 * cells * 2 * round_trips;
+
   jacobi_problem() {
-    std::mt19937 engine;
-    std::uniform_real_distribution<double> draw;
-    std::generate_n(field_.data(), N * N, [&] { return draw(engine); });
+    fill_with_noise(field_, 1);
     spare_ = plain_field_ = plain_spare_ = field_;
   }
 
@@ -46,15 +46,9 @@ class jacobi_problem {
     }
   }
 
-  bool results_agree() const {
-    return std::equal(field_.data(), field_.data() + N * N, plain_field_.data(),
-                      [](double got, double want) { return std::abs(got - want) <= 1e-12; });
-  }
+  bool results_agree() const { return fields_agree(field_, plain_field_) && fields_agree(spare_, plain_spare_); }
 
  private:
-  static constexpr std::int64_t N = 4096;
-  static constexpr int round_trips = 20;
-
   static void plain_sweep(double* to, const double* from) {
 #pragma omp parallel for
     for (std::int64_t y = 1; y < N - 1; ++y)
@@ -66,9 +60,13 @@ class jacobi_problem {
   }
 
   sx::buffer<double, 2> field_{N, N}, spare_, plain_field_, plain_spare_;
-  sx::executable<jacobi, sx::cpu, sx::options{}> run_ = sx::compile<jacobi>();
+  sx::executable<jacobi> run_;
 };
 
-const bool registered = compare<jacobi_problem>("jacobi", {.must = 2, .aim = 3.5});
+const bool registered = compare<jacobi_problem<4096>>("jacobi_4096", {.must = 2, .aim = 3.5}) &&
+                        compare<jacobi_problem<4000>>("jacobi_4000", {.must = 2, .aim = 3.5}) &&
+                        compare<jacobi_problem<700>>("jacobi_700", {.must = 1, .aim = 1.3}) &&
+                        scale<jacobi_problem<4096>, jacobi_problem<12953>>("jacobi_4096") &&
+                        scale<jacobi_problem<700>, jacobi_problem<2213>>("jacobi_700");
 
 }  // namespace

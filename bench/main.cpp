@@ -6,11 +6,13 @@
 #include <cstdio>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "comparison.hpp"
 #include "floor.hpp"
+#include "scaling.hpp"
 #include "stopwatch.hpp"
 
 namespace {
@@ -90,9 +92,24 @@ class target_table : public benchmark::ConsoleReporter {
   std::map<std::string, std::string> errors_;
 };
 
+int run_scaling(std::string_view filter) {
+  std::erase_if(scalings, [&](const scaling& row) { return row.kernel.find(filter) == std::string::npos; });
+  if (scalings.empty()) {
+    std::fprintf(stderr, "No kernel has '%s' in its name.\n", std::string(filter).c_str());
+    return 1;
+  }
+  std::printf("%-26s %8s %8s %8s %8s %8s\n", "sdfgxx, median of 5", "M cells", "ns/cell", "M cells", "ns/cell",
+              "ratio");
+  bool all_right = true;
+  for (const auto& [kernel, print_row] : scalings) all_right &= print_row(kernel);
+  return all_right ? 0 : 1;
+}
+
 }  // namespace
 
 int main(int count, char** words) {
+  if (count > 1 && words[1] == std::string_view("scaling")) return run_scaling(count > 2 ? words[2] : "");
+
   // Before the caller's flags, which therefore win.
   std::string defaults[] = {"--benchmark_repetitions=11", "--benchmark_enable_random_interleaving=true",
                             "--benchmark_min_time=0.2"};

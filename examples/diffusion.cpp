@@ -9,6 +9,7 @@
 
 namespace {
 
+constexpr int I = 256, J = 256, K = 160;
 constexpr std::size_t runs = 9;
 
 double milliseconds_of(auto work) {
@@ -27,15 +28,14 @@ double median(std::array<double, runs> times) {
 int main() {
   std::puts(sx::explain<diffuse>().c_str());
 
-  diffusion_problem problem;
+  diffusion_problem<I, J, K> problem;
   std::array<double, runs> plain{}, fused{};
   for (std::size_t run = 0; run < runs; ++run) {  // In turns, so that both meet the same noise.
     plain[run] = milliseconds_of([&] { problem.run_plain(); });
     fused[run] = milliseconds_of([&] { problem.run_sdfgxx(); });
   }
 
-  std::printf("Horizontal diffusion of %d x %d x %d doubles, median of %zu runs\n", int{diffusion_problem::I},
-              int{diffusion_problem::J}, int{diffusion_problem::K}, runs);
+  std::printf("Horizontal diffusion of %d x %d x %d doubles, median of %zu runs\n", I, J, K, runs);
   std::printf("  plain OpenMP loops  %6.1f ms\n", median(plain));
   std::printf("  sdfgxx              %6.1f ms\n", median(fused));
   std::printf("  speed-up            %6.2fx\n", median(plain) / median(fused));

@@ -1,31 +1,30 @@
 // Random fields, diffused by the program and by plain OpenMP loops. The example and the benchmark both time these.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 
 #include "diffusion_program.hpp"
+#include "fields.hpp"
 
+template <std::int64_t I, std::int64_t J, std::int64_t K>
 class diffusion_problem {
  public:
-  static constexpr std::int64_t I = 256, J = 256, K = 160;
+  static constexpr double cells = I * J * K;
+  static constexpr double bytes = 3 * cells * sizeof(double), operations = 18 * cells;
 
   diffusion_problem() {
-    std::uint32_t state = 1;
-    auto draw = [&] { return (state = state * 1664525 + 1013904223) * 0x1p-32; };
-    std::generate_n(u_.data(), u_.size(), draw);
-    std::generate_n(rate_.data(), rate_.size(), draw);
+    fill_with_noise(u_, 1);
+    fill_with_noise(rate_, 2);
   }
 
   void run_sdfgxx() { run_(u_, rate_, out_); }
 
   // One nest per map. The constant extents give the compiler more than the program gets.
   void run_plain() {
-    const auto u = cells<J + 4>(u_);
-    const auto lap = cells<J + 2>(lap_);
-    const auto flux_j = cells<J + 1>(flux_j_);
-    const auto flux_i = cells<J>(flux_i_), rate = cells<J>(rate_), out = cells<J>(plain_out_);
+    const auto u = planes<J + 4>(u_);
+    const auto lap = planes<J + 2>(lap_);
+    const auto flux_j = planes<J + 1>(flux_j_);
+    const auto flux_i = planes<J>(flux_i_), rate = planes<J>(rate_), out = planes<J>(peer_out_);
     auto limited = [](double flux, double slope) { return flux * slope > 0 ? 0 : flux; };
 
 #pragma omp parallel for
@@ -60,21 +59,20 @@ class diffusion_problem {
         }
   }
 
-  bool results_agree() const {
-    return std::equal(out_.data(), out_.data() + out_.size(), plain_out_.data(),
-                      [](double got, double want) { return std::abs(got - want) <= 1e-12; });
-  }
+  bool results_agree() const { return fields_agree(out_, peer_out_); }
 
- private:
+ protected:
   using field = sx::buffer<double, 3>;
 
+  // A buffer is zeroed when it is made, so no run pays for the first touch of a page.
+  field u_{I + 4, J + 4, K}, rate_{I, J, K}, peer_out_{I, J, K};
+
+ private:
   template <std::int64_t Columns>
-  static auto cells(field& array) -> double (*)[Columns][K] {
+  static auto planes(field& array) -> double (*)[Columns][K] {
     return reinterpret_cast<double(*)[Columns][K]>(array.data());
   }
 
-  // A buffer is zeroed when it is made, so no run pays for the first touch of a page.
-  field u_{I + 4, J + 4, K}, rate_{I, J, K}, out_{I, J, K}, plain_out_{I, J, K};
-  field lap_{I + 2, J + 2, K}, flux_i_{I + 1, J, K}, flux_j_{I, J + 1, K};
-  sx::executable<diffuse, sx::cpu, sx::options{}> run_ = sx::compile<diffuse>();
+  field out_{I, J, K}, lap_{I + 2, J + 2, K}, flux_i_{I + 1, J, K}, flux_j_{I, J + 1, K};
+  sx::executable<diffuse> run_;
 };
