@@ -25,21 +25,28 @@ sx::detail::sdfg prepared_graph(int seed) {
   return prepared_graph([&](sx::graph& graph) { program_writer<T>(graph, seed).write(); });
 }
 
+inline void enter_argument(sx::detail::array_state& entry, int number) { entry.set_number(number); }
+
+template <sx::detail::element_type Cell, int Rank>
+void enter_argument(sx::detail::array_state& entry, sx::view<Cell, Rank> cells) {
+  sx::detail::enter_array<0, sx::detail::type_of<Cell>, Rank, true>(entry, cells);
+}
+
 template <class Arguments>
   requires requires(Arguments all) { all.views(true); }
-Arguments interpret(const sx::detail::sdfg& g, Arguments arguments, bool column_major = false) {
+Arguments interpret(const sx::detail::sdfg& g, Arguments arguments, bool column_major = false, int threads = 4) {
   namespace detail = sx::detail;
   detail::workspace memory;
   detail::grow_to(memory.arrays, g.containers.size());
   detail::id next = 0;
-  const auto enter = [&]<class Cell, int Rank>(sx::view<Cell, Rank> cells) {
+  const auto enter = [&](auto argument) {
     while (!g.containers[next].is_argument()) ++next;
-    detail::enter_array<0, detail::type_of<Cell>, Rank, true>(memory.arrays[next++], cells);
+    enter_argument(memory.arrays[next++], argument);
   };
   std::apply([&](auto... cells) { (enter(cells), ...); }, arguments.views(column_major));
   detail::admission door;
   door.prepare(view_of(g));
   door.admit(view_of(g), memory.arrays.begin());
-  detail::graph_interpreter(g, memory, nullptr).run();
+  detail::graph_interpreter(g, memory, nullptr).run(threads);
   return arguments;
 }

@@ -59,7 +59,8 @@ constexpr list<shared_target> shared_targets_of(const sdfg& g, id map) {
   list<id> accumulations;
   for (const id s : all) {
     const container& c = g.containers[g.at(s).container];
-    if (g.at(s).kind == act::accumulate && (c.depth <= level || c.group != 0)) accumulations.push(s);
+    if (g.at(s).kind == act::accumulate && !g.at(s).is_uncontended && (c.depth <= level || c.group != 0))
+      accumulations.push(s);
   }
   list<shared_target> targets;
   if (accumulations.empty()) return targets;

@@ -28,6 +28,12 @@ class slice {
   constexpr bool declares(id c) const { return declaration_[c] != 0; }
   constexpr int expression_size() const { return expression_size_; }
 
+  constexpr void restart() {
+    needed_ = id_map();
+    wanted_ = id_map();
+    seen_ = id_map();
+  }
+
   constexpr void need(id s) {
     push(s);
     finish();

@@ -35,7 +35,7 @@ class state_cutter {
 
   constexpr void cut_list(id first) {
     for (id s = first; s != 0; s = g.at(s).next) {
-      const statement& own = g.at(s);
+      const statement& own = g.before_time_tiles(s);
       if (own.is_access() || own.kind == act::map || own.kind == act::call || own.heads == purpose::library) {
         add(s);
       } else if (own.kind >= act::label || own.kind == act::bind || own.kind == act::swap) {

@@ -76,9 +76,12 @@ struct optimised_stage;
 
 template <program auto Program, settings With, int Step>
 constexpr int steps_run_before() {
-  if constexpr (Step == after_product_steps)
-    if (!outcome<optimised_stage<Program, With, first_product_step>>().has_products) return first_product_step;
-  return Step;
+  if constexpr (Step <= 1) {
+    return Step;
+  } else {
+    constexpr int earlier = steps_run_before<Program, With, Step - 1>();
+    return needs_step(outcome<optimised_stage<Program, With, earlier>>(), Step - 1) ? Step : earlier;
+  }
 }
 
 template <program auto Program, settings With, int Steps>

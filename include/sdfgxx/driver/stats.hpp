@@ -19,7 +19,7 @@ namespace detail {
 
 constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    const statement& own = g.at(s);
+    const statement& own = g.before_time_tiles(s);
     const container& declared = g.containers[own.container];
     if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0) ++counts.transients;
     if (own.heads == purpose::library) {

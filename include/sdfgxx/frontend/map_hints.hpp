@@ -35,10 +35,13 @@ class map_hints {
     return each([&](detail::hints& hint, int) { hint.schedule = kind; });
   }
 
-  // Computes this map's values where the consumer needs them, whatever that costs.
+  // Computes this map's values inside the first `depth` ranges of the consumer, whatever that costs.
   constexpr map_hints compute_at(const map_hints& consumer, int depth) const {
     if (depth < 0 || depth > consumer.ranges_) fail();
-    return each([](detail::hints& hint, int) { hint.recompute = true; });
+    return each([&](detail::hints& hint, int) {
+      hint.depth = depth;
+      hint.recompute = depth == consumer.ranges_;
+    });
   }
 
   constexpr map_hints no_fusion() const {

@@ -22,7 +22,12 @@ class explainer {
       if (!is_refusal(g.notes[i].kind) && !is_repeated(i)) add_line(describe_change(g, g.notes[i]));
     heading_ = "Not fused:\n";
     for (int i = 0; i < g.notes.size(); ++i)
-      if (is_refusal(g.notes[i].kind) && !is_repeated(i) && !is_overtaken(i)) add_refusal(i);
+      if (is_refusal(g.notes[i].kind) && g.notes[i].figure != untiled_loop && !is_repeated(i) && !is_overtaken(i))
+        add_refusal(i);
+    heading_ = "Not tiled in time:\n";
+    for (const note& refusal : g.notes)
+      if (refusal.figure == untiled_loop)
+        add_line(text(describe_statement(g, refusal.first), ": ", reason_not_to_tile(g, refusal)));
     heading_ = "Stored:\n";
     add_stored(g.body);
     heading_ = "States:\n";
@@ -105,6 +110,9 @@ class explainer {
   constexpr const char* describe_lanes(id s) const {
     for (const id inner : g.tree(s))
       if (g.at(inner).vector) return ", vectorised";
+    for (const id copy : g.everything(g.body))  // Of a sweep that is tiled in time.
+      if (g.at(copy).vector && g.at(copy).where.line == g.at(s).where.line && g.has_ordered_loops)
+        return ", vectorised";
     return "";
   }
 

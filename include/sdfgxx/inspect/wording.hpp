@@ -2,6 +2,9 @@
 #pragma once
 
 #include "sdfgxx/analysis/states.hpp"
+#include "sdfgxx/analysis/stencil/gap.hpp"
+#include "sdfgxx/analysis/stencil/stages.hpp"
+#include "sdfgxx/analysis/stencil/time_levels.hpp"
 #include "sdfgxx/inspect/text.hpp"
 
 namespace sdfgxx::detail {
@@ -28,6 +31,13 @@ constexpr text describe_statement(const sdfg& g, id s) {
     case act::store: return text("the store to ", array, " at ", where);
     case act::accumulate: return text("the update of ", array, " at ", where);
     case act::call: return text("the call at ", where);
+    case act::check: return text("the check at ", where);
+    case act::jump:
+    case act::label: return text("the jump at ", where);
+    case act::declare: return text("the declaration of ", array, " at ", where);
+    case act::measure:
+    case act::bind:
+    case act::swap: return text("the use of the reference ", array, " at ", where);
     case act::branch: return text("the branch at ", where);
     case act::loop:
     case act::repeat: return text("the loop at ", where);
@@ -56,6 +66,8 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::attention_tiled:
       return text(first, " is attention, and runs in tiles with a running maximum",
                   made.figure != 0 ? ", skipping those that are masked out" : "");
+    case verdict::windowed: return text(array, " is not stored: each tile of ", first, " keeps a window of it");
+    case verdict::tiled_in_time: return text(first, " is tiled in time, on a grid of rank ", made.figure);
     default: return text(first, " is tiled");
   }
 }
@@ -77,6 +89,26 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
       return text("they are attention, but the scores or their sums have another use, so the scores are stored");
     case verdict::not_covered: return text("a read of ", array, " may be of a cell that the first did not write");
     default: return text(array, " is not written exactly once in each cell, by plain stores");
+  }
+}
+
+constexpr text reason_not_to_tile(const sdfg& g, const note& refusal) {
+  const text array = describe_container(g, refusal.container), culprit = describe_statement(g, refusal.second);
+  switch (refusal.kind) {
+    case verdict::refused_by_hint: return text("a hint on ", culprit, " asks for another schedule");
+    case verdict::irregular_statement: return text(culprit, " must run once in each step, between whole sweeps");
+    case verdict::too_many_stages: return text("a step has more than ", max_stencil_stages, " sweeps");
+    case verdict::value_carried:
+      return text("a later sweep uses a value from ", culprit, ", which a tile could not compute again");
+    case verdict::unbounded_reach:
+      return text("its accesses to ", array, " are not provably within ", max_stencil_reach,
+                  " cells of each other along the outermost axis");
+    case verdict::shared_accumulation: return text("several iterations may accumulate into one cell of ", array);
+    case verdict::shifted_reference: return text(array, " may be bound to a slice or a transposition");
+    case verdict::long_swap_cycle:
+      return text("its references take more than ", longest_swap_cycle, " steps to return to their places");
+    case verdict::uncounted_loop: return text("the number of its steps is not known when it starts");
+    default: return text("its maps do not write one fixed grid of 1 to ", max_stencil_axes, " axes");
   }
 }
 

@@ -17,8 +17,9 @@ constexpr id parts_of(expressions& e, id count, id size) {
 }
 
 constexpr id tile_size(expressions& e, id size) {
-  if (e.is_constant(size)) return at_least(e, size, 1);
-  return e.intern({.kind = op::max, .a = size, .b = e.integer(1), .immediate = sealed});
+  const id one = e.integer(1);
+  return is_sealed(e[size]) && e[size].kind == op::max && e[size].b == one ? size
+                                                                           : sealed_extreme(e, op::max, size, one);
 }
 
 constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }

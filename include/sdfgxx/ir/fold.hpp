@@ -130,10 +130,17 @@ constexpr id make(expressions& e, op kind, scalar type, id a, id b, id c) {
   return folded != 0 ? folded : e.intern({.kind = kind, .type = type, .a = a, .b = b, .c = c});
 }
 
+// The lesser or the greater of two bounds of tiles.
+constexpr id sealed_extreme(expressions& e, op kind, id a, id b) {
+  if (differ_by_constant(e, a, b)) return (constant_of(e, a) < constant_of(e, b)) == (kind == op::min) ? a : b;
+  return e.intern({.kind = kind, .a = a, .b = b, .immediate = sealed});
+}
+
 // `old` with other operands.
 constexpr id remake(expressions& e, const node& old, id a, id b, id c) {
   if (old.kind == op::offset) return shifted(e, a, old.immediate);
   if (old.kind == op::term) return sum_of(e, b, a, old.immediate);
+  if (is_sealed(old)) return sealed_extreme(e, old.kind, a, b);
   if (old.kind == op::counter) return e.counter(static_cast<int>(old.immediate), a);
   if (old.kind == op::cell) return e.unread_cell(old.type, old.immediate, a);
   if (old.kind == op::guarded && e.is_constant(a)) return e[a].immediate != 0 ? b : c;

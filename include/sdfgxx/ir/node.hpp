@@ -49,7 +49,8 @@ constexpr level_mask levels_below(int depth) { return level_bit(depth) - 1; }
 inline constexpr int max_tasklet_outputs = 64;
 constexpr int64_t tasklet_output(int tasklet, int output) { return int64_t{tasklet} * max_tasklet_outputs + output; }
 
-// As the `immediate` of a max: it is the size of a tile, which weighs as a leaf does, since many indices hold it.
+// As the `immediate` of a min or max: it is a size or a bound of a tile, which weighs as a leaf does, since many
+// indices hold it.
 inline constexpr int64_t sealed = 1;
 
 struct node {
@@ -64,6 +65,8 @@ struct node {
   int weight = 0;            // Its size as a tree, which bounds the cost of walking it without a memo.
   id next_in_bucket = 0;
 };
+
+constexpr bool is_sealed(const node& n) { return (n.kind == op::min || n.kind == op::max) && n.immediate == sealed; }
 
 class expressions {
  public:
@@ -155,7 +158,7 @@ class expressions {
     n.weight = 1;
     if (n.kind == op::counter) return;
     n.varies |= a.varies | b.varies | c.varies;
-    if (n.kind != op::max || n.immediate != sealed) n.weight += a.weight + b.weight + c.weight;
+    if (!is_sealed(n)) n.weight += a.weight + b.weight + c.weight;
     if (n.weight > max_formula_weight) n.weight = max_formula_weight;
     n.data = n.data || a.data || b.data || c.data || !is_integer(n.type) || n.weight == max_formula_weight;
     if (n.a != 0 && n.type == scalar::i64 && !n.data)

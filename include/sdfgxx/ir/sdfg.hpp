@@ -24,8 +24,9 @@ struct sdfg_roots {
   id body = 0;
   id preconditions = 0;  // The checks that need only sizes, in their control flow. They run before the body.
   finding problem{};
-  id threads = 0;             // A symbol that the target sets, if any tile's size depends on it.
-  bool has_products = false;  // Otherwise the passes for them need not run.
+  id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
+  // Without these, the passes for them need not run.
+  bool has_products = false, has_windows = false, has_ordered_loops = false;
   bool uses_blas = false;
   int tile_limit = 0;  // Lets a test see many tiles in a small array.
 };
@@ -41,6 +42,9 @@ struct sdfg : expressions, sdfg_roots {
 
   constexpr statement& at(id s) { return statements.begin()[s]; }
   constexpr const statement& at(id s) const { return statements.begin()[s]; }
+  constexpr const statement& before_time_tiles(id s) const {
+    return at(at(s).kind == act::loop && at(s).other != 0 ? at(s).other : s);
+  }
   constexpr const char* text_of(id name) const { return text.begin() + name; }
   constexpr id extent(id c, int axis) const { return item(containers[c].extents, axis); }
 

@@ -24,8 +24,9 @@ struct container {
   id group = 0;   // The same for all containers that may share cells through references, and none for the others.
   bool column_major = false;
   bool persistent = false;
-  int first_number = 0;  // Of a table.
-  int block = -1;        // Which block of the workspace holds it.
+  bool wants_window = false;  // It could be recomputed at each read, but a window would be cheaper.
+  int first_number = 0;       // Of a table.
+  int block = -1;             // Which block of the workspace holds it.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -53,7 +54,7 @@ enum class act : std::uint8_t {
   jump,        // To the label `other`, which is in this list or one around it.
   branch,      // `body` if `value` holds, else `otherwise`.
   map,         // `body` for each value of the counter `value`, in any order.
-  loop,        // The same, in order.
+  loop,        // The same, in order. If it is tiled in time, `other` is what it was before.
   repeat,      // `body`, until a jump leaves it.
 };
 
@@ -66,12 +67,14 @@ enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bou
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
   none,
-  contraction,  // It holds a matrix product with `axis` outputs. Its band must stay whole until that is tiled.
-  tasks,        // Each iteration is a tile: few, large, and for whichever thread is free.
-  splits,       // Tasks that share one sum, when there are too few of the others.
-  time_tiles,   // Tasks that each run several steps of a time loop, on cells that stay in cache.
-  product,      // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
-  library,      // A branch with a whole product on its first side. The other is for when a library declines that.
+  contraction,    // It holds a matrix product with `axis` outputs. Its band must stay whole until that is tiled.
+  tasks,          // Each iteration is a tile: few, large, and for whichever thread is free.
+  splits,         // Tasks that share one sum, when there are too few of the others.
+  window,         // One iteration, which declares transients that its maps pass on. It is yet to be cut into tiles.
+  sliding_tiles,  // The tiles of a window.
+  time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
+  product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
+  library,        // A branch with a whole product on its first side. The other is for when a library declines that.
 };
 
 struct hints {
@@ -79,7 +82,8 @@ struct hints {
   int tile = 0;
   sdfgxx::schedule schedule = schedule::automatic;
   bool no_fusion = false;
-  bool recompute = false;
+  int depth = -1;          // Of `compute_at`.
+  bool recompute = false;  // That depth is the consumer's innermost.
 };
 
 struct statement {
@@ -92,11 +96,12 @@ struct statement {
   int axis = 0;
   demand about = demand::index;
   purpose heads = purpose::none;
-  bool in_bounds = false;  // An access whose view has checked the index.
-  bool of_view = false;    // A check whose axis and extent are a view's, not the container's.
-  bool blind = false;      // A read that only carries a cell along, whether it was written or not.
-  bool vector = false;     // A loop whose iterations are the lanes of vectors.
-  bool backward = false;   // A label that a later jump returns to.
+  bool in_bounds = false;       // An access whose view has checked the index.
+  bool of_view = false;         // A check whose axis and extent are a view's, not the container's.
+  bool blind = false;           // A read that only carries a cell along, whether it was written or not.
+  bool is_uncontended = false;  // An accumulation into a cell that no other task of its kernel touches.
+  bool vector = false;          // A loop whose iterations are the lanes of vectors.
+  bool backward = false;        // A label that a later jump returns to.
   place where{};
   hints hint{};
 
@@ -116,6 +121,8 @@ enum class verdict : std::uint8_t {
   tiled,
   product_lifted,
   attention_tiled,
+  windowed,
+  tiled_in_time,
   refused_by_hint,
   different_ranges,
   too_wide,
@@ -127,7 +134,19 @@ enum class verdict : std::uint8_t {
   irregular_producer,
   splits_product,
   scores_needed,
+  irregular_statement,
+  too_many_stages,
+  value_carried,
+  no_grid,
+  unbounded_reach,
+  shared_accumulation,
+  shifted_reference,
+  long_swap_cycle,
+  uncounted_loop,
 };
+
+// As the figure of a refusal: its first statement is a loop that stays untiled because of the second.
+inline constexpr int64_t untiled_loop = -1;
 
 struct note {
   verdict kind = verdict::merged;

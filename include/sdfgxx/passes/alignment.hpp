@@ -33,6 +33,8 @@ class aligner {
     const bool schedules_differ =
         a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
     if (a.no_fusion || b.no_fusion || schedules_differ) return {verdict::refused_by_hint};
+    if (g.at(first_.statement).heads == purpose::window || g.at(second_.statement).heads == purpose::window)
+      return {verdict::different_ranges};
     const id link = first_.does.conflict_with(second_.does);
     if (holds_product(first_) || holds_product(second_)) return find_whole_bands(link);
     const bool related = link != 0 || first_.does.reads.shared_with(second_.does.reads) != 0;

@@ -20,6 +20,7 @@ class transient_contractor {
 
   constexpr void contract_in(id first) {
     for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).heads == purpose::window) continue;
       if (g.at(s).kind == act::map)
         for (const id c : confined_to(s)) contract(s, c);
       contract_in(g.at(s).body);

@@ -18,7 +18,8 @@ class map_merger {
     int maps = 0;
     for (const id s : members) maps += g.at(s).kind == act::map ? 1 : 0;
     if (maps > 1) members = merge_members(members);
-    for (const id s : members) g.change_lists(s, [&](id inner) { return merge_list(inner); });
+    for (const id s : members)
+      if (g.at(s).heads != purpose::window) g.change_lists(s, [&](id inner) { return merge_list(inner); });
     return g.chain(members);
   }
 
@@ -107,6 +108,7 @@ class map_merger {
     if (kept.name == 0) kept.name = other.name;
     if (kept.tile == 0) kept.tile = other.tile;
     if (kept.schedule == schedule::automatic) kept.schedule = other.schedule;
+    if (kept.depth < 0) kept.depth = other.depth;
     kept.recompute = kept.recompute || other.recompute;
   }
 

@@ -19,6 +19,8 @@
 #include "sdfgxx/passes/share_memory.hpp"
 #include "sdfgxx/passes/simplify.hpp"
 #include "sdfgxx/passes/sink_maps.hpp"
+#include "sdfgxx/passes/stencil/slide_windows.hpp"
+#include "sdfgxx/passes/stencil/tile_time.hpp"
 #include "sdfgxx/passes/tile_attention.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 #include "sdfgxx/passes/widen_accumulators.hpp"
@@ -28,6 +30,7 @@ namespace sdfgxx::detail {
 // What every target needs. Checks are placed first, on the program as written, so that no pass changes what is refused.
 constexpr void prepare(sdfg& g, bool check_data) {
   resolve_references(g);
+  settle_bindings(g);
   place_checks(g, check_data);
   widen_accumulators(g);
 }
@@ -54,30 +57,40 @@ inline constexpr pass passes[] = {
     {"remove dead code", remove_dead_code, 2},
     {"recompute", recompute, 3},
     {"remove dead code", remove_dead_code, 3},
-    // Guards are the last resort.
-    {"merge uneven maps", merge_uneven_maps, 4},
-    {"simplify", simplify, 4},
+    {"choose windows", choose_windows, 4},
     {"remove dead code", remove_dead_code, 4},
-    {"contract transients", contract_transients, 5},
-    {"order maps", order_maps, 5},
+    // Guards are the last resort.
+    {"merge uneven maps", merge_uneven_maps, 5},
+    {"simplify", simplify, 5},
+    {"remove dead code", remove_dead_code, 5},
+    {"contract transients", contract_transients, 6},
+    {"order maps", order_maps, 6},
     // Last, since whatever was fused to a product by now runs on its tiles.
-    {"tile attention", tile_attention, 6},
-    {"remove dead code", remove_dead_code, 6},
-    {"lift products", lift_products, 7},
-    {"simplify", simplify, 8},
-    {"remove dead code", remove_dead_code, 8},
-    {"sink maps", sink_maps, 9},
-    {"keep rows", keep_rows, 9},
+    {"tile attention", tile_attention, 7},
+    {"remove dead code", remove_dead_code, 7},
+    {"lift products", lift_products, 8},
+    {"simplify", simplify, 9},
     {"remove dead code", remove_dead_code, 9},
-    {"tile maps", tile_maps, 9},
-    {"share memory", share_memory, 9, false},
-    {"settle reads", settle_reads, 9, false},
-    {"choose vector loops", choose_vector_loops, 9, false},
+    // A window in a time loop runs inside that loop's tiles, and needs none of its own.
+    {"tile time", tile_time, 10},
+    {"slide windows", slide_windows, 10},
+    {"sink maps", sink_maps, 11},
+    {"keep rows", keep_rows, 11},
+    {"remove dead code", remove_dead_code, 11},
+    {"tile maps", tile_maps, 11},
+    {"share memory", share_memory, 11, false},
+    {"settle reads", settle_reads, 11, false},
+    {"choose vector loops", choose_vector_loops, 11, false},
 };
 
-inline constexpr int step_count = 10;
-// A graph with no products skips the steps from the first of these to just before the second.
-inline constexpr int first_product_step = 6, after_product_steps = 9;
+inline constexpr int step_count = 12;
+
+// A step that has nothing to do is not worth copying the graph for.
+constexpr bool needs_step(const sdfg_roots& g, int step) {
+  if (step == 4) return g.has_windows;
+  if (step == 10) return g.has_windows || g.has_ordered_loops;
+  return step < 7 || step > 9 || g.has_products;
+}
 
 constexpr void run_step(sdfg& g, int step, bool optimise) {
   for (const pass& next : passes)

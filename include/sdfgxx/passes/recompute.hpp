@@ -7,19 +7,26 @@ namespace sdfgxx::detail {
 
 class recomputer {
  public:
-  constexpr explicit recomputer(sdfg& graph) : g(graph), reads_(count_accesses(graph, false)) {}
+  // The first round leaves some transients to windows. The second takes those that got none.
+  constexpr recomputer(sdfg& graph, bool is_first_round)
+      : g(graph), reads_(count_accesses(graph, false)), is_first_round_(is_first_round) {}
 
-  constexpr void fuse_list(id first, int depth) {
+  // `host_depth` counts the loops around the outermost map.
+  constexpr void fuse_list(id first, int depth, int host_depth) {
     const list<id> members = g.members(first);
     list<effects> does;
     for (int i = 0; i + 1 < members.size(); ++i) {
       if (g.at(members[i]).kind != act::map) continue;
       while (does.size() < members.size()) does.push(effects_of(g, members[does.size()]));
-      for (const id c : products_of(does[i], depth)) fuse(members, does, i, c, depth);
+      for (const id c : products_of(does[i], depth))
+        if (is_first_round_ || g.containers[c].wants_window)
+          fuse(members, does, i, c, depth, is_first_round_ && g.containers[c].depth <= host_depth);
     }
     for (const id s : members) {
-      fuse_list(g.at(s).body, depth + (g.at(s).is_loop() ? 1 : 0));
-      fuse_list(g.at(s).otherwise, depth);
+      if (g.at(s).heads == purpose::window) continue;
+      const bool is_host_loop = depth == host_depth && g.at(s).kind >= act::loop;
+      fuse_list(g.at(s).body, depth + (g.at(s).is_loop() ? 1 : 0), host_depth + (is_host_loop ? 1 : 0));
+      fuse_list(g.at(s).otherwise, depth, host_depth);
     }
   }
 
@@ -27,6 +34,8 @@ class recomputer {
   // Writing a cell to memory and reading it back costs about as much as this many operations, once the copies have
   // shared what they have in common.
   static constexpr double max_extra_cost = 200;
+  // The same through a window's buffer.
+  static constexpr double max_cost_beside_window = 12;
   // These keep compile time linear. A long pointwise chain is left to merging.
   static constexpr int max_producer_size = 160, max_copied_size = 1024;
   static constexpr double many_times = 1000;
@@ -51,14 +60,15 @@ class recomputer {
     return products;
   }
 
-  constexpr void fuse(const list<id>& members, list<effects>& does, int at, id c, int depth) {
+  constexpr void fuse(const list<id>& members, list<effects>& does, int at, id c, int depth, bool may_slide) {
     list<int> consumers;
     for (int i = at + 1; i < members.size() && !does[i].writes.contains(c); ++i)
       if (does[i].reads.contains(c)) consumers.push(i);
     if (consumers.empty()) return;
     const producer source(g, members[at], c);
     note outcome{judge_order(members, does, at, consumers, source), members[at], members[consumers[0]], c};
-    if (outcome.kind == verdict::recomputed) judge_reads(members, at, consumers, source, outcome);
+    if (outcome.kind == verdict::recomputed) judge_reads(members, at, consumers, source, may_slide, outcome);
+    if (outcome.kind == verdict::windowed) return void(g.has_windows = g.containers[c].wants_window = true);
     g.notes.push(outcome);
     if (outcome.kind != verdict::recomputed) return;
     for (const int i : consumers) {
@@ -84,10 +94,11 @@ class recomputer {
   }
 
   constexpr void judge_reads(const list<id>& members, int at, const list<int>& consumers, const producer& source,
-                             note& outcome) {
+                             bool may_slide, note& outcome) {
     survey found{prover(g)};
     for (const int i : consumers) {
       found.cells = {};
+      may_slide = may_slide && g.at(members[i]).heads == purpose::none;
       look_at(members[i], outcome.container, source, found);
     }
     int reads_in_reach = found.reads + source.reads_of_product();
@@ -98,14 +109,24 @@ class recomputer {
     const bool stays = source.has_other_results && source.nesting > 0;  // They may well need the same inner loop.
     const double extra = source.cost <= 1 ? 0 : source.cost * (found.uses - (stays ? 0 : 1));
     const bool too_large = source.size > max_producer_size || source.size * found.reads > max_copied_size;
+    const hints hint = g.at(members[at]).hint;
     outcome.figure = static_cast<int64_t>(extra < 1e18 ? extra : 1e18);
     if (!found.covered || reads_in_reach < reads_[outcome.container]) {
       outcome.kind = verdict::not_covered;
-    } else if ((extra > max_extra_cost || too_large) && !g.at(members[at]).hint.recompute) {
+    } else if (may_slide && !hint.recompute && found.uses < many_times && has_long_rows(outcome.container) &&
+               (hint.depth >= 0 || extra > max_cost_beside_window || (too_large && found.uses > 1))) {
+      outcome.kind = verdict::windowed;
+    } else if ((extra > max_extra_cost || too_large) && hint.depth < 0) {
       outcome.kind = verdict::too_costly;
     } else {
       reads_[outcome.container] -= found.reads;
     }
+  }
+
+  // Vectors can run across short rows only if no window stands between.
+  constexpr bool has_long_rows(id c) const {
+    const id row = g.extent(c, g.containers[c].contiguous_axis());
+    return !g.is_constant(row) || g[row].immediate >= 16;
   }
 
   constexpr void look_at(id s, id c, const producer& source, survey& found) {
@@ -167,8 +188,14 @@ class recomputer {
 
   sdfg& g;
   list<int> reads_;
+  bool is_first_round_;
 };
 
-constexpr void recompute(sdfg& g) { recomputer(g).fuse_list(g.body, 0); }
+constexpr void recompute(sdfg& g) { recomputer(g, true).fuse_list(g.body, 0, 0); }
+
+constexpr void recompute_what_cannot_slide(sdfg& g) {
+  for (const container& c : g.containers)
+    if (c.wants_window) return recomputer(g, false).fuse_list(g.body, 0, 0);
+}
 
 }  // namespace sdfgxx::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/contraction.hpp"
+#include "sdfgxx/ir/machine_sizes.hpp"
 #include "sdfgxx/passes/task_arrays.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 
@@ -149,10 +150,5 @@ class task_nest : public task_arrays {
   list<id> band_;  // The outputs that are nested perfectly, from the anchor in.
   id tasks_ = g.integer(1);
 };
-
-constexpr id thread_count(sdfg& g) {
-  if (g.threads == 0) g.threads = g.containers.push({.kind = role::symbol, .name = g.add_text("threads")});
-  return g.parameter(g.threads);
-}
 
 }  // namespace sdfgxx::detail

@@ -125,9 +125,12 @@ class scalar_lowering : public assembler {
     return to;
   }
 
+  // The size of a tile takes many divisions, so only the host works it out.
+  constexpr bool is_hosts(const node& n) const { return kernel_ >= 0 && is_sealed(n) && (n.levels >> level_) == 0; }
+
   constexpr slot lower_scalar(id n, flavour kind) {
     const node own = g[n];
-    if (own.kind <= op::result || own.kind == op::base || own.kind == op::stride) return lower_leaf(n);
+    if (own.kind <= op::result || own.kind == op::base || own.kind == op::stride || is_hosts(own)) return lower_leaf(n);
     if (own.kind == op::tasklet) return lower_tasklet(n, kind);
     const slot a = one_value(own.a);
     const slot b = one_value(own.b);
@@ -142,7 +145,7 @@ class scalar_lowering : public assembler {
     instruction load{.type = own.type, .to = own.kind == op::base ? fresh_in(pointer_bank) : fresh(own.type)};
     if (own.kind == op::constant) {
       load.immediate = own.immediate;
-    } else if (own.kind <= op::result) {
+    } else if (own.kind < op::base) {
       load.kind = code::get;
       load.entry = own.kind == op::parameter ? static_cast<id>(own.immediate) : input_entry(n);
     } else {

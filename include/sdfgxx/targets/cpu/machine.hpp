@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "sdfgxx/targets/cpu/caches.hpp"
 #include "sdfgxx/targets/cpu/host_steps.hpp"
 #include "sdfgxx/targets/cpu/product_steps.hpp"
 #include "sdfgxx/targets/cpu/streaming_loop.hpp"
@@ -48,6 +49,8 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
   if constexpr (Program::graph.threads != 0)
     memory.arrays[graph.threads].set_number(
         int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
+  if constexpr (Program::graph.near_cache != 0) memory.arrays[graph.near_cache].set_number(caches().own);
+  if constexpr (Program::graph.far_cache != 0) memory.arrays[graph.far_cache].set_number(caches().with_share);
   routines[Program::view.host]({call, memory.arrays.begin(), memory.blocks.begin()});
 }
 

@@ -15,8 +15,11 @@ class graph_interpreter {
         memory_(graph, memory, values_),
         host_states_(host_states) {}
 
-  void run() {
-    if (g.threads != 0) arrays_[g.threads].set_number(int64_t{4});  // Any number gives the same result.
+  // Tiles are cut as if for so many threads, and for small caches.
+  void run(int threads = 4) {
+    if (g.threads != 0) arrays_[g.threads].set_number(int64_t{threads});
+    for (const id cache : {g.near_cache, g.far_cache})
+      if (cache != 0) arrays_[cache].set_number(int64_t{1} << 14);
     run_list(g.body);
   }
 

@@ -1,0 +1,160 @@
+// Reads a list of statements as the stages of a stencil computation. A stage is the writes that one nest of maps makes
+// to one place, with all that they need. So a map that writes two edges is two stages, and may be run as such.
+#pragma once
+
+#include "sdfgxx/analysis/cost.hpp"
+#include "sdfgxx/analysis/interval.hpp"
+#include "sdfgxx/analysis/slice.hpp"
+#include "sdfgxx/ir/polynomial.hpp"
+
+namespace sdfgxx::detail {
+
+inline constexpr int max_stencil_axes = 4, max_stencil_stages = 32;
+
+// Where a stage lies along one axis: at `start`, plus the counter of `map` if it has one. With no start, anywhere.
+struct placement {
+  id start = 0, map = 0;
+};
+
+// How far from its own position a stage reads or writes the cells of an owner.
+struct footprint {
+  id owner = 0;
+  bool writes = false;
+  interval gap[max_stencil_axes]{};
+  unsigned wraps = 0;  // The axes on which it reaches round the end.
+};
+
+struct stencil_stage {
+  id write = 0;   // The first.
+  id window = 0;  // The one around it, if any.
+  bool fills_buffer = false;
+  list<id> maps{};      // Around its writes and outside any ordered loop, outermost first.
+  list<id> accesses{};  // To what it shares with other stages.
+  id_set statements{};
+  placement along[max_stencil_axes]{};
+  list<footprint> footprints{};
+  interval halo[max_stencil_axes]{};  // How far beyond a tile it must fill its buffer.
+};
+
+// Why a pass must leave the statements alone.
+struct obstacle {
+  verdict kind = verdict::merged;
+  id statement = 0, container = 0;
+
+  constexpr explicit operator bool() const { return statement != 0; }
+};
+
+class stage_cutter {
+ public:
+  list<stencil_stage> stages;
+  list<id> arrays;  // The declarations of those that the stages share.
+  id_set buffers;   // The arrays that belong to windows.
+  obstacle found;
+
+  // `holder` is a time loop or a window.
+  constexpr stage_cutter(const sdfg& graph, id holder) : g(graph) {
+    survey(g.at(holder).body, g.at(holder).heads == purpose::window ? holder : 0, true);
+    if (!found && stages.size() > max_stencil_stages) found = {verdict::too_many_stages, holder};
+    if (found) return;
+    slice needed(g, statements_);
+    for (int number = 0; number < stages.size() && !found; ++number) {
+      needed.restart();
+      for (const id write : writes_)
+        if (stage_of_[write] == number + 1) needed.need(write);
+      gather(g.at(holder).body, needed, number, 0);
+    }
+  }
+
+ private:
+  static constexpr int longest_repeated_loop = 16;  // Each tile repeats what lies outside a stage's innermost map.
+
+  constexpr void survey(id first, id window, bool is_outermost) {
+    for (id s = first; s != 0 && !found; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      if (own.kind == act::declare && is_outermost && g.containers[own.container].rank > 0) {
+        if (!g.containers[own.container].is_scratch()) found = {verdict::irregular_statement, s};
+        window != 0 ? buffers.insert(own.container) : void(arrays.push(s));
+        continue;
+      }
+      if (!is_plain(own) && (own.kind != act::swap || !is_outermost)) found = {verdict::irregular_statement, s};
+      order_.set(s, 2 * statements_.push(s) + 2);
+      if (own.kind == act::declare) private_.insert(own.container);
+      if (own.is_write() && !private_.contains(own.container)) assign_stage(s, window);
+      if (own.kind < act::branch) continue;
+      const bool opens_window = own.heads == purpose::window;
+      const int earlier_writes = writes_.size();
+      around_.push(s);
+      survey(own.body, opens_window ? s : window, opens_window);
+      survey(own.otherwise, window, false);
+      around_.pop();
+      for (int i = earlier_writes; i < writes_.size() && own.kind == act::loop; ++i)
+        order_.set(writes_[i], 2 * statements_.size() + 1);  // Its last turn follows all the loop's reads.
+    }
+  }
+
+  constexpr bool is_plain(const statement& s) const {
+    if (s.kind == act::declare) return g.containers[s.container].is_scratch();
+    if (s.heads != purpose::none) return s.heads == purpose::window;
+    return s.kind <= act::accumulate ? s.kind != act::accumulate || s.result == 0
+                                     : act::branch <= s.kind && s.kind <= act::loop;
+  }
+
+  constexpr void assign_stage(id write, id window) {
+    stencil_stage fresh{write, window, buffers.contains(g.at(write).container)};
+    id ordered = 0;
+    for (const id s : around_) {
+      if (ordered == 0 && g.at(s).kind == act::loop) ordered = s;
+      if (ordered == 0 && g.at(s).kind == act::map && s != window) fresh.maps.push(s);
+    }
+    // The turns of an ordered loop interleave its writes, so those cannot be parted.
+    const bool joins = ordered != 0 ? ordered == last_ordered_ : last_ordered_ == 0 && continues_last_stage(fresh);
+    if (joins && fresh.fills_buffer != stages.back().fills_buffer) found = {verdict::irregular_statement, ordered};
+    if (!joins) stages.push(static_cast<stencil_stage&&>(fresh));
+    last_ordered_ = ordered;
+    stage_of_.set(writes_[writes_.push(write)], stages.size());
+  }
+
+  constexpr bool continues_last_stage(const stencil_stage& next) const {
+    if (stages.empty()) return false;
+    const stencil_stage& last = stages.back();
+    if (next.fills_buffer != last.fills_buffer || next.maps.size() != last.maps.size()) return false;
+    if (!next.maps.empty() && next.maps.back() != last.maps.back()) return false;
+    const list<id> own = g.items(g.at(next.write).index), other = g.items(g.at(last.write).index);
+    for (int back = 1; back <= own.size() && back <= other.size(); ++back)
+      if (!differ_by_constant(g, own[own.size() - back], other[other.size() - back])) return false;
+    return true;
+  }
+
+  constexpr void gather(id first, const slice& needed, int number, int maps_entered) {
+    const list<id>& maps = stages[number].maps;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (!needed.has(s)) continue;
+      const statement& own = g.at(s);
+      stages[number].statements.insert(s);
+      if (own.is_access() && !private_.contains(own.container)) stages[number].accesses.push(s);
+      if (own.kind == act::read && !g.containers[own.container].is_read_only() && is_overtaken(s, number))
+        found = {verdict::value_carried, s, own.container};
+      const bool enters = maps_entered < maps.size() && maps[maps_entered] == s;
+      const bool is_long = own.is_loop() && trips_of(g, own.value, INT32_MAX) > longest_repeated_loop;
+      if (is_long && !enters && maps_entered < maps.size()) found = {verdict::value_carried, s};
+      gather(own.body, needed, number, maps_entered + (enters ? 1 : 0));
+      gather(own.otherwise, needed, number, maps_entered);
+    }
+  }
+
+  // A stage repeats the reads that it needs, and so makes them after all the writes of earlier stages.
+  constexpr bool is_overtaken(id read, int number) const {
+    const id owner = g.owner(g.at(read).container);
+    for (int i = writes_.size() - 1; i >= 0 && order_[writes_[i]] > order_[read]; --i)
+      if (stage_of_[writes_[i]] <= number && g.owner(g.at(writes_[i]).container) == owner) return true;
+    return false;
+  }
+
+  const sdfg& g;
+  list<id> statements_, writes_, around_;
+  id_map order_, stage_of_;  // Neither holds a zero.
+  id_set private_;
+  id last_ordered_ = 0;
+};
+
+}  // namespace sdfgxx::detail

@@ -1,0 +1,123 @@
+// Cuts a window into tiles that overlap. Each walks along its rows, and every stage computes one more row in turn, so
+// a buffer holds only the rows that are still needed.
+#pragma once
+
+#include "sdfgxx/passes/stencil/choose_windows.hpp"
+#include "sdfgxx/passes/stencil/tile_arithmetic.hpp"
+#include "sdfgxx/passes/stencil/tile_buffers.hpp"
+
+namespace sdfgxx::detail {
+
+class window_slider : tile_arithmetic {
+ public:
+  constexpr window_slider(sdfg& graph, const stencil& stages, id window)
+      : tile_arithmetic(graph, stages), window_(window), copier_(graph, stages, window) {}
+
+  constexpr void slide() {
+    const statement old = g.at(window_);
+    read_hints();
+    choose_sizes();
+    list<id> counts;
+    for (int axis = 0; axis < found.rank; ++axis)
+      if (sizes_[axis] != 0) counts.push(parts(length(axis), sizes_[axis]));
+    counts[0] = choice(has_cells(), counts[0], number(0));
+    builder code(g, g.level_of(old.value), old.where);
+    code.nest(act::map, counts, [&](const list<id>& tasks) {
+      place_tile(tasks);
+      copier_.buffers = buffer_planner(g, found, tile_, sliding_).declare_for(code, window_);
+      walk(code);
+    });
+    code.replace(window_);
+    g.at(window_).heads = purpose::sliding_tiles;
+    g.at(window_).hint = {.name = old.hint.name, .schedule = schedule_};
+  }
+
+ private:
+  constexpr void read_hints() {
+    sliding_ = found.rank - 1;
+    for (const stencil_stage& own : found.stages)
+      for (int axis = 0; axis < found.rank; ++axis) {
+        const hints hint = g.at(own.along[axis].map).hint;
+        if (hint.tile != 0 && (!own.fills_buffer || sizes_[axis] == 0)) sizes_[axis] = number(hint.tile);
+        if (hint.schedule != schedule::automatic && schedule_ != schedule::sequential) schedule_ = hint.schedule;
+        if (own.fills_buffer && hint.depth >= 0 && hint.depth < sliding_) sliding_ = hint.depth;
+      }
+    for (int axis = sliding_ - 1; axis > 0; --axis)
+      if (stays_whole(axis)) sliding_ = axis;
+  }
+
+  constexpr int64_t overlap(int axis) const {
+    int64_t widest = 0;
+    for (const stencil_stage& own : found.stages) widest = larger(widest, own.halo[axis].high - own.halo[axis].low);
+    return widest;
+  }
+
+  // The few slices of each array that are in use stay in the near cache. Rows are long, for the prefetchers' sake.
+  constexpr void choose_sizes() {
+    constexpr int slices_in_use = 8, longest_line = 2048;
+    id room = over(near_cache(g), number(slices_in_use * bytes_per_position()));
+    for (int axis = found.rank - 1; axis >= 0; --axis) {
+      const id least = number(8 * overlap(axis) + (axis + 1 == found.rank ? 256 : 1));
+      id most = greater_of(g, room, least);
+      if (found.rank == 1) most = greater_of(g, lesser_of(g, room, number(longest_line)), least);
+      if (axis == 0 && sliding_ > 0) most = overlap(0) == 0 ? least : greater_of(g, share_of_thread(), least);
+      if (sizes_[axis] == 0) sizes_[axis] = limited(evened(length(axis), most));
+      room = over(room, stays_whole(axis) ? length(axis) : sizes_[axis]);
+      if (stays_whole(axis)) sizes_[axis] = 0;
+    }
+  }
+
+  constexpr id share_of_thread() const { return parts(length(0), thread_count(g)); }
+
+  constexpr void place_tile(const list<id>& tasks) {
+    for (int axis = 0, next = 0; axis < found.rank; ++axis) {
+      if (sizes_[axis] == 0) continue;
+      const id begin = sum_of(g, found.axes[axis].begin, product_of(g, tasks[next++], sizes_[axis]));
+      tile_.along[axis] = {begin, sealed_extreme(g, op::min, sum_of(g, begin, sizes_[axis]), found.axes[axis].end)};
+    }
+  }
+
+  // The walk starts early enough for the stage with the widest halo. Each of the others joins in at its own first row.
+  constexpr void walk(builder& code) {
+    list<id> counts;
+    for (int axis = 0; axis < sliding_; ++axis)
+      counts.push(shifted(g, difference_of(g, tile_.along[axis].end, tile_.along[axis].begin), overlap(axis)));
+    code.nest(act::loop, counts, [&](const list<id>& rows) {
+      for (const stencil_stage& own : found.stages) {
+        grid_part part = copier_.widened(tile_, own);
+        id has_begun = g.truth(true);
+        for (int axis = 0; axis < sliding_; ++axis) {
+          const int64_t wait = overlap(axis) - (own.halo[axis].high - own.halo[axis].low);
+          if (wait > 0) has_begun = both(g, has_begun, is_at_most(g, number(wait), rows[axis]));
+          part.along[axis] = {shifted(g, sum_of(g, part.along[axis].begin, rows[axis]), -wait)};
+        }
+        code.when(has_begun, [&] { copier_.copy(code, own, part); });
+      }
+    });
+  }
+
+  id window_;
+  stage_copier copier_;
+  id sizes_[max_stencil_axes]{};  // None on an axis that stays whole.
+  grid_part tile_;
+  int sliding_ = 0;
+  schedule schedule_ = schedule::automatic;
+};
+
+constexpr void slide_windows_in(sdfg& g, id first) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).heads == purpose::window) {
+      const stencil found(g, s);
+      if (can_slide(g, found)) window_slider(g, found, s).slide();
+    } else if (g.at(s).kind != act::map) {
+      slide_windows_in(g, g.at(s).body);
+      slide_windows_in(g, g.at(s).otherwise);
+    }
+  }
+}
+
+constexpr void slide_windows(sdfg& g) {
+  if (g.has_windows) slide_windows_in(g, g.body);
+}
+
+}  // namespace sdfgxx::detail
