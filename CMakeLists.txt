@@ -33,6 +33,8 @@ endif()
 
 option(SDFGXX_BUILD_TESTS "Build the tests (needs doctest)" ON)
 option(SDFGXX_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(SDFGXX_PRECOMPILE "Precompile the library's headers for the tests" ON)
+option(SDFGXX_QUICK "Leave out the slowest repetitions of what other tests cover" OFF)
 set(SDFGXX_TESTS "." CACHE STRING "Build and run only the tests and examples whose names match this regex")
 
 include(cmake/development.cmake)

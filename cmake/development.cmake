@@ -12,6 +12,12 @@ if(NOT CMAKE_CROSSCOMPILING)
   list(APPEND sdfgxx_tuning -march=native)
 endif()
 
+if(NOT SDFGXX_PRECOMPILE)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+# CMake's own prologue would make the library a system header, and so silence its warnings.
+set(CMAKE_PCH_PROLOGUE "")
+
 find_program(SDFGXX_CCACHE ccache)
 if(SDFGXX_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${SDFGXX_CCACHE})

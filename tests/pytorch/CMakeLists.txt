@@ -1,3 +1,9 @@
+set(operators products.cpp rows.cpp windows.cpp)
+
+# Never built: it shows them to clang-tidy, also where there is no PyTorch.
+add_library(pytorch_sources OBJECT EXCLUDE_FROM_ALL ${operators})
+target_link_libraries(pytorch_sources PRIVATE sdfgxx::sdfgxx)
+
 if(NOT pytorch MATCHES "${SDFGXX_TESTS}")
   return()
 endif()
@@ -20,7 +26,7 @@ if(lacks_torch)
   add_test(NAME pytorch
     COMMAND sh -c "echo 'skipped: this build has no PyTorch; set SDFGXX_PYTHON to a Python that has it'; exit 77")
 else()
-  add_library(pytorch_operators MODULE products.cpp rows.cpp windows.cpp)
+  add_library(pytorch_operators MODULE ${operators})
   target_link_libraries(pytorch_operators PRIVATE sdfgxx::sdfgxx)
   add_test(NAME pytorch COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE:pytorch_operators>)
 endif()

@@ -88,5 +88,5 @@ TEST_CASE("each pass keeps the result of random attention") {
 TEST_CASE("the CPU launcher agrees with the interpreter on random attention") {
   []<int... Step>(std::integer_sequence<int, Step...>) {
     (check_launcher(FIRST_SEED + Step, run_compiled<FIRST_SEED + Step>), ...);
-  }(std::make_integer_sequence<int, 6>{});
+  }(std::make_integer_sequence<int, launched_count(6)>{});
 }

@@ -12,6 +12,15 @@ inline int seed_count(int usual = 1000) {
   return wanted != nullptr ? std::stoi(wanted) : usual;
 }
 
+// A program for the launcher takes over ten seconds to compile.
+constexpr int launched_count(int usual) {
+#ifdef QUICK
+  return usual / 2;
+#else
+  return usual;
+#endif
+}
+
 sx::detail::sdfg prepared_graph(const sx::detail::program auto& write) {
   sx::detail::sdfg g = sx::detail::trace(write);
   sx::detail::validate(g);

@@ -44,5 +44,5 @@ void run_compiled(random_arguments<number_for<Seed>>& arguments, bool column_maj
 TEST_CASE("the CPU launcher agrees with the interpreter on random programs") {
   []<int... Step>(std::integer_sequence<int, Step...>) {
     (check_launcher(FIRST_SEED + Step, run_compiled<FIRST_SEED + Step>), ...);
-  }(std::make_integer_sequence<int, 12>{});
+  }(std::make_integer_sequence<int, launched_count(12)>{});
 }
