@@ -20,7 +20,6 @@ concept sized_problem = problem<Problem> && requires { double{Problem::cells}; }
 
 template <sized_problem Problem>
 double nanoseconds_per_cell(Problem& made) {
-  made.run_sdfgxx();  // Brings back into the cache what the other problem drove out.
   return 1e9 * seconds_of([&] { made.run_sdfgxx(); }) / Problem::cells;
 }
 
@@ -35,6 +34,7 @@ bool print_scaling(const std::string& kernel) {
   }
   std::vector<double> small_times, large_times;
   for (int turn = 0; turn < 5; ++turn) {
+    small->run_sdfgxx();  // Brings back into the cache what the large problem drove out.
     small_times.push_back(nanoseconds_per_cell(*small));
     large_times.push_back(nanoseconds_per_cell(*large));
   }
