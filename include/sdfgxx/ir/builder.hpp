@@ -50,6 +50,9 @@ class builder {
     g.at(s) = g.at(g.chain(open_));
   }
 
+  // Returns the first of the statements, as a list of their own.
+  constexpr id close() { return close(0); }
+
   constexpr id declare(scalar type, id name = 0, id extents = 0) {
     const id c = g.containers.push({role::transient, type, g.items(extents).size(), extents, name, where_, depth_});
     add({.kind = act::declare, .container = c});

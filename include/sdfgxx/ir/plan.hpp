@@ -40,6 +40,7 @@ enum class code : std::uint8_t {
   loop,     // The body, for `to` from a to below b, or until c is set.
 
   streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
+  column_loop,     // For SIMD: a loop from 0 that nothing stops, whose turns share the accesses that have a `count`.
 
   // For SIMD. Accesses and assignments touch only the lanes of `mask`.
   vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
@@ -91,6 +92,10 @@ inline constexpr int rounds_first = 1;
 inline constexpr int line_bytes = 64;
 // A shorter row of the narrowest vectors gains less from alignment than its partial first vector costs.
 inline constexpr int least_aligned_vectors = 64, least_aligned_row_bytes = 16 * least_aligned_vectors;
+
+// In a column loop, an access whose cells move by `count` in each turn may be made once for this many turns. The slots
+// from `first` on hold its vectors meanwhile.
+inline constexpr int shared_turns = 4;
 
 struct instruction {
   code kind = code::constant;

@@ -73,6 +73,7 @@ enum class purpose : std::uint8_t {
   window,         // One iteration, which declares transients that its maps pass on. It is yet to be cut into tiles.
   sliding_tiles,  // The tiles of a window.
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
+  columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
 };
@@ -118,6 +119,8 @@ enum class verdict : std::uint8_t {
   copy_removed,
   parallelised,
   reordered,
+  interchanged,
+  swept,
   tiled,
   product_lifted,
   attention_tiled,

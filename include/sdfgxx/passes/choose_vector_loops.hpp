@@ -2,6 +2,7 @@
 // innermost, or none where scalar code is cheaper.
 #pragma once
 
+#include "sdfgxx/analysis/columns.hpp"
 #include "sdfgxx/analysis/cost.hpp"
 #include "sdfgxx/analysis/lanes.hpp"
 #include "sdfgxx/analysis/product_nest.hpp"
@@ -35,6 +36,7 @@ class vector_chooser {
     id counter = 0;
     list<id> held;
     cost_meter meter;
+    bool is_over_columns = false;
   };
 
   constexpr costs choose_around(id s) {
@@ -50,11 +52,12 @@ class vector_chooser {
     const double trips = trips_of(g, g.at(s).value, usual_trips);
     costs total{trips * (body.scalar + 1), trips * (body.best + 1)};
     if (g.at(s).kind != act::map || trips < fewest_trips || total.best * good_speed_up <= total.scalar) return total;
-    candidate loop{g.at(s).value, holdable_in(g, s), cost_meter(g)};
+    candidate loop{g.at(s).value, holdable_in(g, s), cost_meter(g), g.at(s).heads == purpose::columns};
     const double vectors = static_cast<int>((trips + lanes - 1) / lanes);
     const double cost = vectors * (vector_cost(g.at(s).body, loop) + 1) + lanes * loop.held.size();
     g.at(s).vector = cost < total.best;
     if (g.at(s).vector) total.best = cost;
+    if (g.at(s).vector && loop.is_over_columns) g.notes.push({verdict::swept, s});
     return total;
   }
 
@@ -67,9 +70,9 @@ class vector_chooser {
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement own = g.at(s);
       const operation_cost operations = loop.meter.of(own);
-      if (operations.has_complex || !fits_in_lanes(own, loop.counter)) return impossible;
+      if (operations.has_complex || !fits_in_lanes(own, loop)) return impossible;
       total += operations.total + 1.5 * lanes * operations.lane_by_lane;
-      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop.counter);
+      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop);
       if (own.kind == act::branch) total += 2 + vector_cost(own.body, loop) + vector_cost(own.otherwise, loop);
       if (own.is_loop()) total += trips_of(g, own.value, usual_trips) * (vector_cost(own.body, loop) + 1);
       if (total >= impossible) return impossible;
@@ -77,15 +80,21 @@ class vector_chooser {
     return total;
   }
 
-  // All lanes take the same way through the loops, and have no memory of their own.
-  constexpr bool fits_in_lanes(const statement& s, id counter) const {
-    if (is_complex(g.containers[s.container].type)) return false;
-    if (s.kind == act::declare) return g.containers[s.container].is_variable();
+  // All lanes take the same way through the loops, and through the arrays of their own that only columns may have.
+  constexpr bool fits_in_lanes(const statement& s, const candidate& loop) const {
+    const container& c = g.containers[s.container];
+    const id counter = loop.counter;
+    if (is_complex(c.type)) return false;
+    if (s.kind == act::declare)
+      return c.is_variable() ||
+             (loop.is_over_columns && c.is_scratch() && !is_narrow_real(c.type) && !moves_with(g, c.extents, counter));
+    if (s.is_access() && c.depth > g.level_of(counter)) return !moves_with(g, s.index, counter);
     if (s.kind == act::map || s.kind == act::loop) return (g[g.count_of(s.value)].varies & g[counter].varies) == 0;
     return s.kind <= act::measure || s.kind == act::check || s.kind == act::branch;
   }
 
-  constexpr double access_cost(const statement& access, id counter) {
+  constexpr double access_cost(const statement& access, const candidate& loop) {
+    const id counter = loop.counter;
     const container target = g.containers[access.container];
     if (target.depth > g.level_of(counter)) return 0;
     const lane_pattern pattern = lane_pattern_of(g, access, counter);
@@ -94,6 +103,7 @@ class vector_chooser {
     if (is_narrow_real(target.type)) return 3 * lanes;
     if (pattern.cells == reach::mostly_contiguous && access.kind == act::read) return 4;
     const double passes = access.kind == act::accumulate ? 2 : 1;
+    if (loop.is_over_columns && pattern.cells == reach::strided) return passes * lanes / 2;  // Mostly transposed.
     return pattern.cells <= reach::contiguous ? 1 : passes * lanes * (pattern.cells == reach::strided ? 1.25 : 1.5);
   }
 

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "sdfgxx/passes/choose_vector_loops.hpp"
+#include "sdfgxx/passes/columns/hoist_maps.hpp"
+#include "sdfgxx/passes/columns/split_scratch.hpp"
+#include "sdfgxx/passes/columns/sweep_columns.hpp"
 #include "sdfgxx/passes/contract_transients.hpp"
 #include "sdfgxx/passes/find_sums.hpp"
 #include "sdfgxx/passes/isolate_products.hpp"
@@ -63,6 +66,8 @@ inline constexpr pass passes[] = {
     {"merge uneven maps", merge_uneven_maps, 5},
     {"simplify", simplify, 5},
     {"remove dead code", remove_dead_code, 5},
+    {"hoist maps", hoist_maps, 6},
+    {"split scratch", split_scratch, 6},
     {"contract transients", contract_transients, 6},
     {"order maps", order_maps, 6},
     // Last, since whatever was fused to a product by now runs on its tiles.
@@ -75,6 +80,7 @@ inline constexpr pass passes[] = {
     {"tile time", tile_time, 10},
     {"slide windows", slide_windows, 10},
     {"sink maps", sink_maps, 11},
+    {"sweep columns", sweep_columns, 11},
     {"keep rows", keep_rows, 11},
     {"remove dead code", remove_dead_code, 11},
     {"tile maps", tile_maps, 11},

@@ -1,22 +1,25 @@
 // Where each iteration of a map walks down a column, cuts the map into strips and moves it inside that loop, so that
-// memory is read along rows. The iterations' variables become arrays as long as a strip.
+// memory is read along rows. The iterations' variables and arrays gain an axis as long as a strip.
 #pragma once
 
-#include "sdfgxx/analysis/cost.hpp"
+#include "sdfgxx/analysis/columns.hpp"
+#include "sdfgxx/passes/columns/strips.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 
 namespace sdfgxx::detail {
 
 class map_sinker {
  public:
-  constexpr map_sinker(sdfg& graph, id map) : g(graph), map_(map), level_(g.level_of(g.at(map).value)) {}
+  constexpr map_sinker(sdfg& graph, id map)
+      : g(graph), map_(map), level_(g.level_of(g.at(map).value)), sweeps_(is_over_columns(g, map)) {}
 
   constexpr bool pays() const {
-    if (trips_of(g, g.at(map_).value, strip) < shortest_loop || deepest_level(g, map_) + 1 >= max_levels) return false;
+    if (trips_of(g, g.at(map_).value, widest_strip) < shortest_loop || deepest_level(g, map_) + 1 >= max_levels)
+      return false;
     bool has_column_walk = false;
     for (id s = g.at(map_).body; s != 0; s = g.at(s).next) {
-      if (g.at(s).kind == act::declare && !g.containers[g.at(s).container].is_variable()) return false;
-      has_column_walk = has_column_walk || walks_down_columns(s);
+      if (g.at(s).kind == act::declare && !can_widen(g.containers[g.at(s).container])) return false;
+      has_column_walk = has_column_walk || walks_down_columns(s, false);
     }
     if (!has_column_walk) return false;
     for (const id s : g.tree(map_))
@@ -24,16 +27,18 @@ class map_sinker {
     return true;
   }
 
-  constexpr void sink() {
+  constexpr void sink(bool in_map) {
     id_set walks;
     for (const id s : g.members(g.at(map_).body))
-      if (walks_down_columns(s)) walks.insert(s);
+      if (walks_down_columns(s, sweeps_)) walks.insert(s);
+    width_ = sweeps_ ? strip_for_sweeps(g, map_, in_map) : g.integer(widest_strip);
     cut_into_strips();
     const list<id> members = g.members(cell_map_.body);
     for (const id s : members)
       if (g.at(s).kind == act::declare) widen(g.at(s).container);
     for (const id s : g.everything(cell_map_.body))
-      if (g.at(s).is_access() && widened_.contains(g.at(s).container)) g.at(s).index = cell_index_;
+      if (g.at(s).is_access() && widened_.contains(g.at(s).container))
+        g.at(s).index = with_strip_axis(g.at(s).container, g.at(s).index, cell_map_.value);
 
     list<id> stretch;
     for (const id s : members) {
@@ -47,12 +52,10 @@ class map_sinker {
     }
     add_stretch(stretch);
     g.at(map_).body = g.chain(strip_body_);
-    g.notes.push({verdict::reordered, map_});
+    g.notes.push({sweeps_ ? verdict::swept : verdict::reordered, map_, 0, 0, 1});
   }
 
  private:
-  // Long enough for prefetchers to follow, short enough to leave work for many threads.
-  static constexpr int strip = 512;
   static constexpr double shortest_loop = 16;
 
   // A value that one stretch reads and a later one may use.
@@ -60,21 +63,26 @@ class map_sinker {
     id result = 0, container = 0;
   };
 
-  constexpr bool walks_down_columns(id loop) const {
+  constexpr bool can_widen(const container& c) const {
+    return c.is_variable() || (sweeps_ && c.is_scratch() && c.rank < max_rank && (g[c.extents].levels >> level_) == 0);
+  }
+
+  // With `gains` set, it is enough that the loop walks along no row.
+  constexpr bool walks_down_columns(id loop, bool gains) const {
     const statement& own = g.at(loop);
     if ((own.kind != act::map && own.kind != act::loop) || own.heads != purpose::none) return false;
-    if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, strip) < shortest_loop) return false;
-    bool gains = false;
+    if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, widest_strip) < shortest_loop)
+      return false;
     for (const id s : g.everything(own.body)) {
       const container& c = g.containers[g.at(s).container];
-      if (!g.at(s).is_access() || c.rank == 0) continue;
+      if (!g.at(s).is_access() || c.rank == 0 || c.depth > level_) continue;
       const level_mask all = g[g.at(s).index].varies >> level_;
       const level_mask contiguous = g[g.item(g.at(s).index, c.contiguous_axis())].varies >> level_;
       if ((all & 1) == 0 || (all & 2) == 0) continue;
       if ((contiguous & 1) == 0) return false;
       gains = gains || contiguous == 1;
     }
-    return gains && !has_dear_invariant(own.body);
+    return gains && (sweeps_ || !has_dear_invariant(own.body));
   }
 
   // The C++ compiler lifts such a formula out of the loop, and could no longer.
@@ -93,16 +101,31 @@ class map_sinker {
   }
 
   constexpr void cut_into_strips() {
-    g.at(map_).hint.tile = strip;
-    tile_band(g, band_of(g, map_));
-    cell_map_ = g.at(g.at(map_).body);
-    cell_index_ = g.prepend(cell_map_.value, 0);
+    cell_map_ = g.at(map_);
+    cell_map_.next = 0;
+    const id whole = g.count_of(cell_map_.value);
+    const id strip = g.counter(level_, parts_of(g, whole, width_)), origin = product_of(g, strip, width_);
+    const id cell = g.counter(level_ + 1, lesser_of(g, difference_of(g, whole, origin), width_));
+    rewriter rewrite(g);
+    rewrite.replace(cell_map_.value, sum_of(g, origin, cell));
+    rewrite.update_list(cell_map_.body, level_ + 2);
+    g.at(map_).value = strip;
+    cell_map_.value = cell;
+    cell_index_ = g.prepend(cell, 0);
+  }
+
+  // The new axis is the contiguous one.
+  constexpr id with_strip_axis(id c, id tuple, id item) {
+    if (g.containers[c].column_major) return g.prepend(item, tuple);
+    list<id> items = g.items(tuple);
+    items.push(item);
+    return g.tuple(items);
   }
 
   constexpr void widen(id c) {
     container& own = g.containers[c];
-    own.rank = 1;
-    own.extents = g.prepend(g.integer(strip), 0);
+    ++own.rank;
+    own.extents = with_strip_axis(c, own.extents, width_);
     own.depth = level_ + 1;
     widened_.insert(c);
     strip_body_.push(g.add({.kind = act::declare, .container = c, .where = own.where}));
@@ -156,12 +179,15 @@ class map_sinker {
     const id cells = map_over_cells(cell, g.chain(body));
     g.at(loop).value = step;
     g.at(loop).body = cells;
+    if (sweeps_) g.at(loop).heads = purpose::columns;
     strip_body_.push(loop);
   }
 
   sdfg& g;
   id map_;
   int level_;
+  bool sweeps_;
+  id width_ = 0;
   statement cell_map_;  // Over the cells of one strip.
   id cell_index_ = 0;
   list<id> strip_body_;
@@ -169,20 +195,20 @@ class map_sinker {
   list<kept_result> kept_;
 };
 
-constexpr void sink_maps_in(sdfg& g, id first) {
+constexpr void sink_maps_in(sdfg& g, id first, bool in_map) {
   for (id s = first; s != 0; s = g.at(s).next) {
     if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
     if (is_free && map_sinker(g, s).pays()) {
-      map_sinker(g, s).sink();
+      map_sinker(g, s).sink(in_map);
     } else {
-      sink_maps_in(g, g.at(s).body);
-      sink_maps_in(g, g.at(s).otherwise);
+      sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
+      sink_maps_in(g, g.at(s).otherwise, in_map);
     }
   }
 }
 
-constexpr void sink_maps(sdfg& g) { sink_maps_in(g, g.body); }
+constexpr void sink_maps(sdfg& g) { sink_maps_in(g, g.body, false); }
 
 }  // namespace sdfgxx::detail

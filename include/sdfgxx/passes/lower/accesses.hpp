@@ -25,13 +25,21 @@ class access_lowering : public vector_lowering {
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
   constexpr bool has_unit_stride(id c) const { return g.containers[c].kind != role::reference || is_outside(c); }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
-  constexpr bool is_per_lane(id c) const { return is_vector(variables_[c]); }
+  constexpr bool is_per_lane(id c) const { return lane_bit_ != 0 && g.containers[c].depth > g.level_of(lane_counter_); }
+
+  // A formula for the number of lanes, which only the machine knows.
+  constexpr id lane_count() {
+    if (last_lane_ == 0)
+      last_lane_ = stand_in(scalar::i64, emit_at_start({.kind = code::last_lane, .to = fresh(scalar::i64)}));
+    return shifted(g, last_lane_, 1);
+  }
 
   // A slot that keeps the cell's present value.
   constexpr slot read_cell(const statement& s) {
     const scalar type = g.containers[s.container].type;
     if (const slot variable = variables_[s.container])
       return emit({.kind = code::assign, .to = fresh(type, is_vector(variable)), .a = variable});
+    if (is_per_lane(s.container)) return emit(located_per_lane(s, {.kind = code::load_lanes, .to = fresh(type, true)}));
     if (!in_vector() || !differs_by_lane(s.index))
       return emit(located(s, {.kind = code::load, .to = fresh(type), .immediate = is_streamed(s) ? streamed : 0}));
     const slot to = fresh(type, true);
@@ -51,6 +59,9 @@ class access_lowering : public vector_lowering {
       // Lanes past the end of the loop may hold anything, so only a guard needs a mask.
       const instruction assign{.kind = code::assign, .to = variable, .a = value(stored)};
       emit(guarded_ ? masked(assign) : assign);
+    } else if (is_per_lane(s.container)) {
+      fresh(g[stored].type, true);  // The cells must fit in a vector too.
+      emit(located_per_lane(s, {.kind = code::store_lanes, .c = value(stored)}));
     } else if (in_vector() && (!differs_by_lane(s.index) || is_narrow_real(g.containers[s.container].type))) {
       for_each_lane(operands_of(s, stored), [&] { store_cell(s, stored); });
     } else if (variable != 0) {
@@ -103,28 +114,6 @@ class access_lowering : public vector_lowering {
     return offset;
   }
 
- private:
-  constexpr bool is_streamed(const statement& s) {
-    return stream_counter_ != 0 && lane_pattern_of(g, s, stream_counter_).cells == reach::contiguous;
-  }
-
-  constexpr id stride_of(id c, int axis, id position) {
-    const container own = g.containers[c];
-    if (own.kind == role::transient || own.kind == role::table) {
-      id cells = g.integer(1);
-      for (int order = own.rank - 1; own.axis_in_memory(order) != axis; --order)
-        cells = product_of(g, cells, g.extent(c, own.axis_in_memory(order)));
-      return cells;
-    }
-    // The C++ compiler turns any other product in scalar code into a running sum.
-    const bool pays =
-        differs_by_lane(position) || (version_ != version::generic && (g[position].data || stream_counter_ != 0));
-    if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
-      return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
-    if (!unit_strides.contains(c)) unit_strides.push(c);
-    return g.integer(1);
-  }
-
   constexpr instruction located_lanes(const statement& s, instruction access) {
     id step = g.integer(0);
     int axis = 0;
@@ -141,6 +130,38 @@ class access_lowering : public vector_lowering {
       if (access.immediate == 0) access.d = one_value(step);
     });
     return masked(access);
+  }
+
+ private:
+  constexpr bool is_streamed(const statement& s) {
+    return stream_counter_ != 0 && lane_pattern_of(g, s, stream_counter_).cells == reach::contiguous;
+  }
+
+  constexpr id stride_of(id c, int axis, id position) {
+    const container own = g.containers[c];
+    if (own.kind == role::transient || own.kind == role::table) {
+      id cells = g.integer(1);
+      for (int order = own.rank - 1; own.axis_in_memory(order) != axis; --order)
+        cells = product_of(g, cells, g.extent(c, own.axis_in_memory(order)));
+      return cells;
+    }
+    // The C++ compiler turns any other product in scalar code into a running sum.
+    const bool pays = differs_by_lane(position) || unit_strides.contains(c) ||
+                      (version_ != version::generic && (g[position].data || stream_counter_ != 0));
+    if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
+      return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
+    if (!unit_strides.contains(c)) unit_strides.push(c);
+    return g.integer(1);
+  }
+
+  // Each cell of such an array is a vector. Lanes past the end of the loop have cells too, so only a guard needs a
+  // mask.
+  constexpr instruction located_per_lane(const statement& s, instruction access) {
+    use_entry(s.container, access, [&] {
+      access.b = one_value(g.intern({.kind = op::address, .a = offset_of(s.container, s.index), .b = lane_count()}));
+    });
+    access.immediate = 1;
+    return guarded_ ? masked(access) : access;
   }
 
   constexpr void read_by_lanes(const statement& s, const list<id>& in_vectors, slot to) {
@@ -160,6 +181,7 @@ class access_lowering : public vector_lowering {
   }
 
   id_map variables_;
+  id last_lane_ = 0;
 };
 
 }  // namespace sdfgxx::detail

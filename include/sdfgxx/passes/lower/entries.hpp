@@ -31,9 +31,12 @@ class entry_lowering : public accumulation_lowering {
   constexpr void declare(id c) {
     if (is_in_slot(c)) return declare_slot(c);
     const container own = g.containers[c];
-    for (int axis = 0; axis < own.rank; ++axis)
-      emit({.kind = code::set_extent, .a = one_value(g.extent(c, axis)), .entry = c, .immediate = axis});
+    for (int axis = 0; axis < own.rank; ++axis) {
+      const id extent = axis == 0 && is_per_lane(c) ? product_of(g, g.extent(c, 0), lane_count()) : g.extent(c, axis);
+      emit({.kind = code::set_extent, .a = one_value(extent), .entry = c, .immediate = axis});
+    }
     emit({.kind = code::allocate, .entry = c});
+    if (is_per_lane(c)) one_value(base_of(c));
     int& blocks = kernel_ < 0 ? p.made.host_blocks : p.made.worker_blocks;
     if (own.block >= blocks) blocks = own.block + 1;
     if (kernel_ >= 0) p.made.kernels[kernel_].has_own_arrays = true;

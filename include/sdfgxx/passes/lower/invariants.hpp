@@ -33,7 +33,7 @@ class invariant_lowering : public prefetch_lowering {
 
  private:
   constexpr bool is_private_array(id c) const {
-    return g.containers[c].is_scratch() && g.containers[c].rank > 0 && !is_outside(c);
+    return g.containers[c].is_scratch() && g.containers[c].rank > 0 && !is_outside(c) && !is_per_lane(c);
   }
 
   constexpr void find_costly(id n, list<id>& found) const {

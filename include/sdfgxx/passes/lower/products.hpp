@@ -2,13 +2,13 @@
 #pragma once
 
 #include "sdfgxx/analysis/product_nest.hpp"
-#include "sdfgxx/passes/lower/entries.hpp"
+#include "sdfgxx/passes/lower/columns.hpp"
 
 namespace sdfgxx::detail {
 
-class product_lowering : public entry_lowering {
+class product_lowering : public column_lowering {
  public:
-  using entry_lowering::entry_lowering;
+  using column_lowering::column_lowering;
 
  protected:
   constexpr slot lower_product(const product_nest& nest, code kind) {

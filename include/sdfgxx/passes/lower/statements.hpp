@@ -158,7 +158,8 @@ class routine_lowering : public product_lowering {
     nest(head, [&] {
       remember(loop.value, flavour::first_lane, head.to);
       stream_counter_ = head.kind == code::streaming_loop ? loop.value : 0;
-      lower_list(loop.body);
+      const bool is_sweep = loop.kind == act::loop && loop.heads == purpose::columns && in_vector() && !guarded_;
+      is_sweep ? lower_sweep(loop, head, [&](id s) { lower(s); }) : lower_list(loop.body);
       stream_counter_ = 0;
     });
   }
@@ -173,6 +174,7 @@ class routine_lowering : public product_lowering {
       nest(head, [&] {
         remember(loop.value, flavour::first_lane, head.to);
         prefetch_next_rows();
+        prefetch_next_levels();
         lower_list(loop.body);
         head.immediate = rotate_piles(outer_piles);
       });

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sdfgxx/targets/cpu/caches.hpp"
+#include "sdfgxx/targets/cpu/column_loop.hpp"
 #include "sdfgxx/targets/cpu/host_steps.hpp"
 #include "sdfgxx/targets/cpu/product_steps.hpp"
 #include "sdfgxx/targets/cpu/streaming_loop.hpp"
@@ -26,6 +27,8 @@ struct cpu_machine {
     constexpr instruction i = instruction_in<Frame>(Position);
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind == code::column_loop) {
+      run_column_loop<Position, Tail>(f);
     } else if constexpr (i.kind >= code::product) {
       run_product<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind < code::set_extent) {

@@ -1,0 +1,94 @@
+// Loads and stores four cells of each of several columns at once. Vector t holds cell t of them all, a lane for each.
+#pragma once
+
+#include "sdfgxx/targets/cpu/simd/memory.hpp"
+#include "sdfgxx/targets/cpu/simd/transpose.hpp"
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// Loads and stores move whole 16-byte parts to their places for free, so shuffles need only work within the parts.
+template <vector V>
+inline constexpr int lanes_in_part = 16 / sizeof(lane_t<V>);
+
+template <vector V>
+using half_of = vec<lane_t<V>, lanes_of<V> / 2>;
+
+template <vector V, int... Lane>
+SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane...>) {
+  if constexpr (sizeof(V) == 16) {
+    return load<V>(p);
+  } else {
+    using H = half_of<V>;
+    const H low = load_parts<H>(p, step, each_lane<H>{});
+    const lane_t<V>* const high = p + lanes_of<H> * step;
+#if defined(__AVX__) && !defined(__clang__)
+    if constexpr (sizeof(V) == 32) {  // g++ would load the part first, which takes a shuffle.
+      V whole = __builtin_shufflevector(low, low, (Lane < lanes_of<H> ? Lane : -1)...);
+      asm("vinsertf128 $1, %1, %0, %0"
+          : "+x"(whole)
+          : "m"(*reinterpret_cast<const typename unaligned<H>::type*>(high)));
+      return whole;
+    }
+#endif
+    return __builtin_shufflevector(low, load_parts<H>(high, step, each_lane<H>{}), Lane...);
+  }
+}
+
+// The lanes are those of half the vector.
+template <vector V, int... Lane>
+SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<Lane...>) {
+  if constexpr (sizeof(V) == 16) {
+    store(p, v);
+  } else {
+    using H = half_of<V>;
+    constexpr each_lane<half_of<H>> quarter;
+    store_parts<H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
+    store_parts<H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...), quarter);
+  }
+}
+
+template <int Distance, vector V>
+SDFGXX_INLINE void interleave(V& a, V& b) {
+  const V low = exchange<Distance, 0>(a, b, each_lane<V>{});
+  b = exchange<Distance, 1>(a, b, each_lane<V>{});
+  a = low;
+}
+
+template <vector V>
+SDFGXX_INLINE void transpose_parts(V& a, V& b, V& c, V& d) {
+  if constexpr (lanes_in_part<V> == 4) {
+    interleave<2>(a, c);
+    interleave<2>(b, d);
+  }
+  interleave<1>(a, b);
+  interleave<1>(c, d);
+}
+
+// Where the first part of vector t lies, before the transposition. The columns are `step` cells apart.
+template <vector V>
+SDFGXX_INLINE std::int64_t start_of_parts(int t, std::int64_t step) {
+  return t % lanes_in_part<V> * step + (t - t % lanes_in_part<V>);
+}
+
+template <vector V>
+  requires(sizeof(V) >= 16 && sizeof(lane_t<V>) >= 4)
+SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& a, V& b, V& c, V& d) {
+  a = load_parts<V>(p, step, each_lane<V>{});
+  b = load_parts<V>(p + start_of_parts<V>(1, step), step, each_lane<V>{});
+  c = load_parts<V>(p + start_of_parts<V>(2, step), step, each_lane<V>{});
+  d = load_parts<V>(p + start_of_parts<V>(3, step), step, each_lane<V>{});
+  transpose_parts(a, b, c, d);
+}
+
+template <vector V>
+  requires(sizeof(V) >= 16 && sizeof(lane_t<V>) >= 4)
+SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V a, V b, V c, V d) {
+  constexpr each_lane<half_of<V>> half;
+  transpose_parts(a, b, c, d);
+  store_parts(p, step, a, half);
+  store_parts(p + start_of_parts<V>(1, step), step, b, half);
+  store_parts(p + start_of_parts<V>(2, step), step, c, half);
+  store_parts(p + start_of_parts<V>(3, step), step, d, half);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
