@@ -3,6 +3,8 @@
 
 #include <utility>
 
+#include "../language/threads.hpp"
+#include "columns.hpp"
 #include "interpret.hpp"
 
 #ifndef FIRST_SEED
@@ -39,10 +41,41 @@ void run_compiled(random_arguments<number_for<Seed>>& arguments, bool column_maj
   std::apply(run, arguments.views(column_major));
 }
 
+template <std::unsigned_integral T>
+void check_sweeps(int seed, void (*run)(column_arguments<T>&, bool other_layout)) {
+  CAPTURE(seed);
+  const sx::detail::sdfg g = prepared_graph([&](sx::graph& graph) { column_writer<T>(graph, seed).write(); });
+  int threads = 0;
+  for (const auto& [rows, columns, levels] :
+       {std::tuple{2, 9, 0}, {3, 5, 1}, {1, 17, 2}, {0, 3, 3}, {19, 1, 9}, {17, 35, 14}, {9, 37, 67}, {35, 18, 40}}) {
+    for (const bool other_layout : {false, true}) {
+      CAPTURE(levels);
+      CAPTURE(other_layout);
+      const thread_count limit(1 + threads++ % 5);
+      column_arguments<T> arguments(seed, rows, columns, levels);
+      const column_arguments<T> expected = interpret(g, arguments, other_layout);
+      run(arguments, other_layout);
+      CHECK((arguments == expected));
+    }
+  }
+}
+
+template <std::unsigned_integral T, int Seed>
+void run_sweeps(column_arguments<T>& arguments, bool other_layout) {
+  static auto run = sx::compile<random_columns<T, Seed>>();
+  std::apply(run, arguments.views(other_layout));
+}
+
 }  // namespace
 
 TEST_CASE("the CPU launcher agrees with the interpreter on random programs") {
   []<int... Step>(std::integer_sequence<int, Step...>) {
     (check_launcher(FIRST_SEED + Step, run_compiled<FIRST_SEED + Step>), ...);
   }(std::make_integer_sequence<int, launched_count(12)>{});
+}
+
+TEST_CASE("the CPU launcher agrees with the interpreter on random sweeps") {
+  check_sweeps(FIRST_SEED, run_sweeps<std::uint64_t, FIRST_SEED>);
+  check_sweeps(FIRST_SEED + 1, run_sweeps<std::uint32_t, FIRST_SEED + 1>);
+  check_sweeps(FIRST_SEED + 2, run_sweeps<std::uint32_t, FIRST_SEED + 2>);
 }

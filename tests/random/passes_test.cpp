@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "columns.hpp"
 #include "interpret.hpp"
 
 namespace {
@@ -44,4 +45,26 @@ TEST_CASE_TEMPLATE("each pass keeps the result of random programs", T, std::uint
     CAPTURE(kind);
     CHECK(decisions[kind] > 0);
   }
+}
+
+TEST_CASE("each pass keeps the result of random sweeps") {
+  std::map<detail::verdict, int> decisions;
+  for (int seed = 0; seed < seed_count(300); ++seed) {
+    CAPTURE(seed);
+    detail::sdfg g = prepared_graph([&](sx::graph& graph) { column_writer<std::uint32_t>(graph, seed).write(); });
+    const column_arguments<std::uint32_t> before(seed, 1 + seed % 3, 1 + seed % 5, seed % 7);
+    const column_arguments<std::uint32_t> expected = interpret(g, before);
+    g.tile_limit = seed % 3;
+    for (const detail::pass& next : detail::passes) {
+      const std::string pass = next.name;
+      CAPTURE(pass);
+      next.run(g);
+      REQUIRE((interpret(g, before) == expected));
+    }
+    for (const detail::note& made : g.notes) ++decisions[made.kind];
+    REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+  }
+  for (const detail::verdict kind :
+       {detail::verdict::interchanged, detail::verdict::swept, detail::verdict::contracted})
+    CHECK(decisions[kind] > 30);
 }

@@ -1,7 +1,8 @@
 // How many columns a strip has, where those are neighbours in memory.
 #pragma once
 
-#include "sdfgxx/passes/task_nest.hpp"
+#include "sdfgxx/ir/builder.hpp"
+#include "sdfgxx/ir/machine_sizes.hpp"
 
 namespace sdfgxx::detail {
 
@@ -24,10 +25,10 @@ constexpr id scratch_bytes_of(sdfg& g, id map) {
 // Narrow enough for every thread to get one, and for its scratch to stay in the cache. But for the sake of tall columns
 // it does not get so narrow that memory is read in scraps, which costs more.
 constexpr id strip_for_sweeps(sdfg& g, id map, bool in_map) {
-  constexpr int grain = 16, fewest_grains = 16, cached_bytes = 768 << 10;
+  constexpr int grain = 16, fewest_grains = 16;
   if (g.tile_limit != 0) return g.integer(g.tile_limit);
-  const id bytes = at_least(g, scratch_bytes_of(g, map), 1);
-  const id fitting = at_least(g, quotient_of(g, g.integer(cached_bytes / grain), bytes), fewest_grains);
+  const id bytes = at_least(g, scaled(g, scratch_bytes_of(g, map), grain), 1);
+  const id fitting = at_least(g, quotient_of(g, near_cache(g), bytes), fewest_grains);
   const id threads = in_map ? g.integer(1) : thread_count(g);
   const id share = parts_of(g, g.count_of(g.at(map).value), scaled(g, threads, grain));
   const id grains = lesser_of(g, lesser_of(g, fitting, g.integer(widest_strip / grain)), share);
