@@ -39,6 +39,7 @@ enum class code : std::uint8_t {
   when,     // The body, if a == immediate.
   loop,     // The body, for `to` from a to below b, or until c is set.
 
+  outlined,        // For the CPU: the body, as a function of `immediate` operands from `entry` on.
   streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
   column_loop,     // For SIMD: a loop from 0 that nothing stops, whose turns share the accesses that have a `count`.
 
@@ -90,8 +91,8 @@ inline constexpr int streamed = 1;
 inline constexpr int rounds_first = 1;
 
 inline constexpr int line_bytes = 64;
-// A shorter row of the narrowest vectors gains less from alignment than its partial first vector costs.
-inline constexpr int least_aligned_vectors = 64, least_aligned_row_bytes = 16 * least_aligned_vectors;
+// A shorter row gains less from alignment than its partial first vector costs.
+inline constexpr int least_aligned_row_bytes = 1536;
 
 // In a column loop, an access whose cells move by `count` in each turn may be made once for this many turns. The slots
 // from `first` on hold its vectors meanwhile.

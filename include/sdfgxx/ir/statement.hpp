@@ -72,6 +72,7 @@ enum class purpose : std::uint8_t {
   splits,         // Tasks that share one sum, when there are too few of the others.
   window,         // One iteration, which declares transients that its maps pass on. It is yet to be cut into tiles.
   sliding_tiles,  // The tiles of a window.
+  second_row,     // A branch with the rest of a loop's body, for the next row if there is one.
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
@@ -102,6 +103,7 @@ struct statement {
   bool blind = false;           // A read that only carries a cell along, whether it was written or not.
   bool is_uncontended = false;  // An accumulation into a cell that no other task of its kernel touches.
   bool vector = false;          // A loop whose iterations are the lanes of vectors.
+  bool is_hot = false;          // A loop inside a tile that takes much of the time.
   bool backward = false;        // A label that a later jump returns to.
   place where{};
   hints hint{};

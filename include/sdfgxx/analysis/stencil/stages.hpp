@@ -66,8 +66,6 @@ class stage_cutter {
   }
 
  private:
-  static constexpr int longest_repeated_loop = 16;  // Each tile repeats what lies outside a stage's innermost map.
-
   constexpr void survey(id first, id window, bool is_outermost) {
     for (id s = first; s != 0 && !found; s = g.at(s).next) {
       const statement& own = g.at(s);
@@ -92,8 +90,11 @@ class stage_cutter {
     }
   }
 
+  constexpr bool is_long(const statement& s) const { return s.is_loop() && trips_of(g, s.value, INT32_MAX) > 16; }
+
   constexpr bool is_plain(const statement& s) const {
     if (s.kind == act::declare) return g.containers[s.container].is_scratch();
+    if (s.kind == act::loop && is_long(s)) return false;  // A sweep down a column has a schedule of its own.
     if (s.heads != purpose::none) return s.heads == purpose::window;
     return s.kind <= act::accumulate ? s.kind != act::accumulate || s.result == 0
                                      : act::branch <= s.kind && s.kind <= act::loop;
@@ -135,8 +136,8 @@ class stage_cutter {
       if (own.kind == act::read && !g.containers[own.container].is_read_only() && is_overtaken(s, number))
         found = {verdict::value_carried, s, own.container};
       const bool enters = maps_entered < maps.size() && maps[maps_entered] == s;
-      const bool is_long = own.is_loop() && trips_of(g, own.value, INT32_MAX) > longest_repeated_loop;
-      if (is_long && !enters && maps_entered < maps.size()) found = {verdict::value_carried, s};
+      // Each tile repeats what lies outside the stage's innermost map.
+      if (is_long(own) && !enters && maps_entered < maps.size()) found = {verdict::value_carried, s};
       gather(own.body, needed, number, maps_entered + (enters ? 1 : 0));
       gather(own.otherwise, needed, number, maps_entered);
     }

@@ -55,6 +55,14 @@ class assembler {
 
   // What is not yet inside another instruction.
   constexpr const list<instruction>& emitted() const { return open_; }
+  constexpr const list<instruction>& prologue() const { return prologue_; }
+  constexpr const routine& slots_so_far() const { return routine_; }
+
+  constexpr list<instruction> take_back(int start) {
+    list<instruction> taken(open_.begin() + start, open_.size() - start);
+    open_.truncate(start);
+    return taken;
+  }
 
   constexpr slot known(id n, flavour kind) const { return slots_[key(n, kind)]; }
   constexpr void define(id n, flavour kind, slot holder) { slots_.set(key(n, kind), holder); }

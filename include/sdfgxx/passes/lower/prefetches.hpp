@@ -10,9 +10,56 @@ class prefetch_lowering : public stream_lowering {
   using stream_lowering::stream_lowering;
 
  protected:
-  // While a row is read again from the cache, memory is idle. So the last loop to read it fetches the next row.
   constexpr void prefetch_next_rows() {
     if (open_loops_.size() < 2) return;
+    g.at(open_loops_[0]).heads == purpose::sliding_tiles ? prefetch_for_window() : prefetch_after_last_read();
+  }
+
+ private:
+  // Stages take turns, and hardware prefetchers lose each one's trail while the others run. So the last stage fetches
+  // the foremost row of every array, for all of them.
+  constexpr void prefetch_for_window() {
+    constexpr int turns_ahead = 2;
+    const id loop = open_loops_.back(), walk = open_loops_[open_loops_.size() - 2];
+    if (g.at(walk).kind != act::loop || !g.at(walk).is_hot) return;
+    rewriter later(g);
+    later.replace(g.at(walk).value, shifted(g, g.at(walk).value, turns_ahead));
+    list<statement> foremost;
+    id last_loop = 0;
+    for (const id s : g.everything(g.at(walk).body)) {
+      if (!g.at(s).is_loop()) continue;
+      later.replace(g.at(s).value, g.at(s).vector ? lane_counter_ : g.integer(0));
+      if (!g.at(s).vector) continue;
+      last_loop = s;
+      for (const id inner : g.members(g.at(s).body)) {
+        statement read = g.at(inner);
+        if (read.kind != act::read || g[read.index].data) continue;
+        read.index = later(read.index);
+        if (is_shared_row(read) && (g[read.index].varies & g[g.at(walk).value].varies) != 0)
+          keep_foremost(read, foremost);
+      }
+    }
+    if (last_loop != loop) return;
+    for (const statement& read : foremost) emit(located(read, {.kind = code::prefetch}));
+  }
+
+  constexpr void keep_foremost(const statement& read, list<statement>& foremost) const {
+    const container& array = g.containers[read.container];
+    for (statement& known : foremost) {
+      if (known.container != read.container) continue;
+      for (int position = 0; position + 1 < array.rank; ++position) {
+        const int axis = array.axis_in_memory(position);
+        const int64_t own = constant_of(g, g.item(read.index, axis)), other = constant_of(g, g.item(known.index, axis));
+        if (own > other) known = read;
+        if (own != other) break;
+      }
+      return;
+    }
+    foremost.push(read);
+  }
+
+  // While a row is read again from the cache, memory is idle. So the last loop to read it fetches the next row.
+  constexpr void prefetch_after_last_read() {
     const id loop = open_loops_.back();
     const statement outer = g.at(open_loops_[open_loops_.size() - 2]);
     if (outer.kind == act::repeat || outer.body == loop) return;
@@ -28,7 +75,6 @@ class prefetch_lowering : public stream_lowering {
     }
   }
 
- private:
   constexpr bool is_shared_row(const statement& access) {
     const container own = g.containers[access.container];
     return own.depth <= level_ && own.kind != role::reference && own.group == 0 && !g[access.index].data &&

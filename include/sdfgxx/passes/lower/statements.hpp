@@ -4,13 +4,13 @@
 
 #include "sdfgxx/analysis/band.hpp"
 #include "sdfgxx/analysis/effects.hpp"
-#include "sdfgxx/passes/lower/products.hpp"
+#include "sdfgxx/passes/lower/outlines.hpp"
 
 namespace sdfgxx::detail {
 
-class routine_lowering : public product_lowering {
+class routine_lowering : public outline_lowering {
  public:
-  using product_lowering::product_lowering;
+  using outline_lowering::outline_lowering;
 
   constexpr void lower_host() {
     declare_tables();
@@ -93,7 +93,7 @@ class routine_lowering : public product_lowering {
       case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
       case act::branch: return lower_branch(own);
       case act::map: case act::loop: case act::repeat:
-        return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_loop(s);
+        return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_nest(s);
       default: return;
     }
     // clang-format on
@@ -129,6 +129,10 @@ class routine_lowering : public product_lowering {
       is_indirect = is_indirect || g[g.at(s).index].data;
     }
     return is_indirect && weight <= 32;
+  }
+
+  constexpr void lower_nest(id s) {
+    suits_outlining(s) ? outline([&] { lower_loop(s); }) : lower_loop(s);
   }
 
   constexpr void lower_loop(id s) {

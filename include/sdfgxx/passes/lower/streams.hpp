@@ -12,6 +12,7 @@ class stream_lowering : public access_lowering {
 
  protected:
   list<id> open_loops_;  // Outermost first.
+  slot has_streamed_ = 0;
 
   constexpr void plan_stores(instruction& head) {
     const list<id> inside = g.everything(g.at(open_loops_.back()).body);
@@ -49,6 +50,7 @@ class stream_lowering : public access_lowering {
   constexpr id only_write_in(const list<id>& inside) const {
     id found = 0;
     for (const id s : inside) {
+      if (g.at(s).heads == purpose::second_row) break;  // It is a block of its own in both kinds of vector.
       if (!g.at(s).is_write() || is_in_slot(g.at(s).container)) continue;
       if (found != 0) return 0;
       found = s;
@@ -147,8 +149,6 @@ class stream_lowering : public access_lowering {
     emit(first);
     streamed_container_ = first.entry;
   }
-
-  slot has_streamed_ = 0;
 };
 
 }  // namespace sdfgxx::detail

@@ -17,6 +17,7 @@ class window_slider : tile_arithmetic {
     const statement old = g.at(window_);
     read_hints();
     choose_sizes();
+    fills_in_pairs_ = pairs_pay();
     list<id> counts;
     for (int axis = 0; axis < found.rank; ++axis)
       if (sizes_[axis] != 0) counts.push(parts(length(axis), sizes_[axis]));
@@ -24,7 +25,7 @@ class window_slider : tile_arithmetic {
     builder code(g, g.level_of(old.value), old.where);
     code.nest(act::map, counts, [&](const list<id>& tasks) {
       place_tile(tasks);
-      copier_.buffers = buffer_planner(g, found, tile_, sliding_).declare_for(code, window_);
+      copier_.buffers = buffer_planner(g, found, tile_, sliding_, fills_in_pairs_ ? 2 : 1).declare_for(code, window_);
       walk(code);
     });
     code.replace(window_);
@@ -52,22 +53,21 @@ class window_slider : tile_arithmetic {
     return widest;
   }
 
-  // The few slices of each array that are in use stay in the near cache. Rows are long, for the prefetchers' sake.
+  // Rows are long, for the prefetchers' sake. The few that are in use stay in the near cache, and planes in the far
+  // one.
   constexpr void choose_sizes() {
-    constexpr int slices_in_use = 8, longest_line = 2048;
-    id room = over(near_cache(g), number(slices_in_use * bytes_per_position()));
+    const id bytes = number(bytes_per_position());
+    id room = over(far_cache(g), scaled(g, bytes, 8));
     for (int axis = found.rank - 1; axis >= 0; --axis) {
-      const id least = number(8 * overlap(axis) + (axis + 1 == found.rank ? 256 : 1));
-      id most = greater_of(g, room, least);
-      if (found.rank == 1) most = greater_of(g, lesser_of(g, room, number(longest_line)), least);
-      if (axis == 0 && sliding_ > 0) most = overlap(0) == 0 ? least : greater_of(g, share_of_thread(), least);
+      const bool is_row = axis + 1 == found.rank;
+      id most = is_row ? over(near_cache(g), scaled(g, bytes, sliding_ == 0 ? 16 : 4)) : room;
+      if (axis == 0 && sliding_ > 0) most = overlap(0) == 0 ? number(1) : parts(length(0), thread_count(g));
+      most = tile_size(g, at_least(g, most, 8 * overlap(axis) + (is_row ? 256 : 1)));
       if (sizes_[axis] == 0) sizes_[axis] = limited(evened(length(axis), most));
       room = over(room, stays_whole(axis) ? length(axis) : sizes_[axis]);
       if (stays_whole(axis)) sizes_[axis] = 0;
     }
   }
-
-  constexpr id share_of_thread() const { return parts(length(0), thread_count(g)); }
 
   constexpr void place_tile(const list<id>& tasks) {
     for (int axis = 0, next = 0; axis < found.rank; ++axis) {
@@ -77,30 +77,52 @@ class window_slider : tile_arithmetic {
     }
   }
 
-  // The walk starts early enough for the stage with the widest halo. Each of the others joins in at its own first row.
+  // The walk starts early enough for the stage with the widest halo.
   constexpr void walk(builder& code) {
+    copier_.marks_sweeps = sliding_ == 0;
+    copier_.pairs_rows = fills_in_pairs_;
     list<id> counts;
     for (int axis = 0; axis < sliding_; ++axis)
       counts.push(shifted(g, difference_of(g, tile_.along[axis].end, tile_.along[axis].begin), overlap(axis)));
-    code.nest(act::loop, counts, [&](const list<id>& rows) {
-      for (const stencil_stage& own : found.stages) {
-        grid_part part = copier_.widened(tile_, own);
-        id has_begun = g.truth(true);
-        for (int axis = 0; axis < sliding_; ++axis) {
-          const int64_t wait = overlap(axis) - (own.halo[axis].high - own.halo[axis].low);
-          if (wait > 0) has_begun = both(g, has_begun, is_at_most(g, number(wait), rows[axis]));
-          part.along[axis] = {shifted(g, sum_of(g, part.along[axis].begin, rows[axis]), -wait)};
-        }
-        code.when(has_begun, [&] { copier_.copy(code, own, part); });
-      }
+    id innermost = code.nest(act::loop, counts, [&](const list<id>& rows) {
+      for (const stencil_stage& own : found.stages) advance(code, own, rows);
     });
+    for (int axis = 1; axis < sliding_; ++axis) innermost = g.at(innermost).body;
+    if (innermost != 0) g.at(innermost).is_hot = true;
+  }
+
+  // Each stage joins in at its own first row.
+  constexpr void advance(builder& code, const stencil_stage& own, const list<id>& rows) {
+    grid_part part = copier_.widened(tile_, own);
+    id is_its_turn = g.truth(true);
+    for (int axis = 0; axis < sliding_; ++axis) {
+      const int64_t wait = overlap(axis) - (own.halo[axis].high - own.halo[axis].low);
+      const id row = shifted(g, sum_of(g, part.along[axis].begin, rows[axis]), -wait);
+      if (own.fills_buffer && fills_in_pairs_) {
+        is_its_turn = is_equal(g, make(g, op::bit_and, scalar::i64, rows[axis], number(1)), number(0));
+        part.along[axis] = common_part(g, part.along[axis], {row, shifted(g, row, 2)});
+      } else {
+        if (wait > 0) is_its_turn = both(g, is_its_turn, is_at_most(g, number(wait), rows[axis]));
+        part.along[axis] = {row};
+      }
+    }
+    code.when(is_its_turn, [&] { copier_.copy(code, own, part); });
+  }
+
+  // The last stages keep to one row, since streaming to two in turn is slow.
+  constexpr bool pairs_pay() const {
+    for (const stencil_stage& own : found.stages)
+      if (own.fills_buffer && own.along[0].map != 0 && gains_from_pairs(g, own.along[0].map))
+        return sliding_ == 1 && found.rank == 2;
+    return false;
   }
 
   id window_;
   stage_copier copier_;
   id sizes_[max_stencil_axes]{};  // None on an axis that stays whole.
   grid_part tile_;
-  int sliding_ = 0;
+  int sliding_ = 0;  // How many axes.
+  bool fills_in_pairs_ = false;
   schedule schedule_ = schedule::automatic;
 };
 

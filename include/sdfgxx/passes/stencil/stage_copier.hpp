@@ -1,9 +1,12 @@
 // Writes copies of a stencil's stages that run on a part of the grid.
 #pragma once
 
+#include <bit>
+#include <utility>
+
 #include "sdfgxx/analysis/stencil/footprints.hpp"
 #include "sdfgxx/analysis/stencil/time_levels.hpp"
-#include "sdfgxx/ir/rewriter.hpp"
+#include "sdfgxx/passes/stencil/pair_rows.hpp"
 
 namespace sdfgxx::detail {
 
@@ -33,6 +36,7 @@ class stage_copier {
   list<tile_buffer> buffers;
   time_levels levels;  // At the start of the step.
   id step = 0;         // What stands for the holder's counter.
+  bool marks_sweeps = true, pairs_rows = true;
 
   constexpr stage_copier(sdfg& graph, const stencil& found, id holder) : g(graph), found_(found), holder_(holder) {}
 
@@ -68,6 +72,7 @@ class stage_copier {
     rewriter rewrite;
     time_levels levels;
     id_map renamed{};
+    bool is_in_sweep = false;
   };
 
   constexpr id copy_list(id first, int depth, copying& state) {
@@ -110,8 +115,11 @@ class stage_copier {
     const stretch cells = common_part(g, wanted, {at.start, found_.end_of(at)});
     const id counter = g.counter(depth, difference_of(g, cells.end, cells.begin));
     state.rewrite.replace(map.value, sum_of(g, difference_of(g, cells.begin, at.start), counter));
-    return g.add(
-        {.kind = act::map, .value = counter, .body = copy_list(map.body, depth + 1, state), .where = map.where});
+    const bool is_hot = marks_sweeps && !std::exchange(state.is_in_sweep, true);
+    const id body = copy_list(map.body, depth + 1, state);
+    const id fresh = g.add({.kind = act::map, .value = counter, .body = body, .is_hot = is_hot, .where = map.where});
+    if (axis == 0 && pairs_rows && gains_from_pairs(g, fresh)) pair_rows(g, fresh);
+    return fresh;
   }
 
   constexpr void redirect_to_buffer(statement& access) {

@@ -8,9 +8,10 @@ namespace sdfgxx::detail {
 
 class buffer_planner {
  public:
-  // On the first `sliding` axes the stages advance together, each at the upper end of its halo.
-  constexpr buffer_planner(sdfg& graph, const stencil& found, const grid_part& tile, int sliding)
-      : g(graph), found_(found), tile_(tile), sliding_(sliding) {}
+  // On the first `sliding` axes the stages advance together, each at the upper end of its halo. Buffers are filled
+  // `stride` rows at a time.
+  constexpr buffer_planner(sdfg& graph, const stencil& found, const grid_part& tile, int sliding = 0, int stride = 1)
+      : g(graph), found_(found), tile_(tile), sliding_(sliding), stride_(stride) {}
 
   constexpr list<tile_buffer> declare_for(builder& code, id window) const {
     list<tile_buffer> buffers;
@@ -34,7 +35,7 @@ class buffer_planner {
       const interval margin = stencil::margin_of(filler, cells, axis);
       origins[own] = shifted(g, part.begin, margin.low);
       extents[own] = shifted(g, difference_of(g, part.end, part.begin), margin.high - margin.low);
-      if (may_roll) extents[own] = rings[own] = g.integer(margin.high - last_needed(cells.owner, axis) + 1);
+      if (may_roll) extents[own] = rings[own] = g.integer(margin.high - last_needed(cells.owner, axis) + stride_);
       may_roll = may_roll && g.is_constant(rings[own], 1);
     }
     if (whole.rank > 1) extents[whole.contiguous_axis()] = padded(extents[whole.contiguous_axis()], whole.type);
@@ -63,7 +64,7 @@ class buffer_planner {
   sdfg& g;
   const stencil& found_;
   const grid_part& tile_;
-  int sliding_;
+  int sliding_, stride_;
 };
 
 }  // namespace sdfgxx::detail

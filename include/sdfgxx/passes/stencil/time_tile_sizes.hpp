@@ -136,12 +136,12 @@ class time_tile_sizes : protected tile_arithmetic {
     // The steps of a tile pass through `far` slices in all.
     const int64_t least = found.rank == 2 ? 4 : 2, slope = larger(axes[0].upper.per_step, 1) * cycle;
     const id thickness = at_least(g, over(near, number(found.rank == 1 ? 16 : 4)), larger(least, 4 * widest_halo()));
-    axes[0].tile = limited(tile_size(g, thickness));
+    axes[0].tile = limited(tile_size(g, scaled(g, over(thickness, number(2)), 2)));  // Rows go in pairs.
     const id slices = found.rank == 1 ? over(thickness, number(4)) : difference_of(g, far, axes[0].tile);
     return g.tile_limit != 0 ? number(g.tile_limit) : up_to(over(slices, number(slope)), number(longest_pass));
   }
 
-  // About the square root: a pass loads the least for each step if it is as deep as its tiles are wide.
+  // A pass loads the least for each step if it is about as deep as its tiles are wide.
   constexpr id middle_side(id rows) const {
     const id depth = up_to(shifted(g, over(rows, number(32)), 8), number(48));
     return tile_size(g, at_least(g, over(rows, depth), larger(4, 4 * widest_halo())));

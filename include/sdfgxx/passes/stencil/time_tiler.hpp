@@ -78,7 +78,8 @@ class time_tiler : time_tile_sizes {
     const id is_seam = both(g, own.has_seams, is_less(g, number(0), phase));
     const id lean = choice(is_seam, number(own.spread()), choice(own.has_seams, number(0), number(own.upper.per_step)));
     const id begin = choice(is_seam, last, first), end = sum_of(g, last, product_of(g, lean, steps_now_));
-    task_part part{{begin, end}, {}, parts(difference_of(g, choice(is_seam, end, last), begin), own.tile)};
+    task_part part{
+        {begin, end}, {}, parts(difference_of(g, axis == 0 ? end : choice(is_seam, end, last), begin), own.tile)};
     if (found.axes[axis].wraps) part.tiles = choice(own.has_seams, part.tiles, number(1));
     if (own.spread() == 0) return part;
     const id far_below = sum_of(g, first, steps_now_, -own.spread());
@@ -116,7 +117,8 @@ class time_tiler : time_tile_sizes {
       for (int axis = found.rank - 1, next = 0; axis >= 0; --axis) {
         if (!axes[axis].is_tiled) continue;
         const stretch cells = moved_down(parts_[axis].cells, turned[axis]);
-        const id size = parts(difference_of(g, cells.end, cells.begin), counts[next]);
+        id size = parts(difference_of(g, cells.end, cells.begin), counts[next]);
+        if (axis == 0) size = tile_size(g, greater_of(g, size, axes[0].tile));
         const id begin =
             sealed_extreme(g, op::min, sum_of(g, cells.begin, product_of(g, tiles[next++], size)), cells.end);
         tile_.along[axis] = {begin, sealed_extreme(g, op::min, sum_of(g, begin, size), cells.end)};
@@ -167,7 +169,7 @@ class time_tiler : time_tile_sizes {
       has_work = both(g, has_work, is_less(g, box.along[axis].begin, box.along[axis].end));
     }
     code.when(has_work, [&] {
-      copier_.buffers = buffer_planner(g, found, box, 0).declare_for(code, window);
+      copier_.buffers = buffer_planner(g, found, box).declare_for(code, window);
       for (int own = first; own < end; ++own)
         copier_.copy(code, found.stages[own], copier_.widened(box, found.stages[own]));
     });

@@ -6,6 +6,7 @@
 #include "sdfgxx/targets/cpu/caches.hpp"
 #include "sdfgxx/targets/cpu/column_loop.hpp"
 #include "sdfgxx/targets/cpu/host_steps.hpp"
+#include "sdfgxx/targets/cpu/outlined.hpp"
 #include "sdfgxx/targets/cpu/product_steps.hpp"
 #include "sdfgxx/targets/cpu/streaming_loop.hpp"
 #include "sdfgxx/targets/cpu/vector_steps.hpp"
@@ -27,6 +28,8 @@ struct cpu_machine {
     constexpr instruction i = instruction_in<Frame>(Position);
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind == code::outlined) {
+      call_outlined<Position>(f, std::make_integer_sequence<int, i.immediate>{});
     } else if constexpr (i.kind == code::column_loop) {
       run_column_loop<Position, Tail>(f);
     } else if constexpr (i.kind >= code::product) {

@@ -66,7 +66,7 @@ SDFGXX_INLINE int64_t cells_before_boundary(const simd::lane_t<V>* first, int64_
   const auto address = [first](int64_t offset) {
     return reinterpret_cast<std::uintptr_t>(possible_cell(first, offset));
   };
-  if (__builtin_expect(!is_streamed & (cells < least_aligned_vectors * simd::lanes_of<V>), 1)) return 0;
+  if (__builtin_expect(!is_streamed & (cells < least_aligned_row_bytes / int{sizeof *first}), 1)) return 0;
   if (is_streamed && address(cells) % line_bytes != 0) __builtin_prefetch(possible_cell(first, cells - 1), 1);
   const auto before =
       static_cast<int64_t>((-address(0) & (is_streamed ? line_bytes - 1 : sizeof(V) - 1)) / sizeof *first);
