@@ -5,6 +5,7 @@
 
 #include "../language/threads.hpp"
 #include "columns.hpp"
+#include "boundaries.hpp"
 #include "interpret.hpp"
 
 #ifndef FIRST_SEED
@@ -66,6 +67,25 @@ void run_sweeps(column_arguments<T>& arguments, bool other_layout) {
   std::apply(run, arguments.views(other_layout));
 }
 
+// The long row is shared among threads.
+void check_boundaries(int seed, void (*run)(boundary_arguments&, bool column_major)) {
+  CAPTURE(seed);
+  const sx::detail::sdfg g = prepared_graph([&](sx::graph& graph) { boundary_writer(graph, seed).write(); });
+  for (const auto& size : {std::pair{1, 1}, {2, 3}, {7, 19}, {9, 301}, {1, 30'011}}) {
+    CAPTURE(size.second);
+    boundary_arguments arguments(size.first, size.second, 4);
+    const bool column_major = size.first == 7;
+    const boundary_arguments expected = interpret(g, arguments, column_major);
+    run(arguments, column_major);
+    CHECK((arguments == expected));
+  }
+}
+
+template <int Seed>
+void run_boundaries(boundary_arguments& arguments, bool column_major) {
+  std::apply(sx::compile<random_boundaries<Seed>>(), arguments.views(column_major));
+}
+
 }  // namespace
 
 TEST_CASE("the CPU launcher agrees with the interpreter on random programs") {
@@ -78,4 +98,10 @@ TEST_CASE("the CPU launcher agrees with the interpreter on random sweeps") {
   check_sweeps(FIRST_SEED, run_sweeps<std::uint64_t, FIRST_SEED>);
   check_sweeps(FIRST_SEED + 1, run_sweeps<std::uint32_t, FIRST_SEED + 1>);
   check_sweeps(FIRST_SEED + 2, run_sweeps<std::uint32_t, FIRST_SEED + 2>);
+}
+
+TEST_CASE("the CPU launcher agrees with the interpreter on split rows") {
+  []<int... Step>(std::integer_sequence<int, Step...>) {
+    (check_boundaries(FIRST_SEED + Step, run_boundaries<FIRST_SEED + Step>), ...);
+  }(std::make_integer_sequence<int, launched_count(3)>{});
 }

@@ -1,9 +1,11 @@
 // Every pass keeps the interpreter's result, and brings in no race, unwritten read or access out of bounds.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <map>
 
 #include "columns.hpp"
+#include "boundaries.hpp"
 #include "interpret.hpp"
 
 namespace {
@@ -67,4 +69,22 @@ TEST_CASE("each pass keeps the result of random sweeps") {
   for (const detail::verdict kind :
        {detail::verdict::interchanged, detail::verdict::swept, detail::verdict::contracted})
     CHECK(decisions[kind] > 30);
+}
+
+TEST_CASE("rows that are split keep the result, at sizes below the reach too") {
+  const int seeds = seed_count(300);
+  int split = 0;
+  for (int seed = 0; seed < seeds; ++seed) {
+    CAPTURE(seed);
+    const detail::sdfg written = prepared_graph([&](sx::graph& g) { boundary_writer(g, seed).write(); });
+    detail::sdfg g = written;
+    g.tile_limit = seed % 4;  // Then even the shortest rows have an interior.
+    for (const detail::pass& next : detail::passes) next.run(g);
+    for (const boundary_arguments& before :
+         {boundary_arguments(1 + seed % 3, 1 + seed % 7, seed % 5), boundary_arguments(6, 24 + seed % 19, seed % 6)})
+      REQUIRE((interpret(g, before) == interpret(written, before)));
+    REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+    split += std::ranges::count(g.notes, detail::verdict::split, &detail::note::kind) != 0 ? 1 : 0;
+  }
+  CHECK(split > seeds * 3 / 4);
 }

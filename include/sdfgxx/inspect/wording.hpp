@@ -60,6 +60,8 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::reordered: return text("the ranges of ", first, " are reordered to follow the layouts");
     case verdict::interchanged: return text(first, " moves inside its maps, since their columns are independent");
     case verdict::swept: return text(first, " sweeps its columns side by side", made.figure != 0 ? ", in strips" : "");
+    case verdict::split:
+      return text(first, " is split into an interior, with no clamps, wraps or guards on indices, and edges");
     case verdict::product_lifted:
       if (g.at(made.first).heads == purpose::library)
         return text(first, " takes a plain matrix product, if it is large");

@@ -89,6 +89,8 @@ struct product_shape {
 inline constexpr int streamed = 1;
 // As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
 inline constexpr int rounds_first = 1;
+// As the `immediate` of a remainder: it wraps an index around, so the quotient is likely to be 0 or 1.
+inline constexpr int wraps_index = 1;
 
 inline constexpr int line_bytes = 64;
 // A shorter row gains less from alignment than its partial first vector costs.

@@ -26,7 +26,7 @@ struct sdfg_roots {
   finding problem{};
   id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
   // Without these, the passes for them need not run.
-  bool has_products = false, has_windows = false, has_ordered_loops = false;
+  bool has_products = false, has_windows = false, has_ordered_loops = false, has_index_choices = false;
   bool uses_blas = false;
   int tile_limit = 0;  // Lets a test see many tiles in a small array.
 };

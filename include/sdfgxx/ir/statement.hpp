@@ -75,6 +75,7 @@ enum class purpose : std::uint8_t {
   second_row,     // A branch with the rest of a loop's body, for the next row if there is one.
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
+  split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
 };
@@ -124,6 +125,7 @@ enum class verdict : std::uint8_t {
   interchanged,
   swept,
   tiled,
+  split,
   product_lifted,
   attention_tiled,
   windowed,

@@ -2,11 +2,14 @@
 // innermost, or none where scalar code is cheaper.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/analysis/columns.hpp"
 #include "sdfgxx/analysis/cost.hpp"
 #include "sdfgxx/analysis/lanes.hpp"
 #include "sdfgxx/analysis/product_nest.hpp"
 #include "sdfgxx/analysis/reductions.hpp"
+#include "sdfgxx/analysis/split_row.hpp"
 
 namespace sdfgxx::detail {
 
@@ -46,7 +49,17 @@ class vector_chooser {
     return {own + 1 + body.scalar + otherwise.scalar, own + 1 + body.best + otherwise.best};
   }
 
+  constexpr costs choose_versions(id map, const split_row& row) {
+    costs usual;
+    choose_in(row.edges);
+    with_version(g, map, row.whole, [&] { choose_loop(map); });
+    g.at(row.branch).vector = std::exchange(g.at(map).vector, false);
+    with_version(g, map, row.interior, [&] { usual = choose_loop(map); });
+    return usual;
+  }
+
   constexpr costs choose_loop(id s) {
+    if (const split_row row = as_split_row(g, s)) return choose_versions(s, row);
     if (as_product_nest(g, s)) return {};
     const costs body = choose_in(g.at(s).body);
     const double trips = trips_of(g, g.at(s).value, usual_trips);
@@ -66,6 +79,7 @@ class vector_chooser {
   }
 
   constexpr double vector_cost(id first, candidate& loop) {
+    if (g.at(first).heads == purpose::split_row) first = g.at(first).otherwise;
     double total = 0;
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement own = g.at(s);

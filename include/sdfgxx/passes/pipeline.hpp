@@ -22,6 +22,7 @@
 #include "sdfgxx/passes/share_memory.hpp"
 #include "sdfgxx/passes/simplify.hpp"
 #include "sdfgxx/passes/sink_maps.hpp"
+#include "sdfgxx/passes/split_boundaries.hpp"
 #include "sdfgxx/passes/stencil/slide_windows.hpp"
 #include "sdfgxx/passes/stencil/tile_time.hpp"
 #include "sdfgxx/passes/tile_attention.hpp"
@@ -84,17 +85,20 @@ inline constexpr pass passes[] = {
     {"keep rows", keep_rows, 11},
     {"remove dead code", remove_dead_code, 11},
     {"tile maps", tile_maps, 11},
-    {"share memory", share_memory, 11, false},
-    {"settle reads", settle_reads, 11, false},
-    {"choose vector loops", choose_vector_loops, 11, false},
+    {"find index choices", find_index_choices, 11},
+    {"split boundaries", split_boundaries, 12},
+    {"share memory", share_memory, 13, false},
+    {"settle reads", settle_reads, 13, false},
+    {"choose vector loops", choose_vector_loops, 13, false},
 };
 
-inline constexpr int step_count = 12;
+inline constexpr int step_count = 14;
 
 // A step that has nothing to do is not worth copying the graph for.
 constexpr bool needs_step(const sdfg_roots& g, int step) {
   if (step == 4) return g.has_windows;
   if (step == 10) return g.has_windows || g.has_ordered_loops;
+  if (step == 12) return g.has_index_choices;
   return step < 7 || step > 9 || g.has_products;
 }
 

@@ -80,6 +80,7 @@ class scalar_lowering : public assembler {
   // The largest of x * s, taken from x * s, must give zero. Contracted, it gives the product's rounding error, which
   // for a large product is enough to overflow a softmax.
   constexpr int64_t immediate_of(const node& own) {
+    if (own.kind == op::mod || own.kind == op::remainder) return own.data || g.is_constant(own.b) ? 0 : wraps_index;
     if (own.kind != op::subtract || !is_real(own.type)) return own.immediate;
     return is_chosen_from_reads(own.b, 4) && takes_extremes() ? rounds_first : 0;
   }

@@ -4,6 +4,7 @@
 
 #include "sdfgxx/analysis/band.hpp"
 #include "sdfgxx/analysis/effects.hpp"
+#include "sdfgxx/analysis/split_row.hpp"
 #include "sdfgxx/passes/lower/outlines.hpp"
 
 namespace sdfgxx::detail {
@@ -135,32 +136,74 @@ class routine_lowering : public outline_lowering {
     suits_outlining(s) ? outline([&] { lower_loop(s); }) : lower_loop(s);
   }
 
+  // From `gap_start` on, the counter is `gap` ahead of the turn.
+  struct turns {
+    slot begin = 0, end = 0, gap_start = 0, gap = 0;
+  };
+
   constexpr void lower_loop(id s) {
     if (g.at(s).heads == purpose::product && !in_vector())
       if (const product_nest nest = as_product_nest(g, s)) return void(lower_product(nest, code::product));
+    const int axis = g.level_of(g.at(s).value) - level_;
+    turns all;
+    if (axis < band_.size() && kernel_ >= 0) {
+      all.begin = emit_at_start({.kind = code::box_begin, .to = fresh(scalar::i64), .immediate = axis});
+      all.end = emit_at_start({.kind = code::box_end, .to = fresh(scalar::i64), .immediate = axis});
+    } else {
+      all.end = one_value(g.count_of(g.at(s).value));
+    }
+    const split_row row = as_split_row(g, s);
+    row ? lower_split_row(s, row, all) : lower_turns(s, all, g.at(s).vector);
+  }
+
+  // Both edges are one scalar loop, which leaps over the interior.
+  constexpr void lower_split_row(id map, const split_row& row, turns all) {
+    const auto lower_version = [&](id body, const turns& range, bool in_vectors) {
+      if (body != 0) with_version(g, map, body, [&] { lower_turns(map, range, in_vectors); });
+    };
+    if (version_ == version::generic || lane_bit_ != 0) return lower_version(row.whole, all, false);
+    if (all.begin == 0) all.begin = one_value(g.integer(0));
+    const slot first = index(op::min, index(op::max, one_value(row.first), all.begin), all.end);
+    const slot end = index(op::max, index(op::min, one_value(row.end), all.end), first);
+    const slot gap = index(op::subtract, end, first), is_usual = one_value(row.is_usual);
+    const turns edges{all.begin, index(op::subtract, all.end, gap), first, gap};
+    when(is_usual, 1, [&] {
+      lower_version(row.interior, {first, end}, g.at(map).vector);
+      lower_version(row.edges, edges, false);
+    });
+    if (!g.is_constant(row.is_usual))
+      when(is_usual, 0, [&] { lower_version(row.whole, all, g.at(row.branch).vector); });
+  }
+
+  constexpr slot index(op operation, slot a, slot b, slot c = 0) {
+    return emit({code::compute, operation, scalar::i64, fresh(scalar::i64), a, b, c});
+  }
+
+  constexpr void lower_turns(id s, const turns& range, bool in_vectors) {
     const statement own = g.at(s);
-    const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
-    const int axis = g.level_of(own.value) - level_;
-    const code scalar_kind = suits_streaming(own) ? code::streaming_loop : code::loop;
+    const bool is_vector_loop = version_ == version::fast_vector && in_vectors && lane_bit_ == 0;
+    const code scalar_kind = range.gap == 0 && suits_streaming(own) ? code::streaming_loop : code::loop;
     instruction head{.kind = is_vector_loop ? code::vector_loop : scalar_kind,
                      .to = fresh(scalar::i64),
+                     .a = range.begin,
+                     .b = range.end,
                      .c = may_jump(s) ? pending_ : 0};
-    if (axis < band_.size() && kernel_ >= 0) {
-      head.a = emit_at_start({.kind = code::box_begin, .to = fresh(scalar::i64), .immediate = axis});
-      head.b = emit_at_start({.kind = code::box_end, .to = fresh(scalar::i64), .immediate = axis});
-    } else {
-      head.b = one_value(g.count_of(own.value));
-    }
     const int outer_piles = own.kind == act::map ? open_piles(s, is_vector_loop) : -1;
     open_loops_.push(s);
-    is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head);
+    is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head, range);
     open_loops_.pop();
     if (outer_piles >= 0) close_piles(outer_piles);
   }
 
-  constexpr void lower_scalar_loop(const statement& loop, instruction& head) {
+  constexpr void lower_scalar_loop(const statement& loop, instruction& head, const turns& range) {
     nest(head, [&] {
-      remember(loop.value, flavour::first_lane, head.to);
+      slot counter = head.to;
+      if (range.gap != 0) {
+        const slot is_before =
+            emit({code::compute, op::less, scalar::boolean, fresh(scalar::boolean), counter, range.gap_start});
+        counter = index(op::select, is_before, counter, index(op::add, counter, range.gap));
+      }
+      remember(loop.value, flavour::first_lane, counter);
       stream_counter_ = head.kind == code::streaming_loop ? loop.value : 0;
       const bool is_sweep = loop.kind == act::loop && loop.heads == purpose::columns && in_vector() && !guarded_;
       is_sweep ? lower_sweep(loop, head, [&](id s) { lower(s); }) : lower_list(loop.body);

@@ -11,8 +11,10 @@
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 template <op Op, std::integral T>
-SDFGXX_PORTABLE T integer_division(T a, T b) {
+SDFGXX_PORTABLE T integer_division(T a, T b, int64_t immediate) {
   constexpr bool wants_quotient = Op == op::divide || Op == op::floor_div;
+  if (!wants_quotient && immediate == wraps_index && b > 0 && uint64_t(a) / 2 < uint64_t(b) && a > 0)
+    return static_cast<T>(a < b ? a : a - b);
   if (b == 0) return 0;
   bool rounds_down = false;
   if constexpr (std::is_signed_v<T>) {
@@ -42,7 +44,7 @@ template <op Op, std::integral T>
 SDFGXX_PORTABLE T integer_operation(T a, T b, T c, int64_t immediate) {
   using U = std::conditional_t<sizeof(T) == 8, uint64_t, std::uint32_t>;
   [[maybe_unused]] constexpr U max_shift = 8 * sizeof(U) - 1;
-  if constexpr (op::divide <= Op && Op <= op::mod) return integer_division<Op>(a, b);
+  if constexpr (op::divide <= Op && Op <= op::mod) return integer_division<Op>(a, b, immediate);
   else if constexpr (Op == op::min) return a < b ? a : b;
   else if constexpr (Op == op::max) return a < b ? b : a;
   else if constexpr (Op == op::shift_left) return static_cast<T>(U(a) << (U(b) & max_shift));
