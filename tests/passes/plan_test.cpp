@@ -1,8 +1,11 @@
 // What hints change in the plan, and how it resolves conflicts.
+#include <algorithm>
+
 #include "inspection.hpp"
 
 using sx::detail::act;
 using sx::detail::code;
+using sx::detail::op;
 
 namespace {
 
@@ -87,4 +90,32 @@ TEST_CASE("the workers of a row sum own their rows") {
     g.map(v.N, v.N, [&](sx::index y, sx::index x) { v.b(y) += matrix(y, x); });
   });
   CHECK(rows.owned_axes == 0b01);
+}
+
+TEST_CASE("the interior of a row has no clamp, wrap or guard, and the map stays one that threads share") {
+  const auto has_clean_interior = [](const std::invocable<vectors&, sx::index> auto& cell) {
+    const inspection found = inspect([&](sx::graph& g, vectors& v) { g.map(v.N, [&](sx::index i) { cell(v, i); }); });
+    const sx::detail::plan made = found.plan();
+    const auto& loop = *std::ranges::find(made.instructions, code::vector_loop, &sx::detail::instruction::kind);
+    for (int step = 0; step < loop.count; ++step) {
+      const sx::detail::instruction& i = made.instructions[loop.first + step];
+      if (i.guarded || i.count != 0 || i.operation == op::select || i.operation >= op::remainder) return false;
+    }
+    return found.says("is split") && found.stats.kernels == 1 && made.kernels[0].vector_axis == 0;
+  };
+  CHECK(has_clean_interior([](vectors& v, sx::index i) { v.b(i) = v.a(sx::clamp(i - 2, 0, v.N - 1)); }));
+  CHECK(has_clean_interior(
+      [](vectors& v, sx::index i) { v.b(i) = v.a((i + v.N - 1) % v.N) + v.a(sx::mod(i + 3, v.N)); }));
+  CHECK(has_clean_interior([](vectors& v, sx::index i) { v.b(i) = v.a(sx::abs(i - 1)); }));
+  CHECK(has_clean_interior([](vectors& v, sx::index i) { v.b(i) = v.a(sx::select(i == 0, v.N - 1, i - 1)); }));
+  CHECK(has_clean_interior([](vectors& v, sx::index i) {
+    v.g.if_(i == 0 || i == v.N - 1, [&] { v.b(i) = 0; }, [&] { v.b(i) = v.a(i - 1) + v.a(i + 1); });
+  }));
+}
+
+TEST_CASE("a condition that is no thin boundary splits nothing") {
+  const inspection found = inspect([](sx::graph& g, vectors& v) {
+    g.map(v.N, [&](sx::index i) { g.if_(2 * i < v.N || i % 3 == 0, [&] { v.b(i) = v.a(i); }); });
+  });
+  CHECK(found.is_silent_on("is split"));
 }

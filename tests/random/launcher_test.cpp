@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "../language/threads.hpp"
-#include "columns.hpp"
 #include "boundaries.hpp"
+#include "columns.hpp"
 #include "interpret.hpp"
 
 #ifndef FIRST_SEED

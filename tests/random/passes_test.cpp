@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
-#include "columns.hpp"
 #include "boundaries.hpp"
+#include "columns.hpp"
 #include "interpret.hpp"
 
 namespace {

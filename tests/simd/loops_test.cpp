@@ -39,6 +39,12 @@ constexpr void positions(sx::graph& g) {
   });
 }
 
+constexpr void beyond_limit(sx::graph& g) {
+  const auto limit = g.scalar<int64_t>("limit");
+  const auto out = g.output<float>("out", g.symbol("N"));
+  g.map(out.extent(0), [&](sx::index i) { out(i) = sx::select(i > limit, 1.0f, 0.0f); });
+}
+
 constexpr void centre_rows(sx::graph& g) {
   const auto x = g.input<float>("x", g.symbol("R"), g.symbol("C"));
   g.output<float>("out", x.extent(0), x.extent(1)) = x - sx::amax<-1>(x, sx::keepdims);
@@ -101,6 +107,15 @@ TEST_CASE("an index converts and compares exactly, however large it is") {
                                                   (least < -9 ? 4 : 0) + (-30 <= least ? 8 : 0));
     }
     CHECK(out == expected);
+  }
+}
+
+TEST_CASE("a boundary that a scalar sets may lie anywhere") {
+  auto run = sx::compile<beyond_limit>();
+  for (const int64_t limit : {INT64_MIN, int64_t{-1}, int64_t{2}, int64_t{60}, INT64_MAX - 1, INT64_MAX}) {
+    floats out(100);
+    run(limit, out);
+    CHECK(out == table_of(100, [&](int i) { return i > limit ? 1.0f : 0.0f; }));
   }
 }
 
