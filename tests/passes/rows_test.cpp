@@ -129,21 +129,21 @@ TEST_CASE("a result that the kernel reads again is not streamed") {
 }
 
 TEST_CASE("a result that is read later is streamed only beyond the caches, in tiles too") {
-  const auto streams = [](int rows, int steps, bool is_tiled) {
-    return inspection([=](sx::graph& g) {
-             const auto x = g.input<float>("x", rows, 1024), out = g.output<float>("out", rows, 1024);
-             const auto copy = [&] {
-               const auto map = g.map(rows, 1024, [&](sx::index i, sx::index j) { out(i, j) = x(i, j); });
-               if (is_tiled) map.tile(100, 300);
-             };
-             steps == 1 ? copy() : void(g.loop(steps, [&](sx::index) { copy(); }));
-           }).count(code::plan_stream) == 1;
+  const auto streams = [](int rows, bool is_read, bool is_tiled) {
+    const inspection found([=](sx::graph& g) {
+      const auto x = g.input<float>("x", rows, 1024);
+      const auto out = g.output<float>("out", rows, 1024);
+      const auto copy = g.map(rows, 1024, [&](sx::index i, sx::index j) { out(i, j) = x(i, j); });
+      if (is_tiled) copy.tile(100, 300);
+      if (is_read) g.output<float>("corner")() = out(0, 0);
+    });
+    return found.count(code::plan_stream) == 1;
   };
   for (const bool is_tiled : {false, true}) {
-    CHECK(!streams(1024, 1, is_tiled));
-    CHECK(streams(4096, 1, is_tiled));
-    CHECK(!streams(4096, 2, is_tiled));
-    CHECK(streams(16'384, 2, is_tiled));
+    CHECK(!streams(1024, false, is_tiled));
+    CHECK(streams(4096, false, is_tiled));
+    CHECK(!streams(4096, true, is_tiled));
+    CHECK(streams(16'384, true, is_tiled));
   }
 }
 

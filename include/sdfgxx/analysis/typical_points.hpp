@@ -17,13 +17,16 @@ constexpr bool is_index_choice(const expressions& e, const node& n) {
 class typical_points {
  public:
   constexpr explicit typical_points(const sdfg& graph) : g(graph) {
+    for (const container& c : g.containers) {
+      if (c.is_array_argument()) note_parameters(c.extents, sizes_);
+      if (!c.is_array_argument() || c.is_read_only()) continue;
+      for (const id extent : g.items(c.extents)) of_results_.insert(extent);
+    }
     for (const node& n : g.nodes) {
       if (n.kind < op::remainder || !is_index_choice(g, n)) continue;
       note_window(n.a);
       note_window(n.b);
     }
-    for (const container& c : g.containers)
-      if (c.is_array_argument()) note_parameters(c.extents, sizes_);
   }
 
   // Whether a loop of this count supplies offsets, as `d` does in `clamp(x + d, …)`.
@@ -88,7 +91,7 @@ class typical_points {
     }
     const id count = g.count_of(inner);
     if (outer == 0 || g[count].levels != 0 || g[count].data || count == g.count_of(outer)) return;
-    if (g.is_constant(count) && g[count].immediate >= 2 * widest_margin) return;
+    if (g.is_constant(count) ? g[count].immediate >= 2 * widest_margin : of_results_.contains(count)) return;
     of_windows_.insert(count);
     note_parameters(count, in_windows_);
   }
@@ -101,8 +104,8 @@ class typical_points {
   }
 
   const sdfg& g;
-  id_set sizes_, in_windows_;  // Of containers.
-  id_set of_windows_;          // Of counts.
+  id_set sizes_, in_windows_;       // Of containers.
+  id_set of_windows_, of_results_;  // Of counts, and of extents.
   id_map places_;
   list<int64_t> known_;
   int64_t positions_[max_levels + 1][points]{};

@@ -36,7 +36,8 @@ class boundary_splitter {
       if (own.kind < act::branch || (own.kind == act::map && has_own_kernel(s))) continue;
       const bool is_long = own.is_loop() && points_.enter(own.value, false) > (g.tile_limit != 0 ? 0 : longest_window);
       const bool is_tile = own.is_loop() && g[g.count_of(own.value)].varies != 0;
-      const bool inner_rows = split_in(own.body, in_tile || is_tile) | split_in(own.otherwise, in_tile);
+      const bool in_body = split_in(own.body, in_tile || is_tile),
+                 inner_rows = split_in(own.otherwise, in_tile) || in_body;
       const bool is_row = own.kind == act::map && is_long && !inner_rows && !points_.is_window(own.value);
       if (is_row && own.heads == purpose::none) split(s, in_tile || is_tile);
       has_rows = has_rows || inner_rows || is_row;
