@@ -25,6 +25,11 @@ constexpr split_row as_split_row(const sdfg& g, id map) {
           inner.body,     inner.otherwise, outer.otherwise};
 }
 
+constexpr id usual_body_of(const sdfg& g, id loop) {
+  const split_row row = as_split_row(g, loop);
+  return row ? row.interior : g.at(loop).body;
+}
+
 // Calls `use` while the map has only that version for a body.
 template <callable Use>
 constexpr void with_version(sdfg& g, id map, id version, const Use& use) {

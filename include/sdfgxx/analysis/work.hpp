@@ -45,8 +45,7 @@ class work_estimate {
   constexpr id of_loop(id loop, bool in_vector) {
     const statement own = g.at(loop);
     tally body;
-    const split_row row = as_split_row(g, loop);
-    count(row ? row.interior : own.body, in_vector || own.vector, body);
+    count(usual_body_of(g, loop), in_vector || own.vector, body);
     const id turn = plus(number(body.operations / (in_vector || own.vector ? vector_speed_up : 1)), body.loops);
     const id total = times(trips_in(loop), turn);
     return own.heads == purpose::product ? times(total, number(1 / product_speed_up)) : total;

@@ -18,7 +18,7 @@ class settled_copier {
  private:
   constexpr void copy(id s, int depth, list<id>& into) {
     statement own = g.at(s);
-    own.value = settled(own.value);
+    if (own.heads != purpose::second_row) own.value = settled(own.value);
     if (own.kind == act::branch && g.is_constant(own.value))
       return into.append(g.members(copy_list(g[own.value].immediate != 0 ? own.body : own.otherwise, depth)));
     own.index = settled(own.index);

@@ -73,6 +73,7 @@ class boundary_splitter {
     list<id> unseen;
     id_map seen;
     for (const id s : body) {
+      if (g.at(s).heads == purpose::second_row) continue;
       unseen.push(g.at(s).index);
       unseen.push(g.at(s).is_loop() ? g.count_of(g.at(s).value) : g.at(s).value);
     }
