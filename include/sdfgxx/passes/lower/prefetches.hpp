@@ -16,31 +16,47 @@ class prefetch_lowering : public stream_lowering {
   }
 
  private:
-  // Stages take turns, and hardware prefetchers lose each one's trail while the others run. So the last stage fetches
-  // the foremost row of every array, for all of them.
+  // Stages take turns, and hardware prefetchers lose each one's trail while the others run. Memory should be busy
+  // throughout, so a stage fetches its own rows if it takes long enough, and the last stage fetches the others.
   constexpr void prefetch_for_window() {
-    constexpr int turns_ahead = 2;
-    const id loop = open_loops_.back(), walk = open_loops_[open_loops_.size() - 2];
-    if (g.at(walk).kind != act::loop || !g.at(walk).is_hot) return;
+    id walk = 0;
+    for (const id open : open_loops_) walk = g.at(open).is_hot && g.at(open).kind == act::loop ? open : walk;
+    list<id> stages;
+    for (const id s : g.everything(g.at(walk).body))
+      if (g.at(s).vector) stages.push(s);
+    if (stages.empty()) return;
+    const id loop = open_loops_.back();
+    list<id> served;
+    for (const id stage : stages)
+      if ((2 * cost_of_turn(stage) >= cost_of_turn(stages.back()) ? stage : stages.back()) == loop) served.push(stage);
+    const bool takes_pairs = g.at(g.members(g.at(loop).body).back()).heads == purpose::second_row;
+    for (int turns = 2; turns <= (takes_pairs ? 3 : 2) && !served.empty(); ++turns)
+      for (const statement& read : foremost_reads(walk, served, turns)) emit(located(read, {.kind = code::prefetch}));
+  }
+
+  constexpr int cost_of_turn(id loop) const {
+    cost_meter meter(g);
+    int cost = 0;
+    for (const id s : g.everything(g.at(loop).body)) cost += meter.of(g.at(s)).total + 1;
+    return cost;
+  }
+
+  // One for each array that the stages read, so many turns of the walk from now, at the present loop's column.
+  constexpr list<statement> foremost_reads(id walk, const list<id>& stages, int turns) {
+    const id row = g.at(walk).value;
     rewriter later(g);
-    later.replace(g.at(walk).value, shifted(g, g.at(walk).value, turns_ahead));
+    later.replace(row, shifted(g, row, turns));
     list<statement> foremost;
-    id last_loop = 0;
     for (const id s : g.everything(g.at(walk).body)) {
-      if (!g.at(s).is_loop()) continue;
-      later.replace(g.at(s).value, g.at(s).vector ? lane_counter_ : g.integer(0));
-      if (!g.at(s).vector) continue;
-      last_loop = s;
-      for (const id inner : g.members(g.at(s).body)) {
+      if (g.at(s).is_loop()) later.replace(g.at(s).value, g.at(s).vector ? lane_counter_ : g.integer(0));
+      for (id inner = stages.contains(s) ? g.at(s).body : 0; inner != 0; inner = g.at(inner).next) {
         statement read = g.at(inner);
-        if (read.kind != act::read || g[read.index].data) continue;
+        if (read.kind != act::read || g[read.index].data || (g[read.index].varies & g[row].varies) == 0) continue;
         read.index = later(read.index);
-        if (is_shared_row(read) && (g[read.index].varies & g[g.at(walk).value].varies) != 0)
-          keep_foremost(read, foremost);
+        if (is_shared_row(read)) keep_foremost(read, foremost);
       }
     }
-    if (last_loop != loop) return;
-    for (const statement& read : foremost) emit(located(read, {.kind = code::prefetch}));
+    return foremost;
   }
 
   constexpr void keep_foremost(const statement& read, list<statement>& foremost) const {
