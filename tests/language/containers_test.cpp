@@ -172,6 +172,10 @@ ON_BOTH_TARGETS("a persistent transient is zeroed at first and on a new shape, a
   CHECK(add(run, 1, 3, 11) == ints(33, 4014));
   copy = run;
   CHECK(add(copy, 1, 3, 11) == ints(33, 5015));
+  if constexpr (std::same_as<Target, sx::cpu>) {  // Several threads zero these.
+    CHECK((add(run, 6, 601, 599) == ints(601 * 599, 5006)));
+    CHECK((add(run, 7, 599, 601) == ints(601 * 599, 6007)));
+  }
 }
 
 ON_BOTH_TARGETS("swapped references are time levels") {

@@ -119,3 +119,18 @@ TEST_CASE("a condition that is no thin boundary splits nothing") {
   });
   CHECK(found.is_silent_on("is split"));
 }
+
+TEST_CASE("only a transient whose columns are walked, and whose rows would alias, is padded") {
+  const auto pitch_of = [](int side, bool is_transposed) {
+    const inspection found([=](sx::graph& g) {
+      const auto a = g.inout<float>("a", side, side);
+      const auto t = g.transient<float>("t", side, side);
+      g.map(side, side, [&](sx::index y, sx::index x) { t(y, x) = 2 * a(y, x); }).no_fusion();
+      g.map(side, side, [&](sx::index y, sx::index x) { a(y, x) = t(y, x) + (is_transposed ? t(x, y) : t(0, x)); });
+    });
+    return found.graph[found.graph.extent(2, 1)].immediate;
+  };
+  CHECK(pitch_of(1024, true) == 1040);
+  CHECK(pitch_of(1024, false) == 1024);
+  CHECK(pitch_of(1000, true) == 1000);
+}

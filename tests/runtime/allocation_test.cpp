@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <set>
 #include <utility>
 
 #include "runtime/refusal.hpp"
@@ -28,6 +29,20 @@ TEST_CASE("an allocation is aligned, and grows only when it must") {
   CHECK(memory.size() == 100);
   memory.reserve(101, "t");
   CHECK(memory.size() == 101);
+}
+
+TEST_CASE("large allocations are aligned and whole, but start at different places in a page") {
+  constexpr std::size_t bytes = 40 << 20;  // The C library gives each of these pages of its own.
+  allocation blocks[8];
+  std::set<std::uintptr_t> places;
+  for (allocation& memory : blocks) {
+    auto* const cells = static_cast<char*>(memory.reserve(bytes, "t"));
+    cells[0] = cells[bytes - 1] = 1;
+    CHECK(memory.size() == bytes);
+    CHECK(reinterpret_cast<std::uintptr_t>(cells) % 64 == 0);
+    places.insert(reinterpret_cast<std::uintptr_t>(cells) % 4096);
+  }
+  CHECK(places.size() == std::size(blocks));
 }
 
 TEST_CASE("a copy of an allocation has its own block, and a move takes the block") {

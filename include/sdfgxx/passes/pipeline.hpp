@@ -12,6 +12,7 @@
 #include "sdfgxx/passes/lift_products.hpp"
 #include "sdfgxx/passes/merge_maps.hpp"
 #include "sdfgxx/passes/order_maps.hpp"
+#include "sdfgxx/passes/pad_rows.hpp"
 #include "sdfgxx/passes/parallelise_loops.hpp"
 #include "sdfgxx/passes/place_checks.hpp"
 #include "sdfgxx/passes/recompute.hpp"
@@ -85,6 +86,7 @@ inline constexpr pass passes[] = {
     {"keep rows", keep_rows, 11},
     {"remove dead code", remove_dead_code, 11},
     {"tile maps", tile_maps, 11},
+    {"pad rows", pad_rows, 11},
     {"find index choices", find_index_choices, 11},
     {"split boundaries", split_boundaries, 12},
     {"share memory", share_memory, 13, false},

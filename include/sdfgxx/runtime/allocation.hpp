@@ -11,7 +11,29 @@
 #include "sdfgxx/support/config.hpp"
 #include "sdfgxx/support/error.hpp"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace sdfgxx::detail {
+
+// Large blocks all start at the same place in a page, where arrays that are walked in step evict each other, and
+// loads wait for stores to the other array. So each starts a different number of cache lines into its block.
+inline std::size_t next_stagger(std::size_t bytes) {
+  constexpr std::size_t least_staggered = 128 << 10, step = 37 * 64, places = 16;
+  static std::size_t blocks = 0;
+  return bytes < least_staggered ? 0 : __atomic_add_fetch(&blocks, 1, __ATOMIC_RELAXED) % places * step;
+}
+
+// They take fewer faults to fill, and fewer translations to walk. The system is free to decline.
+inline void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = 2 << 20;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
+  if (bytes < 2 * huge_page) return;
+  ::madvise(static_cast<char*>(data) + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
 
 // Owns a block that starts on a cache line. A copy has its own block, with the same contents.
 class allocation {
@@ -23,8 +45,11 @@ class allocation {
     if (other.size_ != 0) std::memcpy(reserve(other.size_, "a copy"), other.data_, other.size_);
   }
   allocation(allocation&& other) noexcept
-      : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
+      : block_(std::exchange(other.block_, nullptr)),
+        data_(std::exchange(other.data_, nullptr)),
+        size_(std::exchange(other.size_, 0)) {}
   allocation& operator=(allocation other) noexcept {
+    std::swap(block_, other.block_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     return *this;
@@ -42,19 +67,23 @@ class allocation {
 
  private:
   void release() noexcept {
-    if (data_ != nullptr) ::operator delete(std::exchange(data_, nullptr), std::align_val_t{alignment});
+    if (block_ != nullptr) ::operator delete(block_, std::align_val_t{alignment});
+    block_ = data_ = nullptr;
     size_ = 0;
   }
 
   SDFGXX_COLD void replace(std::size_t bytes, const char* name) {
     release();
+    const std::size_t stagger = next_stagger(bytes);
     // libstdc++ rounds the size up to the alignment, and wraps around if it is huge.
-    if (bytes <= PTRDIFF_MAX) data_ = ::operator new(bytes, std::align_val_t{alignment}, std::nothrow);
-    if (data_ == nullptr) refuse({"cannot allocate ", std::to_string(bytes), " bytes for '", name, "'"});
+    if (bytes <= PTRDIFF_MAX) block_ = ::operator new(stagger + bytes, std::align_val_t{alignment}, std::nothrow);
+    if (block_ == nullptr) refuse({"cannot allocate ", std::to_string(bytes), " bytes for '", name, "'"});
+    data_ = static_cast<char*>(block_) + stagger;
     size_ = bytes;
+    ask_for_huge_pages(data_, bytes);
   }
 
-  void* data_ = nullptr;
+  void *block_ = nullptr, *data_ = nullptr;
   std::size_t size_ = 0;
 };
 

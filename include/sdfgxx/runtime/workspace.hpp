@@ -26,6 +26,8 @@ inline void* cell_address(void* data, std::int64_t offset, int cell_bytes) {
   return reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(data) + bytes);  // NOLINT(performance-no-int-to-ptr)
 }
 
+inline void zero_alone(void* data, std::size_t bytes) { std::memset(data, 0, bytes); }
+
 // Holds one transient at a time.
 class block {
  public:
@@ -38,11 +40,12 @@ class block {
   void grow_like(const block& other) { memory_.reserve(other.bytes(), "a tile"); }
 
   // Zeroed at first, and whenever the shape changes.
-  void* persistent(const array_state& array, int rank, int cell_bytes, const char* name) {
+  void* persistent(const array_state& array, int rank, int cell_bytes, const char* name,
+                   void (*zero)(void*, std::size_t) = zero_alone) {
     for (int axis = 0; axis < rank; ++axis) is_shaped_ = is_shaped_ && shape_[axis] == array.extent[axis];
     if (is_shaped_ && memory_.data() != nullptr) return memory_.data();
     const std::size_t bytes = checked_bytes(array.extent, rank, static_cast<std::size_t>(cell_bytes), name);
-    if (bytes != 0) std::memset(memory_.reserve(bytes, name), 0, bytes);
+    if (bytes != 0) zero(memory_.reserve(bytes, name), bytes);
     std::memcpy(shape_, array.extent, sizeof shape_);
     is_shaped_ = true;
     return memory_.data();

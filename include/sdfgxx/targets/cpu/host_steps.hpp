@@ -25,6 +25,17 @@ struct table_cells {
 template <planned Program, id Table>
 inline constexpr table_cells<Program, Table> table_of;
 
+// A page comes to lie near the thread that touches it first, and kernels deal out an array in the same parts.
+SDFGXX_COLD inline void zero_together(void* data, std::size_t bytes) {
+  constexpr std::size_t least_shared = 1 << 20;
+  if (bytes < least_shared) return zero_alone(data, bytes);
+  const int workers = available_threads();
+  const auto start = [&](int part) { return start_of_part(static_cast<int64_t>(bytes), workers, part); };
+  for_each_worker(workers, [&](int part) {
+    zero_alone(cell_address(data, start(part), 1), static_cast<std::size_t>(start(part + 1) - start(part)));
+  });
+}
+
 template <planned Program, id Container>
 SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) {
   constexpr container own = Program::graph.containers[Container];
@@ -36,7 +47,7 @@ SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) 
     array.extent[0] = table_of<Program, Container>.size;
     array.data = const_cast<cpp_type<own.type>*>(table_of<Program, Container>.cells);
   } else if constexpr (own.persistent) {
-    array.data = blocks[own.block].persistent(array, own.rank, bytes_of(own.type), name);
+    array.data = blocks[own.block].persistent(array, own.rank, bytes_of(own.type), name, zero_together);
   } else if constexpr (own.kind == role::transient && own.rank > 0) {
     array.data = blocks[own.block].scratch(array, own.rank, bytes_of(own.type), name);
   } else {
