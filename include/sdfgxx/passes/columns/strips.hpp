@@ -30,9 +30,10 @@ constexpr id strip_for_sweeps(sdfg& g, id map, bool in_map) {
   const id bytes = at_least(g, scaled(g, scratch_bytes_of(g, map), grain), 1);
   const id fitting = at_least(g, quotient_of(g, near_cache(g), bytes), fewest_grains);
   const id threads = in_map ? g.integer(1) : thread_count(g);
-  const id share = parts_of(g, g.count_of(g.at(map).value), scaled(g, threads, grain));
+  const id columns = g.count_of(g.at(map).value), share = parts_of(g, columns, scaled(g, threads, grain));
   const id grains = lesser_of(g, lesser_of(g, fitting, g.integer(widest_strip / grain)), share);
-  return tile_size(g, scaled(g, grains, grain));
+  const id are_few = is_less(g, columns, g.integer(grain));
+  return tile_size(g, make(g, op::select, scalar::i64, are_few, columns, scaled(g, grains, grain)));
 }
 
 }  // namespace sdfgxx::detail
