@@ -33,13 +33,22 @@ constexpr bool walks_along_columns(const sdfg& g, id loop, id column) {
   return false;
 }
 
+// A check must come before any access that it guards, so such a loop cannot read ahead.
+constexpr bool may_read_ahead(const sdfg& g, const list<id>& statements) {
+  for (const id s : statements)
+    if (g.at(s).kind == act::check) return false;
+  return true;
+}
+
 // A long map inside it makes better vectors than the columns do.
 constexpr bool is_sweep(const sdfg& g, id loop, id column) {
   constexpr double long_map = 6;
+  constexpr int most_statements = 192;  // The passes compare them in pairs.
   if (!walks_along_columns(g, loop, column)) return false;
-  for (const id s : g.everything(g.at(loop).body))
+  const list<id> inside = g.everything(g.at(loop).body);
+  for (const id s : inside)
     if (g.at(s).kind == act::map && trips_of(g, g.at(s).value, long_map) >= long_map) return false;
-  return true;
+  return inside.size() <= most_statements;
 }
 
 constexpr bool has_sweep(const sdfg& g, id first, id column) {

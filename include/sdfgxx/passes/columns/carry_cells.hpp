@@ -16,7 +16,7 @@ class cell_carrier {
   // Returns what takes the place of the loop, and holds it.
   constexpr id carry() {
     const list<handover> found = find_handovers();
-    if (found.empty()) return loop_;
+    if (found.empty() || !may_read_ahead(g, g.tree(loop_))) return loop_;
     const place where = g.at(loop_).where;
     builder code(g, g.level_of(counter_), where);
     rewriter at_start(g);

@@ -32,7 +32,12 @@ constexpr void spell_out_updates(sdfg& g, id loop, const list<id>& maps) {
     if (is_plain && (g[own.index].varies & g[counter].varies) != 0 && has_cell_to_itself(g, own, maps)) {
       const id value = combined(g, own.combine, code.read(own.container, own.index), own.value);
       members.push(code.close());
-      g.at(s) = {.kind = act::store, .container = own.container, .index = own.index, .value = value, .next = own.next, .where = own.where};
+      g.at(s) = {.kind = act::store,
+                 .container = own.container,
+                 .index = own.index,
+                 .value = value,
+                 .next = own.next,
+                 .where = own.where};
     }
     members.push(s);
   }

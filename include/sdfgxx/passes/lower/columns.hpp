@@ -18,6 +18,7 @@ class column_lowering : public entry_lowering {
     constexpr int longest_unrolled = 256;
     const int start = emitted().size();
     const list<id> all = g.everything(loop.body);
+    const bool may_share = may_read_ahead(g, all);
     bool shares = false;
     for (const id s : all)
       if (g.at(s).is_access()) assume_layout(g.at(s), loop.value);
@@ -25,7 +26,7 @@ class column_lowering : public entry_lowering {
       const statement own = g.at(s);
       if (own.is_access()) prefetch_next_columns(own, loop.value);
       const int direction = own.kind == act::read || own.kind == act::store ? direction_of(own, loop.value) : 0;
-      if (direction == 0 || !may_be_shared(own, direction, all)) {
+      if (direction == 0 || !may_share || !may_be_shared(own, direction, all)) {
         lower(s);
       } else {
         share(own, direction);
@@ -44,15 +45,18 @@ class column_lowering : public entry_lowering {
     rewriter ahead(g);
     ahead.replace(sweep.value, shifted(g, sweep.value, 1));
     list<id> rows;
-    for (const id s : g.everything(g.at(sweep.body).body))
-      if (is_in_shared_array(g.at(s)) && moves_with(g, g.at(s).index, sweep.value)) rows.push(s);
+    for (const id s : g.everything(g.at(sweep.body).body)) {
+      const statement& own = g.at(s);
+      const bool is_known_here = g[own.index].levels < 2 * lane_bit_;
+      if (is_in_shared_array(own) && is_known_here && moves_with(g, own.index, sweep.value)) rows.push(s);
+    }
     for (const id s : rows) {
       statement row = g.at(s);
       row.index = ahead(row.index);
-      bool is_known = lane_pattern_of(g, row, lane_counter_).cells != reach::contiguous;
+      bool is_needless = lane_pattern_of(g, row, lane_counter_).cells != reach::contiguous;
       for (const id other : rows)
-        is_known = is_known || (g.at(other).container == row.container && g.at(other).index == row.index);
-      if (!is_known && is_new(row)) emit(located(row, {.kind = code::prefetch}));
+        is_needless = is_needless || (g.at(other).container == row.container && g.at(other).index == row.index);
+      if (!is_needless && is_new(row)) emit(located(row, {.kind = code::prefetch}));
     }
   }
 

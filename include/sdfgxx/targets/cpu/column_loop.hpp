@@ -1,4 +1,4 @@
-// A loop along columns that lie one in each lane. Four turns share the loads and stores that they can transpose.
+// A loop along columns that lie one in each lane. Its turns share the loads and stores that they can transpose.
 #pragma once
 
 #include "sdfgxx/targets/cpu/simd/columns.hpp"
@@ -9,19 +9,18 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 // The vector of an access that holds the cells at this distance from the lowest.
 constexpr slot held_cells(const instruction& access, int distance) { return access.first + distance * bank_count; }
 
-template <int Position, int Turn, any_frame Frame>
-SDFGXX_INLINE void share_access(Frame& f) {
+// As many turns as there are cells in 16 bytes share one access. More would only crowd the registers.
+template <int Position, int Turn, any_frame Frame, int... Cell>
+SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
   constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr int distance = i.count > 0 ? Turn : shared_turns - 1 - Turn;
-  auto &a = at<held_cells(i, 0)>(f), &b = at<held_cells(i, 1)>(f);
-  auto &c = at<held_cells(i, 2)>(f), &d = at<held_cells(i, 3)>(f);
-  auto* const lowest = cell_at<i.type>(at<i.a>(f), at<i.b>(f) - distance);
+  constexpr int last = sizeof...(Cell) - 1, own = Turn % (last + 1), distance = i.count > 0 ? own : last - own;
+  [[maybe_unused]] auto* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
   if constexpr (i.kind == code::load_lanes) {
-    if constexpr (Turn == 0) simd::load_columns(lowest, at<i.d>(f), a, b, c, d);
+    if constexpr (own == 0) simd::load_columns(cell - distance, at<i.d>(f), at<held_cells(i, Cell)>(f)...);
     at<i.to>(f) = at<held_cells(i, distance)>(f);
   } else {
     at<held_cells(i, distance)>(f) = as_lanes<Frame::lane_bytes>(at<i.c>(f));
-    if constexpr (Turn == shared_turns - 1) simd::store_columns(lowest, at<i.d>(f), a, b, c, d);
+    if constexpr (own == last) simd::store_columns(cell - distance, at<i.d>(f), at<held_cells(i, Cell)>(f)...);
   }
 }
 
@@ -30,9 +29,11 @@ SDFGXX_INLINE void execute_in_turn(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr int vector_bytes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes * bytes_of(i.type);
   if constexpr ((i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 && vector_bytes >= 16) {
-    share_access<Position, Turn>(f);
-  } else if constexpr (i.kind != code::prefetch || Turn * vector_bytes % 64 == 0) {
+    share_access<Position, Turn>(f, std::make_integer_sequence<int, 16 / bytes_of(i.type)>{});
+  } else if constexpr (i.kind != code::prefetch) {
     execute<Position, false>(f);
+  } else if constexpr (Turn * vector_bytes % line_bytes == 0) {  // The first cache is full of the present columns.
+    __builtin_prefetch(possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f)), 0, 2);
   }
 }
 

@@ -1,4 +1,4 @@
-// Loads and stores four cells of each of several columns at once. Vector t holds cell t of them all, a lane for each.
+// Loads and stores 16 bytes of each of several columns at once. Vector t holds cell t of them all, a lane for each.
 #pragma once
 
 #include "sdfgxx/targets/cpu/simd/memory.hpp"
@@ -43,6 +43,14 @@ SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<L
     using H = half_of<V>;
     constexpr each_lane<half_of<H>> quarter;
     store_parts<H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
+#if defined(__AVX__) && !defined(__clang__)
+    if constexpr (sizeof(V) == 32) {
+      asm("vextractf128 $1, %1, %0"
+          : "=m"(*reinterpret_cast<typename unaligned<H>::type*>(p + lanes_of<H> * step))
+          : "x"(v));
+      return;
+    }
+#endif
     store_parts<H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...), quarter);
   }
 }
@@ -55,40 +63,33 @@ SDFGXX_INLINE void interleave(V& a, V& b) {
 }
 
 template <vector V>
+SDFGXX_INLINE void transpose_parts(V& a, V& b) {
+  interleave<1>(a, b);
+}
+
+template <vector V>
 SDFGXX_INLINE void transpose_parts(V& a, V& b, V& c, V& d) {
-  if constexpr (lanes_in_part<V> == 4) {
-    interleave<2>(a, c);
-    interleave<2>(b, d);
-  }
+  interleave<2>(a, c);
+  interleave<2>(b, d);
   interleave<1>(a, b);
   interleave<1>(c, d);
 }
 
-// Where the first part of vector t lies, before the transposition. The columns are `step` cells apart.
-template <vector V>
-SDFGXX_INLINE std::int64_t start_of_parts(int t, std::int64_t step) {
-  return t % lanes_in_part<V> * step + (t - t % lanes_in_part<V>);
+// The columns are `step` cells apart.
+template <vector V, std::same_as<V>... Rest>
+  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
+SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& first, Rest&... rest) {
+  first = load_parts<V>(p, step, each_lane<V>{});
+  ((rest = load_parts<V>(p += step, step, each_lane<V>{})), ...);
+  transpose_parts(first, rest...);
 }
 
-template <vector V>
-  requires(sizeof(V) >= 16 && sizeof(lane_t<V>) >= 4)
-SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& a, V& b, V& c, V& d) {
-  a = load_parts<V>(p, step, each_lane<V>{});
-  b = load_parts<V>(p + start_of_parts<V>(1, step), step, each_lane<V>{});
-  c = load_parts<V>(p + start_of_parts<V>(2, step), step, each_lane<V>{});
-  d = load_parts<V>(p + start_of_parts<V>(3, step), step, each_lane<V>{});
-  transpose_parts(a, b, c, d);
-}
-
-template <vector V>
-  requires(sizeof(V) >= 16 && sizeof(lane_t<V>) >= 4)
-SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V a, V b, V c, V d) {
-  constexpr each_lane<half_of<V>> half;
-  transpose_parts(a, b, c, d);
-  store_parts(p, step, a, half);
-  store_parts(p + start_of_parts<V>(1, step), step, b, half);
-  store_parts(p + start_of_parts<V>(2, step), step, c, half);
-  store_parts(p + start_of_parts<V>(3, step), step, d, half);
+template <vector V, std::same_as<V>... Rest>
+  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
+SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V first, Rest... rest) {
+  transpose_parts(first, rest...);
+  store_parts(p, step, first, each_lane<half_of<V>>{});
+  (store_parts(p += step, step, rest, each_lane<half_of<V>>{}), ...);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd

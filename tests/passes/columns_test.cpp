@@ -1,0 +1,126 @@
+// What becomes of sweeps along columns.
+#include "inspection.hpp"
+
+namespace {
+
+using sx::detail::code;
+using sx::detail::verdict;
+
+// Fields of J columns with K levels, whichever way they lie in memory.
+struct fields {
+  sx::graph& g;
+  sx::layout stored = sx::layout::row_major;
+  sx::index J = g.symbol("J"), K = g.symbol("K");
+  sx::array<double, 2> a = g.input<double>("a", J + 1, K).layout(stored);
+  sx::array<double, 2> x = g.inout<double>("x", J + 1, K).layout(stored);
+  sx::array<double, 2> t = g.transient<double>("t", J, K).layout(stored);
+
+  void start(sx::index j) const { t(j, 0) = a(j, 0); }
+  void eliminate(sx::index j, sx::index k) const { t(j, k) = a(j + 1, k) / (a(j, k) - t(j, k - 1)); }
+  void substitute(sx::index j, sx::index k) const { x(j, k) -= t(j, k) * x(j, k + 1); }
+
+  void solve_column(sx::index j) const {
+    start(j);
+    g.loop({1, K}, [&](sx::index k) { eliminate(j, k); });
+    g.loop({K - 2, -1, -1}, [&](sx::index k) { substitute(j, k); });
+  }
+
+  void solve_by_columns() const {
+    g.map(J, [&](sx::index j) { solve_column(j); });
+  }
+
+  void solve_by_levels() const {
+    g.map(J, [&](sx::index j) { start(j); });
+    g.loop({1, K}, [&](sx::index k) { g.map(J, [&](sx::index j) { eliminate(j, k); }); });
+    g.loop({K - 2, -1, -1}, [&](sx::index k) { g.map(J, [&](sx::index j) { substitute(j, k); }); });
+  }
+};
+
+inspection sweeping(const std::invocable<const fields&> auto& body, sx::layout stored = sx::layout::row_major) {
+  return inspection([&](sx::graph& g) { body(fields{g, stored}); });
+}
+
+// The loads and stores that several turns share.
+int shared_accesses(const inspection& found) {
+  int shared = 0;
+  for (const sx::detail::instruction& i : found.plan().instructions)
+    shared += (i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 ? 1 : 0;
+  return shared;
+}
+
+}  // namespace
+
+TEST_CASE("a solver becomes one vectorised kernel with no full-size scratch, in either order and layout") {
+  for (const auto solve : {&fields::solve_by_columns, &fields::solve_by_levels})
+    for (const sx::layout stored : {sx::layout::row_major, sx::layout::column_major}) {
+      const inspection found = sweeping([&](const fields& f) { (f.*solve)(); }, stored);
+      const bool is_in_lanes = stored == sx::layout::row_major;
+      CHECK(found.stats.kernels == 1);
+      CHECK(found.stats.transients == 0);
+      CHECK(found.says(is_in_lanes ? "sweeps its columns side by side\n" : "side by side, in strips"));
+      CHECK(found.says("vectorised"));
+      CHECK(found.count(verdict::interchanged) == (solve == &fields::solve_by_levels ? 2 : 0));
+      CHECK(found.count(code::column_loop) == (is_in_lanes ? 2 : 0));
+      CHECK(shared_accesses(found) == (is_in_lanes ? 4 : 0));  // Two rows of a, and x in and out.
+      CHECK(found.count(code::prefetch) >= 3);
+    }
+}
+
+TEST_CASE("branches for the ends leave the loop, and each cell is loaded once") {
+  const inspection found = sweeping([](const fields& f) {
+    f.g.map(f.J, [&](sx::index j) {
+      f.g.loop(f.K, [&](sx::index k) {
+        f.g.if_(
+            k == 0 || k == f.K - 1, [&] { f.x(j, k) = 0; },
+            [&] { f.x(j, k) = f.x(j, k - 1) * f.a(j, k - 1) + f.a(j, k) * f.a(j, k + 1); });
+      });
+    });
+  });
+  CHECK(shared_accesses(found) == 2);
+}
+
+TEST_CASE("a store that a later turn reads back is not put off") {
+  const inspection found = sweeping([](const fields& f) {
+    f.g.map(f.J, [&](sx::index j) { f.g.loop({2, f.K}, [&](sx::index k) { f.x(j, k) = f.x(j, k - 2) * f.a(j, k); }); });
+  });
+  CHECK(shared_accesses(found) == 1);
+}
+
+TEST_CASE("nothing is read ahead of its bounds check") {
+  const inspection found = sweeping([](const fields& f) {
+    f.g.if_(f.a(0, 0) > 0, [&] {
+      f.g.map(f.J, [&](sx::index j) { f.g.loop({1, f.J}, [&](sx::index k) { f.x(j, k) = f.x(j, k - 1) * 2; }); });
+    });
+  });
+  CHECK(found.count(verdict::swept) == 1);
+  CHECK(shared_accesses(found) == 0);
+}
+
+TEST_CASE("a loop stays outside its maps unless it walks along independent columns") {
+  const auto interchanges = [](const auto& update) {
+    const auto program = [&](const fields& f) {
+      f.g.loop({1, f.K}, [&](sx::index k) { f.g.map(f.J, [&](sx::index j) { update(f, j, k); }); });
+    };
+    return sweeping(program).count(verdict::interchanged) != 0;
+  };
+  CHECK(interchanges([](const fields& f, sx::index j, sx::index k) { f.x(j, k) = f.x(j, k - 1) * f.a(j + 1, k); }));
+  CHECK(!interchanges([](const fields& f, sx::index j, sx::index k) { f.x(j, k) = f.x(j + 1, k - 1); }));
+  CHECK(!interchanges([](const fields& f, sx::index j, sx::index) { f.x(j, 0) = f.x(j, 0) * f.x(j, 1) + 1; }));
+}
+
+TEST_CASE("scratch that outlives a step of time shrinks only if no value passes through it") {
+  const auto stored = [](const auto& step) {
+    return sweeping([&](const fields& f) {
+             f.t = 0;
+             f.g.loop(f.g.scalar<int>("steps"), [&](sx::index) { step(f); });
+           })
+        .stats.transients;
+  };
+  CHECK(stored([](const fields& f) { f.solve_by_columns(); }) == 0);
+  CHECK(stored([](const fields& f) {
+          f.g.map(f.J, [&](sx::index j) {
+            f.x(j, 0) = f.t(j, 1);
+            f.solve_column(j);
+          });
+        }) == 1);
+}
