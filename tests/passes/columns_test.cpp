@@ -62,7 +62,7 @@ TEST_CASE("a solver becomes one vectorised kernel with no full-size scratch, in 
       CHECK(found.count(verdict::interchanged) == (solve == &fields::solve_by_levels ? 2 : 0));
       CHECK(found.count(code::column_loop) == (is_in_lanes ? 2 : 0));
       CHECK(shared_accesses(found) == (is_in_lanes ? 4 : 0));  // Two rows of a, and x in and out.
-      CHECK(found.count(code::prefetch) >= 3);
+      CHECK(found.count(code::prefetch) == (is_in_lanes ? 3 : 2));
     }
 }
 
