@@ -84,9 +84,11 @@ SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
       __builtin_prefetch(cell);
     } else if constexpr (i.kind == code::align) {
       at<i.to>(f) = cells_before_boundary<cells_for<i.type, Frame::lane_bytes>>(cell, at<i.d>(f), at<i.c>(f));
+    } else if (at<i.c>(f)) {
+      at<i.to>(f) = reinterpret_cast<std::uintptr_t>(cell) % i.immediate == 0;
+      at<i.d>(f) = true;
     } else {
-      at<i.to>(f) = at<i.c>(f) & (reinterpret_cast<std::uintptr_t>(cell) % i.immediate == 0);
-      at<i.d>(f) |= at<i.c>(f);
+      at<i.to>(f) = false;
     }
   }
 }

@@ -137,6 +137,8 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
         as_lanes<width>(at<i.a>(f)), as_lanes<width>(at<i.b>(f)), as_lanes<width>(at<i.c>(f)));
   } else if constexpr (i.kind == code::assign && needs_mask(i, Tail)) {
     at<i.to>(f) = simd::select(at<i.mask>(f), as_lanes<width>(at<i.a>(f)), at<i.to>(f));
+  } else if constexpr (i.kind == code::assign && i.mask != 0 && is_real(type_held_in(i.to))) {
+    at<i.to>(f) = simd::as_written(as_lanes<width>(at<i.a>(f)));  // Or g++ may keep a sum in memory.
   } else if constexpr (i.kind == code::assign) {
     at<i.to>(f) = as_lanes<width>(at<i.a>(f));
   } else if constexpr (i.kind >= code::load_lanes && needs_mask(i, Tail)) {
