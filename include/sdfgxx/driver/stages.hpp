@@ -69,6 +69,7 @@ struct prepared_stage : later_stage<validated_stage<Program>> {
 // What the optimised graph depends on, besides the program.
 struct settings {
   bool check_data, optimise, use_blas;
+  int largest_plan;
 };
 
 template <program auto Program, settings With, int Steps = step_count>
@@ -95,6 +96,7 @@ struct optimised_stage {
   static constexpr sdfg make() {
     sdfg g = outcome<before>().thaw();
     g.uses_blas = With.use_blas;
+    g.largest_plan = With.largest_plan;
     run_step(g, Steps - 1, With.optimise);
     return g;
   }
@@ -112,9 +114,9 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
 
 // A library's sums depend on its threads.
 template <program auto Program, target Target, options Options>
-using final_stage =
-    std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
-                       optimised_stage<Program, settings{Options.checked, Options.optimize,
-                                                         has_blas&& Options.libraries && !Options.reproducible}>>;
+using final_stage = std::conditional_t<
+    std::same_as<Target, interpreter>, interpreted_stage<Program>,
+    optimised_stage<Program, settings{Options.checked, Options.optimize,
+                                      has_blas&& Options.libraries && !Options.reproducible, largest_plan}>>;
 
 }  // namespace sdfgxx::detail

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sdfgxx/driver/stats.hpp"
-#include "sdfgxx/inspect/wording.hpp"
+#include "sdfgxx/inspect/hints.hpp"
 
 namespace sdfgxx {
 namespace detail {
@@ -28,6 +28,9 @@ class explainer {
     for (const note& refusal : g.notes)
       if (refusal.figure == untiled_loop)
         add_line(text(describe_statement(g, refusal.first), ": ", reason_not_to_tile(g, refusal)));
+    heading_ = "Hints not honoured:\n";
+    const hint_auditor audit(g);
+    for (const text& complaint : audit.complaints) add_line(complaint);
     heading_ = "Stored:\n";
     add_stored(g.body);
     heading_ = "States:\n";
@@ -68,6 +71,8 @@ class explainer {
   constexpr bool is_overtaken(int position) const {
     const note& refusal = g.notes[position];
     if (g.has_products && is_about_dead_code(refusal)) return true;
+    for (const note& other : g.notes)
+      if (other.kind == verdict::windowed && other.container == refusal.container) return true;
     for (const note* later = &refusal + 1; later != g.notes.end(); ++later) {
       if (later->kind == verdict::merged && later->first == refusal.first && later->second == refusal.second)
         return true;

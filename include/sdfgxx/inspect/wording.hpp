@@ -111,6 +111,8 @@ constexpr text reason_not_to_tile(const sdfg& g, const note& refusal) {
     case verdict::shifted_reference: return text(array, " may be bound to a slice or a transposition");
     case verdict::long_swap_cycle:
       return text("its references take more than ", longest_swap_cycle, " steps to return to their places");
+    case verdict::beyond_budget:
+      return text("the tiles might exceed the compiler's default limits; raise them and define SDFGXX_RAISED_LIMITS");
     case verdict::uncounted_loop: return text("the number of its steps is not known when it starts");
     default: return text("its maps do not write one fixed grid of 1 to ", max_stencil_axes, " axes");
   }

@@ -150,10 +150,13 @@ enum class verdict : std::uint8_t {
   shifted_reference,
   long_swap_cycle,
   uncounted_loop,
+  beyond_budget,
 };
 
 // As the figure of a refusal: its first statement is a loop that stays untiled because of the second.
 inline constexpr int64_t untiled_loop = -1;
+// As the figure of a merger: the second map's tiles are lost.
+inline constexpr int64_t tiles_differ = 1;
 
 struct note {
   verdict kind = verdict::merged;

@@ -51,7 +51,8 @@ class map_merger {
         alignment found{verdict::separated, link};
         if (!blocked && !is_needed) found = aligner(g, candidate, map).find(uneven_);
         if (found.outcome == verdict::merged || (uneven_ && (link != 0 || seen == 0)))
-          g.notes.push({found.outcome, candidate.statement, map.statement, found.container});
+          g.notes.push(
+              {found.outcome, candidate.statement, map.statement, found.container, tiles_lost(candidate, map)});
         if (found.outcome == verdict::merged) return merge(done, i, map, found, moves_up), true;
         if (blocked) return false;
         ++seen;
@@ -61,6 +62,11 @@ class map_merger {
       prerequisites.add(g, candidate.does);
     }
     return false;
+  }
+
+  constexpr int64_t tiles_lost(const map_summary& first, const map_summary& second) const {
+    const int kept = g.at(first.statement).hint.tile, other = g.at(second.statement).hint.tile;
+    return kept != 0 && other != 0 && kept != other ? tiles_differ : 0;
   }
 
   constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how,

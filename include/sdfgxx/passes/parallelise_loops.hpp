@@ -41,7 +41,6 @@ constexpr void parallelise_loops_in(sdfg& g, id first, bool in_map) {
       g.at(s).kind = act::map;
       g.notes.push({verdict::parallelised, s});
     }
-    g.has_ordered_loops = g.has_ordered_loops || (!in_map && g.at(s).kind >= act::loop);
     parallelise_loops_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
     parallelise_loops_in(g, g.at(s).otherwise, in_map);
   }

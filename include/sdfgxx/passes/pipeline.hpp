@@ -25,6 +25,7 @@
 #include "sdfgxx/passes/sink_maps.hpp"
 #include "sdfgxx/passes/split_boundaries.hpp"
 #include "sdfgxx/passes/stencil/slide_windows.hpp"
+#include "sdfgxx/passes/stencil/survey_loops.hpp"
 #include "sdfgxx/passes/stencil/tile_time.hpp"
 #include "sdfgxx/passes/tile_attention.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
@@ -72,35 +73,38 @@ inline constexpr pass passes[] = {
     {"split scratch", split_scratch, 6},
     {"contract transients", contract_transients, 6},
     {"order maps", order_maps, 6},
+    {"survey loops", survey_loops, 6},
     // Last, since whatever was fused to a product by now runs on its tiles.
     {"tile attention", tile_attention, 7},
     {"remove dead code", remove_dead_code, 7},
     {"lift products", lift_products, 8},
     {"simplify", simplify, 9},
     {"remove dead code", remove_dead_code, 9},
+    {"unroll taps", unroll_taps, 10},
     // A window in a time loop runs inside that loop's tiles, and needs none of its own.
-    {"tile time", tile_time, 10},
-    {"slide windows", slide_windows, 10},
-    {"sink maps", sink_maps, 11},
-    {"sweep columns", sweep_columns, 11},
-    {"keep rows", keep_rows, 11},
-    {"remove dead code", remove_dead_code, 11},
-    {"tile maps", tile_maps, 11},
-    {"pad rows", pad_rows, 11},
-    {"find index choices", find_index_choices, 11},
-    {"split boundaries", split_boundaries, 12},
-    {"share memory", share_memory, 13, false},
-    {"settle reads", settle_reads, 13, false},
-    {"choose vector loops", choose_vector_loops, 13, false},
+    {"tile time", tile_time, 11},
+    {"slide windows", slide_windows, 11},
+    {"sink maps", sink_maps, 12},
+    {"sweep columns", sweep_columns, 12},
+    {"keep rows", keep_rows, 12},
+    {"remove dead code", remove_dead_code, 12},
+    {"tile maps", tile_maps, 12},
+    {"pad rows", pad_rows, 12},
+    {"find index choices", find_index_choices, 12},
+    {"split boundaries", split_boundaries, 13},
+    {"share memory", share_memory, 14, false},
+    {"settle reads", settle_reads, 14, false},
+    {"choose vector loops", choose_vector_loops, 14, false},
 };
 
-inline constexpr int step_count = 14;
+inline constexpr int step_count = 15;
 
 // A step that has nothing to do is not worth copying the graph for.
 constexpr bool needs_step(const sdfg_roots& g, int step) {
   if (step == 4) return g.has_windows;
-  if (step == 10) return g.has_windows || g.has_ordered_loops;
-  if (step == 12) return g.has_index_choices;
+  if (step == 10) return g.has_short_loops;
+  if (step == 11) return g.has_windows || g.has_ordered_loops;
+  if (step == 13) return g.has_index_choices;
   return step < 7 || step > 9 || g.has_products;
 }
 

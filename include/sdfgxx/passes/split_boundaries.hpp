@@ -1,6 +1,7 @@
 // Splits rows whose indices are clamped, wrapped or guarded into an interior that is free of all that, and thin edges.
 #pragma once
 
+#include "sdfgxx/analysis/room.hpp"
 #include "sdfgxx/analysis/split_row.hpp"
 #include "sdfgxx/passes/remove_dead_code.hpp"
 #include "sdfgxx/passes/settled_copier.hpp"
@@ -13,8 +14,7 @@ class boundary_splitter {
   constexpr explicit boundary_splitter(sdfg& graph) : g(graph), points_(graph) {}
 
   constexpr void run() {
-    const int size = size_of(g.everything(g.body));
-    room_ = static_cast<int>(larger(largest_plan - size, (size - largest_plan) / 2));
+    room_ = room_to_grow(g);
     split_in(g.body, false);
     if (has_split_) remove_dead_code(g);
   }
@@ -23,10 +23,6 @@ class boundary_splitter {
   static constexpr int64_t longest_window = 12;
   // Edges run in scalar code, so a row is left whole unless its interior is this many times as long.
   static constexpr int least_proportion = 4;
-
-  // In array accesses and branches, what clang can plan within its default limit. The copies must not push a program
-  // over that; one that is far beyond needs higher limits anyway.
-  static constexpr int largest_plan = 160;
 
   // A row is a long map with no other inside. Returns whether the list holds any long map.
   constexpr bool split_in(id first, bool in_tile) {
@@ -60,13 +56,7 @@ class boundary_splitter {
       if ((act::measure <= own.kind && own.kind <= act::jump && own.kind != act::check) || own.kind == act::repeat)
         return false;
     }
-    return size_of(body) <= room_;
-  }
-
-  constexpr int size_of(const list<id>& statements) const {
-    int size = 0;
-    for (const id s : statements) size += g.at(s).index != 0 || g.at(s).kind == act::branch ? 1 : 0;
-    return size;
+    return plan_size_of(g, body) <= room_;
   }
 
   constexpr bool has_costly_choice(const list<id>& body, int level) const {
@@ -121,7 +111,7 @@ class boundary_splitter {
                             .where = own.where});
     g.at(map).body = outer;
     g.notes.push({verdict::split, map});
-    room_ -= size_of(body);
+    room_ -= plan_size_of(g, body);
     has_split_ = true;
   }
 

@@ -71,11 +71,17 @@
 #define SDFGXX_LIBRARIES alone
 #endif
 
-#define SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries) isa##_##threads##_##compiler##_##libraries
-#define SDFGXX_JOIN(isa, threads, compiler, libraries) SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries)
+#ifdef SDFGXX_RAISED_LIMITS
+#define SDFGXX_LIMITS raised
+#else
+#define SDFGXX_LIMITS usual
+#endif
+
+#define SDFGXX_JOIN_TOKENS(a, b, c, d, e) a##_##b##_##c##_##d##_##e
+#define SDFGXX_JOIN(...) SDFGXX_JOIN_TOKENS(__VA_ARGS__)
 
 // The inline namespace of all code that depends on the build, so that files built differently can be linked together.
-#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES)
+#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES, SDFGXX_LIMITS)
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
@@ -83,6 +89,15 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 inline constexpr bool has_blas = true;
 #else
 inline constexpr bool has_blas = false;
+#endif
+
+// How many array accesses and branches one constant evaluation can plan.
+#if defined(SDFGXX_RAISED_LIMITS)
+inline constexpr int largest_plan = 4096;
+#elif defined(__clang__) || defined(__CUDACC__)
+inline constexpr int largest_plan = 160;
+#else
+inline constexpr int largest_plan = 450;
 #endif
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -23,7 +23,7 @@ class prefetch_lowering : public stream_lowering {
     for (const id open : open_loops_) walk = g.at(open).is_hot && g.at(open).kind == act::loop ? open : walk;
     list<id> stages;
     for (const id s : g.everything(g.at(walk).body))
-      if (g.at(s).vector) stages.push(s);
+      if (g.at(s).vector && g.at(s).is_loop()) stages.push(s);
     if (stages.empty()) return;
     const id loop = open_loops_.back();
     list<id> served;
@@ -37,7 +37,7 @@ class prefetch_lowering : public stream_lowering {
   constexpr int cost_of_turn(id loop) const {
     cost_meter meter(g);
     int cost = 0;
-    for (const id s : g.everything(g.at(loop).body)) cost += meter.of(g.at(s)).total + 1;
+    for (const id s : g.everything(usual_body_of(g, loop))) cost += meter.of(g.at(s)).total + 1;
     return cost;
   }
 
@@ -49,7 +49,7 @@ class prefetch_lowering : public stream_lowering {
     list<statement> foremost;
     for (const id s : g.everything(g.at(walk).body)) {
       if (g.at(s).is_loop()) later.replace(g.at(s).value, g.at(s).vector ? lane_counter_ : g.integer(0));
-      for (id inner = stages.contains(s) ? g.at(s).body : 0; inner != 0; inner = g.at(inner).next) {
+      for (id inner = stages.contains(s) ? usual_body_of(g, s) : 0; inner != 0; inner = g.at(inner).next) {
         statement read = g.at(inner);
         if (read.kind != act::read || g[read.index].data || (g[read.index].varies & g[row].varies) == 0) continue;
         read.index = later(read.index);

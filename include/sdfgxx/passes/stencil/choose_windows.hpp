@@ -92,7 +92,8 @@ class window_chooser {
         g.add({.kind = act::map, .value = counter, .body = body, .heads = purpose::window, .where = where});
     if (!can_slide(g, stencil(g, window))) return open.maps;
     rewriter(g).update_list(body, depth + 1);
-    g.at(window).hint = {.name = g.at(open.maps.back()).hint.name};
+    for (const id map : open.maps)
+      if (g.at(map).hint.name != 0) g.at(window).hint.name = g.at(map).hint.name;
     for (const id c : open.buffers) {
       g.containers[c].wants_window = false;
       g.at(declarations_[c]).kind = act::none;

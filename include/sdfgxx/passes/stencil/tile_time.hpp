@@ -1,7 +1,7 @@
 // Tiles in time each loop over stencils where that is provably legal, and notes why it leaves the others.
 #pragma once
 
-#include "sdfgxx/passes/stencil/choose_windows.hpp"
+#include "sdfgxx/analysis/room.hpp"
 #include "sdfgxx/passes/stencil/time_tiler.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 
@@ -13,6 +13,14 @@ constexpr id hinted_map_in(const sdfg& g, id loop) {
     if (hint.no_fusion || hint.tile != 0 || hint.schedule == schedule::sequential) return s;
   }
   return 0;
+}
+
+// About how much larger tiles make the plan: each step of a cycle is copied, and rows are paired.
+constexpr int growth_of(const sdfg& g, id loop, const stencil& found) {
+  const int size = plan_size_of(g, g.tree(loop));
+  int bounds = found.stages.size() * found.rank * 5 / 2;
+  if (found.axes[0].wraps) bounds += bounds / 2;
+  return swap_cycle_of(g, loop) * (size * 7 / 5 + bounds) + 8 * found.rank - size;
 }
 
 constexpr obstacle obstacle_to_time_tiles(sdfg& g, id loop, const stencil& found) {
@@ -29,6 +37,7 @@ constexpr obstacle obstacle_to_time_tiles(sdfg& g, id loop, const stencil& found
     for (const id s : own.accesses)
       if (g.at(s).kind == act::accumulate && !found.has_cell_to_itself(own, s))
         return {verdict::shared_accumulation, s, g.at(s).container};
+  if (growth_of(g, loop, found) > room_to_grow(g)) return {verdict::beyond_budget, loop};
   return {};
 }
 
