@@ -43,22 +43,24 @@ TEST_CASE("maps fuse across permuted ranges") {
   CHECK(found.says("are reordered to follow the layouts"));
 }
 
-TEST_CASE("a stencil recomputes a cheap producer, and stores a dear one") {
-  const auto with_terms = [](int terms) {
+TEST_CASE("a cheap producer is recomputed, a dear one gets a window, and one read from afar is stored") {
+  const auto with = [](int terms, bool is_near) {
     return inspect([=](sx::graph& g, vectors& v) {
       g.map(v.N, [&](sx::index i) {
-        sx::value<float> x = v.a(i);
+        sx::value<float> x = v.a(i) + 1;
         for (int term = 0; term < terms; ++term) x = sx::tanh(x);
         v.t(i) = x;
       });
-      g.map({1, v.N - 1}, [&](sx::index i) { v.b(i) = v.t(i - 1) + v.t(i) + v.t(i + 1); });
+      g.map({1, v.N - 1}, [&](sx::index i) { v.b(i) = v.t(i - 1) + v.t(i) + v.t(is_near ? i + 1 : v.N - i); });
     });
   };
-  CHECK(with_terms(1).stats.kernels == 1);
-  CHECK(with_terms(1).says("'t' is not stored"));
-  CHECK(with_terms(20).stats.kernels == 2);
-  CHECK(with_terms(20).says("recomputing 't' is too costly"));
-  CHECK(with_terms(20).says("Stored:\n  't' from inspection.hpp"));
+  CHECK(with(0, true).says("'t' is not stored: the map at fusion_test.cpp:49 is recomputed"));
+  CHECK(with(1, true).says("keeps a window of it"));
+  CHECK(with(20, true).stats.kernels == 1);
+  CHECK(with(1, false).says("is recomputed"));
+  CHECK(with(20, false).stats.kernels == 2);
+  CHECK(with(20, false).says("recomputing 't' is too costly"));
+  CHECK(with(20, false).says("Stored:\n  't' from inspection.hpp"));
 }
 
 TEST_CASE("each refusal has its reason") {
@@ -86,7 +88,7 @@ TEST_CASE("each refusal has its reason") {
   });
   refuses("'t' is not written exactly once", [](sx::graph& g, vectors& v) {
     g.map(v.N, [&](sx::index i) { g.if_(v.a(i) > 0, [&] { v.t(i) = 1; }); });
-    g.map({1, v.N - 1}, [&](sx::index i) { v.b(i) = v.t(i - 1) + v.t(i + 1); });
+    g.map({1, v.N - 1}, [&](sx::index i) { v.b(i) = v.t(i - 1) + v.t(v.N - i); });
   });
   refuses("may be of a cell that the first did not write", [](sx::graph& g, vectors& v) {
     v.t(0) = 0;

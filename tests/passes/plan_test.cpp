@@ -9,7 +9,7 @@ using sx::detail::op;
 
 namespace {
 
-// A producer too dear to recompute unasked, and a stencil on it.
+// A producer too dear to recompute unasked, and a consumer that reaches too far for a window.
 inspection hinted(const std::invocable<sx::map_hints, sx::map_hints> auto& hint, int terms = 20) {
   return inspect([&](sx::graph& g, vectors& v) {
     const auto producer = g.map(v.N, [&](sx::index i) {
@@ -17,7 +17,7 @@ inspection hinted(const std::invocable<sx::map_hints, sx::map_hints> auto& hint,
       for (int term = 0; term < terms; ++term) x = sx::tanh(x);
       v.t(i) = x;
     });
-    hint(producer, g.map({1, v.N - 1}, [&](sx::index i) { v.b(i) = v.t(i - 1) + v.t(i + 1); }));
+    hint(producer, g.map({1, v.N - 1}, [&](sx::index i) { v.b(i) = v.t(i - 1) + v.t(v.N - i); }));
   });
 }
 

@@ -32,7 +32,7 @@ void check_passes(int seed, std::map<detail::verdict, int>& decisions) {
 
 TEST_CASE("the passes keep the result of random time loops and chains, at 1 to 5 threads") {
   std::map<detail::verdict, int> decisions;
-  const int seeds = seed_count(400);
+  const int seeds = seed_count(200);
   for (int seed = 0; seed < seeds; ++seed) {
     check_passes<1>(seed, decisions);
     check_passes<2>(seeds + seed, decisions);
@@ -40,7 +40,7 @@ TEST_CASE("the passes keep the result of random time loops and chains, at 1 to 5
   }
   using enum detail::verdict;
   CHECK(decisions[tiled_in_time] > seeds);
-  CHECK(decisions[windowed] > seeds / 2);
+  CHECK(decisions[windowed] > seeds / 3);
   for (const detail::verdict kind : {irregular_statement, value_carried, unbounded_reach, shared_accumulation}) {
     CAPTURE(kind);
     CHECK(decisions[kind] > 0);

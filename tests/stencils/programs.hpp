@@ -80,7 +80,9 @@ class stencil_writer : sweep_writer<T, Rank> {
     base::writes_afresh = true;
     for (int length = roll.between(1, has_hints ? 3 : 2); length > 0; --length) {
       const field next = base::scratch();
+      if (roll.one_in(4)) base::over_cells(0, [&](const point& p) { at(next, p) = 5U; });
       add_stage(next, stages.back());
+      if (roll.one_in(6)) roll.one_in(3) && rule != edge::left_out ? copy_faces(next) : fill_face(next, 9U);
       stages.push_back(next);
     }
     base::writes_afresh = false;
@@ -111,7 +113,12 @@ class stencil_writer : sweep_writer<T, Rank> {
   constexpr void feed(const field& cells, const sx::index& step) {
     const value strength = series_(step);
     if (roll.one_in(2)) return void(at(cells, some_point()) += strength);
-    base::over_face(roll.below(Rank), [&](const auto& layer) { at(cells, layer(0)) = strength; });
+    fill_face(cells, strength);
+  }
+
+  constexpr void fill_face(const field& cells, const value& content) {
+    const int depth = roll.below(3);
+    base::over_face(roll.below(Rank), [&](const auto& layer) { at(cells, layer(depth)) = content; });
   }
 
   // Red-black relaxation, in place.

@@ -24,7 +24,7 @@ struct container {
   id group = 0;   // The same for all containers that may share cells through references, and none for the others.
   bool column_major = false;
   bool persistent = false;
-  bool wants_window = false;  // It could be recomputed at each read, but a window would be cheaper.
+  bool wants_window = false;  // A window would be cheaper than storing it or recomputing it.
   int first_number = 0;       // Of a table.
   int block = -1;             // Which block of the workspace holds it.
 

@@ -24,6 +24,8 @@
 #include "sdfgxx/passes/simplify.hpp"
 #include "sdfgxx/passes/sink_maps.hpp"
 #include "sdfgxx/passes/split_boundaries.hpp"
+#include "sdfgxx/passes/stencil/choose_windows.hpp"
+#include "sdfgxx/passes/stencil/offer_windows.hpp"
 #include "sdfgxx/passes/stencil/slide_windows.hpp"
 #include "sdfgxx/passes/stencil/survey_loops.hpp"
 #include "sdfgxx/passes/stencil/tile_time.hpp"
@@ -62,6 +64,7 @@ inline constexpr pass passes[] = {
     {"simplify", simplify, 2},
     {"remove dead code", remove_dead_code, 2},
     {"recompute", recompute, 3},
+    {"offer windows", offer_windows, 3},
     {"remove dead code", remove_dead_code, 3},
     {"choose windows", choose_windows, 4},
     {"remove dead code", remove_dead_code, 4},

@@ -5,6 +5,12 @@
 
 namespace sdfgxx::detail {
 
+// Vectors can run across short rows only if no window stands between.
+constexpr bool has_long_rows(const sdfg& g, id c) {
+  const id row = g.extent(c, g.containers[c].contiguous_axis());
+  return !g.is_constant(row) || g[row].immediate >= 16;
+}
+
 class recomputer {
  public:
   // The first round leaves some transients to windows. The second takes those that got none.
@@ -113,7 +119,7 @@ class recomputer {
     outcome.figure = static_cast<int64_t>(extra < 1e18 ? extra : 1e18);
     if (!found.covered || reads_in_reach < reads_[outcome.container]) {
       outcome.kind = verdict::not_covered;
-    } else if (may_slide && !hint.recompute && found.uses < many_times && has_long_rows(outcome.container) &&
+    } else if (may_slide && !hint.recompute && found.uses < many_times && has_long_rows(g, outcome.container) &&
                (hint.depth >= 0 || extra > max_cost_beside_window || (too_large && found.uses > 1))) {
       outcome.kind = verdict::windowed;
     } else if ((extra > max_extra_cost || too_large) && hint.depth < 0) {
@@ -121,12 +127,6 @@ class recomputer {
     } else {
       reads_[outcome.container] -= found.reads;
     }
-  }
-
-  // Vectors can run across short rows only if no window stands between.
-  constexpr bool has_long_rows(id c) const {
-    const id row = g.extent(c, g.containers[c].contiguous_axis());
-    return !g.is_constant(row) || g[row].immediate >= 16;
   }
 
   constexpr void look_at(id s, id c, const producer& source, survey& found) {

@@ -3,34 +3,15 @@
 #pragma once
 
 #include "sdfgxx/analysis/effects.hpp"
-#include "sdfgxx/analysis/stencil/footprints.hpp"
+#include "sdfgxx/analysis/stencil/can_slide.hpp"
 #include "sdfgxx/ir/rewriter.hpp"
 #include "sdfgxx/passes/recompute.hpp"
 
 namespace sdfgxx::detail {
 
-// Tiles repeat the stages that fill buffers, in any order. So nothing else may pass from stage to stage.
-constexpr bool can_slide(const sdfg& g, const stencil& found) {
-  if (found.found || found.axes[0].obstacle != 0) return false;
-  id_map writer;
-  for (int number = 0; number < found.stages.size(); ++number)
-    for (const id s : found.stages[number].accesses)
-      if (g.at(s).is_write()) writer.set(g.owner(g.at(s).container), number + 1);
-  for (int number = 0; number < found.stages.size(); ++number)
-    for (const id s : found.stages[number].accesses) {
-      const id owner = g.owner(g.at(s).container);
-      const bool follows = found.buffers.contains(owner) && g.at(s).kind == act::read && writer[owner] <= number;
-      if (writer[owner] != 0 && writer[owner] != number + 1 && !follows) return false;
-    }
-  return true;
-}
-
 class window_chooser {
  public:
-  constexpr explicit window_chooser(sdfg& graph) : g(graph), accesses_(count_accesses(graph, true)) {
-    for (const id s : g.everything(g.body))
-      if (g.at(s).kind == act::declare) declarations_.set(g.at(s).container, s);
-  }
+  constexpr explicit window_chooser(sdfg& graph) : g(graph), accesses_(count_accesses(graph, true)) {}
 
   constexpr id choose_in(id first, int depth) {
     list<id> kept;
@@ -47,6 +28,7 @@ class window_chooser {
         open = group();
       }
       kept.push(s);
+      if (g.at(s).kind == act::declare) declarations_.set(g.at(s).container, s);
       if (g.at(s).kind != act::map)
         g.change_lists(s, [&](id inner) { return choose_in(inner, depth + (g.at(s).is_loop() ? 1 : 0)); });
     }
@@ -82,6 +64,10 @@ class window_chooser {
 
   // The window, or the maps as they were if it cannot slide.
   constexpr list<id> enclosed(const group& open, int depth) {
+    for (const id c : open.buffers)
+      if (declarations_[c] == 0) return open.maps;
+    for (const id map : open.maps)
+      if (g.at(map).hint.no_fusion) return open.maps;
     list<id> members;
     for (const id c : open.buffers)
       members.push(g.add({.kind = act::declare, .container = c, .where = g.containers[c].where}));
@@ -104,7 +90,7 @@ class window_chooser {
 
   sdfg& g;
   list<int> accesses_;
-  id_map declarations_;
+  id_map declarations_;  // Outside maps.
 };
 
 constexpr void choose_windows(sdfg& g) {

@@ -2,7 +2,7 @@
 // a buffer holds only the rows that are still needed.
 #pragma once
 
-#include "sdfgxx/passes/stencil/choose_windows.hpp"
+#include "sdfgxx/analysis/stencil/can_slide.hpp"
 #include "sdfgxx/passes/stencil/tile_arithmetic.hpp"
 #include "sdfgxx/passes/stencil/tile_buffers.hpp"
 

@@ -15,9 +15,10 @@ class buffer_planner {
 
   constexpr list<tile_buffer> declare_for(builder& code, id window) const {
     list<tile_buffer> buffers;
+    id_map declared;
     for (const stencil_stage& own : found_.stages)
       for (const footprint& cells : own.footprints)
-        if (own.window == window && own.fills_buffer && cells.writes) buffers.push(declare(code, own, cells));
+        if (own.window == window && own.fills_buffer && cells.writes && declared.visit(cells.owner)) buffers.push(declare(code, own, cells));
     return buffers;
   }
 
