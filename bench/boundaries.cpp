@@ -2,9 +2,10 @@
 // fit the caches, so that memory hides nothing.
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <sdfgxx/sdfgxx.hpp>
-#include <utility>
+#include <string>
 
 #include "comparison.hpp"
 #include "fields.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 enum class edge { padded, clamped, wrapped, guarded };
 
-template <int>
+template <std::size_t>
 using index_along = sx::index;
 
 template <edge Edge>
@@ -23,7 +24,7 @@ constexpr sx::index moved(sx::index position, int step, sx::index extent) {
   return Edge == edge::clamped ? sx::clamp(position + step, 0, extent - 1) : (position + step + extent) % extent;
 }
 
-template <edge Edge, int... Axis>
+template <edge Edge, std::size_t... Axis>
 constexpr void star(sx::graph& g) {
   constexpr const char* names[] = {"A", "B", "C"};
   const std::array extents{g.symbol(names[Axis])...};
@@ -31,7 +32,7 @@ constexpr void star(sx::graph& g) {
   auto out = g.output<double>("out", extents[Axis]...);
   g.map(extents[Axis]..., [&](index_along<Axis>... position) {
     auto sum = g.local<double>(in(moved<Edge>(position, 0, extents[Axis])...));
-    for (const int axis : {Axis...})
+    for (const std::size_t axis : {Axis...})
       for (const int step : {-1, 1}) {
         const sx::index next = std::array{position...}[axis] + step;
         const sx::value<bool> exists = Edge != edge::guarded || (step < 0 ? 0 <= next : next < extents[axis]);
@@ -41,7 +42,7 @@ constexpr void star(sx::graph& g) {
   });
 }
 
-template <edge Edge, std::int64_t Side, int... Axis>
+template <edge Edge, std::int64_t Side, std::size_t... Axis>
 class boundary_problem {
  public:
   boundary_problem() {
@@ -50,12 +51,19 @@ class boundary_problem {
       padded_.data()[cell] = padded_cell(cell);
   }
 
-  void run_sdfgxx() { run_(in_, out_); }
-  void run_plain() { run_padded_(padded_, peer_out_); }
+  void run_sdfgxx() {
+    for (int call = 0; call < calls; ++call) run_(in_, out_);
+  }
+  void run_plain() {
+    for (int call = 0; call < calls; ++call) run_padded_(padded_, peer_out_);
+  }
   bool results_agree() const { return fields_agree(out_, peer_out_); }
 
  private:
   using field = sx::buffer<double, sizeof...(Axis)>;
+  template <std::size_t>
+  static constexpr std::int64_t side = Side;
+  static constexpr int calls = 50;
 
   double padded_cell(std::int64_t cell) const {
     std::int64_t source = 0, stride = 1;
@@ -67,7 +75,7 @@ class boundary_problem {
     return in_.data()[source];
   }
 
-  field in_{Side + 0 * Axis...}, padded_{Side + 2 + 0 * Axis...}, out_{in_}, peer_out_{in_};
+  field in_{side<Axis>...}, padded_{side<Axis> + 2 ...}, out_{in_}, peer_out_{in_};
   sx::executable<star<Edge, Axis...>> run_;
   sx::executable<star<edge::padded, Axis...>> run_padded_;
 };

@@ -7,33 +7,34 @@
 
 namespace sdfgxx::detail {
 
-// The C++ compiler moves it out of the loop at that level.
-constexpr bool is_outer_clamp(const node& n, int level) {
-  return (n.kind == op::min || n.kind == op::max) && (n.varies >> level) == 0;
+// A clamp or a wrap-around that is the same all along a row is computed once for it, and stays: settling it would only
+// take the interior from the rows at the border.
+constexpr bool costs_in_each_turn(const expressions& e, const node& n, int level) {
+  return is_index_choice(e, n) && (n.kind >= op::less || (n.varies >> level) != 0);
 }
 
 class interior_finder {
  public:
-  list<id> inner_counters;     // Of the loops around the choice, inside the map.
-  bool may_bound_row = true;   // Otherwise it settles only what is the same all along the row.
-  bool is_worthwhile = false;  // It settled more than outer clamps.
+  list<id> inner_counters;    // Of the loops around the choice, inside the map.
+  bool may_bound_row = true;  // Otherwise it settles only what is the same all along the row.
+  bool has_settled = false;
 
-  // In a tile, a clamp that is the same all along the row stays: it may be what cuts a whole tile to size.
-  constexpr interior_finder(sdfg& graph, typical_points& points, id counter, bool in_tile)
-      : g(graph), points_(points), counter_(counter), level_(graph.level_of(counter)), in_tile_(in_tile) {
+  constexpr interior_finder(sdfg& graph, typical_points& points, id counter)
+      : g(graph), points_(points), counter_(counter), level_(graph.level_of(counter)) {
     firsts_.push(g.integer(0));
     negated_ends_.push(scaled(g, g.count_of(counter), -1));
   }
 
-  // What the choice is in the interior. It may stay as it is.
-  constexpr id settle(id choice) {
-    const node n = g[choice];
-    const bool clamps = n.kind == op::min || n.kind == op::max, is_free = is_outer_clamp(n, level_);
-    if ((n.levels & placeholder_bit) != 0 || (is_free && in_tile_) || !is_moderate(n.a) || !is_moderate(n.b))
-      return choice;
-    const id settled = clamps ? clamped(n) : n.kind >= op::less ? compared(n) : wrapped(n);
-    is_worthwhile = is_worthwhile || (settled != 0 && !is_free);
-    return settled != 0 ? settled : choice;
+  // What a node is in the interior, given that its operands are settled.
+  constexpr id settle(id formula) {
+    const node n = g[formula];
+    if (!costs_in_each_turn(g, n, level_) || (n.levels & placeholder_bit) != 0) return formula;
+    if (!is_moderate(n.a) || !is_moderate(n.b)) return formula;
+    const id settled = n.kind >= op::less                       ? compared(n)
+                       : n.kind == op::min || n.kind == op::max ? clamped(n)
+                                                                : wrapped(n);
+    has_settled = has_settled || settled != 0;
+    return settled != 0 ? settled : formula;
   }
 
   constexpr int level() const { return level_; }
@@ -156,7 +157,6 @@ class interior_finder {
   typical_points& points_;
   id counter_;
   int level_;
-  bool in_tile_;
   list<id> firsts_, negated_ends_;
   list<id> excesses_;  // None may be positive.
   id_map sampled_;

@@ -57,7 +57,7 @@ class settled_copier {
       }
       const id a = known(old.a), b = known(old.b), c = known(old.c);
       const id fresh = a == old.a && b == old.b && c == old.c ? n : remake(g, old, a, b, c);
-      settled_.set(n, is_index_choice(g, g[fresh]) ? finder_.settle(fresh) : fresh);
+      settled_.set(n, g[fresh].data ? fresh : finder_.settle(fresh));
       path_.pop();
     }
     return known(root);

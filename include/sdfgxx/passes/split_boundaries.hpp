@@ -15,7 +15,7 @@ class boundary_splitter {
 
   constexpr void run() {
     room_ = room_to_grow(g);
-    split_in(g.body, false);
+    split_in(g.body);
     if (has_split_) remove_dead_code(g);
   }
 
@@ -25,17 +25,15 @@ class boundary_splitter {
   static constexpr int least_proportion = 4;
 
   // A row is a long map with no other inside. Returns whether the list holds any long map.
-  constexpr bool split_in(id first, bool in_tile) {
+  constexpr bool split_in(id first) {
     bool has_rows = false;
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement own = g.at(s);
       if (own.kind < act::branch || (own.kind == act::map && has_own_kernel(s))) continue;
       const bool is_long = own.is_loop() && points_.enter(own.value, false) > (g.tile_limit != 0 ? 0 : longest_window);
-      const bool is_tile = own.is_loop() && g[g.count_of(own.value)].varies != 0;
-      const bool in_body = split_in(own.body, in_tile || is_tile),
-                 inner_rows = split_in(own.otherwise, in_tile) || in_body;
+      const bool in_body = split_in(own.body), inner_rows = split_in(own.otherwise) || in_body;
       const bool is_row = own.kind == act::map && is_long && !inner_rows && !points_.is_window(own.value);
-      if (is_row && own.heads == purpose::none) split(s, in_tile || is_tile);
+      if (is_row && own.heads == purpose::none) split(s);
       has_rows = has_rows || inner_rows || is_row;
     }
     return has_rows;
@@ -72,24 +70,24 @@ class boundary_splitter {
       unseen.pop();
       const node& own = g[n];
       if (own.varies == 0 || own.weight == 1 || !seen.visit(n)) continue;
-      if (is_index_choice(g, own) && !is_outer_clamp(own, level)) return true;
+      if (costs_in_each_turn(g, own, level)) return true;
       for (const id operand : {own.a, own.b, own.c})
         if (operand != 0) unseen.push(operand);
     }
     return false;
   }
 
-  constexpr void split(id map, bool in_tile) {
+  constexpr void split(id map) {
     const statement own = g.at(map);
     const id counter = own.value, count = g.count_of(counter);
     const int depth = g.level_of(counter) + 1;
     const list<id> body = g.everything(own.body);
     if (!has_costly_choice(body, depth - 1) || !may_be_copied(body)) return;
     points_.enter(counter, true);
-    interior_finder finder(g, points_, counter, in_tile);
+    interior_finder finder(g, points_, counter);
     if (!finder.is_moderate(count)) return;
     const id interior = settled_copier(g, finder).copy_list(own.body, depth);
-    if (!finder.is_worthwhile) return;
+    if (!finder.has_settled) return;
 
     const id first = finder.first(), end = finder.end(), length = difference_of(g, end, first);
     const id thickness = scaled(g, difference_of(g, count, length), g.tile_limit != 0 ? 0 : least_proportion);

@@ -4,14 +4,13 @@
 
 #include "sdfgxx/analysis/band.hpp"
 #include "sdfgxx/analysis/effects.hpp"
-#include "sdfgxx/analysis/split_row.hpp"
-#include "sdfgxx/passes/lower/outlines.hpp"
+#include "sdfgxx/passes/lower/split_rows.hpp"
 
 namespace sdfgxx::detail {
 
-class routine_lowering : public outline_lowering {
+class routine_lowering : public split_row_lowering {
  public:
-  using outline_lowering::outline_lowering;
+  using split_row_lowering::split_row_lowering;
 
   constexpr void lower_host() {
     declare_tables();
@@ -136,11 +135,6 @@ class routine_lowering : public outline_lowering {
     suits_outlining(s) ? outline([&] { lower_loop(s); }) : lower_loop(s);
   }
 
-  // From `gap_start` on, the counter is `gap` ahead of the turn.
-  struct turns {
-    slot begin = 0, end = 0, gap_start = 0, gap = 0;
-  };
-
   constexpr void lower_loop(id s) {
     if (g.at(s).heads == purpose::product && !in_vector())
       if (const product_nest nest = as_product_nest(g, s)) return void(lower_product(nest, code::product));
@@ -152,31 +146,7 @@ class routine_lowering : public outline_lowering {
     } else {
       all.end = one_value(g.count_of(g.at(s).value));
     }
-    const split_row row = as_split_row(g, s);
-    row ? lower_split_row(s, row, all) : lower_turns(s, all, g.at(s).vector);
-  }
-
-  // Both edges are one scalar loop, which leaps over the interior.
-  constexpr void lower_split_row(id map, const split_row& row, turns all) {
-    const auto lower_version = [&](id body, const turns& range, bool in_vectors) {
-      if (body != 0) with_version(g, map, body, [&] { lower_turns(map, range, in_vectors); });
-    };
-    if (version_ == version::generic || lane_bit_ != 0) return lower_version(row.whole, all, false);
-    if (all.begin == 0) all.begin = one_value(g.integer(0));
-    const slot first = index(op::min, index(op::max, one_value(row.first), all.begin), all.end);
-    const slot end = index(op::max, index(op::min, one_value(row.end), all.end), first);
-    const slot gap = index(op::subtract, end, first), is_usual = one_value(row.is_usual);
-    const turns edges{all.begin, index(op::subtract, all.end, gap), first, gap};
-    when(is_usual, 1, [&] {
-      lower_version(row.interior, {first, end}, g.at(map).vector);
-      lower_version(row.edges, edges, false);
-    });
-    if (!g.is_constant(row.is_usual))
-      when(is_usual, 0, [&] { lower_version(row.whole, all, g.at(row.branch).vector); });
-  }
-
-  constexpr slot index(op operation, slot a, slot b, slot c = 0) {
-    return emit({code::compute, operation, scalar::i64, fresh(scalar::i64), a, b, c});
+    lower_versions(s, all, [&](const turns& range, bool in_vectors) { lower_turns(s, range, in_vectors); });
   }
 
   constexpr void lower_turns(id s, const turns& range, bool in_vectors) {
@@ -197,13 +167,7 @@ class routine_lowering : public outline_lowering {
 
   constexpr void lower_scalar_loop(const statement& loop, instruction& head, const turns& range) {
     nest(head, [&] {
-      slot counter = head.to;
-      if (range.gap != 0) {
-        const slot is_before =
-            emit({code::compute, op::less, scalar::boolean, fresh(scalar::boolean), counter, range.gap_start});
-        counter = index(op::select, is_before, counter, index(op::add, counter, range.gap));
-      }
-      remember(loop.value, flavour::first_lane, counter);
+      remember(loop.value, flavour::first_lane, counter_in(range, head.to));
       stream_counter_ = head.kind == code::streaming_loop ? loop.value : 0;
       const bool is_sweep = loop.kind == act::loop && loop.heads == purpose::columns && in_vector() && !guarded_;
       is_sweep ? lower_sweep(loop, head, [&](id s) { lower(s); }) : lower_list(loop.body);
