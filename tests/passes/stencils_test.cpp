@@ -67,7 +67,8 @@ std::vector<std::int64_t> buffer_of(const inspection& found) {
 
 int count(const inspection& found, purpose kind) {
   int total = 0;
-  for (const sx::detail::id s : found.graph.everything(found.graph.body)) total += found.graph.at(s).heads == kind ? 1 : 0;
+  for (const sx::detail::id s : found.graph.everything(found.graph.body))
+    total += found.graph.at(s).heads == kind ? 1 : 0;
   return total;
 }
 
@@ -176,7 +177,9 @@ TEST_CASE("a window keeps a few rows, in a time loop too, and with a border too"
 }
 
 TEST_CASE("compute_at chooses between a whole tile, a few rows and a register") {
-  const auto at_depth = [](int depth) { return chain([=](auto first, auto second) { first.compute_at(second, depth); }); };
+  const auto at_depth = [](int depth) {
+    return chain([=](auto first, auto second) { first.compute_at(second, depth); });
+  };
   CHECK(buffer_of(at_depth(0)) == std::vector<std::int64_t>{-1, -1});
   CHECK(buffer_of(at_depth(1)) == std::vector<std::int64_t>{4, -1});
   CHECK(buffer_of(at_depth(2)).empty());
@@ -201,8 +204,9 @@ TEST_CASE("tile, schedule and no_fusion reach a window") {
 
 TEST_CASE("a hint that cannot be honoured is reported") {
   CHECK(chain([](auto, auto second) { second.schedule(sx::schedule::gpu_warp); }).says("the CPU has no such schedule"));
-  CHECK(chain([](auto first, auto second) { first.compute_at(second, 2).tile(4); })
-            .says(".tile on the map at stencils_test.cpp:21: its cells are recomputed at each read"));
+  CHECK(chain([](auto first, auto second) {
+          first.compute_at(second, 2).tile(4);
+        }).says(".tile on the map at stencils_test.cpp:21: its cells are recomputed at each read"));
   CHECK(on_planes([](sx::graph& g, const planes& p) {
           const plane t = g.transient<double>("t", p.H, p.W);
           const sx::map_hints first = p.relax(t, p.a);
@@ -224,7 +228,9 @@ TEST_CASE("short sums of neighbours are spelled out, and their weights fold") {
   const inspection found = on_planes([](sx::graph& g, const planes& p) {
     const auto weight = g.constant<double>("weight", {1, 2, 1});
     g.map(p.H - 2, p.W - 2, [&](sx::index y, sx::index x) {
-      p.b(y, x) = g.sum(3, [&](sx::index i) { return g.sum(3, [&](sx::index j) { return weight(i) * weight(j) * p.a(y + i, x + j); }); });
+      p.b(y, x) = g.sum(3, [&](sx::index i) {
+        return g.sum(3, [&](sx::index j) { return weight(i) * weight(j) * p.a(y + i, x + j); });
+      });
     });
   });
   CHECK(found.count(act::map) == 2);

@@ -26,7 +26,7 @@ class stencil_writer : sweep_writer<T, Rank> {
       references.back().bind(fields_[level]);
     }
     for (int level = 0; level < 3; ++level)
-      names.push_back(level < levels ? references[unsigned(level)] : fields_[level]);
+      names.push_back(level < levels ? static_cast<const field&>(references[unsigned(level)]) : fields_[level]);
     const int statements = roll.between(1, 4), swap_after = roll.one_in(4) ? roll.below(statements) : statements - 1;
     g.loop(steps_, [&](sx::index step) {
       for (int count = 0; count < statements; ++count) {
@@ -60,8 +60,9 @@ class stencil_writer : sweep_writer<T, Rank> {
     const int reach = roll.one_in(4) ? 2 : 1;
     const edge rule = some_edge();
     sweep(to, reach, rule, [&](const point& p) {
-      const value sum = neighbours(from, p, reach, rule, roll.between(2, 4));
-      return roll.one_in(3) ? sx::cast<T>(sum + at(coefficients_, p)) : sum;
+      value sum = neighbours(from, p, reach, rule, roll.between(2, 4));
+      if (roll.one_in(3)) sum = sx::cast<T>(sum + at(coefficients_, p));
+      return sum;
     });
   }
 
@@ -73,8 +74,9 @@ class stencil_writer : sweep_writer<T, Rank> {
     const auto add_stage = [&](const field& next, const field& previous) {
       const int margin = rule == edge::left_out ? static_cast<int>(stages.size()) : 1;
       maps.push_back(sweep(next, margin, rule, [&](const point& p) {
-        const value sum = neighbours(previous, p, 1, rule, roll.between(2, 4));
-        return stages.size() > 2 && roll.one_in(2) ? sx::cast<T>(sum + at(stages[1], p)) : sum;
+        value sum = neighbours(previous, p, 1, rule, roll.between(2, 4));
+        if (stages.size() > 2 && roll.one_in(2)) sum = sx::cast<T>(sum + at(stages[1], p));
+        return sum;
       }));
     };
     base::writes_afresh = true;
@@ -100,14 +102,18 @@ class stencil_writer : sweep_writer<T, Rank> {
     const int normal = roll.below(Rank);
     const bool is_periodic = roll.one_in(2), has_both = !roll.one_in(3);
     const sx::index last = sides[normal] - 1;
+    const sx::index near = 1, far = last - 1;
     base::over_face(normal, [&](const auto& layer) {
-      at(cells, layer(0)) = at(cells, layer(is_periodic ? last - 1 : sx::index(1)));
-      if (has_both) at(cells, layer(last)) = at(cells, layer(is_periodic ? sx::index(1) : last - 1));
+      at(cells, layer(0)) = at(cells, layer(is_periodic ? far : near));
+      if (has_both) at(cells, layer(last)) = at(cells, layer(is_periodic ? near : far));
     });
   }
 
   constexpr point some_point() {
-    return point_of([&](int axis) { return roll.one_in(2) ? sides[axis] / 2 : sides[axis] - roll.between(1, 3); });
+    return point_of([&](int axis) {
+      if (roll.one_in(2)) return sides[axis] / 2;
+      return sides[axis] - roll.between(1, 3);
+    });
   }
 
   constexpr void feed(const field& cells, const sx::index& step) {

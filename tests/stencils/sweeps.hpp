@@ -31,9 +31,13 @@ class sweep_writer {
   constexpr sweep_writer(sx::graph& graph, int seed) : g(graph), roll(seed), sides(declare_sides()) {}
 
   static constexpr point point_of(const std::invocable<int> auto& along) {
-    const sx::index z = Rank > 2 ? sx::index(along(Rank - 3)) : sx::index(0);
-    const sx::index y = Rank > 1 ? sx::index(along(Rank - 2)) : sx::index(0);
-    return {z, y, along(Rank - 1)};
+    const auto on = [&](int axis) -> sx::index {
+      if (axis < 0) return 0;
+      return along(axis);
+    };
+    const sx::index z = on(Rank - 3);
+    const sx::index y = on(Rank - 2);
+    return {z, y, on(Rank - 1)};
   }
 
   // Calls `f` with one argument per axis.
@@ -49,7 +53,8 @@ class sweep_writer {
 
   constexpr field shaped(const auto& declare) const {
     const field made = spread(declare, [&](int axis) { return sides[axis]; });
-    return is_column_major ? made.layout(sx::layout::column_major) : made;
+    if (is_column_major) made.layout(sx::layout::column_major);
+    return made;
   }
 
   constexpr field scratch() const {
@@ -134,7 +139,9 @@ class sweep_writer {
     if (rule == edge::clamped) return sx::clamp(there, 0, side - 1);
     if (rule == edge::wrapped) return sx::mod(there, side);
     if (rule == edge::wrapped_by_remainder) return (there + side) % side;
-    if (rule == edge::reflected) return by < 0 ? sx::abs(there) : sx::min(there, 2 * side - 2 - there);
-    return by < 0 ? sx::select(there < 0, there + side, there) : sx::select(there >= side, there - side, there);
+    if (rule == edge::reflected && by < 0) return sx::abs(there);
+    if (rule == edge::reflected) return sx::min(there, 2 * side - 2 - there);
+    if (by < 0) return sx::select(there < 0, there + side, there);
+    return sx::select(there >= side, there - side, there);
   }
 };

@@ -18,7 +18,8 @@ class buffer_planner {
     id_map declared;
     for (const stencil_stage& own : found_.stages)
       for (const footprint& cells : own.footprints)
-        if (own.window == window && own.fills_buffer && cells.writes && declared.visit(cells.owner)) buffers.push(declare(code, own, cells));
+        if (own.window == window && own.fills_buffer && cells.writes && declared.visit(cells.owner))
+          buffers.push(declare(code, own, cells));
     return buffers;
   }
 
