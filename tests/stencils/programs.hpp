@@ -92,9 +92,18 @@ class stencil_writer : sweep_writer<T, Rank> {
     if (!has_hints) return;
     if (roll.one_in(4)) maps.front().compute_at(maps.back(), roll.below(Rank + 1));
     if (roll.one_in(5)) maps.back().tile(roll.between(1, 5));
-    if (roll.one_in(4)) add_stage(fields_[2], stages.back());
+    if (roll.one_in(4)) roll.one_in(2) ? add_stage(fields_[2], stages.back()) : level_rows(stages.back());
     if (roll.one_in(4))
       base::over_cells(static_cast<int>(stages.size()), [&](const point& p) { total_() += at(stages.back(), p); });
+  }
+
+  // Each row uses what its first cell held before.
+  constexpr void level_rows(const field& from) {
+    if constexpr (Rank == 2)
+      g.map({5, sides.y - 4}, [&](sx::index y) {
+        const value first = fields_[2](y, 0);
+        g.map(sides.x - 8, [&](sx::index x) { fields_[2](y, x) = from(y, x + 4) + from(y - 1, x + 4) - first; });
+      });
   }
 
   // From their neighbours, or from the far side as the ghost cells of a periodic grid.
@@ -141,7 +150,7 @@ class stencil_writer : sweep_writer<T, Rank> {
 
   // What no tiling may go across, on at least one axis.
   constexpr void defeat_tiling(const field& to, const field& from, const sx::index& step) {
-    const int chosen = roll.below(Rank), kind = roll.below(6);
+    const int chosen = roll.below(Rank), kind = roll.below(7);
     const auto changed = [&](const point& p, const sx::index& position) {
       return point_of([&](int axis) { return axis == chosen ? position : p[axis]; });
     };
@@ -150,6 +159,11 @@ class stencil_writer : sweep_writer<T, Rank> {
       const value old = at(to, some_point());
       relax(to, from);
       return void(at(to, some_point()) = old);
+    }
+    if (kind == 6) {
+      const value old = at(to, point_of([](int) { return 0; }));
+      const auto lower = [&](const point& p) { at(to, p) -= old; };
+      return void(base::over_ranges([](int) { return sx::range(shortest_side); }, lower));
     }
     base::over_cells(1, [&](const point& p) {
       if (kind == 2) total_() += at(from, p);

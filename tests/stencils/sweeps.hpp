@@ -61,14 +61,18 @@ class sweep_writer {
     return shaped([&](auto... extents) { return g.template transient<T>("scratch", extents...); });
   }
 
-  // Over all cells that are at least `margin` from every face.
-  constexpr sx::map_hints over_cells(int margin, const std::invocable<point> auto& body) const {
+  constexpr sx::map_hints over_ranges(const std::invocable<int> auto& range_on,
+                                      const std::invocable<point> auto& body) const {
     const auto visit = [&](auto... index) {
       const std::array<sx::index, Rank> all{index...};
       body(point_of([&](int axis) { return all[static_cast<std::size_t>(axis)]; }));
     };
-    return spread([&](auto... ranges) { return g.map(ranges..., visit); },
-                  [&](int axis) { return sx::range(margin, sides[axis] - margin); });
+    return spread([&](auto... ranges) { return g.map(ranges..., visit); }, range_on);
+  }
+
+  // Over all cells that are at least `margin` from every face.
+  constexpr sx::map_hints over_cells(int margin, const std::invocable<point> auto& body) const {
+    return over_ranges([&](int axis) { return sx::range(margin, sides[axis] - margin); }, body);
   }
 
   // The body gets the cells of one face, as a function of their position on `normal`.

@@ -1,7 +1,7 @@
 // Fuses stencils: where it is cheaper than storing a transient, each read of it computes the cell afresh.
 #pragma once
 
-#include "sdfgxx/passes/producer.hpp"
+#include "sdfgxx/passes/read_survey.hpp"
 
 namespace sdfgxx::detail {
 
@@ -44,16 +44,6 @@ class recomputer {
   static constexpr double max_cost_beside_window = 12;
   // These keep compile time linear. A long pointwise chain is left to merging.
   static constexpr int max_producer_size = 160, max_copied_size = 1024;
-  static constexpr double many_times = 1000;
-
-  // The reads of a product, as they are found.
-  struct survey {
-    prover proof;
-    list<id> counters{}, cells{};
-    double uses = 0;  // Of each cell.
-    int reads = 0;
-    bool covered = true;
-  };
 
   constexpr list<id> products_of(const effects& does, int depth) const {
     list<id> products;
@@ -101,11 +91,10 @@ class recomputer {
 
   constexpr void judge_reads(const list<id>& members, int at, const list<int>& consumers, const producer& source,
                              bool may_slide, note& outcome) {
-    survey found{prover(g)};
+    read_survey found(g, outcome.container, source);
     for (const int i : consumers) {
-      found.cells = {};
       may_slide = may_slide && g.at(members[i]).heads == purpose::none;
-      look_at(members[i], outcome.container, source, found);
+      found.add(members[i]);
     }
     int reads_in_reach = found.reads + source.reads_of_product();
     for (int i = consumers.back() + 1; i < members.size() && reads_in_reach < reads_[outcome.container]; ++i)
@@ -119,7 +108,8 @@ class recomputer {
     outcome.figure = static_cast<int64_t>(extra < 1e18 ? extra : 1e18);
     if (!found.covered || reads_in_reach < reads_[outcome.container]) {
       outcome.kind = verdict::not_covered;
-    } else if (may_slide && !hint.recompute && found.uses < many_times && has_long_rows(g, outcome.container) &&
+    } else if (may_slide && !hint.recompute && found.uses < read_survey::many_times &&
+               has_long_rows(g, outcome.container) &&
                (hint.depth >= 0 || extra > max_cost_beside_window || (too_large && found.uses > 1))) {
       outcome.kind = verdict::windowed;
     } else if ((extra > max_extra_cost || too_large) && hint.depth < 0) {
@@ -127,44 +117,6 @@ class recomputer {
     } else {
       reads_[outcome.container] -= found.reads;
     }
-  }
-
-  constexpr void look_at(id s, id c, const producer& source, survey& found) {
-    const statement own = g.at(s);
-    if (own.kind == act::read && own.container == c) {
-      ++found.reads;
-      found.covered = found.covered && !source.iteration_for(own.index, &found.proof).empty() &&
-                      static_cast<int>(std::bit_width(g[own.result].levels)) + source.nesting <= max_levels;
-      if (!found.cells.contains(own.index)) found.uses += uses_per_cell(own.index, found.counters);
-      found.cells.push(own.index);
-    }
-    if (own.kind < act::branch) return;
-    const int facts = found.proof.facts(), cells = found.cells.size();
-    if (own.is_loop()) found.counters.push(own.value);
-    for (const bool truth : {true, false}) {
-      const id first = truth ? own.body : own.otherwise;
-      if (first != 0) own.is_loop() ? found.proof.enter(own.value) : found.proof.assume(own.value, truth);
-      for (id inner = first; inner != 0; inner = g.at(inner).next) look_at(inner, c, source, found);
-      found.proof.forget_after(facts);
-    }
-    if (!own.is_loop()) return;
-    found.counters.pop();
-    found.cells.truncate(cells);  // The next loop has the same indices, but cannot share the values.
-  }
-
-  // Each axis takes up one loop, the longest that moves it. Every other loop reads the same cells again.
-  constexpr double uses_per_cell(id index, list<id> counters) const {
-    for (; index != 0; index = g[index].b) {
-      id* longest = nullptr;
-      for (id& k : counters)
-        if (k != 0 && (g[g[index].a].varies & g[k].varies) != 0 &&
-            (longest == nullptr || trips_of(g, k, many_times) > trips_of(g, *longest, many_times)))
-          longest = &k;
-      if (longest != nullptr) *longest = 0;
-    }
-    double uses = 1;
-    for (const id k : counters) uses *= k != 0 ? trips_of(g, k, many_times) : 1;
-    return uses;
   }
 
   constexpr void replace_reads(id holder, int depth, id c, const producer& source, rewriter& rewrite) {

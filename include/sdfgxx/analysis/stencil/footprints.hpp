@@ -13,7 +13,7 @@ class stencil : public stencil_grid {
     if (found) return;
     for (stencil_stage& own : stages) {
       prover proof(g);
-      measure(g.at(holder).body, own, proof);
+      measure(g.at(holder).body, own, proof, 0);
     }
     for (const stencil_stage& own : stages) look_for_obstacles(own);
     for (int number = stages.size() - 1; number >= 0; --number)
@@ -40,29 +40,32 @@ class stencil : public stencil_grid {
   }
 
  private:
-  constexpr void measure(id first, stencil_stage& own, prover& proof) {
+  // `entered` has a bit for each axis whose map is around the list.
+  constexpr void measure(id first, stencil_stage& own, prover& proof, unsigned entered) {
     for (id s = first; s != 0; s = g.at(s).next) {
       if (!own.statements.contains(s)) continue;
       const statement here = g.at(s);
-      if (here.is_access() && is_tracked(s)) add_access(s, own, proof);
+      if (here.is_access() && is_tracked(s)) add_access(s, own, proof, entered);
       if (here.kind < act::branch) continue;
+      unsigned inside = entered;
+      for (int axis = 0; axis < rank; ++axis) inside |= own.along[axis].map == s ? 1U << axis : 0;
       for (const bool truth : {true, false}) {
         const int facts = proof.facts();
         if (here.kind == act::branch) proof.assume(here.value, truth);
-        measure(truth ? here.body : here.otherwise, own, proof);
+        measure(truth ? here.body : here.otherwise, own, proof, inside);
         proof.forget_after(facts);
       }
     }
   }
 
-  constexpr void add_access(id s, stencil_stage& own, prover& proof) {
+  constexpr void add_access(id s, stencil_stage& own, prover& proof, unsigned entered) {
     footprint cells{g.owner(g.at(s).container), g.at(s).is_write()};
     for (int axis = 0; axis < rank; ++axis) {
       const placement at = own.along[axis];
       const id index = index_along(s, axis);
       // A probe's record has no such axis, but nothing else touches it.
       if (index == 0 && at.map == 0 && is_only_user(own, cells.owner)) cells.gap[axis] = {0, 0};
-      if (index == 0 || at.start == 0) continue;
+      if (index == 0 || at.start == 0 || (at.map != 0 && (entered >> axis & 1) == 0)) continue;
       gap_finder gap(g, proof, position_of(at), axes[axis].period);
       cells.gap[axis] = gap.to(index);
       cells.wraps |= gap.wraps ? 1U << axis : 0;

@@ -133,21 +133,23 @@ class stage_cutter {
       const statement& own = g.at(s);
       stages[number].statements.insert(s);
       if (own.is_access() && !private_.contains(own.container)) stages[number].accesses.push(s);
-      if (own.kind == act::read && !g.containers[own.container].is_read_only() && is_overtaken(s, number))
+      const bool is_repeated = maps_entered < maps.size();  // By each tile.
+      if (own.kind == act::read && !private_.contains(own.container) && is_overtaken(s, number, is_repeated))
         found = {verdict::value_carried, s, own.container};
-      const bool enters = maps_entered < maps.size() && maps[maps_entered] == s;
-      // Each tile repeats what lies outside the stage's innermost map.
-      if (is_long(own) && !enters && maps_entered < maps.size()) found = {verdict::value_carried, s};
+      const bool enters = is_repeated && maps[maps_entered] == s;
+      if (is_long(own) && !enters && is_repeated) found = {verdict::value_carried, s};
       gather(own.body, needed, number, maps_entered + (enters ? 1 : 0));
       gather(own.otherwise, needed, number, maps_entered);
     }
   }
 
-  // A stage repeats the reads that it needs, and so makes them after all the writes of earlier stages.
-  constexpr bool is_overtaken(id read, int number) const {
+  // A stage makes the reads that it needs after all the writes of earlier stages. Those outside its innermost map it
+  // makes after the writes of its own earlier tiles too.
+  constexpr bool is_overtaken(id read, int number, bool is_repeated) const {
     const id owner = g.owner(g.at(read).container);
     for (int i = writes_.size() - 1; i >= 0 && order_[writes_[i]] > order_[read]; --i)
-      if (stage_of_[writes_[i]] <= number && g.owner(g.at(writes_[i]).container) == owner) return true;
+      if (stage_of_[writes_[i]] <= number + (is_repeated ? 1 : 0) && g.owner(g.at(writes_[i]).container) == owner)
+        return true;
     return false;
   }
 

@@ -6,6 +6,7 @@
 #include "sdfgxx/analysis/stencil/can_slide.hpp"
 #include "sdfgxx/ir/rewriter.hpp"
 #include "sdfgxx/passes/recompute.hpp"
+#include "sdfgxx/passes/tile_maps.hpp"
 
 namespace sdfgxx::detail {
 
@@ -67,7 +68,7 @@ class window_chooser {
     for (const id c : open.buffers)
       if (declarations_[c] == 0) return open.maps;
     for (const id map : open.maps)
-      if (g.at(map).hint.no_fusion) return open.maps;
+      if (g.at(map).hint.no_fusion || deepest_level(g, map) + 1 + max_stencil_axes >= max_levels) return open.maps;
     list<id> members;
     for (const id c : open.buffers)
       members.push(g.add({.kind = act::declare, .container = c, .where = g.containers[c].where}));

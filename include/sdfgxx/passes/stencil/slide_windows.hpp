@@ -53,8 +53,7 @@ class window_slider : tile_arithmetic {
     return widest;
   }
 
-  // Rows are long, for the prefetchers' sake. The few that are in use stay in the near cache, and planes in the far
-  // one.
+  // Rows are long, for the prefetchers' sake. Those in use stay in the near cache, and planes in the far one.
   constexpr void choose_sizes() {
     const id bytes = number(bytes_per_position());
     id room = over(far_cache(g), scaled(g, bytes, 8));
@@ -126,20 +125,27 @@ class window_slider : tile_arithmetic {
   schedule schedule_ = schedule::automatic;
 };
 
-constexpr void slide_windows_in(sdfg& g, id first) {
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).heads == purpose::window) {
-      const stencil found(g, s);
-      if (can_slide(g, found)) window_slider(g, found, s).slide();
-    } else if (g.at(s).kind != act::map) {
-      slide_windows_in(g, g.at(s).body);
-      slide_windows_in(g, g.at(s).otherwise);
+// Passes since the window was chosen may have put something in it that cannot slide. Its maps then run whole.
+constexpr id slide_windows_in(sdfg& g, id first) {
+  list<id> kept;
+  for (const id s : g.members(first)) {
+    if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return slide_windows_in(g, inner); });
+    if (g.at(s).heads != purpose::window) {
+      kept.push(s);
+    } else if (const stencil found(g, s); can_slide(g, found)) {
+      window_slider(g, found, kept[kept.push(s)]).slide();
+    } else {
+      rewriter(g).update_list(g.at(s).body, g.level_of(g.at(s).value));
+      kept.append(g.members(g.at(s).body));
+      for (note& made : g.notes)
+        if (made.kind == verdict::windowed && made.first == s) made = {verdict::dependence, s, s, made.container};
     }
   }
+  return g.chain(kept);
 }
 
 constexpr void slide_windows(sdfg& g) {
-  if (g.has_windows) slide_windows_in(g, g.body);
+  if (g.has_windows) g.body = slide_windows_in(g, g.body);
 }
 
 }  // namespace sdfgxx::detail

@@ -8,14 +8,14 @@
 #pragma once
 
 #include "sdfgxx/passes/stencil/tile_buffers.hpp"
-#include "sdfgxx/passes/stencil/time_tile_sizes.hpp"
+#include "sdfgxx/passes/stencil/time_tasks.hpp"
 
 namespace sdfgxx::detail {
 
-class time_tiler : time_tile_sizes {
+class time_tiler : time_tasks {
  public:
   constexpr time_tiler(sdfg& graph, const stencil& stages, id loop, int swap_cycle)
-      : time_tile_sizes(graph, stages, loop, swap_cycle), loop_(loop), copier_(graph, stages, loop) {}
+      : time_tasks(graph, stages, loop, swap_cycle), loop_(loop), copier_(graph, stages, loop) {}
 
   constexpr void tile() {
     choose_sizes();
@@ -23,7 +23,7 @@ class time_tiler : time_tile_sizes {
     builder code(g, g.level_of(old.value), old.where);
     code.loop(act::loop, passes, [&](id pass) {
       first_step_ = product_of(g, pass, steps_per_pass);
-      steps_now_ = up_to(difference_of(g, steps, first_step_), steps_per_pass);
+      steps_now = up_to(difference_of(g, steps, first_step_), steps_per_pass);
       for (const id s : found.arrays) code.add({.kind = act::declare, .container = g.at(s).container});
       code.when(has_cells(), [&] { write_phases(code); });
       if (cycle > 1) write_last_swaps(code);
@@ -34,13 +34,6 @@ class time_tiler : time_tile_sizes {
   }
 
  private:
-  // One task's part of an axis, as it is in the first step.
-  struct task_part {
-    stretch cells;             // What its tiles cover. They move down, by the upper skew.
-    stretch limits;            // What they are cut off at. These move up, by the lower skew.
-    id tiles = 0, pieces = 0;  // A seam that goes round the end has two pieces.
-  };
-
   constexpr void write_phases(builder& code) {
     list<id> phases, chunks;
     for (const time_axis& own : axes) {
@@ -52,55 +45,11 @@ class time_tiler : time_tile_sizes {
       const id tasks = code.nest(act::map, chunks, [&](const list<id>& chunk) {
         for (int axis = 0; axis < found.rank; ++axis)
           if (axes[axis].is_tiled)
-            parts_[axis] = axes[axis].is_shared ? share(axis, phase[axis], chunk[axis]) : all(axis);
+            task[axis] = axes[axis].is_shared ? share(axis, phase[axis], chunk[axis]) : all(axis);
         for_each_piece(code, false, [&](const id* turned) { write_tiles(code, turned); });
       });
       g.at(tasks).heads = purpose::time_tiles;
       g.at(tasks).hint.schedule = schedule::multicore;
-    });
-  }
-
-  constexpr id one_or_two(id condition) const { return choice(condition, number(2), number(1)); }
-
-  constexpr task_part all(int axis) const {
-    const id begin = found.axes[axis].begin, end = sum_of(g, begin, axes[axis].ring);
-    return {
-        {begin, sum_of(g, end, steps_now_, axes[axis].upper.per_step)}, {}, parts(axes[axis].ring, axes[axis].tile)};
-  }
-
-  constexpr task_part share(int axis, id phase, id chunk) const {
-    const time_axis& own = axes[axis];
-    const auto edge = [&](id number) {
-      const id skipped = quotient_of(g, product_of(g, number, own.ring), own.chunks);
-      return sum_of(g, found.axes[axis].begin, sealed_extreme(g, op::min, skipped, own.ring));
-    };
-    const id next = shifted(g, chunk, 1), first = edge(chunk), last = edge(next);
-    const id is_seam = both(g, own.has_seams, is_less(g, number(0), phase));
-    const id lean = choice(is_seam, number(own.spread()), choice(own.has_seams, number(0), number(own.upper.per_step)));
-    const id begin = choice(is_seam, last, first), end = sum_of(g, last, product_of(g, lean, steps_now_));
-    task_part part{
-        {begin, end}, {}, parts(difference_of(g, axis == 0 ? end : choice(is_seam, end, last), begin), own.tile)};
-    if (found.axes[axis].wraps) part.tiles = choice(own.has_seams, part.tiles, number(1));
-    if (own.spread() == 0) return part;
-    const id far_below = sum_of(g, first, steps_now_, -own.spread());
-    part.limits = {choice(both(g, own.has_seams, negation(g, is_seam)), first, far_below), choice(is_seam, last, end)};
-    part.pieces = one_or_two(both(g, is_seam, is_equal(g, next, own.chunks)));
-    return part;
-  }
-
-  // The two pieces take turns within each stage only on an axis where they depend on each other. The body gets how far
-  // its piece is turned back on each axis.
-  template <callable<const id*> Body>
-  constexpr void for_each_piece(builder& code, bool wrapping, const Body& body) {
-    const auto has_pieces = [&](int axis) { return parts_[axis].pieces != 0 && found.axes[axis].wraps == wrapping; };
-    list<id> counts;
-    for (int axis = 0; axis < found.rank; ++axis)
-      if (has_pieces(axis)) counts.push(parts_[axis].pieces);
-    code.nest(act::loop, counts, [&](const list<id>& pieces) {
-      id turned[max_stencil_axes]{};
-      for (int axis = 0, next = 0; axis < found.rank; ++axis)
-        turned[axis] = has_pieces(axis) ? product_of(g, pieces[next++], axes[axis].ring) : number(0);
-      body(turned);
     });
   }
 
@@ -112,19 +61,19 @@ class time_tiler : time_tile_sizes {
   constexpr void write_tiles(builder& code, const id* turned) {
     list<id> counts;
     for (int axis = found.rank - 1; axis >= 0; --axis)
-      if (axes[axis].is_tiled) counts.push(tile_size(g, parts_[axis].tiles));
+      if (axes[axis].is_tiled) counts.push(tile_size(g, task[axis].tiles));
     code.nest(act::loop, counts, [&](const list<id>& tiles) {
       for (int axis = found.rank - 1, next = 0; axis >= 0; --axis) {
         if (!axes[axis].is_tiled) continue;
-        const stretch cells = moved_down(parts_[axis].cells, turned[axis]);
+        const stretch cells = moved_down(task[axis].cells, turned[axis]);
         id size = parts(difference_of(g, cells.end, cells.begin), counts[next]);
         if (axis == 0) size = tile_size(g, greater_of(g, size, axes[0].tile));
         const id begin =
             sealed_extreme(g, op::min, sum_of(g, cells.begin, product_of(g, tiles[next++], size)), cells.end);
         tile_.along[axis] = {begin, sealed_extreme(g, op::min, sum_of(g, begin, size), cells.end)};
-        limits_.along[axis] = moved_down(parts_[axis].limits, turned[axis]);
+        limits_.along[axis] = moved_down(task[axis].limits, turned[axis]);
       }
-      code.loop(act::loop, parts(steps_now_, number(cycle)), [&](id turn) { write_cycle(code, turn); });
+      code.loop(act::loop, parts(steps_now, number(cycle)), [&](id turn) { write_cycle(code, turn); });
     });
   }
 
@@ -133,7 +82,7 @@ class time_tiler : time_tile_sizes {
     for (int in_cycle = 0; in_cycle < cycle; ++in_cycle) {
       const id step = shifted(g, scaled(g, turn, cycle), in_cycle);
       copier_.step = sum_of(g, first_step_, step);
-      code.when(in_cycle == 0 ? g.truth(true) : is_less(g, step, steps_now_), [&] {
+      code.when(in_cycle == 0 ? g.truth(true) : is_less(g, step, steps_now), [&] {
         for (int first = 0, end = 1; first < found.stages.size(); first = end++) {
           while (end < found.stages.size() && run_together(found.stages[first], found.stages[end])) ++end;
           for_each_piece(code, true,
@@ -177,7 +126,7 @@ class time_tiler : time_tile_sizes {
 
   // Only the last pass may end in the middle of a cycle.
   constexpr void write_last_swaps(builder& code) {
-    code.loop(act::loop, make(g, op::remainder, scalar::i64, steps_now_, number(cycle)), [&](id) {
+    code.loop(act::loop, make(g, op::remainder, scalar::i64, steps_now, number(cycle)), [&](id) {
       for (const id s : g.members(g.at(loop_).body))
         if (g.at(s).kind == act::swap) code.add(g.at(s));
     });
@@ -185,8 +134,7 @@ class time_tiler : time_tile_sizes {
 
   id loop_;
   stage_copier copier_;
-  id first_step_ = 0, steps_now_ = 0;
-  task_part parts_[max_stencil_axes]{};
+  id first_step_ = 0;
   grid_part tile_, limits_;  // In the first step.
 };
 
