@@ -176,6 +176,16 @@ TEST_CASE("a window keeps a few rows, in a time loop too, and with a border too"
   CHECK(found.stats.transients == 0);
 }
 
+TEST_CASE("a transient whose border is copied from its interior is stored") {
+  const inspection found = on_planes([](sx::graph& g, const planes& p) {
+    const plane t = g.transient<double>("t", p.H, p.W);
+    t = p.a;
+    g.map(p.W, [&](sx::index x) { t(p.H - 1, x) = t(p.H - 2, x); });
+    p.relax(p.b, t);
+  });
+  CHECK(found.stats.transients == 1);
+}
+
 TEST_CASE("compute_at chooses between a whole tile, a few rows and a register") {
   const auto at_depth = [](int depth) {
     return chain([=](auto first, auto second) { first.compute_at(second, depth); });
