@@ -24,6 +24,20 @@ using program = sx::detail::planned_program<sx::detail::final_stage<&scale_and_s
 static_assert(program::code.kernels.size == 1);
 constexpr int routine = program::code.kernels[0].generic;
 
+// The passes on stencils must be constant expressions to this compiler too.
+constexpr void smooth_in_time(sx::graph& g) {
+  auto N = g.symbol("N");
+  auto a = g.inout<float>("a", N);
+  auto b = g.inout<float>("b", N);
+  auto t = g.transient<float>("t", N);
+  g.loop(N, [&](sx::index) {
+    g.map(N, [&](sx::index i) { t(i) = sx::exp(a(i)); });
+    g.map(N, [&](sx::index i) { b(i) = t(i) + t(sx::max(i - 1, 0)); });
+    g.map(N, [&](sx::index i) { a(i) = b(sx::mod(i + 1, N)); });
+  });
+}
+static_assert(sx::stats<smooth_in_time>.transients == 0);
+
 // Each thread's share of the box is one cell.
 struct gpu_thread {
   sx::detail::array_state* table;

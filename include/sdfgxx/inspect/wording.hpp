@@ -3,7 +3,7 @@
 
 #include "sdfgxx/analysis/states.hpp"
 #include "sdfgxx/analysis/stencil/gap.hpp"
-#include "sdfgxx/analysis/stencil/stages.hpp"
+#include "sdfgxx/analysis/stencil/stage.hpp"
 #include "sdfgxx/analysis/stencil/time_levels.hpp"
 #include "sdfgxx/inspect/text.hpp"
 

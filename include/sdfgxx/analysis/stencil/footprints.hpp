@@ -22,7 +22,7 @@ class stencil : public stencil_grid {
 
   // The cells of a buffer that a stage reads or writes for one tile, as a margin around it.
   static constexpr interval margin_of(const stencil_stage& own, const footprint& cells, int axis) {
-    return interval_sum(own.halo[axis], cells.gap[axis]);
+    return {own.halo[axis].low + cells.gap[axis].low, own.halo[axis].high + cells.gap[axis].high};
   }
 
   // Whether no other iteration of the stage accumulates into the same cell.
@@ -99,15 +99,18 @@ class stencil : public stencil_grid {
     }
   }
 
+  // None on an axis with an obstacle, which stays whole.
   constexpr interval halo_of(int number, int axis) const {
     interval halo{INT64_MAX, INT64_MIN};
-    if (stages[number].fills_buffer && axes[axis].obstacle == 0)
-      for (const footprint& filled : stages[number].footprints)
-        for (int later = number + 1; later < stages.size() && filled.writes; ++later)
-          for (const footprint& read : stages[later].footprints)
-            if (read.owner == filled.owner)
-              halo = hull(halo, interval_sum(margin_of(stages[later], read, axis),
-                                             {-filled.gap[axis].high, -filled.gap[axis].low}));
+    for (const footprint& filled : stages[number].footprints) {
+      if (!stages[number].fills_buffer || !filled.writes || axes[axis].obstacle != 0) continue;
+      for (int later = number + 1; later < stages.size(); ++later)
+        for (const footprint& read : stages[later].footprints) {
+          if (read.owner != filled.owner) continue;
+          const interval needed = margin_of(stages[later], read, axis);
+          halo = hull(halo, {needed.low - filled.gap[axis].high, needed.high - filled.gap[axis].low});
+        }
+    }
     return halo.low <= halo.high ? halo : interval{0, 0};
   }
 };

@@ -2,7 +2,7 @@
 // them small.
 #pragma once
 
-#include "sdfgxx/analysis/stencil/stages.hpp"
+#include "sdfgxx/analysis/stencil/stage_cutter.hpp"
 #include "sdfgxx/ir/builder.hpp"
 
 namespace sdfgxx::detail {

@@ -126,20 +126,21 @@ class window_slider : tile_arithmetic {
 };
 
 // Passes since the window was chosen may have put something in it that cannot slide. Its maps then run whole.
+constexpr void slide_or_open(sdfg& g, id window, list<id>& into) {
+  const stencil found(g, window);
+  if (can_slide(g, found)) return window_slider(g, found, into[into.push(window)]).slide();
+  rewriter(g).update_list(g.at(window).body, g.level_of(g.at(window).value));
+  into.append(g.members(g.at(window).body));
+  for (note& made : g.notes)
+    if (made.kind == verdict::windowed && made.first == window)
+      made = {verdict::dependence, window, window, made.container};
+}
+
 constexpr id slide_windows_in(sdfg& g, id first) {
   list<id> kept;
   for (const id s : g.members(first)) {
     if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return slide_windows_in(g, inner); });
-    if (g.at(s).heads != purpose::window) {
-      kept.push(s);
-    } else if (const stencil found(g, s); can_slide(g, found)) {
-      window_slider(g, found, kept[kept.push(s)]).slide();
-    } else {
-      rewriter(g).update_list(g.at(s).body, g.level_of(g.at(s).value));
-      kept.append(g.members(g.at(s).body));
-      for (note& made : g.notes)
-        if (made.kind == verdict::windowed && made.first == s) made = {verdict::dependence, s, s, made.container};
-    }
+    g.at(s).heads == purpose::window ? slide_or_open(g, s, kept) : void(kept.push(s));
   }
   return g.chain(kept);
 }

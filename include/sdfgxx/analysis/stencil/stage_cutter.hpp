@@ -1,48 +1,12 @@
-// Reads a list of statements as the stages of a stencil computation. A stage is the writes that one nest of maps makes
-// to one place, with all that they need. So a map that writes two edges is two stages, and may be run as such.
+// Cuts a list of statements into stages. A map that writes two edges is two stages, and may be run as such.
 #pragma once
 
 #include "sdfgxx/analysis/cost.hpp"
-#include "sdfgxx/analysis/interval.hpp"
 #include "sdfgxx/analysis/slice.hpp"
+#include "sdfgxx/analysis/stencil/stage.hpp"
 #include "sdfgxx/ir/polynomial.hpp"
 
 namespace sdfgxx::detail {
-
-inline constexpr int max_stencil_axes = 4, max_stencil_stages = 32;
-
-// Where a stage lies along one axis: at `start`, plus the counter of `map` if it has one. With no start, anywhere.
-struct placement {
-  id start = 0, map = 0;
-};
-
-// How far from its own position a stage reads or writes the cells of an owner.
-struct footprint {
-  id owner = 0;
-  bool writes = false;
-  interval gap[max_stencil_axes]{};
-  unsigned wraps = 0;  // The axes on which it reaches round the end.
-};
-
-struct stencil_stage {
-  id write = 0;   // The first.
-  id window = 0;  // The one around it, if any.
-  bool fills_buffer = false;
-  list<id> maps{};      // Around its writes and outside any ordered loop, outermost first.
-  list<id> accesses{};  // To what it shares with other stages.
-  id_set statements{};
-  placement along[max_stencil_axes]{};
-  list<footprint> footprints{};
-  interval halo[max_stencil_axes]{};  // How far beyond a tile it must fill its buffer.
-};
-
-// Why a pass must leave the statements alone.
-struct obstacle {
-  verdict kind = verdict::merged;
-  id statement = 0, container = 0;
-
-  constexpr explicit operator bool() const { return statement != 0; }
-};
 
 class stage_cutter {
  public:
