@@ -2,16 +2,11 @@
 // iterations for which that is right: the interior.
 #pragma once
 
+#include "sdfgxx/analysis/split_row.hpp"
 #include "sdfgxx/analysis/typical_points.hpp"
 #include "sdfgxx/ir/builder.hpp"
 
 namespace sdfgxx::detail {
-
-// A clamp or a wrap-around that is the same all along a row is computed once for it, and stays: settling it would only
-// take the interior from the rows at the border.
-constexpr bool costs_in_each_turn(const expressions& e, const node& n, int level) {
-  return is_index_choice(e, n) && (n.kind >= op::less || (n.varies >> level) != 0);
-}
 
 class interior_finder {
  public:
@@ -28,7 +23,7 @@ class interior_finder {
   // What a node is in the interior, given that its operands are settled.
   constexpr id settle(id formula) {
     const node n = g[formula];
-    if (!costs_in_each_turn(g, n, level_) || (n.levels & placeholder_bit) != 0) return formula;
+    if (!is_index_choice(g, n) || is_fixed_index(n, level_) || (n.levels & placeholder_bit) != 0) return formula;
     if (!is_moderate(n.a) || !is_moderate(n.b)) return formula;
     const id settled = n.kind >= op::less                       ? compared(n)
                        : n.kind == op::min || n.kind == op::max ? clamped(n)

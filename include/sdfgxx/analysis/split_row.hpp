@@ -25,6 +25,12 @@ constexpr split_row as_split_row(const sdfg& g, id map) {
           inner.body,     inner.otherwise, outer.otherwise};
 }
 
+// An index that is the same all along a row is computed once for it, and stays as it is: settling it would only take
+// the interior from the rows at the border.
+constexpr bool is_fixed_index(const node& n, int level) {
+  return n.type == scalar::i64 && !n.data && (n.levels >> level) == 0;
+}
+
 constexpr id usual_body_of(const sdfg& g, id loop) {
   const split_row row = as_split_row(g, loop);
   return row ? row.interior : g.at(loop).body;

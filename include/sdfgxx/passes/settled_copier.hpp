@@ -37,10 +37,9 @@ class settled_copier {
 
   constexpr id known(id n) const {
     const node& own = g[n];
-    // The map's counter, and those around it, stay the same nodes, and so do the bounds of their tiles.
-    const bool is_outer = own.kind == op::counter ? own.immediate <= finder_.level()
-                                                  : is_sealed(own) && (own.levels >> finder_.level()) == 0;
-    return is_outer || (own.levels & ~placeholder_bit) == 0 ? n : settled_[n];
+    const bool is_row_counter = own.kind == op::counter && own.immediate == finder_.level();
+    const bool is_fixed = (own.levels & ~placeholder_bit) == 0 || is_fixed_index(own, finder_.level());
+    return is_row_counter || is_fixed ? n : settled_[n];
   }
 
   constexpr bool is_waiting(id n) const { return n != 0 && known(n) == 0; }

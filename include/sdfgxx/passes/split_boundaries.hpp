@@ -69,8 +69,8 @@ class boundary_splitter {
       const id n = unseen.back();
       unseen.pop();
       const node& own = g[n];
-      if (own.varies == 0 || own.weight == 1 || !seen.visit(n)) continue;
-      if (costs_in_each_turn(g, own, level)) return true;
+      if (own.varies == 0 || own.weight == 1 || is_fixed_index(own, level) || !seen.visit(n)) continue;
+      if (is_index_choice(g, own)) return true;
       for (const id operand : {own.a, own.b, own.c})
         if (operand != 0) unseen.push(operand);
     }

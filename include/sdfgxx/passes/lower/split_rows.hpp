@@ -55,8 +55,7 @@ class split_row_lowering : public outline_lowering {
   constexpr void compute_fixed_positions(id body, int level) {
     for (const id s : g.everything(body))
       for (id rest = g.at(s).index; rest != 0; rest = g[rest].b)
-        if (const node& position = g[g[rest].a]; !position.data && (position.levels >> level) == 0)
-          one_value(g[rest].a);
+        if (is_fixed_index(g[g[rest].a], level)) one_value(g[rest].a);
   }
 };
 
