@@ -11,6 +11,9 @@
 
 #include <string>
 
+// ---- sdfgxx/inspect/hints.hpp
+// Finds the hints that the passes could not honour, and says why.
+
 // ---- sdfgxx/inspect/wording.hpp
 // How reports name statements, and say what the passes decided.
 
@@ -83,6 +86,13 @@ constexpr text describe_statement(const sdfg& g, id s) {
     case act::store: return text("the store to ", array, " at ", where);
     case act::accumulate: return text("the update of ", array, " at ", where);
     case act::call: return text("the call at ", where);
+    case act::check: return text("the check at ", where);
+    case act::jump:
+    case act::label: return text("the jump at ", where);
+    case act::declare: return text("the declaration of ", array, " at ", where);
+    case act::measure:
+    case act::bind:
+    case act::swap: return text("the use of the reference ", array, " at ", where);
     case act::branch: return text("the branch at ", where);
     case act::loop:
     case act::repeat: return text("the loop at ", where);
@@ -103,6 +113,10 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::copy_removed: return text("the copy of ", array, " by ", first, " is removed");
     case verdict::parallelised: return text("the loop at ", describe_place(g.at(made.first).where), " becomes a map");
     case verdict::reordered: return text("the ranges of ", first, " are reordered to follow the layouts");
+    case verdict::interchanged: return text(first, " moves inside its maps, since their columns are independent");
+    case verdict::swept: return text(first, " sweeps its columns side by side", made.figure != 0 ? ", in strips" : "");
+    case verdict::split:
+      return text(first, " is split into an interior, with no clamps, wraps or guards on indices, and edges");
     case verdict::product_lifted:
       if (g.at(made.first).heads == purpose::library)
         return text(first, " takes a plain matrix product, if it is large");
@@ -111,6 +125,8 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::attention_tiled:
       return text(first, " is attention, and runs in tiles with a running maximum",
                   made.figure != 0 ? ", skipping those that are masked out" : "");
+    case verdict::windowed: return text(array, " is not stored: each tile of ", first, " keeps a window of it");
+    case verdict::tiled_in_time: return text(first, " is tiled in time, on a grid of rank ", made.figure);
     default: return text(first, " is tiled");
   }
 }
@@ -135,6 +151,28 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
   }
 }
 
+constexpr text reason_not_to_tile(const sdfg& g, const note& refusal) {
+  const text array = describe_container(g, refusal.container), culprit = describe_statement(g, refusal.second);
+  switch (refusal.kind) {
+    case verdict::refused_by_hint: return text("a hint on ", culprit, " asks for another schedule");
+    case verdict::irregular_statement: return text(culprit, " must run once in each step, between whole sweeps");
+    case verdict::too_many_stages: return text("a step has more than ", max_stencil_stages, " sweeps");
+    case verdict::value_carried:
+      return text("a later sweep uses a value from ", culprit, ", which a tile could not compute again");
+    case verdict::unbounded_reach:
+      return text("its accesses to ", array, " are not provably within ", max_stencil_reach,
+                  " cells of each other along the outermost axis");
+    case verdict::shared_accumulation: return text("several iterations may accumulate into one cell of ", array);
+    case verdict::shifted_reference: return text(array, " may be bound to a slice or a transposition");
+    case verdict::long_swap_cycle:
+      return text("its references take more than ", longest_swap_cycle, " steps to return to their places");
+    case verdict::beyond_budget:
+      return text("the tiles might exceed the compiler's default limits; raise them and define SDFGXX_RAISED_LIMITS");
+    case verdict::uncounted_loop: return text("the number of its steps is not known when it starts");
+    default: return text("its maps do not write one fixed grid of 1 to ", max_stencil_axes, " axes");
+  }
+}
+
 constexpr text describe_boundary(const sdfg& g, const state& after) {
   const text array = describe_container(g, after.container);
   switch (after.reason) {
@@ -144,6 +182,79 @@ constexpr text describe_boundary(const sdfg& g, const state& after) {
     default: return text("write after read on ", array);
   }
 }
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class hint_auditor {
+ public:
+  list<text> complaints;
+
+  constexpr explicit hint_auditor(const sdfg& graph) : g(graph) {
+    audit_list(g.body, false);
+    for (const note& made : g.notes) audit_change(made);
+  }
+
+ private:
+  constexpr void complain(const char* hint, id map, const text& reason) {
+    complaints.push(text(hint, " on ", describe_statement(g, map), ": ", reason));
+  }
+
+  constexpr void audit_list(id first, bool in_map) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const bool is_map = g.at(s).kind == act::map;
+      if (is_map) audit_map(s, in_map);
+      const statement& innermost = g.at(is_map ? band_of(g, s).back() : s);
+      audit_list(innermost.body, in_map || is_map);
+      audit_list(innermost.otherwise, in_map);
+    }
+  }
+
+  constexpr void audit_map(id map, bool in_map) {
+    const hints hint = g.at(map).hint;
+    if (hint.tile != 0) complain(".tile", map, text("its nest is too deep to take more loops"));
+    if (is_part_of_outer_map(map, in_map)) return;
+    if (hint.schedule > schedule::multicore) complain(".schedule", map, text("the CPU has no such schedule"));
+    if (hint.schedule == schedule::multicore && in_map)
+      complain(".schedule", map, text("the map around it has the threads"));
+    if (hint.depth >= 0 && !was_fused(map)) complain(".compute_at", map, why_not_fused(map));
+  }
+
+  // Tiling leaves a map's hints on both the loops over tiles and those over cells.
+  constexpr bool is_part_of_outer_map(id map, bool in_map) const {
+    for (const note& made : g.notes) {
+      const bool was_cut = made.kind == verdict::tiled || made.kind == verdict::reordered;
+      if (in_map && was_cut && made.first != map && g.at(made.first).where.line == g.at(map).where.line) return true;
+    }
+    return false;
+  }
+
+  constexpr bool was_fused(id map) const {
+    for (const note& made : g.notes)
+      if ((made.kind == verdict::merged || made.kind == verdict::recomputed) && made.first == map) return true;
+    return false;
+  }
+
+  constexpr text why_not_fused(id map) const {
+    for (const note& made : g.notes)
+      if (is_refusal(made.kind) && made.first == map && made.container != 0) return reason_for(g, made);
+    return text("no later map reads a transient that it writes");
+  }
+
+  constexpr void audit_change(const note& made) {
+    if (made.kind == verdict::merged && made.figure == tiles_differ)
+      complain(".tile", made.second, text("it is fused into a map with other tiles"));
+    if (made.kind != verdict::recomputed) return;
+    const hints hint = g.at(made.first).hint;
+    const text reason("its cells are recomputed at each read");
+    if (hint.tile != 0) complain(".tile", made.first, reason);
+    if (hint.schedule != schedule::automatic) complain(".schedule", made.first, reason);
+    if (hint.depth >= 0 && !hint.recompute) complain(".compute_at", made.first, text("no window fits, so ", reason));
+  }
+
+  const sdfg& g;
+};
 
 }  // namespace sdfgxx::detail
 
@@ -163,7 +274,15 @@ class explainer {
       if (!is_refusal(g.notes[i].kind) && !is_repeated(i)) add_line(describe_change(g, g.notes[i]));
     heading_ = "Not fused:\n";
     for (int i = 0; i < g.notes.size(); ++i)
-      if (is_refusal(g.notes[i].kind) && !is_repeated(i) && !is_overtaken(i)) add_refusal(i);
+      if (is_refusal(g.notes[i].kind) && g.notes[i].figure != untiled_loop && !is_repeated(i) && !is_overtaken(i))
+        add_refusal(i);
+    heading_ = "Not tiled in time:\n";
+    for (const note& refusal : g.notes)
+      if (refusal.figure == untiled_loop)
+        add_line(text(describe_statement(g, refusal.first), ": ", reason_not_to_tile(g, refusal)));
+    heading_ = "Hints not honoured:\n";
+    const hint_auditor audit(g);
+    for (const text& complaint : audit.complaints) add_line(complaint);
     heading_ = "Stored:\n";
     add_stored(g.body);
     heading_ = "States:\n";
@@ -204,6 +323,8 @@ class explainer {
   constexpr bool is_overtaken(int position) const {
     const note& refusal = g.notes[position];
     if (g.has_products && is_about_dead_code(refusal)) return true;
+    for (const note& other : g.notes)
+      if (other.kind == verdict::windowed && other.container == refusal.container) return true;
     for (const note* later = &refusal + 1; later != g.notes.end(); ++later) {
       if (later->kind == verdict::merged && later->first == refusal.first && later->second == refusal.second)
         return true;
@@ -246,6 +367,9 @@ class explainer {
   constexpr const char* describe_lanes(id s) const {
     for (const id inner : g.tree(s))
       if (g.at(inner).vector) return ", vectorised";
+    for (const id copy : g.everything(g.body))  // Of a sweep that is tiled in time.
+      if (g.at(copy).vector && g.at(copy).where.line == g.at(s).where.line && g.has_ordered_loops)
+        return ", vectorised";
     return "";
   }
 

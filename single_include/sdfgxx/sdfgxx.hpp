@@ -321,11 +321,17 @@ class id_set {
 #define SDFGXX_LIBRARIES alone
 #endif
 
-#define SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries) isa##_##threads##_##compiler##_##libraries
-#define SDFGXX_JOIN(isa, threads, compiler, libraries) SDFGXX_JOIN_TOKENS(isa, threads, compiler, libraries)
+#ifdef SDFGXX_RAISED_LIMITS
+#define SDFGXX_LIMITS raised
+#else
+#define SDFGXX_LIMITS usual
+#endif
+
+#define SDFGXX_JOIN_TOKENS(a, b, c, d, e) a##_##b##_##c##_##d##_##e
+#define SDFGXX_JOIN(...) SDFGXX_JOIN_TOKENS(__VA_ARGS__)
 
 // The inline namespace of all code that depends on the build, so that files built differently can be linked together.
-#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES)
+#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES, SDFGXX_LIMITS)
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
@@ -333,6 +339,15 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 inline constexpr bool has_blas = true;
 #else
 inline constexpr bool has_blas = false;
+#endif
+
+// How many array accesses and branches one constant evaluation can plan.
+#if defined(SDFGXX_RAISED_LIMITS)
+inline constexpr int largest_plan = 4096;
+#elif defined(__clang__) || defined(__CUDACC__)
+inline constexpr int largest_plan = 160;
+#else
+inline constexpr int largest_plan = 450;
 #endif
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -602,7 +617,8 @@ constexpr level_mask levels_below(int depth) { return level_bit(depth) - 1; }
 inline constexpr int max_tasklet_outputs = 64;
 constexpr int64_t tasklet_output(int tasklet, int output) { return int64_t{tasklet} * max_tasklet_outputs + output; }
 
-// As the `immediate` of a max: it is the size of a tile, which weighs as a leaf does, since many indices hold it.
+// As the `immediate` of a min or max: it is a size or a bound of a tile, which weighs as a leaf does, since many
+// indices hold it.
 inline constexpr int64_t sealed = 1;
 
 struct node {
@@ -617,6 +633,8 @@ struct node {
   int weight = 0;            // Its size as a tree, which bounds the cost of walking it without a memo.
   id next_in_bucket = 0;
 };
+
+constexpr bool is_sealed(const node& n) { return (n.kind == op::min || n.kind == op::max) && n.immediate == sealed; }
 
 class expressions {
  public:
@@ -708,7 +726,7 @@ class expressions {
     n.weight = 1;
     if (n.kind == op::counter) return;
     n.varies |= a.varies | b.varies | c.varies;
-    if (n.kind != op::max || n.immediate != sealed) n.weight += a.weight + b.weight + c.weight;
+    if (!is_sealed(n)) n.weight += a.weight + b.weight + c.weight;
     if (n.weight > max_formula_weight) n.weight = max_formula_weight;
     n.data = n.data || a.data || b.data || c.data || !is_integer(n.type) || n.weight == max_formula_weight;
     if (n.a != 0 && n.type == scalar::i64 && !n.data)
@@ -1044,10 +1062,17 @@ constexpr id make(expressions& e, op kind, scalar type, id a, id b, id c) {
   return folded != 0 ? folded : e.intern({.kind = kind, .type = type, .a = a, .b = b, .c = c});
 }
 
+// The lesser or the greater of two bounds of tiles.
+constexpr id sealed_extreme(expressions& e, op kind, id a, id b) {
+  if (differ_by_constant(e, a, b)) return (constant_of(e, a) < constant_of(e, b)) == (kind == op::min) ? a : b;
+  return e.intern({.kind = kind, .a = a, .b = b, .immediate = sealed});
+}
+
 // `old` with other operands.
 constexpr id remake(expressions& e, const node& old, id a, id b, id c) {
   if (old.kind == op::offset) return shifted(e, a, old.immediate);
   if (old.kind == op::term) return sum_of(e, b, a, old.immediate);
+  if (is_sealed(old)) return sealed_extreme(e, old.kind, a, b);
   if (old.kind == op::counter) return e.counter(static_cast<int>(old.immediate), a);
   if (old.kind == op::cell) return e.unread_cell(old.type, old.immediate, a);
   if (old.kind == op::guarded && e.is_constant(a)) return e[a].immediate != 0 ? b : c;
@@ -1253,8 +1278,9 @@ struct container {
   id group = 0;   // The same for all containers that may share cells through references, and none for the others.
   bool column_major = false;
   bool persistent = false;
-  int first_number = 0;  // Of a table.
-  int block = -1;        // Which block of the workspace holds it.
+  bool wants_window = false;  // A window would be cheaper than storing it or recomputing it.
+  int first_number = 0;       // Of a table.
+  int block = -1;             // Which block of the workspace holds it.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -1282,7 +1308,7 @@ enum class act : std::uint8_t {
   jump,        // To the label `other`, which is in this list or one around it.
   branch,      // `body` if `value` holds, else `otherwise`.
   map,         // `body` for each value of the counter `value`, in any order.
-  loop,        // The same, in order.
+  loop,        // The same, in order. If it is tiled in time, `other` is what it was before.
   repeat,      // `body`, until a jump leaves it.
 };
 
@@ -1295,11 +1321,17 @@ enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bou
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
   none,
-  contraction,  // It holds a matrix product with `axis` outputs. Its band must stay whole until that is tiled.
-  tasks,        // Each iteration is a tile: few, large, and for whichever thread is free.
-  splits,       // Tasks that share one sum, when there are too few of the others.
-  product,      // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
-  library,      // A branch with a whole product on its first side. The other is for when a library declines that.
+  contraction,    // It holds a matrix product with `axis` outputs. Its band must stay whole until that is tiled.
+  tasks,          // Each iteration is a tile: few, large, and for whichever thread is free.
+  splits,         // Tasks that share one sum, when there are too few of the others.
+  window,         // One iteration, which declares transients that its maps pass on. It is yet to be cut into tiles.
+  sliding_tiles,  // The tiles of a window.
+  second_row,     // A branch with the rest of a loop's body, for the next row if there is one.
+  time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
+  columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
+  split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
+  product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
+  library,        // A branch with a whole product on its first side. The other is for when a library declines that.
 };
 
 struct hints {
@@ -1307,7 +1339,8 @@ struct hints {
   int tile = 0;
   sdfgxx::schedule schedule = schedule::automatic;
   bool no_fusion = false;
-  bool recompute = false;
+  int depth = -1;          // Of `compute_at`.
+  bool recompute = false;  // That depth is the consumer's innermost.
 };
 
 struct statement {
@@ -1320,11 +1353,13 @@ struct statement {
   int axis = 0;
   demand about = demand::index;
   purpose heads = purpose::none;
-  bool in_bounds = false;  // An access whose view has checked the index.
-  bool of_view = false;    // A check whose axis and extent are a view's, not the container's.
-  bool blind = false;      // A read that only carries a cell along, whether it was written or not.
-  bool vector = false;     // A loop whose iterations are the lanes of vectors.
-  bool backward = false;   // A label that a later jump returns to.
+  bool in_bounds = false;       // An access whose view has checked the index.
+  bool of_view = false;         // A check whose axis and extent are a view's, not the container's.
+  bool blind = false;           // A read that only carries a cell along, whether it was written or not.
+  bool is_uncontended = false;  // An accumulation into a cell that no other task of its kernel touches.
+  bool vector = false;          // A loop whose iterations are the lanes of vectors.
+  bool is_hot = false;          // A loop inside a tile that takes much of the time.
+  bool backward = false;        // A label that a later jump returns to.
   place where{};
   hints hint{};
 
@@ -1341,9 +1376,14 @@ enum class verdict : std::uint8_t {
   copy_removed,
   parallelised,
   reordered,
+  interchanged,
+  swept,
   tiled,
+  split,
   product_lifted,
   attention_tiled,
+  windowed,
+  tiled_in_time,
   refused_by_hint,
   different_ranges,
   too_wide,
@@ -1355,7 +1395,22 @@ enum class verdict : std::uint8_t {
   irregular_producer,
   splits_product,
   scores_needed,
+  irregular_statement,
+  too_many_stages,
+  value_carried,
+  no_grid,
+  unbounded_reach,
+  shared_accumulation,
+  shifted_reference,
+  long_swap_cycle,
+  uncounted_loop,
+  beyond_budget,
 };
+
+// As the figure of a refusal: its first statement is a loop that stays untiled because of the second.
+inline constexpr int64_t untiled_loop = -1;
+// As the figure of a merger: the second map's tiles are lost.
+inline constexpr int64_t tiles_differ = 1;
 
 struct note {
   verdict kind = verdict::merged;
@@ -1386,10 +1441,13 @@ struct sdfg_roots {
   id body = 0;
   id preconditions = 0;  // The checks that need only sizes, in their control flow. They run before the body.
   finding problem{};
-  id threads = 0;             // A symbol that the target sets, if any tile's size depends on it.
-  bool has_products = false;  // Otherwise the passes for them need not run.
+  id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
+  // Without these, the passes for them need not run.
+  bool has_products = false, has_windows = false, has_ordered_loops = false, has_short_loops = false;
+  bool has_index_choices = false;
   bool uses_blas = false;
-  int tile_limit = 0;  // Lets a test see many tiles in a small array.
+  int largest_plan = max_statements;  // That the compiler has the budget for, in the measure of analysis/room.hpp.
+  int tile_limit = 0;                 // Lets a test see many tiles in a small array.
 };
 
 struct sdfg : expressions, sdfg_roots {
@@ -1403,6 +1461,9 @@ struct sdfg : expressions, sdfg_roots {
 
   constexpr statement& at(id s) { return statements.begin()[s]; }
   constexpr const statement& at(id s) const { return statements.begin()[s]; }
+  constexpr const statement& before_time_tiles(id s) const {
+    return at(at(s).kind == act::loop && at(s).other != 0 ? at(s).other : s);
+  }
   constexpr const char* text_of(id name) const { return text.begin() + name; }
   constexpr id extent(id c, int axis) const { return item(containers[c].extents, axis); }
 
@@ -5002,10 +5063,13 @@ class map_hints {
     return each([&](detail::hints& hint, int) { hint.schedule = kind; });
   }
 
-  // Computes this map's values where the consumer needs them, whatever that costs.
+  // Computes this map's values inside the first `depth` ranges of the consumer, whatever that costs.
   constexpr map_hints compute_at(const map_hints& consumer, int depth) const {
     if (depth < 0 || depth > consumer.ranges_) fail();
-    return each([](detail::hints& hint, int) { hint.recompute = true; });
+    return each([&](detail::hints& hint, int) {
+      hint.depth = depth;
+      hint.recompute = depth == consumer.ranges_;
+    });
   }
 
   constexpr map_hints no_fusion() const {
@@ -5271,6 +5335,11 @@ struct frozen_sdfg : sdfg_roots {
 // Marks the maps whose iterations become the lanes of vectors: in each nest the cheapest, which need not be the
 // innermost, or none where scalar code is cheaper.
 
+#include <utility>
+
+// ---- sdfgxx/analysis/columns.hpp
+// A sweep is a loop that walks along an array in order, inside a map whose iterations each have a column of it.
+
 // ---- sdfgxx/analysis/cost.hpp
 // Rough costs, in additions. They only rank choices, so they need be right only in proportion.
 
@@ -5331,6 +5400,69 @@ class cost_meter {
 constexpr double trips_of(const sdfg& g, id counter, double if_unknown) {
   const id count = g.count_of(counter);
   return g.is_constant(count) && g[count].immediate < INT32_MAX ? static_cast<double>(g[count].immediate) : if_unknown;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+constexpr bool moves_with(const sdfg& g, id formula, id counter) {
+  return (g[formula].varies & g[counter].varies) != 0;
+}
+
+// Whether the map can be taken apart: it leaves the call's table alone, never jumps, and no other pass has claimed it.
+constexpr bool is_plain_nest(const sdfg& g, id root) {
+  for (const id s : g.tree(root)) {
+    const statement& own = g.at(s);
+    if (own.heads != purpose::none || own.kind == act::repeat) return false;
+    if (act::measure <= own.kind && own.kind <= act::jump && own.kind != act::check) return false;
+  }
+  return true;
+}
+
+// `column` is the counter of the map, which may be around the loop or inside it.
+constexpr bool walks_along_columns(const sdfg& g, id loop, id column) {
+  constexpr double shortest = 4;
+  const statement& own = g.at(loop);
+  if (own.kind != act::loop || trips_of(g, own.value, shortest) < shortest) return false;
+  if (moves_with(g, g.count_of(own.value), column)) return false;
+  for (const id s : g.everything(own.body)) {
+    const statement& access = g.at(s);
+    if (!access.is_access() || !moves_with(g, access.index, own.value)) continue;
+    if (moves_with(g, access.index, column) || g.containers[access.container].depth > g.level_of(column)) return true;
+  }
+  return false;
+}
+
+// A check must come before any access that it guards, so such a loop cannot read ahead.
+constexpr bool may_read_ahead(const sdfg& g, const list<id>& statements) {
+  for (const id s : statements)
+    if (g.at(s).kind == act::check) return false;
+  return true;
+}
+
+// A long map inside it makes better vectors than the columns do.
+constexpr bool is_sweep(const sdfg& g, id loop, id column) {
+  constexpr double long_map = 6;
+  constexpr int most_statements = 192;  // The passes compare them in pairs.
+  if (!walks_along_columns(g, loop, column)) return false;
+  const list<id> inside = g.everything(g.at(loop).body);
+  for (const id s : inside)
+    if (g.at(s).kind == act::map && trips_of(g, g.at(s).value, long_map) >= long_map) return false;
+  return inside.size() <= most_statements;
+}
+
+constexpr bool has_sweep(const sdfg& g, id first, id column) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    if (own.kind == act::loop && (is_sweep(g, s, column) || has_sweep(g, own.body, column))) return true;
+    if (own.kind == act::branch && (has_sweep(g, own.body, column) || has_sweep(g, own.otherwise, column))) return true;
+  }
+  return false;
+}
+
+constexpr bool is_over_columns(const sdfg& g, id map) {
+  return g.at(map).kind == act::map && has_sweep(g, g.at(map).body, g.at(map).value) && is_plain_nest(g, map);
 }
 
 }  // namespace sdfgxx::detail
@@ -5495,7 +5627,8 @@ constexpr list<shared_target> shared_targets_of(const sdfg& g, id map) {
   list<id> accumulations;
   for (const id s : all) {
     const container& c = g.containers[g.at(s).container];
-    if (g.at(s).kind == act::accumulate && (c.depth <= level || c.group != 0)) accumulations.push(s);
+    if (g.at(s).kind == act::accumulate && !g.at(s).is_uncontended && (c.depth <= level || c.group != 0))
+      accumulations.push(s);
   }
   list<shared_target> targets;
   if (accumulations.empty()) return targets;
@@ -5530,6 +5663,53 @@ constexpr unsigned owned_axes_of(sdfg& g, const shared_target& target, const lis
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/split_row.hpp
+// A map whose body comes in three versions, which mean the same where they apply:
+//
+//   if (is_usual) { if (first <= counter && counter < end) interior; else edges; } else whole;
+//
+// The map keeps its range, so threads share it out as before. A target may run each version in a loop of its own.
+
+
+namespace sdfgxx::detail {
+
+struct split_row {
+  id branch = 0;                        // The outer one. It is marked `vector` if `whole` should run in vectors.
+  id is_usual = 0, first = 0, end = 0;  // None of them depends on the counter.
+  id interior = 0, edges = 0, whole = 0;
+
+  constexpr explicit operator bool() const { return branch != 0; }
+};
+
+constexpr split_row as_split_row(const sdfg& g, id map) {
+  const statement& outer = g.at(g.at(map).body);
+  if (outer.heads != purpose::split_row) return {};
+  const statement& inner = g.at(outer.body);
+  return {g.at(map).body, outer.value,     g.item(outer.index, 0), g.item(outer.index, 1),
+          inner.body,     inner.otherwise, outer.otherwise};
+}
+
+// An index that is the same all along a row is computed once for it, and stays as it is: settling it would only take
+// the interior from the rows at the border.
+constexpr bool is_fixed_index(const node& n, int level) {
+  return n.type == scalar::i64 && !n.data && (n.levels >> level) == 0;
+}
+
+constexpr id usual_body_of(const sdfg& g, id loop) {
+  const split_row row = as_split_row(g, loop);
+  return row ? row.interior : g.at(loop).body;
+}
+
+// Calls `use` while the map has only that version for a body.
+template <callable Use>
+constexpr void with_version(sdfg& g, id map, id version, const Use& use) {
+  const id all = g.at(map).body;
+  g.at(map).body = version;
+  use();
+  g.at(map).body = all;
+}
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -5559,6 +5739,7 @@ class vector_chooser {
     id counter = 0;
     list<id> held;
     cost_meter meter;
+    bool is_over_columns = false;
   };
 
   constexpr costs choose_around(id s) {
@@ -5568,17 +5749,28 @@ class vector_chooser {
     return {own + 1 + body.scalar + otherwise.scalar, own + 1 + body.best + otherwise.best};
   }
 
+  constexpr costs choose_versions(id map, const split_row& row) {
+    costs usual;
+    choose_in(row.edges);
+    with_version(g, map, row.whole, [&] { choose_loop(map); });
+    g.at(row.branch).vector = std::exchange(g.at(map).vector, false);
+    with_version(g, map, row.interior, [&] { usual = choose_loop(map); });
+    return usual;
+  }
+
   constexpr costs choose_loop(id s) {
+    if (const split_row row = as_split_row(g, s)) return choose_versions(s, row);
     if (as_product_nest(g, s)) return {};
     const costs body = choose_in(g.at(s).body);
     const double trips = trips_of(g, g.at(s).value, usual_trips);
     costs total{trips * (body.scalar + 1), trips * (body.best + 1)};
     if (g.at(s).kind != act::map || trips < fewest_trips || total.best * good_speed_up <= total.scalar) return total;
-    candidate loop{g.at(s).value, holdable_in(g, s), cost_meter(g)};
+    candidate loop{g.at(s).value, holdable_in(g, s), cost_meter(g), g.at(s).heads == purpose::columns};
     const double vectors = static_cast<int>((trips + lanes - 1) / lanes);
     const double cost = vectors * (vector_cost(g.at(s).body, loop) + 1) + lanes * loop.held.size();
     g.at(s).vector = cost < total.best;
     if (g.at(s).vector) total.best = cost;
+    if (g.at(s).vector && loop.is_over_columns) g.notes.push({verdict::swept, s});
     return total;
   }
 
@@ -5587,13 +5779,14 @@ class vector_chooser {
   }
 
   constexpr double vector_cost(id first, candidate& loop) {
+    if (g.at(first).heads == purpose::split_row) first = g.at(first).otherwise;
     double total = 0;
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement own = g.at(s);
       const operation_cost operations = loop.meter.of(own);
-      if (operations.has_complex || !fits_in_lanes(own, loop.counter)) return impossible;
+      if (operations.has_complex || !fits_in_lanes(own, loop)) return impossible;
       total += operations.total + 1.5 * lanes * operations.lane_by_lane;
-      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop.counter);
+      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop);
       if (own.kind == act::branch) total += 2 + vector_cost(own.body, loop) + vector_cost(own.otherwise, loop);
       if (own.is_loop()) total += trips_of(g, own.value, usual_trips) * (vector_cost(own.body, loop) + 1);
       if (total >= impossible) return impossible;
@@ -5601,15 +5794,21 @@ class vector_chooser {
     return total;
   }
 
-  // All lanes take the same way through the loops, and have no memory of their own.
-  constexpr bool fits_in_lanes(const statement& s, id counter) const {
-    if (is_complex(g.containers[s.container].type)) return false;
-    if (s.kind == act::declare) return g.containers[s.container].is_variable();
+  // All lanes take the same way through the loops, and through the arrays of their own that only columns may have.
+  constexpr bool fits_in_lanes(const statement& s, const candidate& loop) const {
+    const container& c = g.containers[s.container];
+    const id counter = loop.counter;
+    if (is_complex(c.type)) return false;
+    if (s.kind == act::declare)
+      return c.is_variable() ||
+             (loop.is_over_columns && c.is_scratch() && !is_narrow_real(c.type) && !moves_with(g, c.extents, counter));
+    if (s.is_access() && c.depth > g.level_of(counter)) return !moves_with(g, s.index, counter);
     if (s.kind == act::map || s.kind == act::loop) return (g[g.count_of(s.value)].varies & g[counter].varies) == 0;
     return s.kind <= act::measure || s.kind == act::check || s.kind == act::branch;
   }
 
-  constexpr double access_cost(const statement& access, id counter) {
+  constexpr double access_cost(const statement& access, const candidate& loop) {
+    const id counter = loop.counter;
     const container target = g.containers[access.container];
     if (target.depth > g.level_of(counter)) return 0;
     const lane_pattern pattern = lane_pattern_of(g, access, counter);
@@ -5618,6 +5817,7 @@ class vector_chooser {
     if (is_narrow_real(target.type)) return 3 * lanes;
     if (pattern.cells == reach::mostly_contiguous && access.kind == act::read) return 4;
     const double passes = access.kind == act::accumulate ? 2 : 1;
+    if (loop.is_over_columns && pattern.cells == reach::strided) return passes * lanes / 2;  // Mostly transposed.
     return pattern.cells <= reach::contiguous ? 1 : passes * lanes * (pattern.cells == reach::strided ? 1.25 : 1.5);
   }
 
@@ -5628,11 +5828,222 @@ class vector_chooser {
 constexpr void choose_vector_loops(sdfg& g) { vector_chooser(g).choose_in(g.body); }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/contract_transients.hpp
-// Moves a transient into the map that alone uses it, and drops the axes that each iteration keeps to itself.
+// ---- sdfgxx/passes/columns/hoist_maps.hpp
+// Where a loop runs maps level by level and their columns are independent, moves the loop inside one map over the
+// columns. That map can then fuse with its neighbours, and the arrays between them shrink to a column.
 
-#include <bit>
+// ---- sdfgxx/ir/builder.hpp
+// Writes new statements for a pass, as the front end does for a program.
 
+#include <concepts>
+
+
+namespace sdfgxx::detail {
+
+constexpr id lesser_of(expressions& e, id a, id b) { return make(e, op::min, e[a].type, a, b); }
+constexpr id greater_of(expressions& e, id a, id b) { return make(e, op::max, e[a].type, a, b); }
+constexpr id at_least(expressions& e, id a, int64_t least) { return greater_of(e, a, e.integer(least)); }
+constexpr id quotient_of(expressions& e, id a, id b) { return make(e, op::floor_div, scalar::i64, a, b); }
+constexpr id parts_of(expressions& e, id count, id size) {
+  return quotient_of(e, shifted(e, sum_of(e, count, size), -1), size);
+}
+
+constexpr id tile_size(expressions& e, id size) {
+  const id one = e.integer(1);
+  return is_sealed(e[size]) && e[size].kind == op::max && e[size].b == one ? size
+                                                                           : sealed_extreme(e, op::max, size, one);
+}
+
+constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }
+
+class builder {
+ public:
+  // The statements are for a place inside `depth` loops.
+  constexpr builder(sdfg& graph, int depth, place where) : g(graph), depth_(depth), where_(where) {}
+
+  constexpr int depth() const { return depth_; }
+
+  constexpr id add(statement s) {
+    s.where = where_;
+    return open_[open_.push(g.add(s))];
+  }
+
+  constexpr void adopt(id first) { open_.append(g.members(first)); }
+
+  // Puts the statements after `s`, in its list.
+  constexpr void insert_after(id s) {
+    adopt(g.at(s).next);
+    g.at(s).next = g.chain(open_);
+  }
+
+  // Puts the statements where `s` is, which gives its id to the first.
+  constexpr void replace(id s) {
+    adopt(g.at(s).next);
+    g.at(s) = g.at(g.chain(open_));
+  }
+
+  // Returns the first of the statements, as a list of their own.
+  constexpr id close() { return close(0); }
+
+  constexpr id declare(scalar type, id name = 0, id extents = 0) {
+    const id c = g.containers.push({role::transient, type, g.items(extents).size(), extents, name, where_, depth_});
+    add({.kind = act::declare, .container = c});
+    return c;
+  }
+
+  constexpr id variable(id start) {
+    const id c = declare(g[start].type);
+    store(c, 0, start);
+    return c;
+  }
+
+  constexpr id read(id c, id index = 0) {
+    const id s = add({.kind = act::read, .container = c, .index = index});
+    const id result = g.result_of(s, depth_);
+    return g.at(s).result = result;
+  }
+
+  constexpr void store(id c, id index, id value) {
+    add({.kind = act::store, .container = c, .index = index, .value = value});
+  }
+
+  constexpr void accumulate(id c, id index, id value, op kind = op::add) {
+    const id combine = operator_for(g, kind, g.containers[c].type);
+    add({.kind = act::accumulate, .container = c, .index = index, .value = value, .combine = combine});
+  }
+
+  // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
+  template <callable<const list<id>&> Body>
+  constexpr id nest(act kind, const list<id>& counts, const Body& body) {
+    list<id> counters;
+    for (const id count : counts) counters.push(g.counter(depth_++, count));
+    const int start = open_.size();
+    body(counters);
+    for (int i = counters.size() - 1; i >= 0; --i, --depth_)
+      add({.kind = kind, .value = counters[i], .body = close(start)});
+    return counts.empty() ? 0 : open_.back();
+  }
+
+  template <callable<id> Body>
+  constexpr id loop(act kind, id count, const Body& body) {
+    return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
+  }
+
+  template <callable Body>
+  constexpr void when(id condition, const Body& body) {
+    const int start = open_.size();
+    body();
+    if (!g.is_constant(condition, 1)) add({.kind = act::branch, .value = condition, .body = close(start)});
+  }
+
+  // The value of a formula, after reads of the cells that it recalls.
+  constexpr id evaluate(id formula) {
+    id_map known;
+    return evaluate(formula, known);
+  }
+
+ private:
+  constexpr id close(int start) {
+    const id first = g.chain({open_.begin() + start, open_.size() - start});
+    open_.truncate(start);
+    return first;
+  }
+
+  constexpr id evaluate(id n, id_map& known) {
+    const node own = g[n];
+    if (!own.data || own.kind <= op::placeholder) return n;
+    if (known[n] != 0) return known[n];
+    const id a = evaluate(own.a, known);
+    id value = 0;
+    if (own.kind == op::recalled) {
+      value = read(container_of(g, n), a);
+    } else if (own.kind == op::guarded) {
+      value = choose(a, own, known);
+    } else {
+      const id b = evaluate(own.b, known);
+      value = remake(g, own, a, b, evaluate(own.c, known));
+    }
+    known.set(n, value);
+    return value;
+  }
+
+  // A side that reads a cell, or might trap, needs a branch around it.
+  constexpr id choose(id condition, const node& guarded, const id_map& known) {
+    if (is_harmless(guarded.b, known) && is_harmless(guarded.c, known)) {
+      id_map same = known;
+      const id taken = evaluate(guarded.b, same);
+      return make(g, op::select, guarded.type, condition, taken, evaluate(guarded.c, same));
+    }
+    const id chosen = declare(guarded.type);
+    id sides[] = {guarded.b, guarded.c};
+    for (id& side : sides) {
+      const int start = open_.size();
+      id_map inside = known;
+      store(chosen, 0, evaluate(side, inside));
+      side = close(start);
+    }
+    add({.kind = act::branch, .value = condition, .body = sides[0], .otherwise = sides[1]});
+    return read(chosen);
+  }
+
+  constexpr bool is_harmless(id n, const id_map& known) const {
+    const node& own = g[n];
+    if (!own.data || own.kind <= op::placeholder || known[n] != 0) return true;
+    if (own.kind == op::recalled || own.kind == op::tasklet) return false;
+    return is_harmless(own.a, known) && is_harmless(own.b, known) && is_harmless(own.c, known);
+  }
+
+  sdfg& g;
+  int depth_;
+  place where_;
+  list<id> open_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/merge_maps.hpp
+// Merges maps whose iterations pair up: producer with consumer, map with reduction, or side by side. It merges the
+// outermost ranges and then does the same inside, so two nests merge as deep as they can.
+
+#include <utility>
+
+// ---- sdfgxx/passes/alignment.hpp
+// Whether, and how, the iterations of two maps pair up so that one map can run both.
+
+// ---- sdfgxx/analysis/band.hpp
+// A band is a run of maps, each the whole body of the one before, with independent ranges. It is what `g.map` with
+// several ranges makes, and also what nested calls make, so those need no pass to collapse them.
+
+
+namespace sdfgxx::detail {
+
+constexpr list<id> band_of(const sdfg& g, id map) {
+  list<id> band;
+  const int level = g.level_of(g.at(map).value);
+  for (id s = map; band.size() < max_band; s = g.at(s).body) {
+    band.push(s);
+    const statement& inner = g.at(g.at(s).body);
+    if (inner.kind != act::map || inner.next != 0 || (g[g.count_of(inner.value)].levels >> level) != 0) break;
+  }
+  return band;
+}
+
+// Position p gets the range that position order[p] had.
+constexpr void permute_band(sdfg& g, const list<id>& band, const list<int>& order) {
+  const int level = g.level_of(g.at(band[0]).value);
+  list<statement> old;
+  for (const id s : band) old.push(g.at(s));
+  rewriter rewrite(g);
+  for (int p = 0; p < band.size(); ++p) {
+    const statement& from = old[order[p]];
+    const id counter = g.counter(level + p, g.count_of(from.value));
+    rewrite.replace(from.value, counter);
+    g.at(band[p]).value = counter;
+    g.at(band[p]).hint.tile = from.hint.tile;
+  }
+  rewrite.update_list(g.at(band.back()).body, level + band.size());
+}
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/analysis/effects.hpp
 // What a statement, with all that it holds, does to the world around it.
 
@@ -5759,6 +6170,1216 @@ constexpr list<int> count_accesses(const sdfg& g, bool writes_too) {
 
 namespace sdfgxx::detail {
 
+struct map_summary {
+  id statement = 0;
+  effects does;
+};
+
+struct alignment {
+  verdict outcome = verdict::merged;
+  id container = 0;   // That flows between the maps, or stands in the way.
+  int position = 0;   // Which range of the second map's band pairs with the first map.
+  int64_t shift = 0;  // Its iteration k goes with the first's iteration k + shift.
+  list<int> order{};  // Of the second band, if the two must merge several ranges deep at once.
+};
+
+// Beyond this, the guards that uneven ranges need would idle too much of a short range.
+inline constexpr int64_t max_overhang = 8;
+
+class aligner {
+ public:
+  constexpr aligner(sdfg& graph, const map_summary& first, const map_summary& second)
+      : g(graph), first_(first), second_(second), counter_(graph.at(first.statement).value) {}
+
+  constexpr alignment find(bool uneven) {
+    const hints a = g.at(first_.statement).hint, b = g.at(second_.statement).hint;
+    const bool schedules_differ =
+        a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
+    if (a.no_fusion || b.no_fusion || schedules_differ) return {verdict::refused_by_hint};
+    if (g.at(first_.statement).heads == purpose::window || g.at(second_.statement).heads == purpose::window)
+      return {verdict::different_ranges};
+    const id link = first_.does.conflict_with(second_.does);
+    if (holds_product(first_) || holds_product(second_)) return find_whole_bands(link);
+    const bool related = link != 0 || first_.does.reads.shared_with(second_.does.reads) != 0;
+    if (!related && first_.does.accesses.size() + second_.does.accesses.size() > max_streams)
+      return {verdict::too_wide};
+
+    // Another order than the layouts ask for pays only if it lets a whole transient go.
+    const list<id> band = band_of(g, second_.statement);
+    const bool may_permute =
+        link != 0 && g.containers[link].is_scratch() && band.size() == band_of(g, first_.statement).size();
+    alignment best{verdict::different_ranges, link};
+    for (int position = 0; position < (may_permute ? band.size() : 1); ++position) {
+      const id other = g.at(band[position]).value;
+      if (!ranges_match(other, uneven && related)) continue;
+      const int64_t shift = uneven ? shift_for(link, other) : 0;
+      const id obstacle = obstacle_to({counter_, other, g.level_of(counter_), shift});
+      if (obstacle == 0) return {verdict::merged, link, position, shift};
+      best = {verdict::dependence, obstacle};
+    }
+    return best;
+  }
+
+ private:
+  static constexpr int max_streams =
+      16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
+
+  constexpr bool holds_product(const map_summary& map) const {
+    return g.at(map.statement).heads == purpose::contraction;
+  }
+
+  // A product runs in tiles, so it takes in only what pairs up with it cell by cell.
+  constexpr alignment find_whole_bands(id link) {
+    const list<id> ranges = band_of(g, first_.statement), others = band_of(g, second_.statement);
+    alignment found{verdict::splits_product, link};
+    if (link == 0 || ranges.size() != others.size()) return found;
+    const bool flows = first_.does.writes.shared_with(second_.does.reads) != 0;
+    if (holds_product(first_) && holds_product(second_) && !flows) return found;
+    for (const map_summary* map : {&first_, &second_})
+      if (map->does.checks || map->does.jumps || (holds_product(*map) && g.at(map->statement).axis != ranges.size()))
+        return found;
+    for (const id range : ranges) {
+      const id counter = g.at(range).value;
+      int position = 0;
+      for (; position < others.size(); ++position) {
+        const statement other = g.at(others[position]);
+        if (found.order.contains(position) || g.count_of(other.value) != g.count_of(counter)) continue;
+        if (other.hint.tile + g.at(range).hint.tile != 0) continue;
+        if (obstacle_to({counter, other.value, g.level_of(counter_)}) == 0) break;
+      }
+      if (position == others.size()) return found;
+      found.order.push(position);
+    }
+    found.outcome = verdict::merged;
+    return found;
+  }
+
+  constexpr bool ranges_match(id other, bool uneven) {
+    const id own = g.count_of(counter_), theirs = g.count_of(other);
+    if (own == theirs || !uneven || !differ_by_constant(g, own, theirs)) return own == theirs;
+    const int64_t overhang = g[difference_of(g, own, theirs)].immediate;
+    return -max_overhang <= overhang && overhang <= max_overhang;
+  }
+
+  constexpr id first_access(const effects& does, id c) const {
+    for (const id s : does.accesses)
+      if (g.at(s).container == c) return s;
+    return 0;
+  }
+
+  // The shift that lines up the maps' first accesses to `c`.
+  constexpr int64_t shift_for(id c, id other) const {
+    for (id p = g.at(first_access(first_.does, c)).index, q = g.at(first_access(second_.does, c)).index;
+         p != 0 && q != 0; p = g[p].b, q = g[q].b) {
+      if (terms_of(g, g[p].a) != counter_ || terms_of(g, g[q].a) != other) continue;
+      const int64_t shift = wrapping_add(constant_of(g, g[q].a), wrapping_multiply(constant_of(g, g[p].a), -1));
+      return -max_overhang <= shift && shift <= max_overhang ? shift : 0;
+    }
+    return 0;
+  }
+
+  // A container on which the maps' iterations may depend out of step, or none.
+  constexpr id obstacle_to(const loop_pair& loops) {
+    for (const id later : second_.does.accesses) {
+      const statement b = g.at(later);
+      const id owner = g.owner(b.container);
+      if (!first_.does.writes.contains(owner) && !(b.is_write() && first_.does.reads.contains(owner))) continue;
+      for (const id earlier : first_.does.accesses) {
+        const statement& a = g.at(earlier);
+        if ((a.container != b.container && g.owner(a.container) != owner) || !(a.is_write() || b.is_write())) continue;
+        if (!(commute(a, b) && a.container == b.container) && !meet_only_in_step(g, a, b, loops)) return b.container;
+      }
+    }
+    return 0;
+  }
+
+  sdfg& g;
+  const map_summary &first_, &second_;
+  id counter_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class map_merger {
+ public:
+  // Uneven ranges need guards, so they are tried only in the last round, which also records what it refuses.
+  constexpr map_merger(sdfg& graph, bool uneven) : g(graph), uneven_(uneven) {}
+
+  constexpr id merge_list(id first) {
+    list<id> members = g.members(first);
+    int maps = 0;
+    for (const id s : members) maps += g.at(s).kind == act::map ? 1 : 0;
+    if (maps > 1) members = merge_members(members);
+    for (const id s : members)
+      if (g.at(s).heads != purpose::window) g.change_lists(s, [&](id inner) { return merge_list(inner); });
+    return g.chain(members);
+  }
+
+ private:
+  static constexpr int max_distance = 8;  // In maps.
+
+  constexpr list<id> merge_members(const list<id>& members) {
+    list<map_summary> done;
+    for (const id s : members) {
+      map_summary next{s, effects_of(g, s)};
+      if (g.at(s).kind != act::map || !merge_back(done, next)) done.push(static_cast<map_summary&&>(next));
+    }
+    list<id> merged;
+    for (const map_summary& kept : done) merged.push(kept.statement);
+    return merged;
+  }
+
+  // Looks back for a partner. What `map` needs of the statements between them moves up above the partner.
+  constexpr bool merge_back(list<map_summary>& done, const map_summary& map) {
+    effects prerequisites;
+    id_set moves_up;
+    bool blocked = map.does.fixed;
+    for (int i = done.size() - 1, seen = 0; i >= 0 && seen < max_distance; --i) {
+      const map_summary& candidate = done[i];
+      const id link = candidate.does.conflict_with(map.does);
+      const bool is_needed = candidate.does.conflict_with(prerequisites) != 0;
+      blocked = blocked || candidate.does.fixed;
+      if (g.at(candidate.statement).kind == act::map) {
+        alignment found{verdict::separated, link};
+        if (!blocked && !is_needed) found = aligner(g, candidate, map).find(uneven_);
+        if (found.outcome == verdict::merged || (uneven_ && (link != 0 || seen == 0)))
+          g.notes.push(
+              {found.outcome, candidate.statement, map.statement, found.container, tiles_lost(candidate, map)});
+        if (found.outcome == verdict::merged) return merge(done, i, map, found, moves_up), true;
+        if (blocked) return false;
+        ++seen;
+      }
+      if (link == 0 && !is_needed && g.at(candidate.statement).result == 0) continue;
+      moves_up.insert(i);
+      prerequisites.add(g, candidate.does);
+    }
+    return false;
+  }
+
+  constexpr int64_t tiles_lost(const map_summary& first, const map_summary& second) const {
+    const int kept = g.at(first.statement).hint.tile, other = g.at(second.statement).hint.tile;
+    return kept != 0 && other != 0 && kept != other ? tiles_differ : 0;
+  }
+
+  constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how,
+                       const id_set& moves_up) {
+    const id first = done[partner].statement, second = map.statement;
+    const bool was_even =
+        how.order.empty() ? merge_outermost(first, second, how) : merge_bands(first, second, how.order);
+    inherit_hints(g.at(first).hint, g.at(second).hint);
+    // Accesses that were alike, and so listed once, may differ after the move.
+    was_even ? done[partner].does.add(g, map.does) : void(done[partner].does = effects_of(g, first));
+
+    for (int i = partner + 1; i < done.size(); ++i) {
+      if (!moves_up.contains(i)) continue;
+      for (int j = i; j > partner; --j) std::swap(done[j], done[j - 1]);
+      ++partner;
+    }
+  }
+
+  // These two return whether the ranges were the same.
+  constexpr bool merge_outermost(id first, id second, const alignment& how) {
+    if (how.position != 0) bring_to_front(band_of(g, second), how.position);
+    const bool is_even = how.shift == 0 && g.at(first).value == g.at(second).value;
+    if (!is_even) cover_both(first, second, how.shift);
+    append_body(first, second, is_even);
+    return is_even;
+  }
+
+  constexpr bool merge_bands(id first, id second, const list<int>& order) {
+    const list<id> ranges = band_of(g, first), others = band_of(g, second);
+    permute_band(g, others, order);
+    append_body(ranges.back(), others.back(), false);
+    g.at(first).heads = purpose::contraction;
+    g.at(first).axis = ranges.size();
+    return true;
+  }
+
+  constexpr void append_body(id first, id second, bool resumes) {
+    id last = last_member_[first] != 0 && resumes ? last_member_[first] : g.at(first).body;
+    while (g.at(last).next != 0) last = g.at(last).next;
+    (last != 0 ? g.at(last).next : g.at(first).body) = g.at(second).body;
+    last_member_.set(first, last);
+  }
+
+  static constexpr void inherit_hints(hints& kept, const hints& other) {
+    if (kept.name == 0) kept.name = other.name;
+    if (kept.tile == 0) kept.tile = other.tile;
+    if (kept.schedule == schedule::automatic) kept.schedule = other.schedule;
+    if (kept.depth < 0) kept.depth = other.depth;
+    kept.recompute = kept.recompute || other.recompute;
+  }
+
+  constexpr void bring_to_front(const list<id>& band, int position) {
+    list<int> order;
+    order.push(position);
+    for (int p = 0; p < band.size(); ++p)
+      if (p != position) order.push(p);
+    permute_band(g, band, order);
+  }
+
+  // Gives both maps the union of their ranges.
+  constexpr void cover_both(id first, id second, int64_t shift) {
+    const id first_end = g.count_of(g.at(first).value), second_end = shifted(g, g.count_of(g.at(second).value), shift);
+    const int64_t begin = shift < 0 ? shift : 0;
+    const id end = constant_of(g, first_end) >= constant_of(g, second_end) ? first_end : second_end;
+    const id counter = g.counter(g.level_of(g.at(first).value), shifted(g, end, -begin));
+    move_onto(first, counter, -begin);
+    move_onto(second, counter, shift - begin);
+  }
+
+  // The guard goes inside the band, so that the inner ranges can still merge.
+  constexpr void move_onto(id map, id counter, int64_t start) {
+    const id old = g.at(map).value, position = shifted(g, counter, -start);
+    if (position == old) return;
+    const id innermost = band_of(g, map).back();
+    rewriter rewrite(g);
+    rewrite.replace(old, position);
+    rewrite.update_list(g.at(map).body, g.level_of(counter) + 1);
+    g.at(map).value = counter;
+    const id end = shifted(g, g.count_of(old), start);
+    id guard = start == 0 ? g.truth(true) : is_at_most(g, g.integer(start), counter);
+    if (end != g.count_of(counter)) guard = both(g, guard, is_less(g, counter, end));
+    const id guarded =
+        g.add({.kind = act::branch, .value = guard, .body = g.at(innermost).body, .where = g.at(map).where});
+    g.at(innermost).body = guarded;
+  }
+
+  sdfg& g;
+  bool uneven_;
+  id_map last_member_;  // Of a merged map's body, or a statement before that.
+};
+
+constexpr void merge_even_maps(sdfg& g) { g.body = map_merger(g, false).merge_list(g.body); }
+constexpr void merge_uneven_maps(sdfg& g) { g.body = map_merger(g, true).merge_list(g.body); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/remove_dead_code.hpp
+// Removes every statement that nothing outside the program could notice.
+
+// ---- sdfgxx/analysis/slice.hpp
+// Which statements are needed for the sake of some others.
+
+
+namespace sdfgxx::detail {
+
+class slice {
+ public:
+  // Looks no further than `statements`, which is in program order.
+  constexpr slice(const sdfg& graph, const list<id>& statements) : g(graph) {
+    for (const id s : statements) {
+      const statement& own = g.at(s);
+      if (parent_[s] == 0) parent_.set(s, outermost);
+      if (own.is_write()) {
+        earlier_write_.set(s, last_write_[own.container]);
+        last_write_.set(own.container, s);
+      } else if (own.kind == act::declare) {
+        declaration_.set(own.container, s);
+      } else if (own.kind >= act::branch) {
+        for (const id first : {own.body, own.otherwise})
+          for (id inner = first; inner != 0; inner = g.at(inner).next) parent_.set(inner, s);
+      }
+    }
+  }
+
+  constexpr bool has(id s) const { return needed_[s] != 0; }
+  constexpr bool declares(id c) const { return declaration_[c] != 0; }
+  constexpr int expression_size() const { return expression_size_; }
+
+  constexpr void restart() {
+    needed_ = id_map();
+    wanted_ = id_map();
+    seen_ = id_map();
+  }
+
+  constexpr void need(id s) {
+    push(s);
+    finish();
+  }
+
+  constexpr void need_cells(id c) {
+    push_writes(c);
+    finish();
+  }
+
+ private:
+  static constexpr id outermost = -1;
+
+  constexpr void push(id s) {
+    if (s > 0 && parent_[s] != 0 && needed_.visit(s)) pending_.push(s);
+  }
+
+  constexpr void push_writes(id c) {
+    if (!wanted_.visit(c)) return;
+    for (id s = last_write_[c]; s != 0; s = earlier_write_[s]) push(s);
+  }
+
+  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
+  constexpr void follow(id formula) {
+    if (formula == 0) return;
+    for (unseen_.push(formula); !unseen_.empty();) {
+      const id n = unseen_.back();
+      unseen_.pop();
+      const node& own = g[n];
+      if (!own.data || !seen_.visit(n)) continue;
+      ++expression_size_;
+      if (own.kind == op::result) push(static_cast<id>(own.immediate));
+      if (own.a != 0) unseen_.push(own.a);
+      if (own.b != 0) unseen_.push(own.b);
+      if (own.c != 0) unseen_.push(own.c);
+    }
+  }
+
+  constexpr void finish() {
+    while (!pending_.empty()) {
+      const id s = pending_.back();
+      pending_.pop();
+      const statement& own = g.at(s);
+      push(parent_[s]);
+      follow(own.is_loop() ? g.count_of(own.value) : own.value);
+      follow(own.index);
+      follow(own.combine);
+      if (own.kind == act::jump) push(own.other);
+      if (own.kind == act::declare) follow(g.containers[own.container].extents);
+      if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
+      if (own.container == 0 || own.kind == act::check) continue;
+      push(declaration_[own.container]);
+      if (own.result != 0 && declares(own.container)) push_writes(own.container);
+    }
+  }
+
+  const sdfg& g;
+  id_map parent_, declaration_, last_write_, earlier_write_;
+  id_map needed_, wanted_, seen_;
+  list<id> pending_, unseen_;
+  int expression_size_ = 0;
+};
+
+// The statements that something outside the program could notice, and those that they need.
+constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
+  slice needed(g, statements);
+  for (const id s : statements) {
+    const statement& own = g.at(s);
+    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
+    if (acts_outside || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
+  }
+  return needed;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+constexpr id keep_needed(sdfg& g, id first, const slice& needed) {
+  list<id> kept;
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (!needed.has(s)) continue;
+    kept.push(s);
+    g.change_lists(s, [&](id inner) { return keep_needed(g, inner, needed); });
+  }
+  return g.chain(kept);
+}
+
+constexpr void remove_dead_code(sdfg& g) { g.body = keep_needed(g, g.body, observable_part(g, g.everything(g.body))); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/simplify.hpp
+// Replaces each read whose value is already known, and folds what follows from that: constants, branches, repeated
+// checks, and stores that are overwritten unseen. Pure expressions need no such pass, since equal ones are one node.
+
+
+namespace sdfgxx::detail {
+
+class simplifier {
+ public:
+  constexpr explicit simplifier(sdfg& graph) : g(graph), rewrite_(graph), cells_(graph.containers.size()) {}
+
+  constexpr id simplify_list(id first, int depth) {
+    const int outer = block_;
+    block_ = open_.push(true);
+    list<id> kept;
+    for (const id s : g.members(first)) simplify(s, depth, kept);
+    open_[block_] = false;
+    block_ = outer;
+    return g.chain(kept);
+  }
+
+ private:
+  static constexpr int max_known = 128;  // For each container, so that a long unrolled program stays linear.
+  static constexpr id measurements = 0;  // The extents of references are kept as if they were cells of no container.
+
+  struct known {
+    id container = 0, index = 0, value = 0;
+    int block = 0;
+    id unseen_store = 0;
+    int fences = 0;
+  };
+
+  constexpr void simplify(id s, int depth, list<id>& kept) {
+    if (g.at(s).kind == act::none) return;
+    rewrite_.update_own(s, depth);
+    const statement own = g.at(s);
+    if (own.kind == act::branch && g.is_constant(own.value)) {
+      for (const id inner : g.members(g[own.value].immediate != 0 ? own.body : own.otherwise))
+        simplify(inner, depth, kept);
+      return;
+    }
+    if (own.is_loop() && g.is_constant(g.count_of(own.value)) && g[g.count_of(own.value)].immediate <= 0) return;
+    if (own.kind == act::check && (g.is_constant(own.value, 1) || open_[checked_in_[own.value]])) return;
+    if (own.kind == act::read && reuse(s, g.owner(own.container), own.index, depth)) return;
+    if (own.kind == act::measure && reuse(s, measurements, g.integer(own.axis), depth)) return;
+    kept.push(s);
+    if (own.kind == act::accumulate) accumulate(s, depth);
+    if (g.at(s).kind == act::store) store(s);
+    if (own.kind == act::check) checked_in_.set(own.value, block_);
+    if (own.kind == act::label) pass_label(own);
+    if (own.kind == act::check || own.kind == act::jump || own.kind == act::call) ++fences_;
+    if (!own.is_access()) forget_what_changes(s);
+    if (own.is_loop())
+      for (const id inner : g.everything(own.body)) forget_what_changes(inner);
+    g.change_lists(s, [&](id inner) { return simplify_list(inner, depth + (own.is_loop() ? 1 : 0)); });
+  }
+
+  constexpr id value_at(id owner, id c, id index) const {
+    for (const known& cell : cells_[owner])
+      if (cell.index == index && cell.container == c && open_[cell.block]) return cell.value;
+    const container& table = g.containers[c];
+    if (table.kind != role::table || !g.is_constant(g[index].a)) return 0;
+    const int64_t position = g[g[index].a].immediate;
+    if (position < 0 || position >= g[g.extent(c, 0)].immediate) return 0;
+    return constant(g, table.type, g.numbers[table.first_number + static_cast<int>(position)]);
+  }
+
+  constexpr void remember(id owner, const known& cell) {
+    if (cells_[owner].size() == max_known) cells_[owner].truncate(0);
+    cells_[owner].push(cell);
+  }
+
+  constexpr bool reuse(id s, id owner, id index, int depth) {
+    const id c = g.at(s).container;
+    if (const id value = value_at(owner, c, index)) {
+      rewrite_.replace(g.at(s).result, value);
+      return true;
+    }
+    rewrite_.renew_result(s, depth);
+    if (!g.containers[c].is_read_only()) see_stores(owner);
+    remember(owner, {c, index, g.at(s).result, block_});
+    return false;
+  }
+
+  constexpr void see_stores(id owner) {
+    for (known& cell : cells_[owner]) cell.unseen_store = 0;
+  }
+
+  // An iteration that knows the cell's value has it to itself, or the program races. So a store will do.
+  constexpr void accumulate(id s, int depth) {
+    const statement own = g.at(s);
+    if (const id old = value_at(g.owner(own.container), own.container, own.index)) {
+      if (own.result != 0) rewrite_.replace(own.result, old);
+      const id value = combined(g, own.combine, old, own.value);
+      g.at(s) = {
+          .kind = act::store, .container = own.container, .index = own.index, .value = value, .where = own.where};
+      return;
+    }
+    rewrite_.renew_result(s, depth);
+    see_stores(g.owner(own.container));
+    overwrite(own);
+  }
+
+  constexpr void store(id s) {
+    const statement own = g.at(s);
+    const id owner = g.owner(own.container);
+    for (const known& cell : cells_[owner])
+      if (cell.unseen_store != 0 && cell.index == own.index && cell.container == own.container &&
+          cell.block == block_ && cell.fences == fences_)
+        g.at(cell.unseen_store).kind = act::none;
+    overwrite(own);
+    remember(owner, {own.container, own.index, own.value, block_, s, fences_});
+  }
+
+  constexpr void overwrite(const statement& write) {
+    list<known>& cells = cells_[g.owner(write.container)];
+    int size = 0;
+    for (const known& cell : cells)
+      if (open_[cell.block] && cell.container == write.container && are_apart(g, cell.index, write.index))
+        cells[size++] = known(cell);
+    cells.truncate(size);
+  }
+
+  // A call changes only what was bound for it just before.
+  constexpr void forget_what_changes(id s) {
+    const statement& own = g.at(s);
+    const bool rebinds = own.kind == act::bind || own.kind == act::swap;
+    if (own.is_write() || own.kind == act::declare || rebinds) cells_[g.owner(own.container)].truncate(0);
+    if (rebinds) cells_[measurements].truncate(0);
+  }
+
+  // A jump may have skipped what this list did so far, or come back from what it does later.
+  constexpr void pass_label(const statement& label) {
+    open_[block_] = false;
+    block_ = open_.push(true);
+    if (label.backward)
+      for (list<known>& cells : cells_) cells.truncate(0);
+  }
+
+  sdfg& g;
+  rewriter rewrite_;
+  list<list<known>> cells_;  // By owner.
+  id_map checked_in_;
+  list<bool> open_{1};  // What was learnt in a block holds while the block is open.
+  int block_ = 0;
+  int fences_ = 0;  // Counts the places where a store could be seen from outside.
+};
+
+constexpr void simplify(sdfg& g) { g.body = simplifier(g).simplify_list(g.body, 0); }
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class map_hoister {
+ public:
+  constexpr map_hoister(sdfg& graph, id loop) : g(graph), loop_(loop), level_(g.level_of(g.at(loop).value)) {}
+
+  constexpr bool applies() {
+    if (!holds_only_maps(g.at(loop_).body) || band_.empty()) return false;
+    if (!walks_along_columns(g, loop_, g.at(band_.back()).value)) return false;  // It counts steps in time.
+    const effects does = effects_of(g, loop_);
+    for (const id s : shared_reads_)
+      if (does.writes.contains(g.owner(g.at(s).container))) return false;
+    return !does.checks && is_plain_nest(g, loop_) && are_independent(does);
+  }
+
+  // The loop's statement stays where it is, for the notes that name it. Returns what takes its place in the list.
+  constexpr list<id> hoist() {
+    builder code(g, level_, g.at(loop_).where);
+    for (const id s : declarations_) move_outside(g.at(s).container);
+    list<id> counts;
+    for (const id range : band_) counts.push(g.count_of(g.at(range).value));
+    const id map = code.nest(act::map, counts, [&](const list<id>& columns) {
+      rewriter rewrite(g);
+      for (int p = 0; p < band_.size(); ++p) rewrite.replace(g.at(band_[p]).value, columns[p]);
+      g.change_lists(loop_, [&](id first) { return without_maps(first); });
+      g.at(loop_).next = 0;
+      rewrite.update(loop_, code.depth());
+      code.adopt(loop_);
+    });
+    g.at(map).hint.name = g.at(band_[0]).hint.name;
+    g.notes.push({verdict::interchanged, loop_});
+    declarations_.push(map);
+    return declarations_;
+  }
+
+ private:
+  constexpr bool is_fixed(id formula) const { return (g[formula].levels >> level_) == 0; }
+
+  // Besides those, it may choose between them, read what they share and declare their scratch.
+  constexpr bool holds_only_maps(id first) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      const container& c = g.containers[own.container];
+      if (own.kind == act::read) {
+        shared_reads_.push(s);
+      } else if (own.kind == act::declare && c.is_scratch() && c.rank > 0 && is_fixed(c.extents)) {
+        declarations_.push(s);
+      } else if (own.kind == act::branch) {
+        if (!holds_only_maps(own.body) || !holds_only_maps(own.otherwise)) return false;
+      } else if (own.kind != act::map || !is_like_the_others(band_of(g, s))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  constexpr bool is_like_the_others(const list<id>& band) {
+    if (band_.empty()) band_ = band;
+    if (band.size() != band_.size()) return false;
+    for (int p = 0; p < band.size(); ++p) {
+      const statement& range = g.at(band[p]);
+      if (range.value != g.at(band_[p]).value || !is_fixed(g.count_of(range.value))) return false;
+      if (range.hint.no_fusion || range.hint.tile != 0 || range.hint.schedule != schedule::automatic) return false;
+    }
+    for (const id s : g.everything(g.at(band.back()).body))
+      if (g.at(s).is_loop()) return false;
+    return true;
+  }
+
+  constexpr bool are_independent(const effects& does) {
+    for (const id write : does.accesses) {
+      const statement a = g.at(write);
+      if (!a.is_write() || g.containers[a.container].depth > level_ + band_.size()) continue;
+      for (const id other : does.accesses) {
+        const statement b = g.at(other);
+        if (g.owner(a.container) != g.owner(b.container)) continue;
+        for (const id range : band_)
+          if (!meet_only_in_step(g, a, b, {g.at(range).value, g.at(range).value, level_})) return false;
+      }
+    }
+    return true;
+  }
+
+  // An extent may be negative where the declaration was never reached.
+  constexpr void move_outside(id c) {
+    list<id> extents = g.items(g.containers[c].extents);
+    for (id& extent : extents) extent = at_least(g, without_clamp(g, extent), 0);
+    g.containers[c].extents = g.tuple(extents);
+    g.containers[c].depth = level_;
+  }
+
+  constexpr id without_maps(id first) {
+    list<id> kept;
+    for (const id s : g.members(first)) {
+      if (g.at(s).kind == act::map) {
+        kept.append(g.members(g.at(band_of(g, s).back()).body));
+      } else if (g.at(s).kind != act::declare) {
+        g.change_lists(s, [&](id inner) { return without_maps(inner); });
+        kept.push(s);
+      }
+    }
+    return g.chain(kept);
+  }
+
+  sdfg& g;
+  id loop_;
+  int level_;
+  list<id> band_;  // Of the first map. The others have the same counters.
+  list<id> shared_reads_, declarations_;
+};
+
+constexpr id hoist_maps_in(sdfg& g, id first) {
+  list<id> kept;
+  for (const id s : g.members(first)) {
+    if (g.at(s).kind == act::loop)
+      if (map_hoister hoister(g, s); hoister.applies()) {
+        kept.append(hoister.hoist());
+        continue;
+      }
+    if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return hoist_maps_in(g, inner); });
+    kept.push(s);
+  }
+  return g.chain(kept);
+}
+
+constexpr void hoist_maps(sdfg& g) {
+  const int notes = g.notes.size();
+  g.body = hoist_maps_in(g, g.body);
+  if (g.notes.size() == notes) return;
+  merge_even_maps(g);
+  simplify(g);
+  remove_dead_code(g);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/columns/split_scratch.hpp
+// Where sweeps reuse a scratch array, in turn or in each step of time, but no value passes from one map to another,
+// gives each iteration a column of its own instead.
+
+// ---- sdfgxx/analysis/coverage.hpp
+// Proves that an iteration reads only those cells of its column that it has written itself.
+
+
+namespace sdfgxx::detail {
+
+// It follows one run of written cells, which grows at one end. All accesses must agree on the other axes.
+class column_coverage {
+ public:
+  // With a `direction` of -1 the run grows downwards, and all positions are counted from the top.
+  constexpr column_coverage(sdfg& graph, id array, int axis, int direction)
+      : g(graph), proof_(graph), array_(array), axis_(axis), direction_(direction) {}
+
+  constexpr bool holds_in(id first) {
+    run written;
+    return follow(first, written);
+  }
+
+ private:
+  struct run {
+    id begin = 0, end = 0;  // None, until a cell is written.
+  };
+
+  constexpr id position_of(const statement& access) {
+    const id at = g.item(access.index, axis_);
+    return direction_ > 0 ? at : shifted(g, difference_of(g, without_clamp(g, g.extent(array_, axis_)), at), -1);
+  }
+
+  constexpr bool is_ordered(id low, id high) { return proof_.nonnegative(difference_of(g, high, low)); }
+
+  // No access is out of bounds, so the bottom of the array needs no proof.
+  constexpr bool covers(const run& written, id at) {
+    if (written.end == 0 || g[at].data) return false;
+    return (g.is_constant(written.begin, 0) || is_ordered(written.begin, at)) &&
+           is_ordered(shifted(g, at, 1), written.end);
+  }
+
+  constexpr bool follow(id first, run& written) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement own = g.at(s);
+      if (!touches(g, s, array_)) continue;
+      if (own.kind == act::store) {
+        extend(written, position_of(own));
+      } else if (own.is_access() ? !covers(written, position_of(own))
+                 : own.is_loop() ? !follow_loop(own, written)
+                                 : !follow_branch(own, written)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  constexpr void extend(run& written, id at) {
+    if (g[at].data) return;
+    if (written.end == 0) written = {at, at};
+    if (is_ordered(at, written.end) && is_ordered(written.end, at)) written.end = shifted(g, written.end, 1);
+  }
+
+  constexpr bool follow_branch(const statement& branch, run& written) {
+    const int facts = proof_.facts();
+    run taken = written, other = written;
+    proof_.assume(branch.value);
+    bool holds = follow(branch.body, taken);
+    proof_.forget_after(facts);
+    proof_.assume(branch.value, false);
+    holds = holds && follow(branch.otherwise, other);
+    proof_.forget_after(facts);
+    if (taken.begin == other.begin && taken.end == other.end) written = taken;
+    return holds;
+  }
+
+  // By induction, if each turn adds a cell. The turns of a map cannot count on each other, but they never read each
+  // other's cells.
+  constexpr bool follow_loop(const statement& loop, run& written) {
+    const int facts = proof_.facts();
+    run before = written;
+    if (before.end == 0) before.begin = before.end = first_stored_in(loop);
+    proof_.enter(loop.value);
+    const id end = before.end != 0 ? sum_of(g, before.end, loop.value) : 0;
+    run growing{before.begin, end}, same = written;
+    const bool grows = end != 0 && follow(loop.body, growing) && growing.end == shifted(g, end, 1);
+    const bool holds = grows || follow(loop.body, same);
+    proof_.forget_after(facts);
+    if (grows) written = {before.begin, sum_of(g, before.end, g.count_of(loop.value))};
+    return holds;
+  }
+
+  // Only a guess, for the induction to confirm.
+  constexpr id first_stored_in(const statement& loop) {
+    for (const id s : g.everything(loop.body)) {
+      if (g.at(s).kind != act::store || g.at(s).container != array_) continue;
+      const id start = difference_of(g, position_of(g.at(s)), loop.value);
+      if (!g[start].data && (g[start].levels >> g.level_of(loop.value)) == 0) return start;
+    }
+    return 0;
+  }
+
+  sdfg& g;
+  prover proof_;
+  id array_;
+  int axis_, direction_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class scratch_splitter {
+ public:
+  constexpr explicit scratch_splitter(sdfg& graph) : g(graph) { find_users(g.body); }
+
+  constexpr void split() {
+    const int notes = g.notes.size();
+    list<id> arrays;
+    for (const id s : users_)
+      if (g.at(s).kind == act::map && is_over_columns(g, band_of(g, s).back()))
+        for (const id inner : g.tree(s))
+          if (const id c = g.at(inner).container; g.at(inner).kind == act::store && !arrays.contains(c)) arrays.push(c);
+    for (const id c : arrays)
+      if (g.containers[c].is_scratch() && g.containers[c].rank > 1) split(c);
+    if (g.notes.size() > notes) remove_dead_code(g);
+  }
+
+ private:
+  constexpr void find_users(id first) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::map || g.at(s).is_access()) {
+        users_.push(s);
+      } else {
+        find_users(g.at(s).body);
+        find_users(g.at(s).otherwise);
+      }
+    }
+  }
+
+  constexpr bool looks_at(id user, id c) const {
+    for (const id s : g.tree(user))
+      if (g.at(s).container == c && (g.at(s).kind == act::read || g.at(s).kind == act::accumulate)) return true;
+    return false;
+  }
+
+  // Those that only store to it keep the old array, and go with the dead code.
+  constexpr void split(id c) {
+    list<id> maps;
+    int users = 0;
+    for (const id s : users_) {
+      if (!touches(g, s, c)) continue;
+      ++users;
+      if (looks_at(s, c)) maps.push(s);
+    }
+    for (const id s : maps)
+      if (g.at(s).kind != act::map || g.containers[c].depth > g.level_of(g.at(s).value)) return;
+    if (users == 1 && !maps.empty() && g.containers[c].depth == g.level_of(g.at(maps[0]).value))
+      return;  // Contraction sees to it.
+    for (const id map : maps)
+      if (!starts_afresh(map, c)) return;
+    for (const id map : maps) give_column(map, c);
+  }
+
+  // The one axis on which the accesses differ or move during an iteration of the band, or else -1.
+  constexpr int column_axis(const list<id>& band, id c) const {
+    int found = -1;
+    id model = 0;
+    for (const id s : g.tree(band[0])) {
+      if (!g.at(s).is_access() || g.at(s).container != c) continue;
+      if (model == 0) model = g.at(s).index;
+      for (int axis = 0; axis < g.containers[c].rank; ++axis) {
+        const id at = g.item(g.at(s).index, axis);
+        if (at == g.item(model, axis) && (g[at].levels >> (g.level_of(g.at(band.back()).value) + 1)) == 0) continue;
+        if (found >= 0 && found != axis) return -1;
+        found = axis;
+      }
+    }
+    return found;
+  }
+
+  constexpr bool starts_afresh(id map, id c) {
+    const list<id> band = band_of(g, map);
+    const int axis = column_axis(band, c);
+    if (axis < 0 || !is_plain_nest(g, map)) return false;
+    const id body = g.at(band.back()).body;
+    return column_coverage(g, c, axis, 1).holds_in(body) || column_coverage(g, c, axis, -1).holds_in(body);
+  }
+
+  constexpr void give_column(id map, id c) {
+    const list<id> band = band_of(g, map);
+    const int axis = column_axis(band, c);
+    container column = g.containers[c];
+    column.rank = 1;
+    column.extents = g.prepend(g.extent(c, axis), 0);
+    column.depth = g.level_of(g.at(band.back()).value) + 1;
+    const id own = g.containers.push(column), body = g.at(band.back()).body;
+    for (const id s : g.everything(body)) {
+      if (!g.at(s).is_access() || g.at(s).container != c) continue;
+      g.at(s).container = own;
+      g.at(s).index = g.prepend(g.item(g.at(s).index, axis), 0);
+    }
+    const id declaration = g.add({.kind = act::declare, .container = own, .next = body, .where = column.where});
+    g.at(band.back()).body = declaration;
+    g.notes.push({verdict::contracted, map, 0, c, 1});
+  }
+
+  sdfg& g;
+  list<id> users_;  // The outermost maps, and the accesses outside them.
+};
+
+constexpr void split_scratch(sdfg& g) { scratch_splitter(g).split(); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/columns/sweep_columns.hpp
+// Readies the sweeps whose columns are not neighbours in memory for running side by side, one in each lane. A load then
+// has to gather its lanes, so each cell should be loaded once, and in a straight body, where several turns can share
+// it.
+
+// ---- sdfgxx/passes/columns/carry_cells.hpp
+// Where each turn of a loop reads a cell that the turn before has read or stored, hands it on in a variable instead.
+
+
+namespace sdfgxx::detail {
+
+class cell_carrier {
+ public:
+  constexpr cell_carrier(sdfg& graph, id loop)
+      : g(graph), loop_(loop), counter_(g.at(loop).value), members_(g.members(g.at(loop).body)) {}
+
+  // Returns what takes the place of the loop, and holds it.
+  constexpr id carry() {
+    const list<handover> found = find_handovers();
+    if (found.empty() || !may_read_ahead(g, g.tree(loop_))) return loop_;
+    const place where = g.at(loop_).where;
+    builder code(g, g.level_of(counter_), where);
+    rewriter at_start(g);
+    at_start.replace(counter_, g.integer(0));
+    for (const handover& next : found) {
+      const id first = code.read(g.at(next.read).container, at_start(g.at(next.read).index));
+      const id variable = code.variable(first);
+      g.at(next.read).container = variable;
+      g.at(next.read).index = 0;
+      members_.push(g.add({.kind = act::store, .container = variable, .value = next.value, .where = where}));
+    }
+    g.at(loop_).body = g.chain(members_);
+    g.at(loop_).next = 0;
+    rewriter(g).update(loop_, code.depth());
+    code.adopt(loop_);
+    const id has_turns = is_less(g, g.integer(0), g.count_of(counter_)), body = code.close();
+    return g.add({.kind = act::branch, .value = has_turns, .body = body, .where = where});
+  }
+
+ private:
+  static constexpr int most_carried = 16;  // More would not stay in registers.
+
+  struct handover {
+    id read = 0, value = 0;
+  };
+
+  constexpr list<handover> find_handovers() {
+    list<handover> found;
+    rewriter one_later(g);
+    one_later.replace(counter_, shifted(g, counter_, 1));
+    for (const id s : members_) {
+      const statement read = g.at(s);
+      if (read.kind != act::read || read.blind || g[read.index].data || !moves_with(g, read.index, counter_)) continue;
+      if (g.containers[read.container].depth > g.level_of(counter_) || found.size() == most_carried) continue;
+      const id next_cell = one_later(read.index), source = last_access(read.container, next_cell);
+      if (source == 0 || is_overwritten(read.container, read.index, 0, s)) continue;
+      if (is_overwritten(read.container, next_cell, source, 0)) continue;
+      found.push({s, g.at(source).kind == act::read ? g.at(source).result : g.at(source).value});
+    }
+    return found;
+  }
+
+  constexpr id last_access(id c, id index) const {
+    id last = 0;
+    for (const id s : members_)
+      if (g.at(s).container == c && g.at(s).index == index && g.at(s).kind <= act::store) last = s;
+    return last;
+  }
+
+  // Whether a statement between these two members may write the cell. None stands for that end of the body.
+  constexpr bool is_overwritten(id c, id index, id after, id before) const {
+    for (id member = after != 0 ? g.at(after).next : members_[0]; member != before; member = g.at(member).next)
+      for (const id s : g.tree(member)) {
+        const statement& write = g.at(s);
+        if (!write.is_write() || g.owner(write.container) != g.owner(c)) continue;
+        if (write.container != c || !are_apart(g, write.index, index)) return true;
+      }
+    return false;
+  }
+
+  sdfg& g;
+  id loop_, counter_;
+  list<id> members_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/columns/own_updates.hpp
+// An accumulation into a cell that no other iteration of any map can reach is only a read and a store.
+
+
+namespace sdfgxx::detail {
+
+// `maps` are all those around it, outermost first.
+constexpr bool has_cell_to_itself(sdfg& g, const statement& update, const list<id>& maps) {
+  for (const id s : g.tree(maps[0])) {
+    const statement other = g.at(s);
+    if (!other.is_write() || g.owner(other.container) != g.owner(update.container)) continue;
+    for (const id map : maps) {
+      const id counter = g.at(map).value;
+      const container& target = g.containers[update.container];
+      if (target.is_scratch() && target.depth > g.level_of(counter)) continue;
+      if (!meet_only_in_step(g, update, other, {counter, counter, g.level_of(counter)})) return false;
+    }
+  }
+  return true;
+}
+
+constexpr void spell_out_updates(sdfg& g, id loop, const list<id>& maps) {
+  const id counter = g.at(loop).value;
+  builder code(g, g.level_of(counter) + 1, g.at(loop).where);
+  list<id> members;
+  for (const id s : g.members(g.at(loop).body)) {
+    const statement own = g.at(s);
+    const bool is_plain = own.kind == act::accumulate && own.result == 0 && !is_narrow_real(g[own.combine].type);
+    if (is_plain && (g[own.index].varies & g[counter].varies) != 0 && has_cell_to_itself(g, own, maps)) {
+      const id value = combined(g, own.combine, code.read(own.container, own.index), own.value);
+      members.push(code.close());
+      g.at(s) = {.kind = act::store,
+                 .container = own.container,
+                 .index = own.index,
+                 .value = value,
+                 .next = own.next,
+                 .where = own.where};
+    }
+    members.push(s);
+  }
+  g.at(loop).body = g.chain(members);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/columns/peel_ends.hpp
+// Takes the first and the last turn out of a loop whose branches treat them apart, which leaves it a straight body.
+
+
+namespace sdfgxx::detail {
+
+class end_peeler {
+ public:
+  constexpr end_peeler(sdfg& graph, id loop) : g(graph), loop_(loop), counter_(g.at(loop).value) {
+    for (const id s : g.everything(g.at(loop).body)) {
+      const id condition = g.at(s).value;
+      if (g.at(s).kind != act::branch || g[condition].data || !moves_with(g, condition, counter_)) continue;
+      if (is_settled(condition, 1, 0)) {
+        first_ = 1;
+      } else if (is_settled(condition, 0, 1)) {
+        last_ = 1;
+      } else if (is_settled(condition, 1, 1)) {
+        first_ = last_ = 1;
+      }
+    }
+  }
+
+  // What takes the place of the loop, which is among it.
+  constexpr list<id> peel() {
+    const id count = g.count_of(counter_), body = g.at(loop_).body;
+    const int depth = g.level_of(counter_);
+    list<id> parts;
+    if (first_ != 0) parts.push(one_turn(g.integer(0), is_less(g, g.integer(0), count)));
+    parts.push(loop_);
+    if (last_ != 0) parts.push(one_turn(shifted(g, count, -1), is_less(g, g.integer(first_), count)));
+    if (parts.size() == 1) return parts;
+
+    const id middle = g.counter(depth, shifted(g, count, -first_ - last_));
+    copying state{rewriter(g), prover(g)};
+    state.rewrite.replace(counter_, shifted(g, middle, first_));
+    const id straight = copy(body, depth + 1, state);
+    g.at(loop_).value = middle;
+    g.at(loop_).body = straight;
+    return parts;
+  }
+
+ private:
+  struct copying {
+    rewriter rewrite;
+    prover proof;
+    id_map renamed{};
+  };
+
+  constexpr bool is_settled(id condition, int first, int last) {
+    rewriter rewrite(g);
+    const id middle = g.counter(g.level_of(counter_), shifted(g, g.count_of(counter_), -first - last));
+    rewrite.replace(counter_, shifted(g, middle, first));
+    prover proof(g);
+    return g.is_constant(decided(rewrite(condition), proof));
+  }
+
+  constexpr id decided(id condition, prover& proof) {
+    const node n = g[condition];
+    if (n.data) return condition;
+    if (n.kind == op::logical_not) return negation(g, decided(n.a, proof));
+    if (n.kind == op::bit_and || n.kind == op::bit_or) {
+      const id left = decided(n.a, proof);
+      return make(g, n.kind, n.type, left, decided(n.b, proof));
+    }
+    if (proof.holds(condition)) return g.truth(true);
+    return proof.holds(negation(g, condition)) ? g.truth(false) : condition;
+  }
+
+  constexpr id one_turn(id position, id exists) {
+    copying state{rewriter(g), prover(g)};
+    state.rewrite.replace(counter_, position);
+    state.proof.assume(exists);
+    const id body = copy(g.at(loop_).body, g.level_of(counter_), state);
+    return g.add({.kind = act::branch, .value = exists, .body = body, .where = g.at(loop_).where});
+  }
+
+  // A branch that is decided gives way to the side that it takes.
+  constexpr id copy(id first, int depth, copying& state) {
+    list<id> copies;
+    for (const id s : g.members(first)) {
+      statement own = g.at(s);
+      const id condition = own.kind == act::branch ? decided(state.rewrite(own.value), state.proof) : 0;
+      if (g.is_constant(condition)) {
+        copies.append(g.members(copy(g[condition].immediate != 0 ? own.body : own.otherwise, depth, state)));
+        continue;
+      }
+      if (own.kind == act::declare) state.renamed.set(own.container, g.containers.push(g.containers[own.container]));
+      if (own.container != 0 && state.renamed[own.container] != 0) own.container = state.renamed[own.container];
+      const id fresh = copies[copies.push(g.add(own))];
+      state.rewrite.update_own(fresh, depth);
+      state.rewrite.renew_result(fresh, depth);
+      g.change_lists(fresh, [&](id inner) { return copy(inner, depth + (own.is_loop() ? 1 : 0), state); });
+    }
+    return g.chain(copies);
+  }
+
+  sdfg& g;
+  id loop_, counter_;
+  int first_ = 0, last_ = 0;  // How many turns go.
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Replaces each innermost sweep with the statements that `change` gives for it.
+template <callable<id> Change>
+constexpr id change_sweeps(sdfg& g, id first, id column, const Change& change) {
+  list<id> kept;
+  for (const id s : g.members(first)) {
+    if (is_sweep(g, s, column) && !has_sweep(g, g.at(s).body, column)) {
+      kept.append(change(s));
+      continue;
+    }
+    if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return change_sweeps(g, inner, column, change); });
+    kept.push(s);
+  }
+  return g.chain(kept);
+}
+
+// The last of the maps is the one over columns, and the others are around it.
+constexpr void sweep_side_by_side(sdfg& g, const list<id>& maps) {
+  const id map = maps.back(), column = g.at(map).value;
+  const int statements = g.statements.size();
+  id body = change_sweeps(g, g.at(map).body, column, [&](id loop) { return end_peeler(g, loop).peel(); });
+  if (g.statements.size() > statements) body = simplifier(g).simplify_list(body, g.level_of(column) + 1);
+  g.at(map).body = body;
+  change_sweeps(g, body, column, [&](id loop) {
+    spell_out_updates(g, loop, maps);
+    return list<id>(&loop, 1);
+  });
+  body = change_sweeps(g, body, column, [&](id loop) {
+    g.at(loop).heads = purpose::columns;
+    const id carrying = cell_carrier(g, loop).carry();
+    return list<id>(&carrying, 1);
+  });
+  g.at(map).body = body;
+  g.at(map).heads = purpose::columns;
+}
+
+constexpr void sweep_columns_in(sdfg& g, id first, list<id>& maps) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind < act::branch || g.at(s).heads != purpose::none) continue;
+    if (g.at(s).kind == act::map) maps.push(s);
+    sweep_columns_in(g, g.at(s).body, maps);
+    sweep_columns_in(g, g.at(s).otherwise, maps);
+    if (is_over_columns(g, s)) sweep_side_by_side(g, maps);
+    if (g.at(s).kind == act::map) maps.pop();
+  }
+}
+
+constexpr void sweep_columns(sdfg& g) {
+  list<id> maps;
+  sweep_columns_in(g, g.body, maps);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/contract_transients.hpp
+// Moves a transient into the map that alone uses it, and drops the axes that each iteration keeps to itself.
+
+#include <bit>
+
+
+namespace sdfgxx::detail {
+
 class transient_contractor {
  public:
   constexpr explicit transient_contractor(sdfg& graph) : g(graph), accesses_(graph.containers.size()) {
@@ -5772,6 +7393,7 @@ class transient_contractor {
 
   constexpr void contract_in(id first) {
     for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).heads == purpose::window) continue;
       if (g.at(s).kind == act::map)
         for (const id c : confined_to(s)) contract(s, c);
       contract_in(g.at(s).body);
@@ -6049,170 +7671,6 @@ class provenance {
   list<int> current_, reads_;
   list<change> changes_;
   int clock_ = 0;
-};
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/ir/builder.hpp
-// Writes new statements for a pass, as the front end does for a program.
-
-#include <concepts>
-
-
-namespace sdfgxx::detail {
-
-constexpr id lesser_of(expressions& e, id a, id b) { return make(e, op::min, e[a].type, a, b); }
-constexpr id greater_of(expressions& e, id a, id b) { return make(e, op::max, e[a].type, a, b); }
-constexpr id at_least(expressions& e, id a, int64_t least) { return greater_of(e, a, e.integer(least)); }
-constexpr id quotient_of(expressions& e, id a, id b) { return make(e, op::floor_div, scalar::i64, a, b); }
-constexpr id parts_of(expressions& e, id count, id size) {
-  return quotient_of(e, shifted(e, sum_of(e, count, size), -1), size);
-}
-
-constexpr id tile_size(expressions& e, id size) {
-  if (e.is_constant(size)) return at_least(e, size, 1);
-  return e.intern({.kind = op::max, .a = size, .b = e.integer(1), .immediate = sealed});
-}
-
-constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }
-
-class builder {
- public:
-  // The statements are for a place inside `depth` loops.
-  constexpr builder(sdfg& graph, int depth, place where) : g(graph), depth_(depth), where_(where) {}
-
-  constexpr int depth() const { return depth_; }
-
-  constexpr id add(statement s) {
-    s.where = where_;
-    return open_[open_.push(g.add(s))];
-  }
-
-  constexpr void adopt(id first) { open_.append(g.members(first)); }
-
-  // Puts the statements after `s`, in its list.
-  constexpr void insert_after(id s) {
-    adopt(g.at(s).next);
-    g.at(s).next = g.chain(open_);
-  }
-
-  // Puts the statements where `s` is, which gives its id to the first.
-  constexpr void replace(id s) {
-    adopt(g.at(s).next);
-    g.at(s) = g.at(g.chain(open_));
-  }
-
-  constexpr id declare(scalar type, id name = 0, id extents = 0) {
-    const id c = g.containers.push({role::transient, type, g.items(extents).size(), extents, name, where_, depth_});
-    add({.kind = act::declare, .container = c});
-    return c;
-  }
-
-  constexpr id variable(id start) {
-    const id c = declare(g[start].type);
-    store(c, 0, start);
-    return c;
-  }
-
-  constexpr id read(id c, id index = 0) {
-    const id s = add({.kind = act::read, .container = c, .index = index});
-    const id result = g.result_of(s, depth_);
-    return g.at(s).result = result;
-  }
-
-  constexpr void store(id c, id index, id value) {
-    add({.kind = act::store, .container = c, .index = index, .value = value});
-  }
-
-  constexpr void accumulate(id c, id index, id value, op kind = op::add) {
-    const id combine = operator_for(g, kind, g.containers[c].type);
-    add({.kind = act::accumulate, .container = c, .index = index, .value = value, .combine = combine});
-  }
-
-  // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
-  template <callable<const list<id>&> Body>
-  constexpr id nest(act kind, const list<id>& counts, const Body& body) {
-    list<id> counters;
-    for (const id count : counts) counters.push(g.counter(depth_++, count));
-    const int start = open_.size();
-    body(counters);
-    for (int i = counters.size() - 1; i >= 0; --i, --depth_)
-      add({.kind = kind, .value = counters[i], .body = close(start)});
-    return counts.empty() ? 0 : open_.back();
-  }
-
-  template <callable<id> Body>
-  constexpr id loop(act kind, id count, const Body& body) {
-    return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
-  }
-
-  template <callable Body>
-  constexpr void when(id condition, const Body& body) {
-    const int start = open_.size();
-    body();
-    if (!g.is_constant(condition, 1)) add({.kind = act::branch, .value = condition, .body = close(start)});
-  }
-
-  // The value of a formula, after reads of the cells that it recalls.
-  constexpr id evaluate(id formula) {
-    id_map known;
-    return evaluate(formula, known);
-  }
-
- private:
-  constexpr id close(int start) {
-    const id first = g.chain({open_.begin() + start, open_.size() - start});
-    open_.truncate(start);
-    return first;
-  }
-
-  constexpr id evaluate(id n, id_map& known) {
-    const node own = g[n];
-    if (!own.data || own.kind <= op::placeholder) return n;
-    if (known[n] != 0) return known[n];
-    const id a = evaluate(own.a, known);
-    id value = 0;
-    if (own.kind == op::recalled) {
-      value = read(container_of(g, n), a);
-    } else if (own.kind == op::guarded) {
-      value = choose(a, own, known);
-    } else {
-      const id b = evaluate(own.b, known);
-      value = remake(g, own, a, b, evaluate(own.c, known));
-    }
-    known.set(n, value);
-    return value;
-  }
-
-  // A side that reads a cell, or might trap, needs a branch around it.
-  constexpr id choose(id condition, const node& guarded, const id_map& known) {
-    if (is_harmless(guarded.b, known) && is_harmless(guarded.c, known)) {
-      id_map same = known;
-      const id taken = evaluate(guarded.b, same);
-      return make(g, op::select, guarded.type, condition, taken, evaluate(guarded.c, same));
-    }
-    const id chosen = declare(guarded.type);
-    id sides[] = {guarded.b, guarded.c};
-    for (id& side : sides) {
-      const int start = open_.size();
-      id_map inside = known;
-      store(chosen, 0, evaluate(side, inside));
-      side = close(start);
-    }
-    add({.kind = act::branch, .value = condition, .body = sides[0], .otherwise = sides[1]});
-    return read(chosen);
-  }
-
-  constexpr bool is_harmless(id n, const id_map& known) const {
-    const node& own = g[n];
-    if (!own.data || own.kind <= op::placeholder || known[n] != 0) return true;
-    if (own.kind == op::recalled || own.kind == op::tasklet) return false;
-    return is_harmless(own.a, known) && is_harmless(own.b, known) && is_harmless(own.c, known);
-  }
-
-  sdfg& g;
-  int depth_;
-  place where_;
-  list<id> open_;
 };
 
 }  // namespace sdfgxx::detail
@@ -6573,41 +8031,6 @@ constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
 // ---- sdfgxx/analysis/product_size.hpp
 // Which products are worth a kernel. Plain loops over a few known cells beat any, since the C++ compiler unrolls them.
 
-// ---- sdfgxx/analysis/band.hpp
-// A band is a run of maps, each the whole body of the one before, with independent ranges. It is what `g.map` with
-// several ranges makes, and also what nested calls make, so those need no pass to collapse them.
-
-
-namespace sdfgxx::detail {
-
-constexpr list<id> band_of(const sdfg& g, id map) {
-  list<id> band;
-  const int level = g.level_of(g.at(map).value);
-  for (id s = map; band.size() < max_band; s = g.at(s).body) {
-    band.push(s);
-    const statement& inner = g.at(g.at(s).body);
-    if (inner.kind != act::map || inner.next != 0 || (g[g.count_of(inner.value)].levels >> level) != 0) break;
-  }
-  return band;
-}
-
-// Position p gets the range that position order[p] had.
-constexpr void permute_band(sdfg& g, const list<id>& band, const list<int>& order) {
-  const int level = g.level_of(g.at(band[0]).value);
-  list<statement> old;
-  for (const id s : band) old.push(g.at(s));
-  rewriter rewrite(g);
-  for (int p = 0; p < band.size(); ++p) {
-    const statement& from = old[order[p]];
-    const id counter = g.counter(level + p, g.count_of(from.value));
-    rewrite.replace(from.value, counter);
-    g.at(band[p]).value = counter;
-    g.at(band[p]).hint.tile = from.hint.tile;
-  }
-  rewrite.update_list(g.at(band.back()).body, level + band.size());
-}
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -6652,129 +8075,6 @@ constexpr bool streams_a_matrix(const sdfg& g, const provenance& versions, const
   }
   return true;
 }
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/remove_dead_code.hpp
-// Removes every statement that nothing outside the program could notice.
-
-// ---- sdfgxx/analysis/slice.hpp
-// Which statements are needed for the sake of some others.
-
-
-namespace sdfgxx::detail {
-
-class slice {
- public:
-  // Looks no further than `statements`, which is in program order.
-  constexpr slice(const sdfg& graph, const list<id>& statements) : g(graph) {
-    for (const id s : statements) {
-      const statement& own = g.at(s);
-      if (parent_[s] == 0) parent_.set(s, outermost);
-      if (own.is_write()) {
-        earlier_write_.set(s, last_write_[own.container]);
-        last_write_.set(own.container, s);
-      } else if (own.kind == act::declare) {
-        declaration_.set(own.container, s);
-      } else if (own.kind >= act::branch) {
-        for (const id first : {own.body, own.otherwise})
-          for (id inner = first; inner != 0; inner = g.at(inner).next) parent_.set(inner, s);
-      }
-    }
-  }
-
-  constexpr bool has(id s) const { return needed_[s] != 0; }
-  constexpr bool declares(id c) const { return declaration_[c] != 0; }
-  constexpr int expression_size() const { return expression_size_; }
-
-  constexpr void need(id s) {
-    push(s);
-    finish();
-  }
-
-  constexpr void need_cells(id c) {
-    push_writes(c);
-    finish();
-  }
-
- private:
-  static constexpr id outermost = -1;
-
-  constexpr void push(id s) {
-    if (s > 0 && parent_[s] != 0 && needed_.visit(s)) pending_.push(s);
-  }
-
-  constexpr void push_writes(id c) {
-    if (!wanted_.visit(c)) return;
-    for (id s = last_write_[c]; s != 0; s = earlier_write_[s]) push(s);
-  }
-
-  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
-  constexpr void follow(id formula) {
-    if (formula == 0) return;
-    for (unseen_.push(formula); !unseen_.empty();) {
-      const id n = unseen_.back();
-      unseen_.pop();
-      const node& own = g[n];
-      if (!own.data || !seen_.visit(n)) continue;
-      ++expression_size_;
-      if (own.kind == op::result) push(static_cast<id>(own.immediate));
-      if (own.a != 0) unseen_.push(own.a);
-      if (own.b != 0) unseen_.push(own.b);
-      if (own.c != 0) unseen_.push(own.c);
-    }
-  }
-
-  constexpr void finish() {
-    while (!pending_.empty()) {
-      const id s = pending_.back();
-      pending_.pop();
-      const statement& own = g.at(s);
-      push(parent_[s]);
-      follow(own.is_loop() ? g.count_of(own.value) : own.value);
-      follow(own.index);
-      follow(own.combine);
-      if (own.kind == act::jump) push(own.other);
-      if (own.kind == act::declare) follow(g.containers[own.container].extents);
-      if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
-      if (own.container == 0 || own.kind == act::check) continue;
-      push(declaration_[own.container]);
-      if (own.result != 0 && declares(own.container)) push_writes(own.container);
-    }
-  }
-
-  const sdfg& g;
-  id_map parent_, declaration_, last_write_, earlier_write_;
-  id_map needed_, wanted_, seen_;
-  list<id> pending_, unseen_;
-  int expression_size_ = 0;
-};
-
-// The statements that something outside the program could notice, and those that they need.
-constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
-  slice needed(g, statements);
-  for (const id s : statements) {
-    const statement& own = g.at(s);
-    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
-    if (acts_outside || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
-  }
-  return needed;
-}
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-constexpr id keep_needed(sdfg& g, id first, const slice& needed) {
-  list<id> kept;
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (!needed.has(s)) continue;
-    kept.push(s);
-    g.change_lists(s, [&](id inner) { return keep_needed(g, inner, needed); });
-  }
-  return g.chain(kept);
-}
-
-constexpr void remove_dead_code(sdfg& g) { g.body = keep_needed(g, g.body, observable_part(g, g.everything(g.body))); }
 
 }  // namespace sdfgxx::detail
 
@@ -6976,6 +8276,24 @@ constexpr void keep_rows(sdfg& g) { g.body = keep_rows_in(g, g.body, false); }
 // Cuts the outputs of a sum into tasks. Each computes its sums into a private tile, and then runs the nest as it was
 // written over the same cells, with the tile in place of the sum. So whatever was fused to the sum follows from cache.
 
+// ---- sdfgxx/ir/machine_sizes.hpp
+// The symbols that the target sets at each call, for the sizes of tiles to depend on. Any values give the same result.
+
+
+namespace sdfgxx::detail {
+
+constexpr id machine_size(sdfg& g, id& symbol, const char* name) {
+  if (symbol == 0) symbol = g.containers.push({.kind = role::symbol, .name = g.add_text(name)});
+  return g.parameter(symbol);
+}
+
+constexpr id thread_count(sdfg& g) { return machine_size(g, g.threads, "threads"); }
+
+// In bytes: the largest cache that a core has to itself, and what it can count on with its share of the next.
+constexpr id near_cache(sdfg& g) { return machine_size(g, g.near_cache, "near cache"); }
+constexpr id far_cache(sdfg& g) { return machine_size(g, g.far_cache, "far cache"); }
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/task_arrays.hpp
 // The parts of loops that a task has, and the arrays of its own that lie along them.
 
@@ -7252,11 +8570,6 @@ class task_nest : public task_arrays {
   list<id> band_;  // The outputs that are nested perfectly, from the anchor in.
   id tasks_ = g.integer(1);
 };
-
-constexpr id thread_count(sdfg& g) {
-  if (g.threads == 0) g.threads = g.containers.push({.kind = role::symbol, .name = g.add_text("threads")});
-  return g.parameter(g.threads);
-}
 
 }  // namespace sdfgxx::detail
 
@@ -7545,294 +8858,6 @@ constexpr void lift_products(sdfg& g) {
 }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/merge_maps.hpp
-// Merges maps whose iterations pair up: producer with consumer, map with reduction, or side by side. It merges the
-// outermost ranges and then does the same inside, so two nests merge as deep as they can.
-
-#include <utility>
-
-// ---- sdfgxx/passes/alignment.hpp
-// Whether, and how, the iterations of two maps pair up so that one map can run both.
-
-
-namespace sdfgxx::detail {
-
-struct map_summary {
-  id statement = 0;
-  effects does;
-};
-
-struct alignment {
-  verdict outcome = verdict::merged;
-  id container = 0;   // That flows between the maps, or stands in the way.
-  int position = 0;   // Which range of the second map's band pairs with the first map.
-  int64_t shift = 0;  // Its iteration k goes with the first's iteration k + shift.
-  list<int> order{};  // Of the second band, if the two must merge several ranges deep at once.
-};
-
-// Beyond this, the guards that uneven ranges need would idle too much of a short range.
-inline constexpr int64_t max_overhang = 8;
-
-class aligner {
- public:
-  constexpr aligner(sdfg& graph, const map_summary& first, const map_summary& second)
-      : g(graph), first_(first), second_(second), counter_(graph.at(first.statement).value) {}
-
-  constexpr alignment find(bool uneven) {
-    const hints a = g.at(first_.statement).hint, b = g.at(second_.statement).hint;
-    const bool schedules_differ =
-        a.schedule != b.schedule && a.schedule != schedule::automatic && b.schedule != schedule::automatic;
-    if (a.no_fusion || b.no_fusion || schedules_differ) return {verdict::refused_by_hint};
-    const id link = first_.does.conflict_with(second_.does);
-    if (holds_product(first_) || holds_product(second_)) return find_whole_bands(link);
-    const bool related = link != 0 || first_.does.reads.shared_with(second_.does.reads) != 0;
-    if (!related && first_.does.accesses.size() + second_.does.accesses.size() > max_streams)
-      return {verdict::too_wide};
-
-    // Another order than the layouts ask for pays only if it lets a whole transient go.
-    const list<id> band = band_of(g, second_.statement);
-    const bool may_permute =
-        link != 0 && g.containers[link].is_scratch() && band.size() == band_of(g, first_.statement).size();
-    alignment best{verdict::different_ranges, link};
-    for (int position = 0; position < (may_permute ? band.size() : 1); ++position) {
-      const id other = g.at(band[position]).value;
-      if (!ranges_match(other, uneven && related)) continue;
-      const int64_t shift = uneven ? shift_for(link, other) : 0;
-      const id obstacle = obstacle_to({counter_, other, g.level_of(counter_), shift});
-      if (obstacle == 0) return {verdict::merged, link, position, shift};
-      best = {verdict::dependence, obstacle};
-    }
-    return best;
-  }
-
- private:
-  static constexpr int max_streams =
-      16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
-
-  constexpr bool holds_product(const map_summary& map) const {
-    return g.at(map.statement).heads == purpose::contraction;
-  }
-
-  // A product runs in tiles, so it takes in only what pairs up with it cell by cell.
-  constexpr alignment find_whole_bands(id link) {
-    const list<id> ranges = band_of(g, first_.statement), others = band_of(g, second_.statement);
-    alignment found{verdict::splits_product, link};
-    if (link == 0 || ranges.size() != others.size()) return found;
-    const bool flows = first_.does.writes.shared_with(second_.does.reads) != 0;
-    if (holds_product(first_) && holds_product(second_) && !flows) return found;
-    for (const map_summary* map : {&first_, &second_})
-      if (map->does.checks || map->does.jumps || (holds_product(*map) && g.at(map->statement).axis != ranges.size()))
-        return found;
-    for (const id range : ranges) {
-      const id counter = g.at(range).value;
-      int position = 0;
-      for (; position < others.size(); ++position) {
-        const statement other = g.at(others[position]);
-        if (found.order.contains(position) || g.count_of(other.value) != g.count_of(counter)) continue;
-        if (other.hint.tile + g.at(range).hint.tile != 0) continue;
-        if (obstacle_to({counter, other.value, g.level_of(counter_)}) == 0) break;
-      }
-      if (position == others.size()) return found;
-      found.order.push(position);
-    }
-    found.outcome = verdict::merged;
-    return found;
-  }
-
-  constexpr bool ranges_match(id other, bool uneven) {
-    const id own = g.count_of(counter_), theirs = g.count_of(other);
-    if (own == theirs || !uneven || !differ_by_constant(g, own, theirs)) return own == theirs;
-    const int64_t overhang = g[difference_of(g, own, theirs)].immediate;
-    return -max_overhang <= overhang && overhang <= max_overhang;
-  }
-
-  constexpr id first_access(const effects& does, id c) const {
-    for (const id s : does.accesses)
-      if (g.at(s).container == c) return s;
-    return 0;
-  }
-
-  // The shift that lines up the maps' first accesses to `c`.
-  constexpr int64_t shift_for(id c, id other) const {
-    for (id p = g.at(first_access(first_.does, c)).index, q = g.at(first_access(second_.does, c)).index;
-         p != 0 && q != 0; p = g[p].b, q = g[q].b) {
-      if (terms_of(g, g[p].a) != counter_ || terms_of(g, g[q].a) != other) continue;
-      const int64_t shift = wrapping_add(constant_of(g, g[q].a), wrapping_multiply(constant_of(g, g[p].a), -1));
-      return -max_overhang <= shift && shift <= max_overhang ? shift : 0;
-    }
-    return 0;
-  }
-
-  // A container on which the maps' iterations may depend out of step, or none.
-  constexpr id obstacle_to(const loop_pair& loops) {
-    for (const id later : second_.does.accesses) {
-      const statement b = g.at(later);
-      const id owner = g.owner(b.container);
-      if (!first_.does.writes.contains(owner) && !(b.is_write() && first_.does.reads.contains(owner))) continue;
-      for (const id earlier : first_.does.accesses) {
-        const statement& a = g.at(earlier);
-        if ((a.container != b.container && g.owner(a.container) != owner) || !(a.is_write() || b.is_write())) continue;
-        if (!(commute(a, b) && a.container == b.container) && !meet_only_in_step(g, a, b, loops)) return b.container;
-      }
-    }
-    return 0;
-  }
-
-  sdfg& g;
-  const map_summary &first_, &second_;
-  id counter_;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-class map_merger {
- public:
-  // Uneven ranges need guards, so they are tried only in the last round, which also records what it refuses.
-  constexpr map_merger(sdfg& graph, bool uneven) : g(graph), uneven_(uneven) {}
-
-  constexpr id merge_list(id first) {
-    list<id> members = g.members(first);
-    int maps = 0;
-    for (const id s : members) maps += g.at(s).kind == act::map ? 1 : 0;
-    if (maps > 1) members = merge_members(members);
-    for (const id s : members) g.change_lists(s, [&](id inner) { return merge_list(inner); });
-    return g.chain(members);
-  }
-
- private:
-  static constexpr int max_distance = 8;  // In maps.
-
-  constexpr list<id> merge_members(const list<id>& members) {
-    list<map_summary> done;
-    for (const id s : members) {
-      map_summary next{s, effects_of(g, s)};
-      if (g.at(s).kind != act::map || !merge_back(done, next)) done.push(static_cast<map_summary&&>(next));
-    }
-    list<id> merged;
-    for (const map_summary& kept : done) merged.push(kept.statement);
-    return merged;
-  }
-
-  // Looks back for a partner. What `map` needs of the statements between them moves up above the partner.
-  constexpr bool merge_back(list<map_summary>& done, const map_summary& map) {
-    effects prerequisites;
-    id_set moves_up;
-    bool blocked = map.does.fixed;
-    for (int i = done.size() - 1, seen = 0; i >= 0 && seen < max_distance; --i) {
-      const map_summary& candidate = done[i];
-      const id link = candidate.does.conflict_with(map.does);
-      const bool is_needed = candidate.does.conflict_with(prerequisites) != 0;
-      blocked = blocked || candidate.does.fixed;
-      if (g.at(candidate.statement).kind == act::map) {
-        alignment found{verdict::separated, link};
-        if (!blocked && !is_needed) found = aligner(g, candidate, map).find(uneven_);
-        if (found.outcome == verdict::merged || (uneven_ && (link != 0 || seen == 0)))
-          g.notes.push({found.outcome, candidate.statement, map.statement, found.container});
-        if (found.outcome == verdict::merged) return merge(done, i, map, found, moves_up), true;
-        if (blocked) return false;
-        ++seen;
-      }
-      if (link == 0 && !is_needed && g.at(candidate.statement).result == 0) continue;
-      moves_up.insert(i);
-      prerequisites.add(g, candidate.does);
-    }
-    return false;
-  }
-
-  constexpr void merge(list<map_summary>& done, int partner, const map_summary& map, const alignment& how,
-                       const id_set& moves_up) {
-    const id first = done[partner].statement, second = map.statement;
-    const bool was_even =
-        how.order.empty() ? merge_outermost(first, second, how) : merge_bands(first, second, how.order);
-    inherit_hints(g.at(first).hint, g.at(second).hint);
-    // Accesses that were alike, and so listed once, may differ after the move.
-    was_even ? done[partner].does.add(g, map.does) : void(done[partner].does = effects_of(g, first));
-
-    for (int i = partner + 1; i < done.size(); ++i) {
-      if (!moves_up.contains(i)) continue;
-      for (int j = i; j > partner; --j) std::swap(done[j], done[j - 1]);
-      ++partner;
-    }
-  }
-
-  // These two return whether the ranges were the same.
-  constexpr bool merge_outermost(id first, id second, const alignment& how) {
-    if (how.position != 0) bring_to_front(band_of(g, second), how.position);
-    const bool is_even = how.shift == 0 && g.at(first).value == g.at(second).value;
-    if (!is_even) cover_both(first, second, how.shift);
-    append_body(first, second, is_even);
-    return is_even;
-  }
-
-  constexpr bool merge_bands(id first, id second, const list<int>& order) {
-    const list<id> ranges = band_of(g, first), others = band_of(g, second);
-    permute_band(g, others, order);
-    append_body(ranges.back(), others.back(), false);
-    g.at(first).heads = purpose::contraction;
-    g.at(first).axis = ranges.size();
-    return true;
-  }
-
-  constexpr void append_body(id first, id second, bool resumes) {
-    id last = last_member_[first] != 0 && resumes ? last_member_[first] : g.at(first).body;
-    while (g.at(last).next != 0) last = g.at(last).next;
-    (last != 0 ? g.at(last).next : g.at(first).body) = g.at(second).body;
-    last_member_.set(first, last);
-  }
-
-  static constexpr void inherit_hints(hints& kept, const hints& other) {
-    if (kept.name == 0) kept.name = other.name;
-    if (kept.tile == 0) kept.tile = other.tile;
-    if (kept.schedule == schedule::automatic) kept.schedule = other.schedule;
-    kept.recompute = kept.recompute || other.recompute;
-  }
-
-  constexpr void bring_to_front(const list<id>& band, int position) {
-    list<int> order;
-    order.push(position);
-    for (int p = 0; p < band.size(); ++p)
-      if (p != position) order.push(p);
-    permute_band(g, band, order);
-  }
-
-  // Gives both maps the union of their ranges.
-  constexpr void cover_both(id first, id second, int64_t shift) {
-    const id first_end = g.count_of(g.at(first).value), second_end = shifted(g, g.count_of(g.at(second).value), shift);
-    const int64_t begin = shift < 0 ? shift : 0;
-    const id end = constant_of(g, first_end) >= constant_of(g, second_end) ? first_end : second_end;
-    const id counter = g.counter(g.level_of(g.at(first).value), shifted(g, end, -begin));
-    move_onto(first, counter, -begin);
-    move_onto(second, counter, shift - begin);
-  }
-
-  // The guard goes inside the band, so that the inner ranges can still merge.
-  constexpr void move_onto(id map, id counter, int64_t start) {
-    const id old = g.at(map).value, position = shifted(g, counter, -start);
-    if (position == old) return;
-    const id innermost = band_of(g, map).back();
-    rewriter rewrite(g);
-    rewrite.replace(old, position);
-    rewrite.update_list(g.at(map).body, g.level_of(counter) + 1);
-    g.at(map).value = counter;
-    const id end = shifted(g, g.count_of(old), start);
-    id guard = start == 0 ? g.truth(true) : is_at_most(g, g.integer(start), counter);
-    if (end != g.count_of(counter)) guard = both(g, guard, is_less(g, counter, end));
-    const id guarded =
-        g.add({.kind = act::branch, .value = guard, .body = g.at(innermost).body, .where = g.at(map).where});
-    g.at(innermost).body = guarded;
-  }
-
-  sdfg& g;
-  bool uneven_;
-  id_map last_member_;  // Of a merged map's body, or a statement before that.
-};
-
-constexpr void merge_even_maps(sdfg& g) { g.body = map_merger(g, false).merge_list(g.body); }
-constexpr void merge_uneven_maps(sdfg& g) { g.body = map_merger(g, true).merge_list(g.body); }
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/order_maps.hpp
 // Orders the ranges of each band by the declared layouts, so that the innermost walks memory in the smallest steps.
 
@@ -7893,6 +8918,58 @@ constexpr void order_maps_in(sdfg& g, id first) {
 }
 
 constexpr void order_maps(sdfg& g) { order_maps_in(g, g.body); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/pad_rows.hpp
+// Pads the rows of a transient that an innermost loop walks down, if they are a multiple of 512 bytes long: the cells
+// of a column would all compete for a few sets of the caches. Only scratch is padded, whose extents nothing else sees.
+
+
+namespace sdfgxx::detail {
+
+constexpr void pad_rows_of(sdfg& g, id c) {
+  constexpr int harmful_bytes = 512, added_bytes = 64;
+  const int bytes = bytes_of(g.containers[c].type);
+  list<id> extents = g.items(g.containers[c].extents);
+  id& row = extents[g.containers[c].contiguous_axis()];
+  const id rest = make(g, op::bit_and, scalar::i64, row, g.integer(harmful_bytes / bytes - 1));
+  const id is_long = is_less(g, g.integer(0), row), is_round = is_equal(g, rest, g.integer(0));
+  row = make(g, op::select, scalar::i64, both(g, is_long, is_round), shifted(g, row, added_bytes / bytes), row);
+  g.containers[c].extents = g.tuple(extents);
+}
+
+class row_padder {
+ public:
+  constexpr explicit row_padder(sdfg& graph) : g(graph) {}
+
+  // `innermost` is the level of the loop that directly holds the list. The product kernel packs its own factors.
+  constexpr void pad_in(id first, level_mask innermost, bool in_map) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      if (own.kind == act::declare && !in_map && is_scratch_matrix(own.container)) unpadded_.set(own.container, 1);
+      if (own.is_access() && unpadded_[own.container] != 0 && walks_down(own, innermost)) {
+        unpadded_.set(own.container, 0);
+        pad_rows_of(g, own.container);
+      }
+      if (own.kind < act::branch || own.heads == purpose::product || own.heads == purpose::library) continue;
+      pad_in(own.body, own.is_loop() ? g[own.value].varies : innermost, in_map || own.kind == act::map);
+      pad_in(own.otherwise, innermost, in_map);
+    }
+  }
+
+ private:
+  constexpr bool is_scratch_matrix(id c) const { return g.containers[c].is_scratch() && g.containers[c].rank > 1; }
+
+  constexpr bool walks_down(const statement& access, level_mask loop) const {
+    const id along_row = g.item(access.index, g.containers[access.container].contiguous_axis());
+    return (g[access.index].varies & loop) != 0 && (g[along_row].varies & loop) == 0;
+  }
+
+  sdfg& g;
+  id_map unpadded_;
+};
+
+constexpr void pad_rows(sdfg& g) { row_padder(g).pad_in(g.body, 0, false); }
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/parallelise_loops.hpp
@@ -8092,6 +9169,9 @@ constexpr void place_checks(sdfg& g, bool check_data) { check_placer(g, check_da
 // ---- sdfgxx/passes/recompute.hpp
 // Fuses stencils: where it is cheaper than storing a transient, each read of it computes the cell afresh.
 
+// ---- sdfgxx/passes/read_survey.hpp
+// How the consumers of a transient read it: how often, and whether only where its producer wrote.
+
 // ---- sdfgxx/passes/producer.hpp
 // The part of a map that computes one cell of a transient, and copies of it for use elsewhere.
 
@@ -8246,21 +9326,100 @@ class producer {
 
 namespace sdfgxx::detail {
 
+class read_survey {
+ public:
+  static constexpr double many_times = 1000;
+
+  double uses = 0;  // Of each cell.
+  int reads = 0;
+  bool covered = true;
+
+  constexpr read_survey(sdfg& graph, id product, const producer& source)
+      : g(graph), product_(product), source_(source), proof_(graph) {}
+
+  constexpr void add(id consumer) {
+    cells_.truncate(0);
+    look_at(consumer);
+  }
+
+ private:
+  constexpr void look_at(id s) {
+    const statement own = g.at(s);
+    if (own.kind == act::read && own.container == product_) {
+      ++reads;
+      covered = covered && !source_.iteration_for(own.index, &proof_).empty() &&
+                static_cast<int>(std::bit_width(g[own.result].levels)) + source_.nesting <= max_levels;
+      if (!cells_.contains(own.index)) uses += uses_per_cell(own.index, counters_);
+      cells_.push(own.index);
+    }
+    if (own.kind < act::branch) return;
+    const int facts = proof_.facts(), cells = cells_.size();
+    if (own.is_loop()) counters_.push(own.value);
+    for (const bool truth : {true, false}) {
+      const id first = truth ? own.body : own.otherwise;
+      if (first != 0) own.is_loop() ? proof_.enter(own.value) : proof_.assume(own.value, truth);
+      for (id inner = first; inner != 0; inner = g.at(inner).next) look_at(inner);
+      proof_.forget_after(facts);
+    }
+    if (!own.is_loop()) return;
+    counters_.pop();
+    cells_.truncate(cells);  // The next loop has the same indices, but cannot share the values.
+  }
+
+  // Each axis takes up one loop, the longest that moves it. Every other loop reads the same cells again.
+  constexpr double uses_per_cell(id index, list<id> counters) const {
+    for (; index != 0; index = g[index].b) {
+      id* longest = nullptr;
+      for (id& k : counters)
+        if (k != 0 && (g[g[index].a].varies & g[k].varies) != 0 &&
+            (longest == nullptr || trips_of(g, k, many_times) > trips_of(g, *longest, many_times)))
+          longest = &k;
+      if (longest != nullptr) *longest = 0;
+    }
+    double uses = 1;
+    for (const id k : counters) uses *= k != 0 ? trips_of(g, k, many_times) : 1;
+    return uses;
+  }
+
+  sdfg& g;
+  id product_;
+  const producer& source_;
+  prover proof_;
+  list<id> counters_, cells_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Vectors can run across short rows only if no window stands between.
+constexpr bool has_long_rows(const sdfg& g, id c) {
+  const id row = g.extent(c, g.containers[c].contiguous_axis());
+  return !g.is_constant(row) || g[row].immediate >= 16;
+}
+
 class recomputer {
  public:
-  constexpr explicit recomputer(sdfg& graph) : g(graph), reads_(count_accesses(graph, false)) {}
+  // The first round leaves some transients to windows. The second takes those that got none.
+  constexpr recomputer(sdfg& graph, bool is_first_round)
+      : g(graph), reads_(count_accesses(graph, false)), is_first_round_(is_first_round) {}
 
-  constexpr void fuse_list(id first, int depth) {
+  // `host_depth` counts the loops around the outermost map.
+  constexpr void fuse_list(id first, int depth, int host_depth) {
     const list<id> members = g.members(first);
     list<effects> does;
     for (int i = 0; i + 1 < members.size(); ++i) {
       if (g.at(members[i]).kind != act::map) continue;
       while (does.size() < members.size()) does.push(effects_of(g, members[does.size()]));
-      for (const id c : products_of(does[i], depth)) fuse(members, does, i, c, depth);
+      for (const id c : products_of(does[i], depth))
+        if (is_first_round_ || g.containers[c].wants_window)
+          fuse(members, does, i, c, depth, is_first_round_ && g.containers[c].depth <= host_depth);
     }
     for (const id s : members) {
-      fuse_list(g.at(s).body, depth + (g.at(s).is_loop() ? 1 : 0));
-      fuse_list(g.at(s).otherwise, depth);
+      if (g.at(s).heads == purpose::window) continue;
+      const bool is_host_loop = depth == host_depth && g.at(s).kind >= act::loop;
+      fuse_list(g.at(s).body, depth + (g.at(s).is_loop() ? 1 : 0), host_depth + (is_host_loop ? 1 : 0));
+      fuse_list(g.at(s).otherwise, depth, host_depth);
     }
   }
 
@@ -8268,18 +9427,10 @@ class recomputer {
   // Writing a cell to memory and reading it back costs about as much as this many operations, once the copies have
   // shared what they have in common.
   static constexpr double max_extra_cost = 200;
+  // The same through a window's buffer.
+  static constexpr double max_cost_beside_window = 12;
   // These keep compile time linear. A long pointwise chain is left to merging.
   static constexpr int max_producer_size = 160, max_copied_size = 1024;
-  static constexpr double many_times = 1000;
-
-  // The reads of a product, as they are found.
-  struct survey {
-    prover proof;
-    list<id> counters{}, cells{};
-    double uses = 0;  // Of each cell.
-    int reads = 0;
-    bool covered = true;
-  };
 
   constexpr list<id> products_of(const effects& does, int depth) const {
     list<id> products;
@@ -8292,14 +9443,15 @@ class recomputer {
     return products;
   }
 
-  constexpr void fuse(const list<id>& members, list<effects>& does, int at, id c, int depth) {
+  constexpr void fuse(const list<id>& members, list<effects>& does, int at, id c, int depth, bool may_slide) {
     list<int> consumers;
     for (int i = at + 1; i < members.size() && !does[i].writes.contains(c); ++i)
       if (does[i].reads.contains(c)) consumers.push(i);
     if (consumers.empty()) return;
     const producer source(g, members[at], c);
     note outcome{judge_order(members, does, at, consumers, source), members[at], members[consumers[0]], c};
-    if (outcome.kind == verdict::recomputed) judge_reads(members, at, consumers, source, outcome);
+    if (outcome.kind == verdict::recomputed) judge_reads(members, at, consumers, source, may_slide, outcome);
+    if (outcome.kind == verdict::windowed) return void(g.has_windows = g.containers[c].wants_window = true);
     g.notes.push(outcome);
     if (outcome.kind != verdict::recomputed) return;
     for (const int i : consumers) {
@@ -8325,11 +9477,11 @@ class recomputer {
   }
 
   constexpr void judge_reads(const list<id>& members, int at, const list<int>& consumers, const producer& source,
-                             note& outcome) {
-    survey found{prover(g)};
+                             bool may_slide, note& outcome) {
+    read_survey found(g, outcome.container, source);
     for (const int i : consumers) {
-      found.cells = {};
-      look_at(members[i], outcome.container, source, found);
+      may_slide = may_slide && g.at(members[i]).heads == purpose::none;
+      found.add(members[i]);
     }
     int reads_in_reach = found.reads + source.reads_of_product();
     for (int i = consumers.back() + 1; i < members.size() && reads_in_reach < reads_[outcome.container]; ++i)
@@ -8339,52 +9491,19 @@ class recomputer {
     const bool stays = source.has_other_results && source.nesting > 0;  // They may well need the same inner loop.
     const double extra = source.cost <= 1 ? 0 : source.cost * (found.uses - (stays ? 0 : 1));
     const bool too_large = source.size > max_producer_size || source.size * found.reads > max_copied_size;
+    const hints hint = g.at(members[at]).hint;
     outcome.figure = static_cast<int64_t>(extra < 1e18 ? extra : 1e18);
     if (!found.covered || reads_in_reach < reads_[outcome.container]) {
       outcome.kind = verdict::not_covered;
-    } else if ((extra > max_extra_cost || too_large) && !g.at(members[at]).hint.recompute) {
+    } else if (may_slide && !hint.recompute && found.uses < read_survey::many_times &&
+               has_long_rows(g, outcome.container) &&
+               (hint.depth >= 0 || extra > max_cost_beside_window || (too_large && found.uses > 1))) {
+      outcome.kind = verdict::windowed;
+    } else if ((extra > max_extra_cost || too_large) && hint.depth < 0) {
       outcome.kind = verdict::too_costly;
     } else {
       reads_[outcome.container] -= found.reads;
     }
-  }
-
-  constexpr void look_at(id s, id c, const producer& source, survey& found) {
-    const statement own = g.at(s);
-    if (own.kind == act::read && own.container == c) {
-      ++found.reads;
-      found.covered = found.covered && !source.iteration_for(own.index, &found.proof).empty() &&
-                      static_cast<int>(std::bit_width(g[own.result].levels)) + source.nesting <= max_levels;
-      if (!found.cells.contains(own.index)) found.uses += uses_per_cell(own.index, found.counters);
-      found.cells.push(own.index);
-    }
-    if (own.kind < act::branch) return;
-    const int facts = found.proof.facts(), cells = found.cells.size();
-    if (own.is_loop()) found.counters.push(own.value);
-    for (const bool truth : {true, false}) {
-      const id first = truth ? own.body : own.otherwise;
-      if (first != 0) own.is_loop() ? found.proof.enter(own.value) : found.proof.assume(own.value, truth);
-      for (id inner = first; inner != 0; inner = g.at(inner).next) look_at(inner, c, source, found);
-      found.proof.forget_after(facts);
-    }
-    if (!own.is_loop()) return;
-    found.counters.pop();
-    found.cells.truncate(cells);  // The next loop has the same indices, but cannot share the values.
-  }
-
-  // Each axis takes up one loop, the longest that moves it. Every other loop reads the same cells again.
-  constexpr double uses_per_cell(id index, list<id> counters) const {
-    for (; index != 0; index = g[index].b) {
-      id* longest = nullptr;
-      for (id& k : counters)
-        if (k != 0 && (g[g[index].a].varies & g[k].varies) != 0 &&
-            (longest == nullptr || trips_of(g, k, many_times) > trips_of(g, *longest, many_times)))
-          longest = &k;
-      if (longest != nullptr) *longest = 0;
-    }
-    double uses = 1;
-    for (const id k : counters) uses *= k != 0 ? trips_of(g, k, many_times) : 1;
-    return uses;
   }
 
   constexpr void replace_reads(id holder, int depth, id c, const producer& source, rewriter& rewrite) {
@@ -8408,9 +9527,15 @@ class recomputer {
 
   sdfg& g;
   list<int> reads_;
+  bool is_first_round_;
 };
 
-constexpr void recompute(sdfg& g) { recomputer(g).fuse_list(g.body, 0); }
+constexpr void recompute(sdfg& g) { recomputer(g, true).fuse_list(g.body, 0, 0); }
+
+constexpr void recompute_what_cannot_slide(sdfg& g) {
+  for (const container& c : g.containers)
+    if (c.wants_window) return recomputer(g, false).fuse_list(g.body, 0, 0);
+}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/remove_copies.hpp
@@ -8477,11 +9602,12 @@ constexpr void remove_copies(sdfg& g) { g.body = remove_copies_in(g, g.body); }
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/resolve_references.hpp
-// Where a reference can only ever have one shape, its extents are that shape, known before the call runs.
+// Answers beforehand what need not be asked of a reference while the call runs.
 
 
 namespace sdfgxx::detail {
 
+// Where a reference can only ever have one shape, its extents are that shape.
 constexpr void resolve_references(sdfg& g) {
   const list<id> all = g.everything(g.body);
   constexpr id varying = -1;
@@ -8514,6 +9640,42 @@ constexpr void resolve_references(sdfg& g) {
     if (own.kind != act::measure || own.axis < 0 || shapes[own.container] <= 0) continue;
     rewrite.replace(own.result, g.item(shapes[own.container], own.axis));
     own = {.next = own.next};
+  }
+  rewrite.update_list(g.body, 0);
+}
+
+// Whether the reference is bound before anything else can happen to it.
+constexpr bool is_bound_at_once(const sdfg& g, id declaration) {
+  const id c = g.at(declaration).container;
+  for (id s = g.at(declaration).next; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::bind && g.at(s).container == c) return g.at(s).other != c;
+    for (const id inner : g.tree(s)) {
+      const statement& own = g.at(inner);
+      const bool is_source = (own.kind == act::bind || own.kind == act::swap) && own.other == c;
+      if (own.container == c || is_source || own.kind == act::label || own.kind == act::jump) return false;
+    }
+  }
+  return false;
+}
+
+// Where every reference of a group always holds writable cells, no access through one needs to ask.
+constexpr void settle_bindings(sdfg& g) {
+  list<id> questions;
+  id_set doubtful;
+  for (id s = 1; s < g.statements.size(); ++s) {
+    const statement& own = g.at(s);
+    if (own.kind == act::measure && own.axis < 0) questions.push(s);
+    const bool may_be_unbound =
+        own.kind == act::declare && g.containers[own.container].kind == role::reference && !is_bound_at_once(g, s);
+    if (may_be_unbound || (own.kind == act::bind && g.containers[own.other].is_read_only()))
+      doubtful.insert(g.owner(own.container));
+  }
+  if (questions.empty()) return;
+  rewriter rewrite(g);
+  for (const id s : questions) {
+    if (doubtful.contains(g.owner(g.at(s).container))) continue;
+    rewrite.replace(g.at(s).result, g.integer(static_cast<int>(binding::writable)));
+    g.at(s) = {.next = g.at(s).next};
   }
   rewrite.update_list(g.body, 0);
 }
@@ -8666,174 +9828,62 @@ class memory_planner {
 constexpr void share_memory(sdfg& g) { g.body = memory_planner(g).plan_list(g.body, false); }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/simplify.hpp
-// Replaces each read whose value is already known, and folds what follows from that: constants, branches, repeated
-// checks, and stores that are overwritten unseen. Pure expressions need no such pass, since equal ones are one node.
+// ---- sdfgxx/passes/sink_maps.hpp
+// Where each iteration of a map walks down a column, cuts the map into strips and moves it inside that loop, so that
+// memory is read along rows. The iterations' variables and arrays gain an axis as long as a strip.
+
+// ---- sdfgxx/passes/columns/strips.hpp
+// How many columns a strip has, where those are neighbours in memory.
 
 
 namespace sdfgxx::detail {
 
-class simplifier {
- public:
-  constexpr explicit simplifier(sdfg& graph) : g(graph), rewrite_(graph), cells_(graph.containers.size()) {}
+// Long enough for prefetchers to follow, short enough to leave work for many threads.
+inline constexpr int widest_strip = 512;
 
-  constexpr id simplify_list(id first, int depth) {
-    const int outer = block_;
-    block_ = open_.push(true);
-    list<id> kept;
-    for (const id s : g.members(first)) simplify(s, depth, kept);
-    open_[block_] = false;
-    block_ = outer;
-    return g.chain(kept);
+// Of the arrays that each iteration of `map` declares.
+constexpr id scratch_bytes_of(sdfg& g, id map) {
+  id total = g.integer(0);
+  for (const id s : g.members(g.at(map).body)) {
+    const container own = g.containers[g.at(s).container];
+    if (g.at(s).kind != act::declare || own.rank == 0) continue;
+    id bytes = g.integer(bytes_of(own.type));
+    for (const id extent : g.items(own.extents)) bytes = product_of(g, bytes, extent);
+    total = sum_of(g, total, bytes);
   }
+  return total;
+}
 
- private:
-  static constexpr int max_known = 128;  // For each container, so that a long unrolled program stays linear.
-  static constexpr id measurements = 0;  // The extents of references are kept as if they were cells of no container.
-
-  struct known {
-    id container = 0, index = 0, value = 0;
-    int block = 0;
-    id unseen_store = 0;
-    int fences = 0;
-  };
-
-  constexpr void simplify(id s, int depth, list<id>& kept) {
-    if (g.at(s).kind == act::none) return;
-    rewrite_.update_own(s, depth);
-    const statement own = g.at(s);
-    if (own.kind == act::branch && g.is_constant(own.value)) {
-      for (const id inner : g.members(g[own.value].immediate != 0 ? own.body : own.otherwise))
-        simplify(inner, depth, kept);
-      return;
-    }
-    if (own.is_loop() && g.is_constant(g.count_of(own.value)) && g[g.count_of(own.value)].immediate <= 0) return;
-    if (own.kind == act::check && (g.is_constant(own.value, 1) || open_[checked_in_[own.value]])) return;
-    if (own.kind == act::read && reuse(s, g.owner(own.container), own.index, depth)) return;
-    if (own.kind == act::measure && reuse(s, measurements, g.integer(own.axis), depth)) return;
-    kept.push(s);
-    if (own.kind == act::accumulate) accumulate(s, depth);
-    if (g.at(s).kind == act::store) store(s);
-    if (own.kind == act::check) checked_in_.set(own.value, block_);
-    if (own.kind == act::label) pass_label(own);
-    if (own.kind == act::check || own.kind == act::jump || own.kind == act::call) ++fences_;
-    if (!own.is_access()) forget_what_changes(s);
-    if (own.is_loop())
-      for (const id inner : g.everything(own.body)) forget_what_changes(inner);
-    g.change_lists(s, [&](id inner) { return simplify_list(inner, depth + (own.is_loop() ? 1 : 0)); });
-  }
-
-  constexpr id value_at(id owner, id c, id index) const {
-    for (const known& cell : cells_[owner])
-      if (cell.index == index && cell.container == c && open_[cell.block]) return cell.value;
-    const container& table = g.containers[c];
-    if (table.kind != role::table || !g.is_constant(g[index].a)) return 0;
-    const int64_t position = g[g[index].a].immediate;
-    if (position < 0 || position >= g[g.extent(c, 0)].immediate) return 0;
-    return constant(g, table.type, g.numbers[table.first_number + static_cast<int>(position)]);
-  }
-
-  constexpr void remember(id owner, const known& cell) {
-    if (cells_[owner].size() == max_known) cells_[owner].truncate(0);
-    cells_[owner].push(cell);
-  }
-
-  constexpr bool reuse(id s, id owner, id index, int depth) {
-    const id c = g.at(s).container;
-    if (const id value = value_at(owner, c, index)) {
-      rewrite_.replace(g.at(s).result, value);
-      return true;
-    }
-    rewrite_.renew_result(s, depth);
-    if (!g.containers[c].is_read_only()) see_stores(owner);
-    remember(owner, {c, index, g.at(s).result, block_});
-    return false;
-  }
-
-  constexpr void see_stores(id owner) {
-    for (known& cell : cells_[owner]) cell.unseen_store = 0;
-  }
-
-  // An iteration that knows the cell's value has it to itself, or the program races. So a store will do.
-  constexpr void accumulate(id s, int depth) {
-    const statement own = g.at(s);
-    if (const id old = value_at(g.owner(own.container), own.container, own.index)) {
-      if (own.result != 0) rewrite_.replace(own.result, old);
-      const id value = combined(g, own.combine, old, own.value);
-      g.at(s) = {
-          .kind = act::store, .container = own.container, .index = own.index, .value = value, .where = own.where};
-      return;
-    }
-    rewrite_.renew_result(s, depth);
-    see_stores(g.owner(own.container));
-    overwrite(own);
-  }
-
-  constexpr void store(id s) {
-    const statement own = g.at(s);
-    const id owner = g.owner(own.container);
-    for (const known& cell : cells_[owner])
-      if (cell.unseen_store != 0 && cell.index == own.index && cell.container == own.container &&
-          cell.block == block_ && cell.fences == fences_)
-        g.at(cell.unseen_store).kind = act::none;
-    overwrite(own);
-    remember(owner, {own.container, own.index, own.value, block_, s, fences_});
-  }
-
-  constexpr void overwrite(const statement& write) {
-    list<known>& cells = cells_[g.owner(write.container)];
-    int size = 0;
-    for (const known& cell : cells)
-      if (open_[cell.block] && cell.container == write.container && are_apart(g, cell.index, write.index))
-        cells[size++] = known(cell);
-    cells.truncate(size);
-  }
-
-  // A call changes only what was bound for it just before.
-  constexpr void forget_what_changes(id s) {
-    const statement& own = g.at(s);
-    const bool rebinds = own.kind == act::bind || own.kind == act::swap;
-    if (own.is_write() || own.kind == act::declare || rebinds) cells_[g.owner(own.container)].truncate(0);
-    if (rebinds) cells_[measurements].truncate(0);
-  }
-
-  // A jump may have skipped what this list did so far, or come back from what it does later.
-  constexpr void pass_label(const statement& label) {
-    open_[block_] = false;
-    block_ = open_.push(true);
-    if (label.backward)
-      for (list<known>& cells : cells_) cells.truncate(0);
-  }
-
-  sdfg& g;
-  rewriter rewrite_;
-  list<list<known>> cells_;  // By owner.
-  id_map checked_in_;
-  list<bool> open_{1};  // What was learnt in a block holds while the block is open.
-  int block_ = 0;
-  int fences_ = 0;  // Counts the places where a store could be seen from outside.
-};
-
-constexpr void simplify(sdfg& g) { g.body = simplifier(g).simplify_list(g.body, 0); }
+// Narrow enough for every thread to get one, and for its scratch to stay in the cache. But for the sake of tall columns
+// it does not get so narrow that memory is read in scraps, which costs more.
+constexpr id strip_for_sweeps(sdfg& g, id map, bool in_map) {
+  constexpr int grain = 16, fewest_grains = 16;
+  if (g.tile_limit != 0) return g.integer(g.tile_limit);
+  const id bytes = at_least(g, scaled(g, scratch_bytes_of(g, map), grain), 1);
+  const id fitting = at_least(g, quotient_of(g, near_cache(g), bytes), fewest_grains);
+  const id threads = in_map ? g.integer(1) : thread_count(g);
+  const id columns = g.count_of(g.at(map).value), share = parts_of(g, columns, scaled(g, threads, grain));
+  const id grains = lesser_of(g, lesser_of(g, fitting, g.integer(widest_strip / grain)), share);
+  const id are_few = is_less(g, columns, g.integer(grain));
+  return tile_size(g, make(g, op::select, scalar::i64, are_few, columns, scaled(g, grains, grain)));
+}
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/sink_maps.hpp
-// Where each iteration of a map walks down a column, cuts the map into strips and moves it inside that loop, so that
-// memory is read along rows. The iterations' variables become arrays as long as a strip.
-
 
 namespace sdfgxx::detail {
 
 class map_sinker {
  public:
-  constexpr map_sinker(sdfg& graph, id map) : g(graph), map_(map), level_(g.level_of(g.at(map).value)) {}
+  constexpr map_sinker(sdfg& graph, id map)
+      : g(graph), map_(map), level_(g.level_of(g.at(map).value)), sweeps_(is_over_columns(g, map)) {}
 
   constexpr bool pays() const {
-    if (trips_of(g, g.at(map_).value, strip) < shortest_loop || deepest_level(g, map_) + 1 >= max_levels) return false;
+    if (trips_of(g, g.at(map_).value, widest_strip) < shortest_loop || deepest_level(g, map_) + 1 >= max_levels)
+      return false;
     bool has_column_walk = false;
     for (id s = g.at(map_).body; s != 0; s = g.at(s).next) {
-      if (g.at(s).kind == act::declare && !g.containers[g.at(s).container].is_variable()) return false;
-      has_column_walk = has_column_walk || walks_down_columns(s);
+      if (g.at(s).kind == act::declare && !can_widen(g.containers[g.at(s).container])) return false;
+      has_column_walk = has_column_walk || walks_down_columns(s, false);
     }
     if (!has_column_walk) return false;
     for (const id s : g.tree(map_))
@@ -8841,16 +9891,18 @@ class map_sinker {
     return true;
   }
 
-  constexpr void sink() {
+  constexpr void sink(bool in_map) {
     id_set walks;
     for (const id s : g.members(g.at(map_).body))
-      if (walks_down_columns(s)) walks.insert(s);
+      if (walks_down_columns(s, sweeps_)) walks.insert(s);
+    width_ = sweeps_ ? strip_for_sweeps(g, map_, in_map) : g.integer(widest_strip);
     cut_into_strips();
     const list<id> members = g.members(cell_map_.body);
     for (const id s : members)
       if (g.at(s).kind == act::declare) widen(g.at(s).container);
     for (const id s : g.everything(cell_map_.body))
-      if (g.at(s).is_access() && widened_.contains(g.at(s).container)) g.at(s).index = cell_index_;
+      if (g.at(s).is_access() && widened_.contains(g.at(s).container))
+        g.at(s).index = with_strip_axis(g.at(s).container, g.at(s).index, cell_map_.value);
 
     list<id> stretch;
     for (const id s : members) {
@@ -8864,12 +9916,10 @@ class map_sinker {
     }
     add_stretch(stretch);
     g.at(map_).body = g.chain(strip_body_);
-    g.notes.push({verdict::reordered, map_});
+    g.notes.push({sweeps_ ? verdict::swept : verdict::reordered, map_, 0, 0, 1});
   }
 
  private:
-  // Long enough for prefetchers to follow, short enough to leave work for many threads.
-  static constexpr int strip = 512;
   static constexpr double shortest_loop = 16;
 
   // A value that one stretch reads and a later one may use.
@@ -8877,21 +9927,26 @@ class map_sinker {
     id result = 0, container = 0;
   };
 
-  constexpr bool walks_down_columns(id loop) const {
+  constexpr bool can_widen(const container& c) const {
+    return c.is_variable() || (sweeps_ && c.is_scratch() && c.rank < max_rank && (g[c.extents].levels >> level_) == 0);
+  }
+
+  // With `gains` set, it is enough that the loop walks along no row.
+  constexpr bool walks_down_columns(id loop, bool gains) const {
     const statement& own = g.at(loop);
     if ((own.kind != act::map && own.kind != act::loop) || own.heads != purpose::none) return false;
-    if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, strip) < shortest_loop) return false;
-    bool gains = false;
+    if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, widest_strip) < shortest_loop)
+      return false;
     for (const id s : g.everything(own.body)) {
       const container& c = g.containers[g.at(s).container];
-      if (!g.at(s).is_access() || c.rank == 0) continue;
+      if (!g.at(s).is_access() || c.rank == 0 || c.depth > level_) continue;
       const level_mask all = g[g.at(s).index].varies >> level_;
       const level_mask contiguous = g[g.item(g.at(s).index, c.contiguous_axis())].varies >> level_;
       if ((all & 1) == 0 || (all & 2) == 0) continue;
       if ((contiguous & 1) == 0) return false;
       gains = gains || contiguous == 1;
     }
-    return gains && !has_dear_invariant(own.body);
+    return gains && (sweeps_ || !has_dear_invariant(own.body));
   }
 
   // The C++ compiler lifts such a formula out of the loop, and could no longer.
@@ -8910,16 +9965,31 @@ class map_sinker {
   }
 
   constexpr void cut_into_strips() {
-    g.at(map_).hint.tile = strip;
-    tile_band(g, band_of(g, map_));
-    cell_map_ = g.at(g.at(map_).body);
-    cell_index_ = g.prepend(cell_map_.value, 0);
+    cell_map_ = g.at(map_);
+    cell_map_.next = 0;
+    const id whole = g.count_of(cell_map_.value);
+    const id strip = g.counter(level_, parts_of(g, whole, width_)), origin = product_of(g, strip, width_);
+    const id cell = g.counter(level_ + 1, lesser_of(g, difference_of(g, whole, origin), width_));
+    rewriter rewrite(g);
+    rewrite.replace(cell_map_.value, sum_of(g, origin, cell));
+    rewrite.update_list(cell_map_.body, level_ + 2);
+    g.at(map_).value = strip;
+    cell_map_.value = cell;
+    cell_index_ = g.prepend(cell, 0);
+  }
+
+  // The new axis is the contiguous one.
+  constexpr id with_strip_axis(id c, id tuple, id item) {
+    if (g.containers[c].column_major) return g.prepend(item, tuple);
+    list<id> items = g.items(tuple);
+    items.push(item);
+    return g.tuple(items);
   }
 
   constexpr void widen(id c) {
     container& own = g.containers[c];
-    own.rank = 1;
-    own.extents = g.prepend(g.integer(strip), 0);
+    ++own.rank;
+    own.extents = with_strip_axis(c, own.extents, width_);
     own.depth = level_ + 1;
     widened_.insert(c);
     strip_body_.push(g.add({.kind = act::declare, .container = c, .where = own.where}));
@@ -8973,12 +10043,15 @@ class map_sinker {
     const id cells = map_over_cells(cell, g.chain(body));
     g.at(loop).value = step;
     g.at(loop).body = cells;
+    if (sweeps_) g.at(loop).heads = purpose::columns;
     strip_body_.push(loop);
   }
 
   sdfg& g;
   id map_;
   int level_;
+  bool sweeps_;
+  id width_ = 0;
   statement cell_map_;  // Over the cells of one strip.
   id cell_index_ = 0;
   list<id> strip_body_;
@@ -8986,21 +10059,2602 @@ class map_sinker {
   list<kept_result> kept_;
 };
 
-constexpr void sink_maps_in(sdfg& g, id first) {
+constexpr void sink_maps_in(sdfg& g, id first, bool in_map) {
   for (id s = first; s != 0; s = g.at(s).next) {
     if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
     if (is_free && map_sinker(g, s).pays()) {
-      map_sinker(g, s).sink();
+      map_sinker(g, s).sink(in_map);
     } else {
-      sink_maps_in(g, g.at(s).body);
-      sink_maps_in(g, g.at(s).otherwise);
+      sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
+      sink_maps_in(g, g.at(s).otherwise, in_map);
     }
   }
 }
 
-constexpr void sink_maps(sdfg& g) { sink_maps_in(g, g.body); }
+constexpr void sink_maps(sdfg& g) { sink_maps_in(g, g.body, false); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/split_boundaries.hpp
+// Splits rows whose indices are clamped, wrapped or guarded into an interior that is free of all that, and thin edges.
+
+// ---- sdfgxx/analysis/room.hpp
+// How much a pass may add to a program without taking it beyond the compiler's budget for constant evaluation.
+
+// ---- sdfgxx/analysis/interval.hpp
+// Bounds on an integer formula, given bounds on its leaves. They are exact where every leaf is one number.
+
+
+namespace sdfgxx::detail {
+
+struct interval {
+  int64_t low = INT64_MIN, high = INT64_MAX;
+
+  constexpr bool is_point() const { return low == high; }
+  constexpr bool is_only(int64_t x) const { return low == x && high == x; }
+};
+
+constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+constexpr int64_t larger(int64_t a, int64_t b) { return a < b ? b : a; }
+constexpr interval hull(interval a, interval b) { return {smaller(a.low, b.low), larger(a.high, b.high)}; }
+constexpr interval verdict_of(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
+
+constexpr interval interval_sum(interval a, interval b) {
+  interval sum;
+  const bool wraps =
+      __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
+  return wraps ? interval{} : sum;
+}
+
+constexpr interval interval_product(interval a, interval b) {
+  interval product{INT64_MAX, INT64_MIN};
+  for (int corner = 0; corner < 4; ++corner) {
+    int64_t x = 0;
+    if (__builtin_mul_overflow(corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high, &x)) return {};
+    product = hull(product, {x, x});
+  }
+  return product;
+}
+
+constexpr interval interval_division(op kind, interval a, interval b) {
+  if (b.low <= 0) return {};
+  const op rounding = kind == op::floor_div || kind == op::mod ? op::floor_div : op::divide;
+  interval quotient{INT64_MAX, INT64_MIN};
+  for (int corner = 0; corner < 4; ++corner) {
+    const int64_t x =
+        divide_integers(rounding, scalar::i64, corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high);
+    quotient = hull(quotient, {x, x});
+  }
+  if (kind == rounding) return quotient;
+  if (quotient.is_point() && b.is_point())
+    return {divide_integers(kind, scalar::i64, a.low, b.low), divide_integers(kind, scalar::i64, a.high, b.low)};
+  return {kind == op::mod || a.low >= 0 ? 0 : 1 - b.high, b.high - 1};
+}
+
+SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, interval b, interval c) {
+  constexpr interval minus_one{-1, -1};
+  const bool is_logical = n.type == scalar::boolean;
+  // clang-format off
+  switch (n.kind) {
+    case op::term: return interval_sum(interval_product({n.immediate, n.immediate}, a), b);
+    case op::offset: return interval_sum(a, {n.immediate, n.immediate});
+    case op::cast: return is_logical ? verdict_of(a.low > 0 || a.high < 0, false) : a;
+    case op::select: return a.is_only(1) ? b : a.is_only(0) ? c : hull(b, c);
+    case op::negate: return interval_product(a, minus_one);
+    case op::add: return interval_sum(a, b);
+    case op::subtract: return interval_sum(a, interval_product(b, minus_one));
+    case op::multiply: return interval_product(a, b);
+    case op::divide: case op::remainder: case op::floor_div: case op::mod: return interval_division(n.kind, a, b);
+    case op::min: return {smaller(a.low, b.low), smaller(a.high, b.high)};
+    case op::max: return {larger(a.low, b.low), larger(a.high, b.high)};
+    case op::bit_and:
+      if (is_logical) return {a.low & b.low, a.high & b.high};
+      return a.low >= 0 ? interval{0, a.high} : b.low >= 0 ? interval{0, b.high} : interval{};
+    case op::bit_or: return is_logical ? interval{a.low | b.low, a.high | b.high} : interval{};
+    case op::shift_right:
+      return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
+    case op::less: return verdict_of(a.high < b.low, a.low >= b.high);
+    case op::less_equal: return verdict_of(a.high <= b.low, a.low > b.high);
+    case op::equal: return verdict_of(false, a.high < b.low || b.high < a.low);
+    default: return {};
+  }
+  // clang-format on
+}
+
+template <callable<const node&> Leaf>
+SDFGXX_COMPACT constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
+  const node& n = nodes[formula];
+  if (n.kind <= op::constant) return {n.immediate, n.immediate};
+  if (n.kind <= op::placeholder) return leaf(n);
+  const interval a = bound_formula(nodes, n.a, leaf), b = bound_formula(nodes, n.b, leaf);
+  const interval c = bound_formula(nodes, n.c, leaf);
+  const scalar from = nodes[n.a].type;
+  if (a.is_point() && b.is_point() && c.is_point()) {
+    const int64_t exact = integer_result(n, from, a.low, b.low, c.low);
+    return {exact, exact};
+  }
+  const bool is_ordered = from != scalar::u64 || (a.low >= 0 && b.low >= 0);
+  const interval bounds = is_ordered ? unwrapped_interval(n, a, b, c) : interval{};
+  if (wrap_to(n.type, bounds.low) == bounds.low && wrap_to(n.type, bounds.high) == bounds.high) return bounds;
+  return n.type == scalar::boolean ? interval{0, 1} : interval{};
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+inline constexpr int size_of_tile_loop = 3;
+
+// In array accesses and branches.
+constexpr int plan_size_of(const sdfg& g, const list<id>& statements) {
+  int size = 0;
+  for (const id s : statements) {
+    const statement& own = g.at(s);
+    if (own.index != 0 || own.kind == act::branch) ++size;
+    if (own.is_loop() && g[g.count_of(own.value)].varies != 0) size += size_of_tile_loop;
+  }
+  return size;
+}
+
+// A program that is far beyond the budget is built with a larger one anyway.
+constexpr int room_to_grow(const sdfg& g) {
+  const int size = plan_size_of(g, g.everything(g.body));
+  return static_cast<int>(larger(g.largest_plan - size, (size - g.largest_plan) / 2));
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/settled_copier.hpp
+// Copies a map's body, with its choices on indices settled as they are in the interior.
+
+// ---- sdfgxx/analysis/interior.hpp
+// Settles the choices on indices in a map's body the way that they usually go, and collects the bounds of the
+// iterations for which that is right: the interior.
+
+// ---- sdfgxx/analysis/typical_points.hpp
+// Guesses what is usual in a nest, from the values of formulas at a few iterations that are near its ends but not at
+// them. Nothing that rests on a guess may change a result.
+
+
+namespace sdfgxx::detail {
+
+// A comparison, a clamp or a wrap-around of 64-bit indices that some loop moves.
+constexpr bool is_index_choice(const expressions& e, const node& n) {
+  if (n.kind < op::remainder || n.kind > op::equal || n.data || n.varies == 0 || is_sealed(n)) return false;
+  return e[n.a].type == scalar::i64 && n.kind != op::floor_div && (n.kind <= op::bit_and || n.kind >= op::less);
+}
+
+class typical_points {
+ public:
+  constexpr explicit typical_points(const sdfg& graph) : g(graph) {
+    for (const container& c : g.containers) {
+      if (c.is_array_argument()) note_parameters(c.extents, sizes_);
+      if (!c.is_array_argument() || c.is_read_only()) continue;
+      for (const id extent : g.items(c.extents)) of_results_.insert(extent);
+    }
+    for (const node& n : g.nodes) {
+      if (n.kind < op::remainder || !is_index_choice(g, n)) continue;
+      note_window(n.a);
+      note_window(n.b);
+    }
+  }
+
+  // Whether a loop of this count supplies offsets, as `d` does in `clamp(x + d, …)`.
+  constexpr bool is_window(id counter) const { return of_windows_.contains(g.count_of(counter)); }
+  constexpr bool is_size(id c) const { return g.containers[c].kind == role::symbol || sizes_.contains(c); }
+
+  // Returns the loop's largest count. The loops around it must have been entered last at their levels.
+  constexpr int64_t enter(id counter, bool is_row) {
+    const int level = g.level_of(counter);
+    int64_t largest = 0;
+    for (int point = 0; point < points; ++point) {
+      const int64_t count = runs(level - 1, point) ? value_at(g.count_of(counter), point) : 0;
+      const int64_t margin = smaller(count / 5, widest_margin);
+      const bool is_late = (point & (is_row ? 2 : 1)) != 0;
+      positions_[level][point] = count <= 0 ? -1 : is_late ? count - 1 - margin : margin;
+      largest = larger(largest, count);
+    }
+    return largest;
+  }
+
+  constexpr int64_t least_of(id formula, int level) {
+    int64_t least = INT64_MAX;
+    for (int point = 0; point < points; ++point)
+      if (runs(level, point)) least = smaller(least, value_at(formula, point));
+    return least;
+  }
+
+ private:
+  // The row and the loops around it are each early or late.
+  static constexpr int points = 4;
+  static constexpr int64_t large = 10'000, small = 3, widest_margin = 64, cache_bytes = 1 << 19;
+
+  constexpr bool runs(int level, int point) const { return level < 0 || positions_[level][point] >= 0; }
+
+  constexpr int64_t value_at(id formula, int point) {
+    const node& n = g[formula];
+    if (n.kind <= op::constant) return n.immediate;
+    if (n.kind == op::counter) return positions_[n.immediate][point];
+    if (n.kind == op::parameter || n.data) return n.data ? large : value_of(static_cast<id>(n.immediate));
+    // The bounds of tiles share so much that their trees are huge.
+    const id key = points * formula + point;
+    if (is_sealed(n) && places_[key] != 0) return known_[places_[key] - 1];
+    const int64_t value =
+        integer_result(n, g[n.a].type, value_at(n.a, point), value_at(n.b, point), value_at(n.c, point));
+    if (is_sealed(n)) places_.set(key, known_.push(value) + 1);
+    return value;
+  }
+
+  constexpr int64_t value_of(id c) const {
+    if (c == g.near_cache || c == g.far_cache) return cache_bytes;
+    return is_size(c) && !in_windows_.contains(c) && c != g.threads ? large : small;
+  }
+
+  constexpr void note_window(id index) {
+    id outer = 0, inner = 0;
+    if (g[terms_of(g, index)].kind != op::term) return;
+    for (term t = first_term(g, terms_of(g, index)); t.monomial != 0; t = first_term(g, t.rest)) {
+      if (g[t.monomial].kind != op::counter || g.level_of(t.monomial) >= max_levels) continue;
+      const bool is_deeper = inner == 0 || g.level_of(t.monomial) > g.level_of(inner);
+      outer = is_deeper ? inner : t.monomial;
+      inner = is_deeper ? t.monomial : inner;
+    }
+    const id count = g.count_of(inner);
+    if (outer == 0 || g[count].levels != 0 || g[count].data || count == g.count_of(outer)) return;
+    if (g.is_constant(count) ? g[count].immediate >= 2 * widest_margin : of_results_.contains(count)) return;
+    of_windows_.insert(count);
+    note_parameters(count, in_windows_);
+  }
+
+  constexpr void note_parameters(id formula, id_set& into) const {
+    const node& n = g[formula];
+    if (n.kind == op::parameter) into.insert(static_cast<id>(n.immediate));
+    for (const id operand : {n.a, n.b, n.c})
+      if (operand != 0) note_parameters(operand, into);
+  }
+
+  const sdfg& g;
+  id_set sizes_, in_windows_;       // Of containers.
+  id_set of_windows_, of_results_;  // Of counts, and of extents.
+  id_map places_;
+  list<int64_t> known_;
+  int64_t positions_[max_levels + 1][points]{};
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class interior_finder {
+ public:
+  list<id> inner_counters;    // Of the loops around the choice, inside the map.
+  bool may_bound_row = true;  // Otherwise it settles only what is the same all along the row.
+  bool has_settled = false;
+
+  constexpr interior_finder(sdfg& graph, typical_points& points, id counter)
+      : g(graph), points_(points), counter_(counter), level_(graph.level_of(counter)) {
+    firsts_.push(g.integer(0));
+    negated_ends_.push(scaled(g, g.count_of(counter), -1));
+  }
+
+  // What a node is in the interior, given that its operands are settled.
+  constexpr id settle(id formula) {
+    const node n = g[formula];
+    if (!is_index_choice(g, n) || is_fixed_index(n, level_) || (n.levels & placeholder_bit) != 0) return formula;
+    if (!is_moderate(n.a) || !is_moderate(n.b)) return formula;
+    const id settled = n.kind >= op::less                       ? compared(n)
+                       : n.kind == op::min || n.kind == op::max ? clamped(n)
+                                                                : wrapped(n);
+    has_settled = has_settled || settled != 0;
+    return settled != 0 ? settled : formula;
+  }
+
+  constexpr int level() const { return level_; }
+  constexpr id first() const {
+    id greatest = firsts_[0];
+    for (const id bound : firsts_) greatest = greater_of(g, greatest, bound);
+    return greatest;
+  }
+  constexpr id end() const {
+    id least = scaled(g, negated_ends_[0], -1);
+    for (const id negated : negated_ends_) least = lesser_of(g, least, scaled(g, negated, -1));
+    return least;
+  }
+
+  // What the loops around the map must satisfy.
+  constexpr id condition() const {
+    id holds = g.truth(true);
+    for (const id excess : excesses_) holds = both(g, holds, is_at_most(g, excess, g.integer(0)));
+    return holds;
+  }
+
+  // Whether sums of a few such formulas cannot wrap around.
+  constexpr bool is_moderate(id formula) { return !g[formula].data && magnitude_of(formula) < immoderate; }
+
+ private:
+  static constexpr int64_t largest_leaf = 1 << 18, steepest = 64;
+  static constexpr double immoderate = 0x1p56;
+
+  // As for the prover, sizes are moderate. But a scalar may well be INT64_MAX, so the condition bounds it.
+  constexpr double magnitude_of(id formula) {
+    const node n = g[formula];
+    const double own = n.immediate < 0 ? -static_cast<double>(n.immediate) : static_cast<double>(n.immediate);
+    if (n.kind <= op::constant) return own;
+    if (n.kind == op::parameter && !points_.is_size(static_cast<id>(n.immediate)))
+      for (const int sign : {1, -1})
+        keep_greater(excesses_, shifted(g, scaled(g, cast_to(g, scalar::i64, formula), sign), -largest_leaf));
+    if (n.weight == 1) return largest_leaf;
+    if (n.kind == op::select) return magnitude_of(n.b) + magnitude_of(n.c);
+    if (n.kind == op::cast && g[n.a].kind == op::parameter) return magnitude_of(n.a);
+    if (n.kind > op::max || n.type != scalar::i64 || n.kind == op::cast) return immoderate;
+    const double a = magnitude_of(n.a), b = magnitude_of(n.b);
+    const double bound = n.kind == op::term ? own * a + b : n.kind == op::multiply ? a * b : a + b + own;
+    return bound < immoderate ? bound : immoderate;
+  }
+
+  constexpr id compared(const node& n) {
+    const id gap = difference_of(g, n.b, n.a);
+    if (assume(shifted(g, gap, n.kind == op::less_equal ? 0 : -1))) return g.truth(n.kind != op::equal);
+    return assume(shifted(g, scaled(g, gap, -1), n.kind == op::less ? 0 : -1)) ? g.truth(false) : 0;
+  }
+
+  constexpr id clamped(const node& n) {
+    if (assume(difference_of(g, n.b, n.a))) return n.kind == op::min ? n.a : n.b;
+    return assume(difference_of(g, n.a, n.b)) ? (n.kind == op::min ? n.b : n.a) : 0;
+  }
+
+  // Where 0 <= a - k b < b, that is the remainder.
+  constexpr id wrapped(const node& n) {
+    const bool masks_low_bits = g.is_constant(n.b) && (g[n.b].immediate & (g[n.b].immediate + 1)) == 0;
+    if (n.kind == op::bit_and && !masks_low_bits) return 0;
+    const id period = n.kind == op::bit_and ? shifted(g, n.b, 1) : n.b;
+    for (int periods = 0; periods <= 2; ++periods) {
+      const id rest = sum_of(g, n.a, period, -periods);
+      const id above = usual_bound(rest);
+      if (above == 0) return 0;
+      const id below = usual_bound(shifted(g, difference_of(g, period, rest), -1));
+      if (below != 0) return require(above) && require(below) ? rest : 0;
+    }
+    return 0;
+  }
+
+  constexpr bool assume(id margin) { return require(usual_bound(margin)); }
+
+  // The least that `margin` gets in the inner loops, if that is linear along the row and usually not negative.
+  constexpr id usual_bound(id margin) {
+    for (int i = inner_counters.size() - 1; i >= 0 && (g[margin].levels >> (level_ + 1)) != 0; --i) {
+      const id counter = inner_counters[i], slope = slope_of(g, margin, counter);
+      if (!is_gentle(slope) || (g[slope].immediate < 0 && !is_moderate(g.count_of(counter)))) return 0;
+      const id worst = g[slope].immediate < 0 ? shifted(g, g.count_of(counter), -1) : g.integer(0);
+      margin = sum_of(g, margin, difference_of(g, worst, counter), g[slope].immediate);
+    }
+    if (g[margin].data || (g[margin].levels >> (level_ + 1)) != 0) return 0;
+    if (g[margin].nonnegative) return margin;
+    const id slope = slope_of(g, margin, counter_);
+    if (!is_gentle(slope) || (!may_bound_row && g[slope].immediate != 0)) return 0;
+    return lowest_of(terms_of(g, margin)) >= -constant_of(g, margin) ? margin : 0;
+  }
+
+  constexpr bool is_gentle(id slope) const {
+    return g.is_constant(slope) && -steepest <= g[slope].immediate && g[slope].immediate <= steepest;
+  }
+
+  constexpr int64_t lowest_of(id terms) {
+    if (terms == 0) return 0;
+    if (sampled_[terms] == 0) sampled_.set(terms, lowest_.push(points_.least_of(terms, level_)) + 1);
+    return lowest_[sampled_[terms] - 1];
+  }
+
+  // Confines the interior to where `slope * counter + rest` is not negative. False for none.
+  constexpr bool require(id margin) {
+    if (margin == 0 || g[margin].nonnegative) return margin != 0;
+    const int64_t slope = g[slope_of(g, margin, counter_)].immediate;
+    const id rest = sum_of(g, margin, counter_, -slope);
+    const id reach = slope == 0 ? rest : quotient_of(g, rest, g.integer(slope < 0 ? -slope : slope));
+    list<id>& bounds = slope == 0 ? excesses_ : slope > 0 ? firsts_ : negated_ends_;
+    keep_greater(bounds, shifted(g, scaled(g, reach, -1), slope < 0 ? -1 : 0));
+    return true;
+  }
+
+  constexpr void keep_greater(list<id>& bounds, id bound) const {
+    for (id& known : bounds) {
+      if (!differ_by_constant(g, known, bound)) continue;
+      if (constant_of(g, bound) > constant_of(g, known)) known = bound;
+      return;
+    }
+    bounds.push(bound);
+  }
+
+  sdfg& g;
+  typical_points& points_;
+  id counter_;
+  int level_;
+  list<id> firsts_, negated_ends_;
+  list<id> excesses_;  // None may be positive.
+  id_map sampled_;
+  list<int64_t> lowest_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class settled_copier {
+ public:
+  constexpr settled_copier(sdfg& graph, interior_finder& finder) : g(graph), finder_(finder) {}
+
+  constexpr id copy_list(id first, int depth) {
+    list<id> copies;
+    for (id s = first; s != 0; s = g.at(s).next) copy(s, depth, copies);
+    return g.chain(copies);
+  }
+
+ private:
+  constexpr void copy(id s, int depth, list<id>& into) {
+    statement own = g.at(s);
+    if (own.heads != purpose::second_row) own.value = settled(own.value);
+    if (own.kind == act::branch && g.is_constant(own.value))
+      return into.append(g.members(copy_list(g[own.value].immediate != 0 ? own.body : own.otherwise, depth)));
+    own.index = settled(own.index);
+    own.combine = settled(own.combine);
+    if (own.kind == act::declare) renamed_.set(own.container, g.containers.push(g.containers[own.container]));
+    if (own.container != 0 && renamed_[own.container] != 0) own.container = renamed_[own.container];
+    if (own.is_loop()) finder_.inner_counters.push(own.value);
+    own.body = copy_list(own.body, depth + (own.is_loop() ? 1 : 0));
+    own.otherwise = copy_list(own.otherwise, depth);
+    if (own.is_loop()) finder_.inner_counters.pop();
+    const id fresh = into[into.push(g.add(own))];
+    if (own.result == 0) return;
+    const id result = g.result_of(fresh, depth);
+    settled_.set(own.result, g.at(fresh).result = result);
+  }
+
+  constexpr id known(id n) const {
+    const node& own = g[n];
+    const bool is_row_counter = own.kind == op::counter && own.immediate == finder_.level();
+    const bool is_fixed = (own.levels & ~placeholder_bit) == 0 || is_fixed_index(own, finder_.level());
+    return is_row_counter || is_fixed ? n : settled_[n];
+  }
+
+  constexpr bool is_waiting(id n) const { return n != 0 && known(n) == 0; }
+
+  // An unrolled sum may be deeper than the compiler's limit on recursion.
+  constexpr id settled(id root) {
+    if (is_waiting(root)) path_.push(root);
+    while (!path_.empty()) {
+      const id n = path_.back();
+      const node old = g[n];
+      if (const id next = is_waiting(old.a) ? old.a : is_waiting(old.b) ? old.b : is_waiting(old.c) ? old.c : 0) {
+        path_.push(next);
+        continue;
+      }
+      const id a = known(old.a), b = known(old.b), c = known(old.c);
+      const id fresh = a == old.a && b == old.b && c == old.c ? n : remake(g, old, a, b, c);
+      settled_.set(n, g[fresh].data ? fresh : finder_.settle(fresh));
+      path_.pop();
+    }
+    return known(root);
+  }
+
+  sdfg& g;
+  interior_finder& finder_;
+  id_map settled_, renamed_;
+  list<id> path_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class boundary_splitter {
+ public:
+  constexpr explicit boundary_splitter(sdfg& graph) : g(graph), points_(graph) {}
+
+  constexpr void run() {
+    room_ = room_to_grow(g);
+    split_in(g.body);
+    if (has_split_) remove_dead_code(g);
+  }
+
+ private:
+  static constexpr int64_t longest_window = 12;
+  // Edges run in scalar code, so a row is left whole unless its interior is this many times as long.
+  static constexpr int least_proportion = 4;
+
+  // A row is a long map with no other inside. Returns whether the list holds any long map.
+  constexpr bool split_in(id first) {
+    bool has_rows = false;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement own = g.at(s);
+      if (own.kind < act::branch || (own.kind == act::map && has_own_kernel(s))) continue;
+      const bool is_long = own.is_loop() && points_.enter(own.value, false) > (g.tile_limit != 0 ? 0 : longest_window);
+      const bool in_body = split_in(own.body), inner_rows = split_in(own.otherwise) || in_body;
+      const bool is_row = own.kind == act::map && is_long && !inner_rows && !points_.is_window(own.value);
+      if (is_row && own.heads == purpose::none) split(s);
+      has_rows = has_rows || inner_rows || is_row;
+    }
+    return has_rows;
+  }
+
+  constexpr bool has_own_kernel(id map) const {
+    if (g.at(map).heads == purpose::columns) return true;
+    if (!g.has_products) return false;
+    for (const id s : g.tree(map))
+      if (g.at(s).heads == purpose::product) return true;
+    return false;
+  }
+
+  constexpr bool may_be_copied(const list<id>& body) const {
+    for (const id s : body) {
+      const statement& own = g.at(s);
+      if (own.kind == act::declare && !g.containers[own.container].is_variable()) return false;
+      if ((act::measure <= own.kind && own.kind <= act::jump && own.kind != act::check) || own.kind == act::repeat)
+        return false;
+    }
+    return plan_size_of(g, body) <= room_;
+  }
+
+  constexpr bool has_costly_choice(const list<id>& body, int level) const {
+    list<id> unseen;
+    id_map seen;
+    for (const id s : body) {
+      if (g.at(s).heads == purpose::second_row) continue;
+      unseen.push(g.at(s).index);
+      unseen.push(g.at(s).is_loop() ? g.count_of(g.at(s).value) : g.at(s).value);
+    }
+    while (!unseen.empty()) {
+      const id n = unseen.back();
+      unseen.pop();
+      const node& own = g[n];
+      if (own.varies == 0 || own.weight == 1 || is_fixed_index(own, level) || !seen.visit(n)) continue;
+      if (is_index_choice(g, own)) return true;
+      for (const id operand : {own.a, own.b, own.c})
+        if (operand != 0) unseen.push(operand);
+    }
+    return false;
+  }
+
+  constexpr void split(id map) {
+    const statement own = g.at(map);
+    const id counter = own.value, count = g.count_of(counter);
+    const int depth = g.level_of(counter) + 1;
+    const list<id> body = g.everything(own.body);
+    if (!has_costly_choice(body, depth - 1) || !may_be_copied(body)) return;
+    points_.enter(counter, true);
+    interior_finder finder(g, points_, counter);
+    if (!finder.is_moderate(count)) return;
+    const id interior = settled_copier(g, finder).copy_list(own.body, depth);
+    if (!finder.has_settled) return;
+
+    const id first = finder.first(), end = finder.end(), length = difference_of(g, end, first);
+    const id thickness = scaled(g, difference_of(g, count, length), g.tile_limit != 0 ? 0 : least_proportion);
+    finder.may_bound_row = false;
+    const id edges = length == count ? 0 : settled_copier(g, finder).copy_list(own.body, depth);
+    const id is_usual = both(g, finder.condition(), is_at_most(g, thickness, length));
+    if (g.is_constant(is_usual, 0)) return;
+
+    const id is_inside = both(g, is_at_most(g, first, counter), is_less(g, counter, end));
+    statement inner{.kind = act::branch, .value = is_inside, .where = own.where};
+    inner.body = simplifier(g).simplify_list(interior, depth);
+    inner.otherwise = simplifier(g).simplify_list(edges, depth);
+    const id outer = g.add({.kind = act::branch,
+                            .index = g.prepend(first, g.prepend(end, 0)),
+                            .value = is_usual,
+                            .body = g.add(inner),
+                            .otherwise = own.body,
+                            .heads = purpose::split_row,
+                            .where = own.where});
+    g.at(map).body = outer;
+    g.notes.push({verdict::split, map});
+    room_ -= plan_size_of(g, body);
+    has_split_ = true;
+  }
+
+  sdfg& g;
+  typical_points points_;
+  int room_ = 0;
+  bool has_split_ = false;
+};
+
+constexpr void find_index_choices(sdfg& g) {
+  for (const node& n : g.nodes)
+    if (n.kind >= op::remainder && is_index_choice(g, n)) return void(g.has_index_choices = true);
+}
+
+constexpr void split_boundaries(sdfg& g) {
+  if (g.has_index_choices) boundary_splitter(g).run();
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/choose_windows.hpp
+// Gathers the maps that share a transient which is dear to recompute into a window: a map of one iteration that owns
+// the transient. How a window is cut into tiles is settled later, once it is known whether time is tiled around it.
+
+// ---- sdfgxx/analysis/stencil/can_slide.hpp
+// Whether the stages of a window may run tile by tile. Tiles repeat the stages that fill buffers, in any order, so
+// nothing but buffers may pass from stage to stage.
+
+// ---- sdfgxx/analysis/stencil/footprints.hpp
+// Measures what each stage touches around its position, and from that how far beyond a tile each buffer is needed.
+
+// ---- sdfgxx/analysis/stencil/gap.hpp
+// Bounds how far an index lies from a position, through clamps, guards and wrap-arounds.
+
+
+namespace sdfgxx::detail {
+
+inline constexpr int64_t max_stencil_reach = 16;
+
+constexpr bool is_bounded(interval gap) { return -max_stencil_reach <= gap.low && gap.high <= max_stencil_reach; }
+
+class gap_finder {
+ public:
+  bool wraps = false;  // Some gap holds only on a ring of `period` cells.
+
+  constexpr gap_finder(sdfg& graph, prover& proof, id position, id period)
+      : g(graph), proof_(proof), position_(position), period_(period) {}
+
+  constexpr interval to(id index) {
+    const id gap = difference_of(g, index, position_);
+    if (const int64_t cells = g[gap].immediate; g.is_constant(gap) && is_bounded({cells, cells})) return {cells, cells};
+    for (term t = first_term(g, terms_of(g, index)); t.monomial != 0; t = first_term(g, t.rest)) {
+      const node n = g[t.monomial];
+      const bool goes_round = (n.kind == op::mod || n.kind == op::remainder) && n.b == period_;
+      if (!goes_round && n.kind != op::select) continue;
+      const id rest = sum_of(g, index, t.monomial, -t.coefficient);
+      if (goes_round) return wraps = true, to(sum_of(g, rest, n.a, t.coefficient));
+      const interval taken = where(n.a, true, sum_of(g, rest, n.b, t.coefficient));
+      return is_bounded(taken) ? hull(taken, where(n.a, false, sum_of(g, rest, n.c, t.coefficient))) : taken;
+    }
+    for (const int64_t turns : {0, -1, 1}) {
+      const interval found = proved(sum_of(g, gap, period_, turns));
+      if (is_bounded(found)) return wraps = wraps || turns != 0, found;
+    }
+    return {};
+  }
+
+ private:
+  constexpr interval where(id condition, bool truth, id index) {
+    const int facts = proof_.facts();
+    proof_.assume(condition, truth);
+    const interval found = to(index);
+    proof_.forget_after(facts);
+    return found;
+  }
+
+  constexpr interval proved(id gap) {
+    if (g.is_constant(gap)) return {g[gap].immediate, g[gap].immediate};
+    const int64_t below = least_margin(gap);
+    return below > max_stencil_reach ? interval{} : interval{-below, least_margin(scaled(g, gap, -1))};
+  }
+
+  // What makes `p` nonnegative when added to it.
+  constexpr int64_t least_margin(id p) {
+    if (!proof_.nonnegative(shifted(g, p, max_stencil_reach))) return max_stencil_reach + 1;
+    int64_t margin = 0;
+    while (!proof_.nonnegative(shifted(g, p, margin))) ++margin;
+    return margin;
+  }
+
+  sdfg& g;
+  prover& proof_;
+  id position_, period_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/stencil/grid.hpp
+// Lays the stages on one grid. Any placement would be sound, since footprints are measured from it; a good one makes
+// them small.
+
+// ---- sdfgxx/analysis/stencil/stage_cutter.hpp
+// Cuts a list of statements into stages. A map that writes two edges is two stages, and may be run as such.
+
+// ---- sdfgxx/analysis/stencil/stage.hpp
+// A stage of a stencil computation: the writes that one nest of maps makes to one place, with all that they need.
+
+#include <type_traits>
+
+
+namespace sdfgxx::detail {
+
+inline constexpr int max_stencil_axes = 4, max_stencil_stages = 32;
+
+// nvcc cannot move a member array in a constant evaluation, but it can copy a plain struct.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+struct by_axis {
+  T items[max_stencil_axes]{};
+
+  constexpr T& operator[](int axis) { return items[axis]; }
+  constexpr const T& operator[](int axis) const { return items[axis]; }
+  constexpr const T* begin() const { return items; }
+  constexpr const T* end() const { return items + max_stencil_axes; }
+};
+
+// Where a stage lies along one axis: at `start`, plus the counter of `map` if it has one. With no start, anywhere.
+struct placement {
+  id start = 0, map = 0;
+};
+
+// How far from its own position a stage reads or writes the cells of an owner.
+struct footprint {
+  id owner = 0;
+  bool writes = false;
+  by_axis<interval> gap{};
+  unsigned wraps = 0;  // The axes on which it reaches round the end.
+};
+
+struct stencil_stage {
+  id write = 0;   // The first.
+  id window = 0;  // The one around it, if any.
+  bool fills_buffer = false;
+  list<id> maps{};      // Around its writes and outside any ordered loop, outermost first.
+  list<id> accesses{};  // To what it shares with other stages.
+  id_set statements{};
+  by_axis<placement> along{};
+  list<footprint> footprints{};
+  by_axis<interval> halo{};  // How far beyond a tile it must fill its buffer.
+};
+
+// Why a pass must leave the statements alone.
+struct obstacle {
+  verdict kind = verdict::merged;
+  id statement = 0, container = 0;
+
+  constexpr explicit operator bool() const { return statement != 0; }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class stage_cutter {
+ public:
+  list<stencil_stage> stages;
+  list<id> arrays;  // The declarations of those that the stages share.
+  id_set buffers;   // The arrays that belong to windows.
+  obstacle found;
+
+  // `holder` is a time loop or a window.
+  constexpr stage_cutter(const sdfg& graph, id holder) : g(graph) {
+    survey(g.at(holder).body, g.at(holder).heads == purpose::window ? holder : 0, true);
+    if (!found && stages.size() > max_stencil_stages) found = {verdict::too_many_stages, holder};
+    if (found) return;
+    slice needed(g, statements_);
+    for (int number = 0; number < stages.size() && !found; ++number) {
+      needed.restart();
+      for (const id write : writes_)
+        if (stage_of_[write] == number + 1) needed.need(write);
+      gather(g.at(holder).body, needed, number, 0);
+    }
+  }
+
+ private:
+  constexpr void survey(id first, id window, bool is_outermost) {
+    for (id s = first; s != 0 && !found; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      if (own.kind == act::declare && is_outermost && g.containers[own.container].rank > 0) {
+        if (!g.containers[own.container].is_scratch()) found = {verdict::irregular_statement, s};
+        window != 0 ? buffers.insert(own.container) : void(arrays.push(s));
+        continue;
+      }
+      if (!is_plain(own) && (own.kind != act::swap || !is_outermost)) found = {verdict::irregular_statement, s};
+      order_.set(s, 2 * statements_.push(s) + 2);
+      if (own.kind == act::declare) private_.insert(own.container);
+      if (own.is_write() && !private_.contains(own.container)) assign_stage(s, window);
+      if (own.kind < act::branch) continue;
+      const bool opens_window = own.heads == purpose::window;
+      const int earlier_writes = writes_.size();
+      around_.push(s);
+      survey(own.body, opens_window ? s : window, opens_window);
+      survey(own.otherwise, window, false);
+      around_.pop();
+      for (int i = earlier_writes; i < writes_.size() && own.kind == act::loop; ++i)
+        order_.set(writes_[i], 2 * statements_.size() + 1);  // Its last turn follows all the loop's reads.
+    }
+  }
+
+  constexpr bool is_long(const statement& s) const { return s.is_loop() && trips_of(g, s.value, INT32_MAX) > 16; }
+
+  constexpr bool is_plain(const statement& s) const {
+    if (s.kind == act::declare) return g.containers[s.container].is_scratch();
+    if (s.kind == act::loop && is_long(s)) return false;  // A sweep down a column has a schedule of its own.
+    if (s.heads != purpose::none) return s.heads == purpose::window;
+    return s.kind <= act::accumulate ? s.kind != act::accumulate || s.result == 0
+                                     : act::branch <= s.kind && s.kind <= act::loop;
+  }
+
+  constexpr void assign_stage(id write, id window) {
+    stencil_stage fresh{write, window, buffers.contains(g.at(write).container)};
+    id ordered = 0;
+    for (const id s : around_) {
+      if (ordered == 0 && g.at(s).kind == act::loop) ordered = s;
+      if (ordered == 0 && g.at(s).kind == act::map && s != window) fresh.maps.push(s);
+    }
+    // The turns of an ordered loop interleave its writes, so those cannot be parted.
+    const bool joins = ordered != 0 ? ordered == last_ordered_ : last_ordered_ == 0 && continues_last_stage(fresh);
+    if (joins && fresh.fills_buffer != stages.back().fills_buffer) found = {verdict::irregular_statement, ordered};
+    if (!joins) stages.push(static_cast<stencil_stage&&>(fresh));
+    last_ordered_ = ordered;
+    stage_of_.set(writes_[writes_.push(write)], stages.size());
+  }
+
+  constexpr bool continues_last_stage(const stencil_stage& next) const {
+    if (stages.empty()) return false;
+    const stencil_stage& last = stages.back();
+    if (next.fills_buffer != last.fills_buffer || next.maps.size() != last.maps.size()) return false;
+    if (!next.maps.empty() && next.maps.back() != last.maps.back()) return false;
+    const list<id> own = g.items(g.at(next.write).index), other = g.items(g.at(last.write).index);
+    for (int back = 1; back <= own.size() && back <= other.size(); ++back)
+      if (!differ_by_constant(g, own[own.size() - back], other[other.size() - back])) return false;
+    return true;
+  }
+
+  constexpr void gather(id first, const slice& needed, int number, int maps_entered) {
+    const list<id>& maps = stages[number].maps;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (!needed.has(s)) continue;
+      const statement& own = g.at(s);
+      stages[number].statements.insert(s);
+      if (own.is_access() && !private_.contains(own.container)) stages[number].accesses.push(s);
+      const bool is_repeated = maps_entered < maps.size();  // By each tile.
+      if (own.kind == act::read && !private_.contains(own.container) && is_overtaken(s, number, is_repeated))
+        found = {verdict::value_carried, s, own.container};
+      const bool enters = is_repeated && maps[maps_entered] == s;
+      if (is_long(own) && !enters && is_repeated) found = {verdict::value_carried, s};
+      gather(own.body, needed, number, maps_entered + (enters ? 1 : 0));
+      gather(own.otherwise, needed, number, maps_entered);
+    }
+  }
+
+  // A stage makes the reads that it needs after all the writes of earlier stages. Those outside its innermost map it
+  // makes after the writes of its own earlier tiles too.
+  constexpr bool is_overtaken(id read, int number, bool is_repeated) const {
+    const id owner = g.owner(g.at(read).container);
+    for (int i = writes_.size() - 1; i >= 0 && order_[writes_[i]] > order_[read]; --i)
+      if (stage_of_[writes_[i]] <= number + (is_repeated ? 1 : 0) && g.owner(g.at(writes_[i]).container) == owner)
+        return true;
+    return false;
+  }
+
+  const sdfg& g;
+  list<id> statements_, writes_, around_;
+  id_map order_, stage_of_;  // Neither holds a zero.
+  id_set private_;
+  id last_ordered_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+struct grid_axis {
+  id begin = 0, end = 0;  // All stages lie between these, but for those that fill buffers.
+  id period = 0;          // Their distance, if the arrays are not tiny.
+  bool wraps = false;
+  id obstacle = 0;  // A container that some stage reaches without bound.
+};
+
+class stencil_grid : public stage_cutter {
+ public:
+  int rank = 0;
+  grid_axis axes[max_stencil_axes]{};
+
+  constexpr stencil_grid(sdfg& graph, id holder)
+      : stage_cutter(graph, holder), g(graph), level_(graph.level_of(graph.at(holder).value)) {
+    if (found) return;
+    for (const stencil_stage& own : stages)
+      for (const id s : own.accesses)
+        if (g.at(s).is_write() && (own.fills_buffer || g.at(holder).heads != purpose::window))
+          tracked_.insert(g.owner(g.at(s).container));
+    for (const stencil_stage& own : stages) rank = static_cast<int>(larger(rank, writing_maps(own).size()));
+    if (rank == 0 || rank > max_stencil_axes) found = {verdict::no_grid, holder};
+    if (found) return;
+    for (const bool is_full : {true, false})
+      for (stencil_stage& own : stages)
+        if ((writing_maps(own).size() == rank) == is_full) is_full ? place_by_maps(own) : place_by_access(own);
+    for (int axis = 0; axis < rank; ++axis) enclose(axis);
+  }
+
+  // Whether the stages depend on each other through it.
+  constexpr bool is_tracked(id access) const { return tracked_.contains(g.owner(g.at(access).container)); }
+  constexpr bool is_invariant(id formula) const { return (g[formula].levels >> level_) == 0; }
+
+  // The axis of a container that runs along an axis of the grid, or -1.
+  constexpr int axis_of(id c, int axis) const {
+    const int from_back = from_back_[key(c, axis)];
+    return from_back == 0 ? -1 : g.containers[c].rank - from_back;
+  }
+  constexpr id index_along(id access, int axis) const {
+    const int own = axis_of(g.at(access).container, axis);
+    return own < 0 ? 0 : g.item(g.at(access).index, own);
+  }
+  constexpr id position_of(const placement& at) const {
+    return at.map != 0 ? sum_of(g, at.start, g.at(at.map).value) : at.start;
+  }
+  constexpr id end_of(const placement& at) const {
+    return sum_of(g, at.start, at.map != 0 ? g.count_of(g.at(at.map).value) : g.integer(1));
+  }
+
+ protected:
+  sdfg& g;
+
+ private:
+  // A reference may leave out leading axes, so axes are counted from the back.
+  constexpr id key(id c, int axis) const { return g.owner(c) * max_stencil_axes + axis; }
+  constexpr bool moves(id map, id index) const { return (g[index].varies & g[g.at(map).value].varies) != 0; }
+  constexpr bool is_box_side(id map) const { return is_invariant(g.count_of(g.at(map).value)); }
+
+  constexpr list<id> writing_maps(const stencil_stage& own) const {
+    list<id> maps;
+    for (const id map : own.maps)
+      if (is_tracked(own.write) && moves(map, g.at(own.write).index) && is_box_side(map)) maps.push(map);
+    return maps;
+  }
+
+  // Bands are in the order of the layouts, so the maps of full stages pair up by position.
+  constexpr void place_by_maps(stencil_stage& own) {
+    const list<id> maps = writing_maps(own);
+    for (int axis = 0; axis < rank; ++axis) follow_map(own, axis, maps[axis], own.write);
+  }
+
+  constexpr void place_by_access(stencil_stage& own) {
+    id_set taken;
+    for (int axis = 0; axis < rank; ++axis) {
+      id anchor = own.write;
+      for (int i = 0; i < own.accesses.size() && index_along(anchor, axis) == 0; ++i) anchor = own.accesses[i];
+      const id index = index_along(anchor, axis);
+      id longest = 0;
+      for (const id map : own.maps)
+        if (moves(map, index) && is_box_side(map) && !taken.contains(map) && trips(map) > trips(longest)) longest = map;
+      if (longest != 0) follow_map(own, axis, longest, anchor);
+      if (longest == 0 && is_invariant(index)) own.along[axis].start = index;
+      taken.insert(longest);
+    }
+  }
+
+  constexpr double trips(id map) const { return map == 0 ? -1 : trips_of(g, g.at(map).value, INT32_MAX); }
+
+  constexpr void follow_map(stencil_stage& own, int axis, id map, id anchor) {
+    for (const id s : own.accesses) {
+      const id c = g.at(s).container;
+      int from_back = g.containers[c].rank;
+      for (id index = g.at(s).index; index != 0 && is_tracked(s); index = g[index].b, --from_back)
+        if (from_back_[key(c, axis)] == 0 && moves(map, g[index].a) && !is_taken(c, from_back))
+          from_back_.set(key(c, axis), from_back);
+    }
+    const id start = difference_of(g, index_along(anchor, axis), g.at(map).value);
+    own.along[axis] = {is_invariant(start) ? start : g.integer(0), map};
+  }
+
+  constexpr bool is_taken(id c, int from_back) const {
+    for (int axis = 0; axis < rank; ++axis)
+      if (from_back_[key(c, axis)] == from_back) return true;
+    return false;
+  }
+
+  // `first` and `last` follow only the bounds that compare plainly, which is all of them unless an array is tiny.
+  constexpr void enclose(int axis) {
+    grid_axis& line = axes[axis];
+    id first = 0, last = 0;
+    for (const bool is_moving : {true, false})
+      for (const stencil_stage& own : stages) {
+        const placement at = own.along[axis];
+        if (own.fills_buffer || at.start == 0 || (at.map != 0) != is_moving) continue;
+        widen(first, line.begin, at.start, op::min);
+        widen(last, line.end, end_of(at), op::max);
+      }
+    line.begin = line.begin != 0 ? sealed_extreme(g, op::min, first, line.begin) : first;
+    line.end = line.end != 0 ? sealed_extreme(g, op::max, last, line.end) : last;
+    line.period = difference_of(g, last, first);
+  }
+
+  constexpr void widen(id& plain, id& others, id bound, op kind) {
+    const bool is_plain = plain == 0 || differ_by_constant(g, plain, bound);
+    id& kept = is_plain ? plain : others;
+    kept = kept == 0 ? bound : sealed_extreme(g, kind, kept, bound);
+  }
+
+  int level_;
+  id_set tracked_;
+  id_map from_back_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class stencil : public stencil_grid {
+ public:
+  constexpr stencil(sdfg& graph, id holder) : stencil_grid(graph, holder) {
+    if (found) return;
+    for (stencil_stage& own : stages) {
+      prover proof(g);
+      measure(g.at(holder).body, own, proof, 0);
+    }
+    for (const stencil_stage& own : stages) look_for_obstacles(own);
+    for (int number = stages.size() - 1; number >= 0; --number)
+      for (int axis = 0; axis < rank; ++axis) stages[number].halo[axis] = halo_of(number, axis);
+  }
+
+  // The cells of a buffer that a stage reads or writes for one tile, as a margin around it.
+  static constexpr interval margin_of(const stencil_stage& own, const footprint& cells, int axis) {
+    return {own.halo[axis].low + cells.gap[axis].low, own.halo[axis].high + cells.gap[axis].high};
+  }
+
+  // Whether no other iteration of the stage accumulates into the same cell.
+  constexpr bool has_cell_to_itself(const stencil_stage& own, id accumulation) const {
+    const statement a = g.at(accumulation);
+    for (const id s : own.accesses) {
+      if (g.at(s).kind != act::accumulate || g.owner(g.at(s).container) != g.owner(a.container)) continue;
+      for (const placement& at : own.along) {
+        const id counter = g.at(at.map).value;
+        if (at.map != 0 && !meet_only_in_step(g, a, g.at(s), {counter, counter, g.level_of(g.at(own.maps[0]).value)}))
+          return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  // `entered` has a bit for each axis whose map is around the list.
+  constexpr void measure(id first, stencil_stage& own, prover& proof, unsigned entered) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (!own.statements.contains(s)) continue;
+      const statement here = g.at(s);
+      if (here.is_access() && is_tracked(s)) add_access(s, own, proof, entered);
+      if (here.kind < act::branch) continue;
+      unsigned inside = entered;
+      for (int axis = 0; axis < rank; ++axis) inside |= own.along[axis].map == s ? 1U << axis : 0;
+      for (const bool truth : {true, false}) {
+        const int facts = proof.facts();
+        if (here.kind == act::branch) proof.assume(here.value, truth);
+        measure(truth ? here.body : here.otherwise, own, proof, inside);
+        proof.forget_after(facts);
+      }
+    }
+  }
+
+  constexpr void add_access(id s, stencil_stage& own, prover& proof, unsigned entered) {
+    footprint cells{g.owner(g.at(s).container), g.at(s).is_write()};
+    for (int axis = 0; axis < rank; ++axis) {
+      const placement at = own.along[axis];
+      const id index = index_along(s, axis);
+      // A probe's record has no such axis, but nothing else touches it.
+      if (index == 0 && at.map == 0 && is_only_user(own, cells.owner)) cells.gap[axis] = {0, 0};
+      if (index == 0 || at.start == 0 || (at.map != 0 && (entered >> axis & 1) == 0)) continue;
+      gap_finder gap(g, proof, position_of(at), axes[axis].period);
+      cells.gap[axis] = gap.to(index);
+      cells.wraps |= gap.wraps ? 1U << axis : 0;
+    }
+    for (footprint& known : own.footprints) {
+      if (known.owner != cells.owner || known.writes != cells.writes) continue;
+      for (int axis = 0; axis < rank; ++axis) known.gap[axis] = hull(known.gap[axis], cells.gap[axis]);
+      known.wraps |= cells.wraps;
+      return;
+    }
+    own.footprints.push(cells);
+  }
+
+  constexpr bool is_only_user(const stencil_stage& own, id owner) const {
+    for (const stencil_stage& other : stages)
+      for (const id s : other.accesses)
+        if (&other != &own && g.owner(g.at(s).container) == owner) return false;
+    return !buffers.contains(owner);
+  }
+
+  constexpr void look_for_obstacles(const stencil_stage& own) {
+    for (int axis = 0; axis < rank; ++axis) {
+      grid_axis& line = axes[axis];
+      if (own.along[axis].start == 0 && line.obstacle == 0) line.obstacle = g.at(own.write).container;
+      for (const footprint& cells : own.footprints) {
+        const bool wraps = (cells.wraps >> axis & 1) != 0;
+        line.wraps = line.wraps || wraps;
+        if (line.obstacle == 0 && (!is_bounded(cells.gap[axis]) || (wraps && buffers.contains(cells.owner))))
+          line.obstacle = cells.owner;
+      }
+    }
+  }
+
+  // None on an axis with an obstacle, which stays whole.
+  constexpr interval halo_of(int number, int axis) const {
+    interval halo{INT64_MAX, INT64_MIN};
+    for (const footprint& filled : stages[number].footprints) {
+      if (!stages[number].fills_buffer || !filled.writes || axes[axis].obstacle != 0) continue;
+      for (int later = number + 1; later < stages.size(); ++later)
+        for (const footprint& read : stages[later].footprints) {
+          if (read.owner != filled.owner) continue;
+          const interval needed = margin_of(stages[later], read, axis);
+          halo = hull(halo, {needed.low - filled.gap[axis].high, needed.high - filled.gap[axis].low});
+        }
+    }
+    return halo.low <= halo.high ? halo : interval{0, 0};
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Several stages may fill a buffer, as when it has a border, if each keeps to one cell and none reads it.
+constexpr bool may_share_buffer(const stencil& found, const stencil_stage& own, id buffer) {
+  for (const footprint& cells : own.footprints)
+    for (int axis = 0; axis < found.rank && cells.owner == buffer; ++axis)
+      if (!cells.writes || (!cells.gap[axis].is_point() && found.axes[axis].obstacle == 0)) return false;
+  return true;
+}
+
+constexpr bool can_slide(const sdfg& g, const stencil& found) {
+  if (found.found || found.axes[0].obstacle != 0) return false;
+  id_map first_writer, last_writer;  // They count from one.
+  for (int number = 1; number <= found.stages.size(); ++number)
+    for (const id s : found.stages[number - 1].accesses) {
+      const id owner = g.owner(g.at(s).container);
+      if (g.at(s).is_write() && first_writer[owner] == 0) first_writer.set(owner, number);
+      if (g.at(s).is_write()) last_writer.set(owner, number);
+    }
+  for (int number = 1; number <= found.stages.size(); ++number)
+    for (const id s : found.stages[number - 1].accesses) {
+      const id owner = g.owner(g.at(s).container);
+      if (last_writer[owner] == 0 || (first_writer[owner] == number && last_writer[owner] == number)) continue;
+      if (!found.buffers.contains(owner)) return false;
+      if (number <= last_writer[owner] && !may_share_buffer(found, found.stages[number - 1], owner)) return false;
+    }
+  return true;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class window_chooser {
+ public:
+  constexpr explicit window_chooser(sdfg& graph) : g(graph), accesses_(count_accesses(graph, true)) {}
+
+  constexpr id choose_in(id first, int depth) {
+    list<id> kept;
+    group open;
+    for (const id s : g.members(first)) {
+      if (g.at(s).kind == act::map && join(s, open)) {
+        if (open.unseen_accesses != 0) continue;
+        kept.append(enclosed(open, depth));
+        open = group();
+        continue;
+      }
+      if (!open.maps.empty() && !may_go_first(s, open)) {
+        kept.append(open.maps);
+        open = group();
+      }
+      kept.push(s);
+      if (g.at(s).kind == act::declare) declarations_.set(g.at(s).container, s);
+      if (g.at(s).kind != act::map)
+        g.change_lists(s, [&](id inner) { return choose_in(inner, depth + (g.at(s).is_loop() ? 1 : 0)); });
+    }
+    kept.append(open.maps);
+    return g.chain(kept);
+  }
+
+ private:
+  struct group {
+    list<id> maps, buffers;
+    effects does;
+    int unseen_accesses = 0;
+  };
+
+  // Returns whether the map belongs in the group.
+  constexpr bool join(id map, group& open) const {
+    bool belongs = false;
+    for (const id s : g.tree(map)) {
+      const id c = g.at(s).container;
+      if (!g.at(s).is_access() || !g.containers[c].wants_window) continue;
+      if (!open.buffers.contains(c)) open.unseen_accesses += accesses_[open.buffers[open.buffers.push(c)]];
+      --open.unseen_accesses;
+      belongs = true;
+    }
+    if (belongs) open.does.add(g, effects_of(g, open.maps[open.maps.push(map)]));
+    return belongs;
+  }
+
+  constexpr bool may_go_first(id s, const group& open) const {
+    const effects does = effects_of(g, s);
+    return !does.fixed && does.conflict_with(open.does) == 0;
+  }
+
+  // The window, or the maps as they were if it cannot slide.
+  constexpr list<id> enclosed(const group& open, int depth) {
+    for (const id c : open.buffers)
+      if (declarations_[c] == 0) return open.maps;
+    for (const id map : open.maps)
+      if (g.at(map).hint.no_fusion || deepest_level(g, map) + 1 + max_stencil_axes >= max_levels) return open.maps;
+    list<id> members;
+    for (const id c : open.buffers)
+      members.push(g.add({.kind = act::declare, .container = c, .where = g.containers[c].where}));
+    members.append(open.maps);
+    const id counter = g.counter(depth, g.integer(1)), body = g.chain(members);
+    const place where = g.at(open.maps.back()).where;
+    const id window =
+        g.add({.kind = act::map, .value = counter, .body = body, .heads = purpose::window, .where = where});
+    if (!can_slide(g, stencil(g, window))) return open.maps;
+    rewriter(g).update_list(body, depth + 1);
+    for (const id map : open.maps)
+      if (g.at(map).hint.name != 0) g.at(window).hint.name = g.at(map).hint.name;
+    for (const id c : open.buffers) {
+      g.containers[c].wants_window = false;
+      g.at(declarations_[c]).kind = act::none;
+      g.notes.push({verdict::windowed, window, 0, c});
+    }
+    return {&window, 1};
+  }
+
+  sdfg& g;
+  list<int> accesses_;
+  id_map declarations_;  // Outside maps.
+};
+
+constexpr void choose_windows(sdfg& g) {
+  if (!g.has_windows) return;
+  g.body = window_chooser(g).choose_in(g.body, 0);
+  recompute_what_cannot_slide(g);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/offer_windows.hpp
+// A stencil's transient that several maps write, or one only in part, cannot be recomputed. A window may still hold it.
+
+
+namespace sdfgxx::detail {
+
+constexpr bool reads_several_cells(const sdfg& g, id map, id c) {
+  id first = 0;
+  for (const id s : g.tree(map)) {
+    if (g.at(s).kind != act::read || g.at(s).container != c) continue;
+    if (first != 0 && g.at(s).index != first) return true;
+    first = g.at(s).index;
+  }
+  return false;
+}
+
+// A window forgets its cells, so the maps must run only once in the transient's life.
+constexpr bool runs_once_for(const sdfg& g, id map, id c) {
+  for (const statement& s : g.statements)
+    if (s.backward) return false;
+  return g.containers[c].depth == g.level_of(g.at(map).value);
+}
+
+constexpr void offer_windows(sdfg& g) {
+  for (const note& refusal : g.notes) {
+    const id c = refusal.container;
+    if (refusal.kind != verdict::not_covered && refusal.kind != verdict::irregular_producer) continue;
+    if (has_long_rows(g, c) && runs_once_for(g, refusal.first, c) && reads_several_cells(g, refusal.second, c))
+      g.has_windows = g.containers[c].wants_window = true;
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/slide_windows.hpp
+// Cuts a window into tiles that overlap. Each walks along its rows, and every stage computes one more row in turn, so
+// a buffer holds only the rows that are still needed.
+
+// ---- sdfgxx/passes/stencil/tile_arithmetic.hpp
+// What the sizes of a stencil's tiles are worked out from. They are formulas, which each call evaluates.
+
+
+namespace sdfgxx::detail {
+
+class tile_arithmetic {
+ protected:
+  constexpr tile_arithmetic(sdfg& graph, const stencil& stages) : g(graph), found(stages) {}
+
+  constexpr id number(int64_t n) const { return g.integer(n); }
+  constexpr id choice(id condition, id a, id b) const { return make(g, op::select, scalar::i64, condition, a, b); }
+  constexpr id over(id a, id b) const { return tile_size(g, quotient_of(g, a, b)); }
+  constexpr id up_to(id a, id most) const { return tile_size(g, lesser_of(g, a, most)); }
+  constexpr id parts(id count, id size) const { return tile_size(g, parts_of(g, count, size)); }
+  constexpr id evened(id count, id most) const { return parts(count, parts(count, most)); }
+
+  constexpr id length(int axis) const {
+    return tile_size(g, difference_of(g, found.axes[axis].end, found.axes[axis].begin));
+  }
+
+  // A short fixed axis is best left to the C++ compiler.
+  constexpr bool stays_whole(int axis) const {
+    const grid_axis& line = found.axes[axis];
+    const bool is_short = g.is_constant(line.period) && g[line.period].immediate <= 32 && g.tile_limit == 0;
+    return line.obstacle != 0 || (axis > 0 && is_short);
+  }
+
+  // Where a cut axis is empty no stage runs, however long the others are.
+  constexpr id has_cells() const {
+    id holds = g.truth(true);
+    for (const grid_axis& line : found.axes)
+      if (line.begin != 0 && line.obstacle == 0) holds = both(g, holds, is_less(g, line.begin, line.end));
+    return holds;
+  }
+
+  // Of all the arrays that fill the grid.
+  constexpr int64_t bytes_per_position() const {
+    id_map seen;
+    int64_t bytes = 0;
+    for (const stencil_stage& own : found.stages)
+      for (const id s : own.accesses)
+        if (const id c = g.at(s).container; g.containers[c].rank >= found.rank && seen.visit(c))
+          bytes += bytes_of(g.containers[c].type);
+    return larger(bytes, 1);
+  }
+
+  constexpr id limited(id size) const { return g.tile_limit != 0 ? number(g.tile_limit) : size; }
+
+  sdfg& g;
+  const stencil& found;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/tile_buffers.hpp
+// Declares what a tile keeps of the transients in a window.
+
+// ---- sdfgxx/ir/plan.hpp
+// The plan: the graph as instructions on typed slots, with every choice made. Launchers only spell it in C++.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+// A place in a routine's frame: a bank for each kind of value, and a position in it. Slot 0 always holds `false`.
+using slot = int;
+inline constexpr int pointer_bank = 15, first_vector_bank = 16, bank_count = 32;
+
+constexpr int bank_of(slot s) { return s % bank_count; }
+constexpr int position_of(slot s) { return s / bank_count; }
+constexpr bool is_vector(slot s) { return bank_of(s) >= first_vector_bank; }
+
+// A 16-bit float is held as the float of the same value.
+constexpr int bank_for(scalar type, bool vector) {
+  return static_cast<int>(is_narrow_real(type) ? scalar::f32 : type) + (vector ? first_vector_bank : 0);
+}
+
+// `entry` is a position in the call's table of arrays. An instruction on vectors takes a scalar as all its lanes.
+enum class code : std::uint8_t {
+  // For every machine.
+  constant,  // to = immediate, as in a node
+  compute,   // to = operation(a, b, c)
+  assign,    // to = a
+  load,      // to = a[b]
+  store,     // a[b] = c
+  tasklet,   // Foreign function `immediate`. Of its operands the first `entry` are inputs, the others outputs.
+  get,
+  put,  // to = the entry's number; the entry's number = a
+  base,
+  stride,
+  extent,  // Of the entry, on axis `immediate`. Axis -1 of the extents is the binding.
+  box_begin,
+  box_end,  // Of the worker's share of axis `immediate`.
+  when,     // The body, if a == immediate.
+  loop,     // The body, for `to` from a to below b, or until c is set.
+
+  outlined,        // For the CPU: the body, as a function of `immediate` operands from `entry` on.
+  streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
+  column_loop,     // For SIMD: a loop from 0 that nothing stops, whose turns share the accesses that have a `count`.
+
+  // For SIMD. Accesses and assignments touch only the lanes of `mask`.
+  vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
+                  // Whole vectors start after c turns. If d is set they fill only whole cache lines of `type`.
+  when_any,       // The body, if a lane of a is on. With `immediate` set it is quicker to run it anyway.
+  each_lane,      // The body, with `to` the number of each lane of the mask in turn.
+  last_lane,      // to = its number
+  spread,         // to = a + lane * immediate
+  compare_lanes,  // to = operation(a + lane * immediate, b)
+  extract,        // to = lane b of a
+  insert,         // lane b of to = a
+  fold,           // to = all lanes of a, where the body combines b and c into d.
+  prefetch,       // a[b], which need not exist.
+  plan_stream,    // to = c, if a[b] is aligned to `immediate` bytes. Then d is set too.
+  align,          // to = how many of the d cells from a[b] on lie before a vector's boundary, or if c is set, a line's.
+  end_streams,    // Other threads now see what was streamed.
+  load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
+  store_lanes,    // Those cells = c. If `immediate` is 1 and d is set, they are streamed past the caches.
+
+  // For the host.
+  set_extent,
+  set_stride,     // Axis `immediate` of the entry = a
+  allocate,       // Gives the entry cells, for the extents that it has.
+  point,          // The entry starts at cell a of the entry `immediate`.
+  swap,           // With the entry `immediate`.
+  is_atomic,      // to = whether other workers accumulate into the entry
+  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
+  first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
+  fail,           // The check `immediate` has failed, with the numbers a and b.
+  call,           // Foreign function `immediate`, on the entries that are its operands.
+  launch,         // Kernel `immediate`.
+
+  product,          // Multiplies matrices. `immediate` is a product_shape.
+  library_product,  // The same, if the library takes it. to = whether it did
+};
+
+// The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
+// turn: a base, an offset, and a stride along each axis.
+struct product_shape {
+  std::int8_t rows = 0, columns = 0, depth = 0;  // How many axes.
+  std::int8_t overwrites = 0;
+};
+
+// As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
+inline constexpr int streamed = 1;
+// As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
+inline constexpr int rounds_first = 1;
+// As the `immediate` of a remainder: it wraps an index around, so the quotient is likely to be 0 or 1.
+inline constexpr int wraps_index = 1;
+
+inline constexpr int line_bytes = 64;
+// A shorter row gains less from alignment than its partial first vector costs.
+inline constexpr int least_aligned_row_bytes = 1536;
+
+// In a column loop, an access whose cells move by `count` in each turn may be made once for this many turns. The slots
+// from `first` on hold its vectors meanwhile.
+inline constexpr int shared_turns = 4;
+
+struct instruction {
+  code kind = code::constant;
+  op operation = op::none;
+  scalar type = scalar::i64;
+  slot to = 0, a = 0, b = 0, c = 0, d = 0;
+  int entry = 0;
+  int64_t immediate = 0;
+  slot mask = 0;
+  bool guarded = false;      // Otherwise lanes are off only in the last vector of a loop.
+  int first = 0, count = 0;  // The instructions of its body, or its operands.
+};
+
+// A function of the generated code.
+struct routine {
+  int first = 0, count = 0;
+  int slots[bank_count]{1};
+  int lane_bytes = 4;  // Of its widest vector.
+};
+
+// A container that several workers of a kernel accumulate into.
+struct reduction {
+  id container = 0;
+  unsigned owned_axes = 0;  // Workers that share out only these axes never meet in a cell.
+  int merge = -1;           // The routine that adds a cell of a partial result to the container's, if there can be any.
+  bool has_identity = false;
+  bool may_be_atomic = false;
+  number identity{};
+};
+
+// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share
+// out.
+struct kernel {
+  id statement = 0;
+  int fast = -1, generic = -1;    // Routines.
+  int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
+  int first_reduction = 0, reductions = 0;
+  int first_input = 0;  // An entry.
+  int axes = 0;
+  int vector_axis = -1;
+  bool is_uneven = false;        // Some iterations do more than others.
+  bool has_own_arrays = false;   // Its workers change entries of the table.
+  bool piles_up_floats = false;  // In registers, along the last axis.
+  bool has_tasks = false;        // Each iteration is large enough to be dealt out alone.
+  bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
+  bool only_generic_is_atomic = false;
+  sdfgxx::schedule schedule = schedule::automatic;
+};
+
+// The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
+// the last kernel that it launches if there is one, and then the values that it uses.
+inline constexpr int merged_cell_entry = 0, partial_cell_entry = 1, first_input_entry = 2;
+
+struct plan_roots {
+  int host = 0;  // The routine to start with.
+  int containers = 0, entries = 0;
+  int host_blocks = 0, worker_blocks = 0;
+  bool packs_factors = false;  // In the last block of each worker.
+  bool reproducible = false;
+};
+
+struct plan : plan_roots {
+  list<instruction> instructions;
+  list<int> operands;
+  list<routine> routines;
+  list<reduction> reductions;
+  list<kernel> kernels;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/stage_copier.hpp
+// Writes copies of a stencil's stages that run on a part of the grid.
+
+#include <bit>
+#include <utility>
+
+// ---- sdfgxx/analysis/stencil/time_levels.hpp
+// The references that a time loop uses, and how it swaps them.
+
+
+namespace sdfgxx::detail {
+
+// Which of the references that were bound before the loop each name stands for by now.
+class time_levels {
+ public:
+  constexpr id operator[](id c) const { return held_[c] != 0 ? held_[c] : c; }
+
+  constexpr void follow(const statement& s) {
+    if (s.kind != act::swap) return;
+    const id first = (*this)[s.container], second = (*this)[s.other];
+    held_.set(s.container, second);
+    held_.set(s.other, first);
+  }
+
+  constexpr void follow_step(const sdfg& g, id loop) {
+    for (id s = g.at(loop).body; s != 0; s = g.at(s).next) follow(g.at(s));
+  }
+
+ private:
+  id_map held_;
+};
+
+// Each step of a cycle is compiled on its own.
+inline constexpr int longest_swap_cycle = 4;
+
+// After how many steps all references are back in their places. Zero if that takes too long.
+constexpr int swap_cycle_of(const sdfg& g, id loop) {
+  time_levels levels;
+  for (int steps = 1; steps <= longest_swap_cycle; ++steps) {
+    levels.follow_step(g, loop);
+    bool is_back = true;
+    for (id s = g.at(loop).body; s != 0; s = g.at(s).next)
+      for (const id c : {g.at(s).container, g.at(s).other})
+        is_back = is_back && (g.at(s).kind != act::swap || levels[c] == c);
+    if (is_back) return steps;
+  }
+  return 0;
+}
+
+constexpr bool keeps_last_axes(const sdfg& g, const statement& bind) {
+  const list<id> index = g.items(bind.index);
+  const int fixed = index.size() - g.containers[bind.container].rank;
+  for (int axis = 0; axis < index.size() && fixed >= 0; ++axis) {
+    const node& position = g[index[axis]];
+    const bool is_kept = position.kind == op::placeholder && position.immediate == axis - fixed;
+    if (axis < fixed ? (position.levels & placeholder_bit) != 0 : !is_kept) return false;
+  }
+  return fixed >= 0;
+}
+
+// A binding through which the loop may reach one cell by two different indices, or none.
+constexpr id shifting_bind_for(const sdfg& g, id loop) {
+  id_map used;
+  bool has_grown = false;
+  const auto use = [&](id c) {
+    if (g.containers[c].kind == role::reference && used.visit(c)) has_grown = true;
+  };
+  for (const id s : g.tree(loop)) use(g.at(s).container);
+  while (has_grown) {
+    has_grown = false;
+    for (const id s : g.everything(g.body)) {
+      const statement& own = g.at(s);
+      if (own.kind == act::swap && used[own.other] != 0) use(own.container);
+      if ((own.kind != act::swap && own.kind != act::bind) || used[own.container] == 0) continue;
+      if (own.kind == act::bind && !keeps_last_axes(g, own)) return s;
+      use(own.other);
+    }
+  }
+  return 0;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/pair_rows.hpp
+// Makes a sweep compute two rows, or two planes, at once, so that the cells which both read are loaded once.
+
+
+namespace sdfgxx::detail {
+
+// The body must be short and straight, and the next row must share a good part of its reads.
+constexpr bool gains_from_pairs(sdfg& g, id map) {
+  constexpr int most_reads = 20;
+  const list<id> band = band_of(g, map), body = g.members(g.at(band.back()).body);
+  if (band.size() < 2 || body.size() > most_reads + 1) return false;
+  rewriter next_row(g);
+  next_row.replace(g.at(map).value, shifted(g, g.at(map).value, 1));
+  int shared = 0;
+  for (const id s : body) {
+    const statement own = g.at(s);
+    if (!own.is_access() || own.is_write() != (s == body.back())) return false;
+    for (const id position : g.items(own.index))
+      if (slope_of(g, position, g.at(band.back()).value) == 0) return false;
+    const id index = next_row(own.index);
+    for (const id other : body)
+      if (index != own.index && g.at(other).index == index && g.at(other).container == own.container) ++shared;
+  }
+  return shared >= 2 && 4 * shared + 1 >= body.size();
+}
+
+// A cell that two iterations of a map read is written by neither, so the second may take the first's value.
+constexpr void pair_rows(sdfg& g, id map) {
+  const id row = g.at(map).value, rows = g.count_of(row), innermost = band_of(g, map).back();
+  const int depth = g.level_of(g.at(innermost).value) + 1;
+  const id pair = g.counter(g.level_of(row), parts_of(g, rows, g.integer(2)));
+  const id second_row = shifted(g, scaled(g, pair, 2), 1);
+  const list<id> body = g.members(g.at(innermost).body);
+  list<statement> originals;
+  for (const id s : body) originals.push(g.at(s));
+
+  rewriter first(g), second(g);
+  first.replace(row, scaled(g, pair, 2));
+  first.update_list(body[0], depth);
+  second.replace(row, second_row);
+  list<id> copies;
+  for (statement own : originals) {
+    own.index = second(own.index);
+    own.value = second(own.value);
+    id known = 0;
+    for (const id s : body)
+      if (own.kind == act::read && g.at(s).container == own.container && g.at(s).index == own.index && known == 0)
+        known = g.at(s).result;
+    if (known != 0) {
+      second.replace(own.result, known);
+    } else {
+      second.renew_result(copies[copies.push(g.add(own))], depth);
+    }
+  }
+  const id exists = is_less(g, second_row, rows), copied = g.chain(copies);
+  const id guard = g.add(
+      {.kind = act::branch, .value = exists, .body = copied, .heads = purpose::second_row, .where = g.at(map).where});
+  g.at(body.back()).next = guard;
+  g.at(map).value = pair;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Positions from `begin` to below `end`. With no end it is one position, and with no beginning all of them.
+struct stretch {
+  id begin = 0, end = 0;
+};
+
+constexpr stretch common_part(sdfg& g, stretch a, stretch b) {
+  const id begin = sealed_extreme(g, op::max, a.begin, b.begin);
+  return {begin, sealed_extreme(g, op::min, a.end, b.end)};
+}
+
+struct grid_part {
+  stretch along[max_stencil_axes]{};
+};
+
+// What a tile keeps of a transient. Each tuple has an item per axis.
+struct tile_buffer {
+  id original = 0, kept = 0;
+  id origins = 0;
+  id rings = 0;  // After so many positions the cells are used again; never, if it is the constant zero.
+};
+
+class stage_copier {
+ public:
+  list<tile_buffer> buffers;
+  time_levels levels;  // At the start of the step.
+  id step = 0;         // What stands for the holder's counter.
+  bool marks_sweeps = true, pairs_rows = true;
+
+  constexpr stage_copier(sdfg& graph, const stencil& found, id holder) : g(graph), found_(found), holder_(holder) {}
+
+  constexpr void copy(builder& code, const stencil_stage& own, const grid_part& part) {
+    id is_in_part = g.truth(true);
+    for (int axis = 0; axis < found_.rank; ++axis) {
+      const placement at = own.along[axis];
+      const stretch wanted = part.along[axis];
+      if (wanted.begin == 0 || (wanted.end != 0 && at.map != 0)) continue;
+      const id offset = difference_of(g, wanted.begin, at.start);
+      const id holds = wanted.end == 0
+                           ? is_within(g, offset, difference_of(g, found_.end_of(at), at.start))
+                           : is_within(g, scaled(g, offset, -1), difference_of(g, wanted.end, wanted.begin));
+      is_in_part = both(g, is_in_part, holds);
+    }
+    copying state{own, part, rewriter(g), levels};
+    if (step != 0) state.rewrite.replace(g.at(holder_).value, step);
+    code.when(is_in_part, [&] { code.adopt(copy_list(g.at(holder_).body, code.depth(), state)); });
+  }
+
+  // The part, with the stage's halo around it.
+  constexpr grid_part widened(grid_part part, const stencil_stage& own) const {
+    for (int axis = 0; axis < found_.rank; ++axis)
+      if (const stretch cells = part.along[axis]; cells.begin != 0)
+        part.along[axis] = {shifted(g, cells.begin, own.halo[axis].low), shifted(g, cells.end, own.halo[axis].high)};
+    return part;
+  }
+
+ private:
+  struct copying {
+    const stencil_stage& stage;
+    const grid_part& part;
+    rewriter rewrite;
+    time_levels levels;
+    id_map renamed{};
+    bool is_in_sweep = false;
+  };
+
+  constexpr id copy_list(id first, int depth, copying& state) {
+    list<id> copies;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      state.levels.follow(g.at(s));
+      if (state.stage.statements.contains(s)) copies.append(g.members(copy_statement(s, depth, state)));
+    }
+    return g.chain(copies);
+  }
+
+  // Gives a list, since a map that has one iteration here is left out.
+  constexpr id copy_statement(id s, int depth, copying& state) {
+    statement own = g.at(s);
+    own.next = 0;
+    if (own.heads == purpose::window) return copy_list(own.body, depth, state);
+    for (int axis = 0; axis < found_.rank; ++axis)
+      if (state.stage.along[axis].map == s && state.part.along[axis].begin != 0)
+        return copy_map(own, axis, depth, state);
+    if (own.kind == act::declare) state.renamed.set(own.container, g.containers.push(g.containers[own.container]));
+    if (own.kind == act::accumulate && state.stage.accesses.contains(s))
+      own.is_uncontended = found_.has_cell_to_itself(state.stage, s);
+    if (own.container != 0)
+      own.container = state.renamed[own.container] != 0 ? state.renamed[own.container] : state.levels[own.container];
+    const id fresh = g.add(own);
+    state.rewrite.update_own(fresh, depth);
+    if (own.is_access()) redirect_to_buffer(g.at(fresh));
+    state.rewrite.renew_result(fresh, depth);
+    g.change_lists(fresh, [&](id first) { return copy_list(first, depth + (own.is_loop() ? 1 : 0), state); });
+    return fresh;
+  }
+
+  constexpr id copy_map(statement map, int axis, int depth, copying& state) {
+    const placement at = state.stage.along[axis];
+    const stretch wanted = state.part.along[axis];
+    if (wanted.end == 0) {
+      state.rewrite.replace(map.value, difference_of(g, wanted.begin, at.start));
+      return copy_list(map.body, depth, state);
+    }
+    const stretch cells = common_part(g, wanted, {at.start, found_.end_of(at)});
+    const id counter = g.counter(depth, difference_of(g, cells.end, cells.begin));
+    state.rewrite.replace(map.value, sum_of(g, difference_of(g, cells.begin, at.start), counter));
+    const bool is_hot = marks_sweeps && !std::exchange(state.is_in_sweep, true);
+    const id body = copy_list(map.body, depth + 1, state);
+    const id fresh = g.add({.kind = act::map, .value = counter, .body = body, .is_hot = is_hot, .where = map.where});
+    if (axis == 0 && pairs_rows && gains_from_pairs(g, fresh)) pair_rows(g, fresh);
+    return fresh;
+  }
+
+  constexpr void redirect_to_buffer(statement& access) {
+    for (const tile_buffer& buffer : buffers) {
+      if (buffer.original != access.container) continue;
+      list<id> index = g.items(access.index);
+      for (int axis = 0; axis < index.size(); ++axis)
+        index[axis] = on_ring(difference_of(g, index[axis], g.item(buffer.origins, axis)), g.item(buffer.rings, axis));
+      access.container = buffer.kept;
+      access.index = g.tuple(index);
+      return;
+    }
+  }
+
+  constexpr id on_ring(id position, id ring) {
+    const int64_t size = g[ring].immediate;
+    if (size <= 1) return size == 0 ? position : g.integer(0);
+    if (std::has_single_bit(uint64_t(size))) return make(g, op::bit_and, scalar::i64, position, g.integer(size - 1));
+    return make(g, op::remainder, scalar::i64, position, ring);
+  }
+
+  sdfg& g;
+  const stencil& found_;
+  id holder_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class buffer_planner {
+ public:
+  // On the first `sliding` axes the stages advance together, each at the upper end of its halo. Buffers are filled
+  // `stride` rows at a time.
+  constexpr buffer_planner(sdfg& graph, const stencil& found, const grid_part& tile, int sliding = 0, int stride = 1)
+      : g(graph), found_(found), tile_(tile), sliding_(sliding), stride_(stride) {}
+
+  constexpr list<tile_buffer> declare_for(builder& code, id window) const {
+    list<tile_buffer> buffers;
+    id_map declared;
+    for (const stencil_stage& own : found_.stages)
+      for (const footprint& cells : own.footprints)
+        if (own.window == window && own.fills_buffer && cells.writes && declared.visit(cells.owner))
+          buffers.push(declare(code, own, cells));
+    return buffers;
+  }
+
+ private:
+  constexpr tile_buffer declare(builder& code, const stencil_stage& filler, const footprint& cells) const {
+    const container whole = g.containers[cells.owner];
+    list<id> extents = g.items(whole.extents), origins, rings;
+    while (origins.size() < whole.rank) origins.push(rings[rings.push(g.integer(0))]);
+    bool may_roll = true;  // Only while no outer axis needs to keep what this one has passed.
+    for (int axis = 0; axis < found_.rank; ++axis) {
+      const stretch part = tile_.along[axis];
+      may_roll = may_roll && axis < sliding_ && part.begin != 0;
+      if (part.begin == 0) continue;
+      const int own = found_.axis_of(cells.owner, axis);
+      const interval margin = stencil::margin_of(filler, cells, axis);
+      origins[own] = shifted(g, part.begin, margin.low);
+      extents[own] = shifted(g, difference_of(g, part.end, part.begin), margin.high - margin.low);
+      if (may_roll) extents[own] = rings[own] = g.integer(margin.high - last_needed(cells.owner, axis) + stride_);
+      may_roll = may_roll && g.is_constant(rings[own], 1);
+    }
+    if (whole.rank > 1) extents[whole.contiguous_axis()] = padded(extents[whole.contiguous_axis()], whole.type);
+    const id kept = code.declare(whole.type, whole.name, g.tuple(extents));
+    g.containers[kept].column_major = whole.column_major;
+    const id all_origins = g.tuple(origins);
+    return {cells.owner, kept, all_origins, g.tuple(rings)};
+  }
+
+  // The hindmost position that any stage touches, counted from where the window stands.
+  constexpr int64_t last_needed(id buffer, int axis) const {
+    int64_t hindmost = INT64_MAX;
+    for (const stencil_stage& own : found_.stages)
+      for (const footprint& cells : own.footprints)
+        if (cells.owner == buffer) hindmost = smaller(hindmost, own.halo[axis].high + cells.gap[axis].low);
+    return hindmost;
+  }
+
+  // An odd number of cache lines keeps rows aligned, and in different sets of the cache.
+  constexpr id padded(id cells, scalar type) const {
+    const id line = g.integer(line_bytes / bytes_of(type));
+    const id lines = parts_of(g, at_least(g, cells, 1), line);
+    return tile_size(g, product_of(g, make(g, op::bit_or, scalar::i64, lines, g.integer(1)), line));
+  }
+
+  sdfg& g;
+  const stencil& found_;
+  const grid_part& tile_;
+  int sliding_, stride_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class window_slider : tile_arithmetic {
+ public:
+  constexpr window_slider(sdfg& graph, const stencil& stages, id window)
+      : tile_arithmetic(graph, stages), window_(window), copier_(graph, stages, window) {}
+
+  constexpr void slide() {
+    const statement old = g.at(window_);
+    read_hints();
+    choose_sizes();
+    fills_in_pairs_ = pairs_pay();
+    list<id> counts;
+    for (int axis = 0; axis < found.rank; ++axis)
+      if (sizes_[axis] != 0) counts.push(parts(length(axis), sizes_[axis]));
+    counts[0] = choice(has_cells(), counts[0], number(0));
+    builder code(g, g.level_of(old.value), old.where);
+    code.nest(act::map, counts, [&](const list<id>& tasks) {
+      place_tile(tasks);
+      copier_.buffers = buffer_planner(g, found, tile_, sliding_, fills_in_pairs_ ? 2 : 1).declare_for(code, window_);
+      walk(code);
+    });
+    code.replace(window_);
+    g.at(window_).heads = purpose::sliding_tiles;
+    g.at(window_).hint = {.name = old.hint.name, .schedule = schedule_};
+  }
+
+ private:
+  constexpr void read_hints() {
+    sliding_ = found.rank - 1;
+    for (const stencil_stage& own : found.stages)
+      for (int axis = 0; axis < found.rank; ++axis) {
+        const hints hint = g.at(own.along[axis].map).hint;
+        if (hint.tile != 0 && (!own.fills_buffer || sizes_[axis] == 0)) sizes_[axis] = number(hint.tile);
+        if (hint.schedule != schedule::automatic && schedule_ != schedule::sequential) schedule_ = hint.schedule;
+        if (own.fills_buffer && hint.depth >= 0 && hint.depth < sliding_) sliding_ = hint.depth;
+      }
+    for (int axis = sliding_ - 1; axis > 0; --axis)
+      if (stays_whole(axis)) sliding_ = axis;
+  }
+
+  constexpr int64_t overlap(int axis) const {
+    int64_t widest = 0;
+    for (const stencil_stage& own : found.stages) widest = larger(widest, own.halo[axis].high - own.halo[axis].low);
+    return widest;
+  }
+
+  // Rows are long, for the prefetchers' sake. Those in use stay in the near cache, and planes in the far one.
+  constexpr void choose_sizes() {
+    const id bytes = number(bytes_per_position());
+    id room = over(far_cache(g), scaled(g, bytes, 8));
+    for (int axis = found.rank - 1; axis >= 0; --axis) {
+      const bool is_row = axis + 1 == found.rank;
+      id most = is_row ? over(near_cache(g), scaled(g, bytes, sliding_ == 0 ? 16 : 4)) : room;
+      if (axis == 0 && sliding_ > 0) most = overlap(0) == 0 ? number(1) : parts(length(0), thread_count(g));
+      most = tile_size(g, at_least(g, most, 8 * overlap(axis) + (is_row ? 256 : 1)));
+      if (sizes_[axis] == 0) sizes_[axis] = limited(evened(length(axis), most));
+      room = over(room, stays_whole(axis) ? length(axis) : sizes_[axis]);
+      if (stays_whole(axis)) sizes_[axis] = 0;
+    }
+  }
+
+  constexpr void place_tile(const list<id>& tasks) {
+    for (int axis = 0, next = 0; axis < found.rank; ++axis) {
+      if (sizes_[axis] == 0) continue;
+      const id begin = sum_of(g, found.axes[axis].begin, product_of(g, tasks[next++], sizes_[axis]));
+      tile_.along[axis] = {begin, sealed_extreme(g, op::min, sum_of(g, begin, sizes_[axis]), found.axes[axis].end)};
+    }
+  }
+
+  // The walk starts early enough for the stage with the widest halo.
+  constexpr void walk(builder& code) {
+    copier_.marks_sweeps = sliding_ == 0;
+    copier_.pairs_rows = fills_in_pairs_;
+    list<id> counts;
+    for (int axis = 0; axis < sliding_; ++axis)
+      counts.push(shifted(g, difference_of(g, tile_.along[axis].end, tile_.along[axis].begin), overlap(axis)));
+    id innermost = code.nest(act::loop, counts, [&](const list<id>& rows) {
+      for (const stencil_stage& own : found.stages) advance(code, own, rows);
+    });
+    for (int axis = 1; axis < sliding_; ++axis) innermost = g.at(innermost).body;
+    if (innermost != 0) g.at(innermost).is_hot = true;
+  }
+
+  // Each stage joins in at its own first row.
+  constexpr void advance(builder& code, const stencil_stage& own, const list<id>& rows) {
+    grid_part part = copier_.widened(tile_, own);
+    id is_its_turn = g.truth(true);
+    for (int axis = 0; axis < sliding_; ++axis) {
+      const int64_t wait = overlap(axis) - (own.halo[axis].high - own.halo[axis].low);
+      const id row = shifted(g, sum_of(g, part.along[axis].begin, rows[axis]), -wait);
+      if (own.fills_buffer && fills_in_pairs_) {
+        is_its_turn = is_equal(g, make(g, op::bit_and, scalar::i64, rows[axis], number(1)), number(0));
+        part.along[axis] = common_part(g, part.along[axis], {row, shifted(g, row, 2)});
+      } else {
+        if (wait > 0) is_its_turn = both(g, is_its_turn, is_at_most(g, number(wait), rows[axis]));
+        part.along[axis] = {row};
+      }
+    }
+    code.when(is_its_turn, [&] { copier_.copy(code, own, part); });
+  }
+
+  // The last stages keep to one row, since streaming to two in turn is slow.
+  constexpr bool pairs_pay() const {
+    for (const stencil_stage& own : found.stages)
+      if (own.fills_buffer && own.along[0].map != 0 && gains_from_pairs(g, own.along[0].map))
+        return sliding_ == 1 && found.rank == 2;
+    return false;
+  }
+
+  id window_;
+  stage_copier copier_;
+  id sizes_[max_stencil_axes]{};  // None on an axis that stays whole.
+  grid_part tile_;
+  int sliding_ = 0;  // How many axes.
+  bool fills_in_pairs_ = false;
+  schedule schedule_ = schedule::automatic;
+};
+
+// Passes since the window was chosen may have put something in it that cannot slide. Its maps then run whole.
+constexpr void slide_or_open(sdfg& g, id window, list<id>& into) {
+  const stencil found(g, window);
+  if (can_slide(g, found)) return window_slider(g, found, into[into.push(window)]).slide();
+  rewriter(g).update_list(g.at(window).body, g.level_of(g.at(window).value));
+  into.append(g.members(g.at(window).body));
+  for (note& made : g.notes)
+    if (made.kind == verdict::windowed && made.first == window)
+      made = {verdict::dependence, window, window, made.container};
+}
+
+constexpr id slide_windows_in(sdfg& g, id first) {
+  list<id> kept;
+  for (const id s : g.members(first)) {
+    if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return slide_windows_in(g, inner); });
+    g.at(s).heads == purpose::window ? slide_or_open(g, s, kept) : void(kept.push(s));
+  }
+  return g.chain(kept);
+}
+
+constexpr void slide_windows(sdfg& g) {
+  if (g.has_windows) g.body = slide_windows_in(g, g.body);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/survey_loops.hpp
+// Notes which of the later passes on loops have anything to look at.
+
+// ---- sdfgxx/passes/stencil/unroll_taps.hpp
+// Spells out the short sums by which a stencil walks over its neighbours. Their weights then fold, and later passes see
+// the same straight body as if the sum had been typed out.
+
+
+namespace sdfgxx::detail {
+
+constexpr bool is_short_loop(const sdfg& g, const statement& s) {
+  constexpr int most_taps = 11;
+  return s.is_loop() && g.is_constant(g.count_of(s.value)) && g[g.count_of(s.value)].immediate <= most_taps;
+}
+
+class tap_unroller {
+ public:
+  bool has_unrolled = false;
+
+  constexpr explicit tap_unroller(sdfg& graph) : g(graph), room_(room_to_grow(graph) / 2) {}
+
+  // `maps` has a bit for each long map around the list.
+  constexpr id unroll_in(id first, level_mask maps) {
+    list<id> kept;
+    for (const id s : g.members(first)) {
+      const statement own = g.at(s);
+      const bool is_short = is_short_loop(g, own), is_open = own.heads == purpose::none || own.heads == purpose::window;
+      const level_mask inner = maps | (own.kind == act::map && !is_short ? g[own.value].varies : 0);
+      if (is_open) g.change_lists(s, [&](id body) { return unroll_in(body, inner); });
+      is_open&& is_short&& sums_taps(s, maps) ? spell_out(s, kept) : void(kept.push(s));
+    }
+    return g.chain(kept);
+  }
+
+ private:
+  static constexpr int most_accesses = 64;
+
+  constexpr int64_t turns_of(id loop) const { return g[g.count_of(g.at(loop).value)].immediate; }
+
+  constexpr bool sums_taps(id loop, level_mask maps) const {
+    const list<id> body = g.members(g.at(loop).body);
+    bool has_taps = false;
+    for (const id s : body) {
+      const statement& own = g.at(s);
+      if (own.kind > act::declare || (own.kind != act::read && !g.containers[own.container].is_variable()))
+        return false;
+      for (const id position : g.items(own.index))
+        has_taps =
+            has_taps || ((g[position].varies & maps) != 0 && (g[position].varies & g[g.at(loop).value].varies) != 0);
+    }
+    const int size = plan_size_of(g, body);
+    return has_taps && size * turns_of(loop) <= most_accesses && size * (turns_of(loop) - 1) <= room_;
+  }
+
+  constexpr void spell_out(id loop, list<id>& into) {
+    const int depth = g.level_of(g.at(loop).value);
+    const list<id> body = g.members(g.at(loop).body);
+    for (int64_t turn = 0; turn < turns_of(loop); ++turn) {
+      rewriter rewrite(g);
+      rewrite.replace(g.at(loop).value, g.integer(turn));
+      for (const id s : body) {
+        const statement own = g.at(s);
+        if (own.kind == act::declare && turn > 0) continue;  // The first turn's variables serve for all.
+        rewrite.update(into[into.push(g.add(own))], depth);
+      }
+      if (turn > 0) room_ -= plan_size_of(g, body);
+    }
+    has_unrolled = true;
+  }
+
+  sdfg& g;
+  int room_;  // Half is left for the passes that copy the result.
+};
+
+constexpr void unroll_taps(sdfg& g) {
+  if (!g.has_short_loops) return;
+  tap_unroller unroller(g);
+  g.body = unroller.unroll_in(g.body, 0);
+  if (!unroller.has_unrolled) return;
+  simplify(g);
+  remove_dead_code(g);
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+constexpr void survey_loops_in(sdfg& g, id first, bool in_map) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    if (own.kind < act::branch) continue;
+    g.has_ordered_loops = g.has_ordered_loops || (!in_map && own.kind >= act::loop);
+    g.has_short_loops = g.has_short_loops || (in_map && is_short_loop(g, own));
+    survey_loops_in(g, own.body, in_map || own.kind == act::map);
+    survey_loops_in(g, own.otherwise, in_map);
+  }
+}
+
+constexpr void survey_loops(sdfg& g) { survey_loops_in(g, g.body, false); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/stencil/tile_time.hpp
+// Tiles in time each loop over stencils where that is provably legal, and notes why it leaves the others.
+
+// ---- sdfgxx/passes/stencil/time_tiler.hpp
+// Tiles a time loop, in place. A pass takes several steps. Each thread takes a chunk of the grid, whose edges draw back
+// from step to step; then the seams between the chunks are filled in. Within either, tiles lean back in time, so that
+// each needs only those before it.
+//
+//   step 2    \ seam / \  \  \  \ seam /
+//   step 1     \    /   \  \  \  \    /
+//   step 0      \  /     \  \  \  \  /
+
+// ---- sdfgxx/passes/stencil/time_tasks.hpp
+// The part of the grid that one task of a tiled time loop has: a chunk, or the seam after it.
+
+// ---- sdfgxx/passes/stencil/time_tile_sizes.hpp
+// How a time loop's grid is shared among threads, how large its tiles are, and how many steps one pass takes.
+
+// ---- sdfgxx/analysis/stencil/skews.hpp
+// How far each stage of a time step must lag behind the first, so that all it depends on has run.
+
+
+namespace sdfgxx::detail {
+
+// In step t, the edge of a tile has drawn back by t * per_step + of_stage[s] cells for stage s.
+struct skew {
+  int64_t per_step = 0;
+  int64_t of_stage[max_stencil_stages]{};
+};
+
+// The stages of a window run together, on the same cells.
+constexpr bool run_together(const stencil_stage& a, const stencil_stage& b) {
+  return a.window != 0 && a.window == b.window;
+}
+
+class skew_finder {
+ public:
+  // For the upper edge of a tile on the axis, or for the lower.
+  constexpr skew_finder(const stencil& found, int axis, bool upper) : found_(found), axis_(axis), upper_(upper) {}
+
+  constexpr skew find() const {
+    const list<stencil_stage>& stages = found_.stages;
+    skew lags;
+    for (int first = 0, end = 0; first < stages.size(); first = end) {
+      int64_t lag = first > 0 ? lags.of_stage[first - 1] : 0;
+      for (; end == first || (end < stages.size() && run_together(stages[first], stages[end])); ++end)
+        for (int earlier = 0; earlier < first; ++earlier)
+          lag = larger(lag, lags.of_stage[earlier] + distance(stages[earlier], stages[end]));
+      for (int own = first; own < end; ++own) lags.of_stage[own] = lag;
+    }
+    lags.per_step = lags.of_stage[stages.size() - 1];
+    for (int a = 0; a < stages.size(); ++a)
+      for (int b = 0; b < stages.size(); ++b)
+        if (b <= a || run_together(stages[a], stages[b]))
+          lags.per_step = larger(lags.per_step, lags.of_stage[a] + distance(stages[a], stages[b]) - lags.of_stage[b]);
+    return lags;
+  }
+
+ private:
+  // How far beyond an iteration of `later` one of `earlier` may lie, if the two must keep their order.
+  constexpr int64_t distance(const stencil_stage& earlier, const stencil_stage& later) const {
+    int64_t farthest = INT32_MIN;
+    for (const footprint& a : earlier.footprints)
+      for (const footprint& b : later.footprints) {
+        if (a.owner != b.owner || !(a.writes || b.writes) || found_.buffers.contains(a.owner)) continue;
+        const interval first = stencil::margin_of(earlier, a, axis_), second = stencil::margin_of(later, b, axis_);
+        farthest = larger(farthest, upper_ ? second.high - first.low : first.high - second.low);
+      }
+    return farthest;
+  }
+
+  const stencil& found_;
+  int axis_;
+  bool upper_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+struct time_axis {
+  skew upper, lower;
+  bool is_tiled = false;
+  bool is_shared = false;  // Threads take chunks of it.
+  id ring = 0;             // Its length. The seam after the last chunk goes round to the first.
+  id chunks = 0;
+  id has_seams = 0;
+  id tile = 0;
+
+  // How much wider a seam grows with each step.
+  constexpr int64_t spread() const { return upper.per_step + lower.per_step; }
+};
+
+class time_tile_sizes : protected tile_arithmetic {
+ protected:
+  constexpr time_tile_sizes(sdfg& graph, const stencil& stages, id loop, int swap_cycle)
+      : tile_arithmetic(graph, stages), steps(graph.count_of(graph.at(loop).value)), cycle(swap_cycle) {}
+
+  constexpr void choose_sizes() {
+    for (int axis = 0; axis < found.rank; ++axis) describe(axis);
+    share_out();
+    id most = cycles_in_cache();
+    for (const time_axis& own : axes) {
+      if (!own.is_shared || own.spread() == 0) continue;
+      const id in_chunk = over(over(own.ring, own.chunks), number(own.spread() * cycle));
+      most = up_to(most, choice(own.has_seams, in_chunk, most));
+    }
+    const id cycles = shifted(g, quotient_of(g, shifted(g, steps, -1), number(cycle)), 1);
+    passes = shifted(g, quotient_of(g, shifted(g, cycles, -1), most), 1);
+    steps_per_pass = tile_size(g, scaled(g, parts(cycles, tile_size(g, passes)), cycle));
+  }
+
+  const id steps;
+  const int cycle;
+  time_axis axes[max_stencil_axes]{};
+  id passes = 0, steps_per_pass = 0;
+
+ private:
+  static constexpr int64_t least_work_per_thread = 60'000, longest_pass = 64;
+
+  // A seam across the rows would be a strip of a few cells, so rows that wrap around stay whole.
+  constexpr void describe(int axis) {
+    time_axis& own = axes[axis];
+    const grid_axis& line = found.axes[axis];
+    const bool may_be_ring = axis == 0 || (axis == 1 && found.rank > 2);
+    own.ring = length(axis);
+    own.is_tiled = !stays_whole(axis) && (may_be_ring || !line.wraps);
+    if (!own.is_tiled) return;
+    own.upper = skew_finder(found, axis, true).find();
+    own.lower = skew_finder(found, axis, false).find();
+    own.is_shared = axis < 2;
+    own.has_seams = g.truth(false);
+    own.chunks = number(1);
+    if (!line.wraps) return;
+    const id fits = is_at_most(g, greater_of(g, own.ring, number(own.spread() * cycle)), line.period);
+    own.has_seams = fits;
+    own.ring = tile_size(g, choice(fits, line.period, own.ring));
+  }
+
+  // Short chunks allow few steps in a pass, so the second axis helps out where the first would need them.
+  constexpr void share_out() {
+    const id threads = threads_worth_having();
+    id left = threads;
+    if (axes[1].is_shared) {
+      const int steps_wanted = g.tile_limit != 0 ? cycle : found.rank == 2 ? 2 * cycle : 8;
+      cut(1, parts(threads, most_chunks(0, steps_wanted)));
+      left = over(threads, axes[1].chunks);
+    }
+    cut(0, left);
+  }
+
+  constexpr id most_chunks(int axis, int64_t steps_in_pass) const {
+    const int64_t shortest = axis + 1 == found.rank && g.tile_limit == 0 ? 64 : 1;
+    return over(axes[axis].ring, number(larger(axes[axis].spread() * steps_in_pass, shortest)));
+  }
+
+  constexpr void cut(int axis, id wanted) {
+    time_axis& own = axes[axis];
+    own.chunks = up_to(wanted, most_chunks(axis, cycle));
+    if (found.axes[axis].wraps) {
+      own.chunks = tile_size(g, choice(own.has_seams, own.chunks, number(1)));
+    } else if (own.spread() != 0) {
+      own.has_seams = is_less(g, number(1), own.chunks);
+    }
+  }
+
+  constexpr id threads_worth_having() const {
+    const id threads = thread_count(g);
+    if (g.tile_limit != 0) return threads;
+    id work = up_to(steps, number(8));
+    for (int axis = 0; axis < found.rank; ++axis) work = up_to(product_of(g, work, length(axis)), number(INT32_MAX));
+    return up_to(threads, over(work, number(larger(1, least_work_per_thread / work_per_position()))));
+  }
+
+  // In the launcher's measure, where a vector counts as a quarter of its lanes.
+  constexpr int64_t work_per_position() const {
+    double work = 0;
+    for (const stencil_stage& own : found.stages) {
+      cost_meter meter(g);
+      work += work_of(own.maps.empty() ? own.write : own.maps[0], own, meter);
+    }
+    return work < least_work_per_thread ? static_cast<int64_t>(work) / 4 + 1 : least_work_per_thread;
+  }
+
+  constexpr double work_of(id s, const stencil_stage& own, cost_meter& meter) const {
+    if (!own.statements.contains(s)) return 0;
+    double inner = 0;
+    for (const id first : {g.at(s).body, g.at(s).otherwise})
+      for (id member = first; member != 0; member = g.at(member).next) inner += work_of(member, own, meter);
+    bool repeats = g.at(s).is_loop();
+    for (const placement& at : own.along) repeats = repeats && at.map != s;
+    return (repeats ? trips_of(g, g.at(s).value, 1000) : 1) * inner + meter.of(g.at(s)).total + 1;
+  }
+
+  // Also chooses the tiles. One step's cells stay in the near cache, and those of all its steps in the far one.
+  constexpr id cycles_in_cache() {
+    const id bytes = number(bytes_per_position());
+    id near = over(near_cache(g), bytes);
+    id far = over(far_cache(g), bytes);
+    for (int axis = found.rank - 1; axis > 0; --axis) {
+      const bool is_row = axis + 1 == found.rank;
+      const id most = is_row ? at_least(g, over(near, number(16 * (found.rank - 1))), 512) : middle_side(far);
+      axes[axis].tile = limited(most);
+      const id side = axes[axis].is_tiled ? evened(length(axis), most) : length(axis);
+      near = over(near, side);
+      far = over(far, side);
+    }
+    // The steps of a tile pass through `far` slices in all.
+    const int64_t least = found.rank == 2 ? 4 : 2, slope = larger(axes[0].upper.per_step, 1) * cycle;
+    const id thickness = at_least(g, over(near, number(found.rank == 1 ? 16 : 4)), larger(least, 4 * widest_halo()));
+    axes[0].tile = limited(tile_size(g, scaled(g, over(thickness, number(2)), 2)));  // Rows go in pairs.
+    const id slices = found.rank == 1 ? over(thickness, number(4)) : difference_of(g, far, axes[0].tile);
+    return g.tile_limit != 0 ? number(g.tile_limit) : up_to(over(slices, number(slope)), number(longest_pass));
+  }
+
+  // A pass loads the least for each step if it is about as deep as its tiles are wide.
+  constexpr id middle_side(id rows) const {
+    const id depth = up_to(shifted(g, over(rows, number(32)), 8), number(48));
+    return tile_size(g, at_least(g, over(rows, depth), larger(4, 4 * widest_halo())));
+  }
+
+  constexpr int64_t widest_halo() const {
+    int64_t widest = 0;
+    for (const stencil_stage& own : found.stages) widest = larger(widest, own.halo[0].high - own.halo[0].low);
+    return widest;
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// One task's part of an axis, as it is in the first step.
+struct task_part {
+  stretch cells;             // What its tiles cover. They move down, by the upper skew.
+  stretch limits;            // What they are cut off at. These move up, by the lower skew.
+  id tiles = 0, pieces = 0;  // A seam that goes round the end has two pieces.
+};
+
+class time_tasks : protected time_tile_sizes {
+ protected:
+  using time_tile_sizes::time_tile_sizes;
+
+  constexpr id one_or_two(id condition) const { return choice(condition, number(2), number(1)); }
+
+  constexpr task_part all(int axis) const {
+    const id begin = found.axes[axis].begin, end = sum_of(g, begin, axes[axis].ring);
+    return {{begin, sum_of(g, end, steps_now, axes[axis].upper.per_step)}, {}, parts(axes[axis].ring, axes[axis].tile)};
+  }
+
+  constexpr task_part share(int axis, id phase, id chunk) const {
+    const time_axis& own = axes[axis];
+    const auto edge = [&](id number) {
+      const id skipped = quotient_of(g, product_of(g, number, own.ring), own.chunks);
+      return sum_of(g, found.axes[axis].begin, sealed_extreme(g, op::min, skipped, own.ring));
+    };
+    const id next = shifted(g, chunk, 1), first = edge(chunk), last = edge(next);
+    const id is_seam = both(g, own.has_seams, is_less(g, number(0), phase));
+    const id lean = choice(is_seam, number(own.spread()), choice(own.has_seams, number(0), number(own.upper.per_step)));
+    const id begin = choice(is_seam, last, first), end = sum_of(g, last, product_of(g, lean, steps_now));
+    task_part part{
+        {begin, end}, {}, parts(difference_of(g, axis == 0 ? end : choice(is_seam, end, last), begin), own.tile)};
+    if (found.axes[axis].wraps) part.tiles = choice(own.has_seams, part.tiles, number(1));
+    if (own.spread() == 0) return part;
+    const id far_below = sum_of(g, first, steps_now, -own.spread());
+    part.limits = {choice(both(g, own.has_seams, negation(g, is_seam)), first, far_below), choice(is_seam, last, end)};
+    part.pieces = one_or_two(both(g, is_seam, is_equal(g, next, own.chunks)));
+    return part;
+  }
+
+  // The two pieces take turns within each stage only on an axis where they depend on each other. The body gets how far
+  // its piece is turned back on each axis.
+  template <callable<const id*> Body>
+  constexpr void for_each_piece(builder& code, bool wrapping, const Body& body) {
+    const auto has_pieces = [&](int axis) { return task[axis].pieces != 0 && found.axes[axis].wraps == wrapping; };
+    list<id> counts;
+    for (int axis = 0; axis < found.rank; ++axis)
+      if (has_pieces(axis)) counts.push(task[axis].pieces);
+    code.nest(act::loop, counts, [&](const list<id>& pieces) {
+      id turned[max_stencil_axes]{};
+      for (int axis = 0, next = 0; axis < found.rank; ++axis)
+        turned[axis] = has_pieces(axis) ? product_of(g, pieces[next++], axes[axis].ring) : number(0);
+      body(turned);
+    });
+  }
+
+  id steps_now = 0;  // In this pass.
+  task_part task[max_stencil_axes]{};
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class time_tiler : time_tasks {
+ public:
+  constexpr time_tiler(sdfg& graph, const stencil& stages, id loop, int swap_cycle)
+      : time_tasks(graph, stages, loop, swap_cycle), loop_(loop), copier_(graph, stages, loop) {}
+
+  constexpr void tile() {
+    choose_sizes();
+    const statement old = g.at(loop_);
+    builder code(g, g.level_of(old.value), old.where);
+    code.loop(act::loop, passes, [&](id pass) {
+      first_step_ = product_of(g, pass, steps_per_pass);
+      steps_now = up_to(difference_of(g, steps, first_step_), steps_per_pass);
+      for (const id s : found.arrays) code.add({.kind = act::declare, .container = g.at(s).container});
+      code.when(has_cells(), [&] { write_phases(code); });
+      if (cycle > 1) write_last_swaps(code);
+    });
+    code.replace(loop_);
+    const id untiled = g.add(old);
+    g.at(loop_).other = untiled;
+  }
+
+ private:
+  constexpr void write_phases(builder& code) {
+    list<id> phases, chunks;
+    for (const time_axis& own : axes) {
+      if (!own.is_shared) continue;
+      phases.push(one_or_two(own.has_seams));
+      chunks.push(own.chunks);
+    }
+    code.nest(act::loop, phases, [&](const list<id>& phase) {
+      const id tasks = code.nest(act::map, chunks, [&](const list<id>& chunk) {
+        for (int axis = 0; axis < found.rank; ++axis)
+          if (axes[axis].is_tiled)
+            task[axis] = axes[axis].is_shared ? share(axis, phase[axis], chunk[axis]) : all(axis);
+        for_each_piece(code, false, [&](const id* turned) { write_tiles(code, turned); });
+      });
+      g.at(tasks).heads = purpose::time_tiles;
+      g.at(tasks).hint.schedule = schedule::multicore;
+    });
+  }
+
+  constexpr stretch moved_down(stretch cells, id by) const {
+    return cells.begin == 0 ? cells : stretch{difference_of(g, cells.begin, by), difference_of(g, cells.end, by)};
+  }
+
+  // The first axis comes last, so that each tile starts on cells that the one before left in the cache.
+  constexpr void write_tiles(builder& code, const id* turned) {
+    list<id> counts;
+    for (int axis = found.rank - 1; axis >= 0; --axis)
+      if (axes[axis].is_tiled) counts.push(tile_size(g, task[axis].tiles));
+    code.nest(act::loop, counts, [&](const list<id>& tiles) {
+      for (int axis = found.rank - 1, next = 0; axis >= 0; --axis) {
+        if (!axes[axis].is_tiled) continue;
+        const stretch cells = moved_down(task[axis].cells, turned[axis]);
+        id size = parts(difference_of(g, cells.end, cells.begin), counts[next]);
+        if (axis == 0) size = tile_size(g, greater_of(g, size, axes[0].tile));
+        const id begin =
+            sealed_extreme(g, op::min, sum_of(g, cells.begin, product_of(g, tiles[next++], size)), cells.end);
+        tile_.along[axis] = {begin, sealed_extreme(g, op::min, sum_of(g, begin, size), cells.end)};
+        limits_.along[axis] = moved_down(task[axis].limits, turned[axis]);
+      }
+      code.loop(act::loop, parts(steps_now, number(cycle)), [&](id turn) { write_cycle(code, turn); });
+    });
+  }
+
+  // No task swaps references. Each step of a cycle names those that it would have by then.
+  constexpr void write_cycle(builder& code, id turn) {
+    for (int in_cycle = 0; in_cycle < cycle; ++in_cycle) {
+      const id step = shifted(g, scaled(g, turn, cycle), in_cycle);
+      copier_.step = sum_of(g, first_step_, step);
+      code.when(in_cycle == 0 ? g.truth(true) : is_less(g, step, steps_now), [&] {
+        for (int first = 0, end = 1; first < found.stages.size(); first = end++) {
+          while (end < found.stages.size() && run_together(found.stages[first], found.stages[end])) ++end;
+          for_each_piece(code, true,
+                         [&](const id* turned) { write_stages(code, first, end, box_for(first, step, turned)); });
+        }
+      });
+      copier_.levels.follow_step(g, loop_);
+    }
+  }
+
+  constexpr grid_part box_for(int stage, id step, const id* turned) const {
+    grid_part box;
+    for (int axis = 0; axis < found.rank; ++axis) {
+      const auto lag = [&](const skew& side) {
+        return shifted(g, scaled(g, step, side.per_step), side.of_stage[stage]);
+      };
+      stretch cells = moved_down(tile_.along[axis], lag(axes[axis].upper));
+      if (limits_.along[axis].begin != 0)
+        cells = common_part(g, cells, moved_down(limits_.along[axis], scaled(g, lag(axes[axis].lower), -1)));
+      box.along[axis] = moved_down(cells, turned[axis]);
+    }
+    return box;
+  }
+
+  // A window's buffers hold the box and its halo, and are filled only if some of the box is on the grid.
+  constexpr void write_stages(builder& code, int first, int end, grid_part box) {
+    const id window = found.stages[first].window;
+    if (window == 0) return copier_.copy(code, found.stages[first], box);
+    id has_work = g.truth(true);
+    for (int axis = 0; axis < found.rank; ++axis) {
+      if (!axes[axis].is_tiled) continue;
+      box.along[axis] = common_part(g, box.along[axis], {found.axes[axis].begin, found.axes[axis].end});
+      has_work = both(g, has_work, is_less(g, box.along[axis].begin, box.along[axis].end));
+    }
+    code.when(has_work, [&] {
+      copier_.buffers = buffer_planner(g, found, box).declare_for(code, window);
+      for (int own = first; own < end; ++own)
+        copier_.copy(code, found.stages[own], copier_.widened(box, found.stages[own]));
+    });
+  }
+
+  // Only the last pass may end in the middle of a cycle.
+  constexpr void write_last_swaps(builder& code) {
+    code.loop(act::loop, make(g, op::remainder, scalar::i64, steps_now, number(cycle)), [&](id) {
+      for (const id s : g.members(g.at(loop_).body))
+        if (g.at(s).kind == act::swap) code.add(g.at(s));
+    });
+  }
+
+  id loop_;
+  stage_copier copier_;
+  id first_step_ = 0;
+  grid_part tile_, limits_;  // In the first step.
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+constexpr id hinted_map_in(const sdfg& g, id loop) {
+  for (const id s : g.tree(loop)) {
+    const hints& hint = g.at(s).hint;
+    if (hint.no_fusion || hint.tile != 0 || hint.schedule == schedule::sequential) return s;
+  }
+  return 0;
+}
+
+// About how much larger tiles make the plan: each step of a cycle is copied, and rows are paired.
+constexpr int growth_of(const sdfg& g, id loop, const stencil& found) {
+  const int size = plan_size_of(g, g.tree(loop));
+  int bounds = found.stages.size() * found.rank * 5 / 2;
+  if (found.axes[0].wraps) bounds += bounds / 2;
+  return swap_cycle_of(g, loop) * (size * 7 / 5 + bounds) + 8 * found.rank - size;
+}
+
+constexpr obstacle obstacle_to_time_tiles(sdfg& g, id loop, const stencil& found) {
+  constexpr int added_levels = 7 + max_stencil_axes;
+  if (found.found) return found.found;
+  if (const id hinted = hinted_map_in(g, loop)) return {verdict::refused_by_hint, hinted};
+  if (const id bind = shifting_bind_for(g, loop)) return {verdict::shifted_reference, bind, g.at(bind).container};
+  if (swap_cycle_of(g, loop) == 0) return {verdict::long_swap_cycle, loop};
+  if (deepest_level(g, loop) + added_levels >= max_levels) return {verdict::no_grid, loop};
+  if (found.axes[0].obstacle != 0) return {verdict::unbounded_reach, loop, found.axes[0].obstacle};
+  for (const id s : found.arrays)
+    if (!found.is_invariant(g.containers[g.at(s).container].extents)) return {verdict::irregular_statement, s};
+  for (const stencil_stage& own : found.stages)
+    for (const id s : own.accesses)
+      if (g.at(s).kind == act::accumulate && !found.has_cell_to_itself(own, s))
+        return {verdict::shared_accumulation, s, g.at(s).container};
+  if (growth_of(g, loop, found) > room_to_grow(g)) return {verdict::beyond_budget, loop};
+  return {};
+}
+
+// A loop around other time loops is not one itself.
+constexpr bool is_time_loop(const sdfg& g, id first, bool& has_maps) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    bool holds_maps = own.kind == act::map;
+    if (!holds_maps && !(is_time_loop(g, own.body, holds_maps) && is_time_loop(g, own.otherwise, holds_maps)))
+      return false;
+    if (holds_maps && own.kind >= act::loop) return false;
+    has_maps = has_maps || holds_maps;
+  }
+  return true;
+}
+
+constexpr void try_time_tiles(sdfg& g, id loop) {
+  if (g.at(loop).kind == act::repeat) return void(g.notes.push({verdict::uncounted_loop, loop, loop, 0, untiled_loop}));
+  const stencil found(g, loop);
+  if (const obstacle reason = obstacle_to_time_tiles(g, loop, found))
+    return void(g.notes.push({reason.kind, loop, reason.statement, reason.container, untiled_loop}));
+  time_tiler(g, found, loop, swap_cycle_of(g, loop)).tile();
+  g.notes.push({verdict::tiled_in_time, loop, 0, 0, found.rank});
+}
+
+constexpr void tile_time_in(sdfg& g, id first) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::map) continue;
+    bool has_maps = false;
+    if (g.at(s).is_loop() && is_time_loop(g, g.at(s).body, has_maps)) {
+      if (has_maps && trips_of(g, g.at(s).value, 2) > 1) try_time_tiles(g, s);
+    } else {
+      tile_time_in(g, g.at(s).body);
+      tile_time_in(g, g.at(s).otherwise);
+    }
+  }
+}
+
+constexpr void tile_time(sdfg& g) {
+  if (g.has_ordered_loops) tile_time_in(g, g.body);
+}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/tile_attention.hpp
@@ -9905,6 +13559,7 @@ namespace sdfgxx::detail {
 // What every target needs. Checks are placed first, on the program as written, so that no pass changes what is refused.
 constexpr void prepare(sdfg& g, bool check_data) {
   resolve_references(g);
+  settle_bindings(g);
   place_checks(g, check_data);
   widen_accumulators(g);
 }
@@ -9930,31 +13585,52 @@ inline constexpr pass passes[] = {
     {"simplify", simplify, 2},
     {"remove dead code", remove_dead_code, 2},
     {"recompute", recompute, 3},
+    {"offer windows", offer_windows, 3},
     {"remove dead code", remove_dead_code, 3},
-    // Guards are the last resort.
-    {"merge uneven maps", merge_uneven_maps, 4},
-    {"simplify", simplify, 4},
+    {"choose windows", choose_windows, 4},
     {"remove dead code", remove_dead_code, 4},
-    {"contract transients", contract_transients, 5},
-    {"order maps", order_maps, 5},
+    // Guards are the last resort.
+    {"merge uneven maps", merge_uneven_maps, 5},
+    {"simplify", simplify, 5},
+    {"remove dead code", remove_dead_code, 5},
+    {"hoist maps", hoist_maps, 6},
+    {"split scratch", split_scratch, 6},
+    {"contract transients", contract_transients, 6},
+    {"order maps", order_maps, 6},
+    {"survey loops", survey_loops, 6},
     // Last, since whatever was fused to a product by now runs on its tiles.
-    {"tile attention", tile_attention, 6},
-    {"remove dead code", remove_dead_code, 6},
-    {"lift products", lift_products, 7},
-    {"simplify", simplify, 8},
-    {"remove dead code", remove_dead_code, 8},
-    {"sink maps", sink_maps, 9},
-    {"keep rows", keep_rows, 9},
+    {"tile attention", tile_attention, 7},
+    {"remove dead code", remove_dead_code, 7},
+    {"lift products", lift_products, 8},
+    {"simplify", simplify, 9},
     {"remove dead code", remove_dead_code, 9},
-    {"tile maps", tile_maps, 9},
-    {"share memory", share_memory, 9, false},
-    {"settle reads", settle_reads, 9, false},
-    {"choose vector loops", choose_vector_loops, 9, false},
+    {"unroll taps", unroll_taps, 10},
+    // A window in a time loop runs inside that loop's tiles, and needs none of its own.
+    {"tile time", tile_time, 11},
+    {"slide windows", slide_windows, 11},
+    {"sink maps", sink_maps, 12},
+    {"sweep columns", sweep_columns, 12},
+    {"keep rows", keep_rows, 12},
+    {"remove dead code", remove_dead_code, 12},
+    {"tile maps", tile_maps, 12},
+    {"pad rows", pad_rows, 12},
+    {"find index choices", find_index_choices, 12},
+    {"split boundaries", split_boundaries, 13},
+    {"share memory", share_memory, 14, false},
+    {"settle reads", settle_reads, 14, false},
+    {"choose vector loops", choose_vector_loops, 14, false},
 };
 
-inline constexpr int step_count = 10;
-// A graph with no products skips the steps from the first of these to just before the second.
-inline constexpr int first_product_step = 6, after_product_steps = 9;
+inline constexpr int step_count = 15;
+
+// A step that has nothing to do is not worth copying the graph for.
+constexpr bool needs_step(const sdfg_roots& g, int step) {
+  if (step == 4) return g.has_windows;
+  if (step == 10) return g.has_short_loops;
+  if (step == 11) return g.has_windows || g.has_ordered_loops;
+  if (step == 13) return g.has_index_choices;
+  return step < 7 || step > 9 || g.has_products;
+}
 
 constexpr void run_step(sdfg& g, int step, bool optimise) {
   for (const pass& next : passes)
@@ -10045,6 +13721,7 @@ struct prepared_stage : later_stage<validated_stage<Program>> {
 // What the optimised graph depends on, besides the program.
 struct settings {
   bool check_data, optimise, use_blas;
+  int largest_plan;
 };
 
 template <program auto Program, settings With, int Steps = step_count>
@@ -10052,9 +13729,12 @@ struct optimised_stage;
 
 template <program auto Program, settings With, int Step>
 constexpr int steps_run_before() {
-  if constexpr (Step == after_product_steps)
-    if (!outcome<optimised_stage<Program, With, first_product_step>>().has_products) return first_product_step;
-  return Step;
+  if constexpr (Step <= 1) {
+    return Step;
+  } else {
+    constexpr int earlier = steps_run_before<Program, With, Step - 1>();
+    return needs_step(outcome<optimised_stage<Program, With, earlier>>(), Step - 1) ? Step : earlier;
+  }
 }
 
 template <program auto Program, settings With, int Steps>
@@ -10068,6 +13748,7 @@ struct optimised_stage {
   static constexpr sdfg make() {
     sdfg g = outcome<before>().thaw();
     g.uses_blas = With.use_blas;
+    g.largest_plan = With.largest_plan;
     run_step(g, Steps - 1, With.optimise);
     return g;
   }
@@ -10085,10 +13766,10 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
 
 // A library's sums depend on its threads.
 template <program auto Program, target Target, options Options>
-using final_stage =
-    std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
-                       optimised_stage<Program, settings{Options.checked, Options.optimize,
-                                                         has_blas&& Options.libraries && !Options.reproducible}>>;
+using final_stage = std::conditional_t<
+    std::same_as<Target, interpreter>, interpreted_stage<Program>,
+    optimised_stage<Program, settings{Options.checked, Options.optimize,
+                                      has_blas&& Options.libraries && !Options.reproducible, largest_plan}>>;
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/runtime/as_view.hpp
@@ -10480,162 +14161,6 @@ std::string diagnose() {
 // ---- sdfgxx/ir/frozen_plan.hpp
 // A plan in fixed arrays, which templates can read.
 
-// ---- sdfgxx/ir/plan.hpp
-// The plan: the graph as instructions on typed slots, with every choice made. Launchers only spell it in C++.
-
-#include <cstdint>
-
-
-namespace sdfgxx::detail {
-
-// A place in a routine's frame: a bank for each kind of value, and a position in it. Slot 0 always holds `false`.
-using slot = int;
-inline constexpr int pointer_bank = 15, first_vector_bank = 16, bank_count = 32;
-
-constexpr int bank_of(slot s) { return s % bank_count; }
-constexpr int position_of(slot s) { return s / bank_count; }
-constexpr bool is_vector(slot s) { return bank_of(s) >= first_vector_bank; }
-
-// A 16-bit float is held as the float of the same value.
-constexpr int bank_for(scalar type, bool vector) {
-  return static_cast<int>(is_narrow_real(type) ? scalar::f32 : type) + (vector ? first_vector_bank : 0);
-}
-
-// `entry` is a position in the call's table of arrays. An instruction on vectors takes a scalar as all its lanes.
-enum class code : std::uint8_t {
-  // For every machine.
-  constant,  // to = immediate, as in a node
-  compute,   // to = operation(a, b, c)
-  assign,    // to = a
-  load,      // to = a[b]
-  store,     // a[b] = c
-  tasklet,   // Foreign function `immediate`. Of its operands the first `entry` are inputs, the others outputs.
-  get,
-  put,  // to = the entry's number; the entry's number = a
-  base,
-  stride,
-  extent,  // Of the entry, on axis `immediate`. Axis -1 of the extents is the binding.
-  box_begin,
-  box_end,  // Of the worker's share of axis `immediate`.
-  when,     // The body, if a == immediate.
-  loop,     // The body, for `to` from a to below b, or until c is set.
-
-  streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
-
-  // For SIMD. Accesses and assignments touch only the lanes of `mask`.
-  vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
-  when_any,       // The body, if a lane of a is on. With `immediate` set it is quicker to run it anyway.
-  each_lane,      // The body, with `to` the number of each lane of the mask in turn.
-  last_lane,      // to = its number
-  spread,         // to = a + lane * immediate
-  compare_lanes,  // to = operation(a + lane * immediate, b)
-  extract,        // to = lane b of a
-  insert,         // lane b of to = a
-  fold,           // to = all lanes of a, where the body combines b and c into d.
-  prefetch,       // a[b], which need not exist.
-  plan_stream,    // to = c, if vectors from a[b] on are aligned. Then d is set too.
-  end_streams,    // Other threads now see what was streamed.
-  load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
-  store_lanes,    // Those cells = c. If `immediate` is 1 and d is set, they are streamed past the caches.
-
-  // For the host.
-  set_extent,
-  set_stride,     // Axis `immediate` of the entry = a
-  allocate,       // Gives the entry cells, for the extents that it has.
-  point,          // The entry starts at cell a of the entry `immediate`.
-  swap,           // With the entry `immediate`.
-  is_atomic,      // to = whether other workers accumulate into the entry
-  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
-  first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
-  fail,           // The check `immediate` has failed, with the numbers a and b.
-  call,           // Foreign function `immediate`, on the entries that are its operands.
-  launch,         // Kernel `immediate`.
-
-  product,          // Multiplies matrices. `immediate` is a product_shape.
-  library_product,  // The same, if the library takes it. to = whether it did
-};
-
-// The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
-// turn: a base, an offset, and a stride along each axis.
-struct product_shape {
-  std::int8_t rows = 0, columns = 0, depth = 0;  // How many axes.
-  std::int8_t overwrites = 0;
-};
-
-// As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
-inline constexpr int streamed = 1;
-// As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
-inline constexpr int rounds_first = 1;
-
-struct instruction {
-  code kind = code::constant;
-  op operation = op::none;
-  scalar type = scalar::i64;
-  slot to = 0, a = 0, b = 0, c = 0, d = 0;
-  int entry = 0;
-  int64_t immediate = 0;
-  slot mask = 0;
-  bool guarded = false;      // Otherwise lanes are off only in the last vector of a loop.
-  int first = 0, count = 0;  // The instructions of its body, or its operands.
-};
-
-// A function of the generated code.
-struct routine {
-  int first = 0, count = 0;
-  int slots[bank_count]{1};
-  int lane_bytes = 4;  // Of its widest vector.
-};
-
-// A container that several workers of a kernel accumulate into.
-struct reduction {
-  id container = 0;
-  unsigned owned_axes = 0;  // Workers that share out only these axes never meet in a cell.
-  int merge = -1;           // The routine that adds a cell of a partial result to the container's, if there can be any.
-  bool has_identity = false;
-  bool may_be_atomic = false;
-  number identity{};
-};
-
-// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share
-// out.
-struct kernel {
-  id statement = 0;
-  int fast = -1, generic = -1;    // Routines.
-  int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
-  int first_reduction = 0, reductions = 0;
-  int first_input = 0;  // An entry.
-  int axes = 0;
-  int vector_axis = -1;
-  bool is_uneven = false;        // Some iterations do more than others.
-  bool has_own_arrays = false;   // Its workers change entries of the table.
-  bool piles_up_floats = false;  // In registers, along the last axis.
-  bool has_tasks = false;        // Each iteration is large enough to be dealt out alone.
-  bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
-  bool only_generic_is_atomic = false;
-  sdfgxx::schedule schedule = schedule::automatic;
-};
-
-// The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
-// the last kernel that it launches if there is one, and then the values that it uses.
-inline constexpr int merged_cell_entry = 0, partial_cell_entry = 1, first_input_entry = 2;
-
-struct plan_roots {
-  int host = 0;  // The routine to start with.
-  int containers = 0, entries = 0;
-  int host_blocks = 0, worker_blocks = 0;
-  bool packs_factors = false;  // In the last block of each worker.
-  bool reproducible = false;
-};
-
-struct plan : plan_roots {
-  list<instruction> instructions;
-  list<int> operands;
-  list<routine> routines;
-  list<reduction> reductions;
-  list<kernel> kernels;
-};
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -10694,7 +14219,8 @@ class work_estimate {
   bool is_uneven = false;  // Iterations differ in how often their inner loops run.
 
   constexpr work_estimate(sdfg& graph, id map) : g(graph), level_(graph.level_of(graph.at(map).value)) {
-    formula = of_loop(map, false);
+    // The pass that tiles time has already chosen how many tasks the work is worth.
+    formula = g.at(map).heads == purpose::time_tiles ? number(0) : of_loop(map, false);
   }
 
   // How many iterations a band inside the map typically has.
@@ -10726,7 +14252,7 @@ class work_estimate {
   constexpr id of_loop(id loop, bool in_vector) {
     const statement own = g.at(loop);
     tally body;
-    count(own.body, in_vector || own.vector, body);
+    count(usual_body_of(g, loop), in_vector || own.vector, body);
     const id turn = plus(number(body.operations / (in_vector || own.vector ? vector_speed_up : 1)), body.loops);
     const id total = times(trips_in(loop), turn);
     return own.heads == purpose::product ? times(total, number(1 / product_speed_up)) : total;
@@ -10771,8 +14297,20 @@ class work_estimate {
 // Lowers control flow. A jump sets a slot to its label, and what lies on the way there runs only while that slot is
 // zero, so launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
 
+// ---- sdfgxx/passes/lower/split_rows.hpp
+// Gives each version of a split row a loop of its own, within the worker's share of the row.
+
+// ---- sdfgxx/passes/lower/outlines.hpp
+// Gives the hot loops of a tiled kernel functions of their own. Inside the loops over tiles, g++ keeps those loops'
+// bounds in registers, and reloads the hot loop's pointers in every turn.
+
+#include <utility>
+
 // ---- sdfgxx/passes/lower/products.hpp
 // Lowers the product of a tile to one instruction, which is told where the cells are and how far apart.
+
+// ---- sdfgxx/passes/lower/columns.hpp
+// Lowers what is special about a loop along columns: accesses that several turns can share, and prefetches.
 
 // ---- sdfgxx/passes/lower/entries.hpp
 // Lowers the statements that work on the call's table: declarations, bindings, host calls and launches.
@@ -10784,8 +14322,12 @@ class work_estimate {
 // Computes ahead of a vector loop what is costly and the same in every turn. The C++ compiler cannot: a square root
 // may set errno, and a store may alias a read.
 
-// ---- sdfgxx/passes/lower/traffic.hpp
-// Helps vector loops with the memory beyond the caches: rows are fetched ahead, and large results are streamed.
+// ---- sdfgxx/passes/lower/prefetches.hpp
+// Fetches rows ahead of the vector loops that will read them.
+
+// ---- sdfgxx/passes/lower/streams.hpp
+// Aligns the store of a vector loop, and streams it past the caches if the result is too large to stay there: an
+// ordinary store first reads its cache line.
 
 // ---- sdfgxx/passes/lower/accesses.hpp
 // Lowers reads and stores. A variable is a slot; any other cell is a base pointer and an offset.
@@ -10807,6 +14349,7 @@ namespace sdfgxx::detail {
 // What the routines of a program share while they are made.
 struct planning {
   sdfg& g;
+  list<int> reads{};  // By container.
   plan made{};
   id_map in_table{};        // The host's variables that kernels use.
   id_map kernel_of{};       // By statement, plus one.
@@ -10850,6 +14393,14 @@ class assembler {
 
   // What is not yet inside another instruction.
   constexpr const list<instruction>& emitted() const { return open_; }
+  constexpr const list<instruction>& prologue() const { return prologue_; }
+  constexpr const routine& slots_so_far() const { return routine_; }
+
+  constexpr list<instruction> take_back(int start) {
+    list<instruction> taken(open_.begin() + start, open_.size() - start);
+    open_.truncate(start);
+    return taken;
+  }
 
   constexpr slot known(id n, flavour kind) const { return slots_[key(n, kind)]; }
   constexpr void define(id n, flavour kind, slot holder) { slots_.set(key(n, kind), holder); }
@@ -10976,6 +14527,7 @@ class scalar_lowering : public assembler {
   // The largest of x * s, taken from x * s, must give zero. Contracted, it gives the product's rounding error, which
   // for a large product is enough to overflow a softmax.
   constexpr int64_t immediate_of(const node& own) {
+    if (own.kind == op::mod || own.kind == op::remainder) return own.data || g.is_constant(own.b) ? 0 : wraps_index;
     if (own.kind != op::subtract || !is_real(own.type)) return own.immediate;
     return is_chosen_from_reads(own.b, 4) && takes_extremes() ? rounds_first : 0;
   }
@@ -11021,9 +14573,12 @@ class scalar_lowering : public assembler {
     return to;
   }
 
+  // The size of a tile takes many divisions, so only the host works it out.
+  constexpr bool is_hosts(const node& n) const { return kernel_ >= 0 && is_sealed(n) && (n.levels >> level_) == 0; }
+
   constexpr slot lower_scalar(id n, flavour kind) {
     const node own = g[n];
-    if (own.kind <= op::result || own.kind == op::base || own.kind == op::stride) return lower_leaf(n);
+    if (own.kind <= op::result || own.kind == op::base || own.kind == op::stride || is_hosts(own)) return lower_leaf(n);
     if (own.kind == op::tasklet) return lower_tasklet(n, kind);
     const slot a = one_value(own.a);
     const slot b = one_value(own.b);
@@ -11038,7 +14593,7 @@ class scalar_lowering : public assembler {
     instruction load{.type = own.type, .to = own.kind == op::base ? fresh_in(pointer_bank) : fresh(own.type)};
     if (own.kind == op::constant) {
       load.immediate = own.immediate;
-    } else if (own.kind <= op::result) {
+    } else if (own.kind < op::base) {
       load.kind = code::get;
       load.entry = own.kind == op::parameter ? static_cast<id>(own.immediate) : input_entry(n);
     } else {
@@ -11257,19 +14812,28 @@ class access_lowering : public vector_lowering {
  protected:
   version version_ = version::generic;
   id stream_counter_ = 0;  // Of the streaming loop that is open.
-  id streamed_container_ =
-      0;  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  // Of the vector loop that is open: its stores go past the caches if `is_streaming_` is set.
+  id streamed_container_ = 0;
   slot is_streaming_ = 0;
 
   constexpr bool is_in_slot(id c) const { return g.containers[c].is_variable() && p.in_table[c] == 0; }
+  constexpr bool has_unit_stride(id c) const { return g.containers[c].kind != role::reference || is_outside(c); }
   constexpr void declare_slot(id c) { variables_.set(c, fresh(g.containers[c].type, in_vector())); }
-  constexpr bool is_per_lane(id c) const { return is_vector(variables_[c]); }
+  constexpr bool is_per_lane(id c) const { return lane_bit_ != 0 && g.containers[c].depth > g.level_of(lane_counter_); }
+
+  // A formula for the number of lanes, which only the machine knows.
+  constexpr id lane_count() {
+    if (last_lane_ == 0)
+      last_lane_ = stand_in(scalar::i64, emit_at_start({.kind = code::last_lane, .to = fresh(scalar::i64)}));
+    return shifted(g, last_lane_, 1);
+  }
 
   // A slot that keeps the cell's present value.
   constexpr slot read_cell(const statement& s) {
     const scalar type = g.containers[s.container].type;
     if (const slot variable = variables_[s.container])
       return emit({.kind = code::assign, .to = fresh(type, is_vector(variable)), .a = variable});
+    if (is_per_lane(s.container)) return emit(located_per_lane(s, {.kind = code::load_lanes, .to = fresh(type, true)}));
     if (!in_vector() || !differs_by_lane(s.index))
       return emit(located(s, {.kind = code::load, .to = fresh(type), .immediate = is_streamed(s) ? streamed : 0}));
     const slot to = fresh(type, true);
@@ -11289,6 +14853,9 @@ class access_lowering : public vector_lowering {
       // Lanes past the end of the loop may hold anything, so only a guard needs a mask.
       const instruction assign{.kind = code::assign, .to = variable, .a = value(stored)};
       emit(guarded_ ? masked(assign) : assign);
+    } else if (is_per_lane(s.container)) {
+      fresh(g[stored].type, true);  // The cells must fit in a vector too.
+      emit(located_per_lane(s, {.kind = code::store_lanes, .c = value(stored)}));
     } else if (in_vector() && (!differs_by_lane(s.index) || is_narrow_real(g.containers[s.container].type))) {
       for_each_lane(operands_of(s, stored), [&] { store_cell(s, stored); });
     } else if (variable != 0) {
@@ -11341,30 +14908,6 @@ class access_lowering : public vector_lowering {
     return offset;
   }
 
- private:
-  constexpr bool is_streamed(const statement& s) {
-    return stream_counter_ != 0 && lane_pattern_of(g, s, stream_counter_).cells == reach::contiguous;
-  }
-
-  constexpr bool has_unit_stride(id c) const { return g.containers[c].kind != role::reference || is_outside(c); }
-
-  constexpr id stride_of(id c, int axis, id position) {
-    const container own = g.containers[c];
-    if (own.kind == role::transient || own.kind == role::table) {
-      id cells = g.integer(1);
-      for (int order = own.rank - 1; own.axis_in_memory(order) != axis; --order)
-        cells = product_of(g, cells, g.extent(c, own.axis_in_memory(order)));
-      return cells;
-    }
-    // The C++ compiler turns any other product in scalar code into a running sum.
-    const bool pays =
-        differs_by_lane(position) || (version_ != version::generic && (g[position].data || stream_counter_ != 0));
-    if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
-      return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
-    if (!unit_strides.contains(c)) unit_strides.push(c);
-    return g.integer(1);
-  }
-
   constexpr instruction located_lanes(const statement& s, instruction access) {
     id step = g.integer(0);
     int axis = 0;
@@ -11381,6 +14924,38 @@ class access_lowering : public vector_lowering {
       if (access.immediate == 0) access.d = one_value(step);
     });
     return masked(access);
+  }
+
+ private:
+  constexpr bool is_streamed(const statement& s) {
+    return stream_counter_ != 0 && lane_pattern_of(g, s, stream_counter_).cells == reach::contiguous;
+  }
+
+  constexpr id stride_of(id c, int axis, id position) {
+    const container own = g.containers[c];
+    if (own.kind == role::transient || own.kind == role::table) {
+      id cells = g.integer(1);
+      for (int order = own.rank - 1; own.axis_in_memory(order) != axis; --order)
+        cells = product_of(g, cells, g.extent(c, own.axis_in_memory(order)));
+      return cells;
+    }
+    // The C++ compiler turns any other product in scalar code into a running sum.
+    const bool pays = differs_by_lane(position) || unit_strides.contains(c) ||
+                      (version_ != version::generic && (g[position].data || stream_counter_ != 0));
+    if (axis != own.contiguous_axis() || !pays || !has_unit_stride(c))
+      return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
+    if (!unit_strides.contains(c)) unit_strides.push(c);
+    return g.integer(1);
+  }
+
+  // Each cell of such an array is a vector. Lanes past the end of the loop have cells too, so only a guard needs a
+  // mask.
+  constexpr instruction located_per_lane(const statement& s, instruction access) {
+    use_entry(s.container, access, [&] {
+      access.b = one_value(g.intern({.kind = op::address, .a = offset_of(s.container, s.index), .b = lane_count()}));
+    });
+    access.immediate = 1;
+    return guarded_ ? masked(access) : access;
   }
 
   constexpr void read_by_lanes(const statement& s, const list<id>& in_vectors, slot to) {
@@ -11400,22 +14975,233 @@ class access_lowering : public vector_lowering {
   }
 
   id_map variables_;
+  id last_lane_ = 0;
 };
 
 }  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
-class traffic_lowering : public access_lowering {
+class stream_lowering : public access_lowering {
  public:
   using access_lowering::access_lowering;
 
  protected:
   list<id> open_loops_;  // Outermost first.
+  slot has_streamed_ = 0;
 
-  // While a row is read again from the cache, memory is idle. So the last loop to read it fetches the next row.
+  constexpr void plan_stores(instruction& head) {
+    const list<id> inside = g.everything(g.at(open_loops_.back()).body);
+    const statement store = g.at(only_write_in(inside));
+    if (!store.is_write() || !fills_a_row(store)) return;
+    const id streams = streaming_pays(store);
+    const bool may_stream = !g.is_constant(streams, 0), may_shift = !piles_up_floats(inside);
+    const bool aligns = may_shift && (may_stream || aligning_may_pay(store));
+    if (!may_stream && !aligns) return;
+    scoped([&] {
+      remember(lane_counter_, flavour::first_lane, head.a);
+      instruction first = located(store, {});
+      if (may_stream) plan_stream(first, streams, may_shift ? bytes_of(first.type) : line_bytes);
+      if (!aligns) return;
+      first.kind = code::align;
+      first.to = fresh(scalar::i64);
+      first.c = head.d = may_stream ? is_streaming_ : 0;
+      first.d = emit({code::compute, op::subtract, scalar::i64, fresh(scalar::i64), head.b, head.a});
+      head.c = emit(first);
+      head.type = first.type;
+    });
+  }
+
+  constexpr void end_streams() {
+    if (has_streamed_ != 0) when(has_streamed_, 1, [&] { emit({.kind = code::end_streams}); });
+  }
+
+ private:
+  static constexpr int64_t least_streamed_bytes = 16 << 20, least_streamed_row_bytes = 512;
+  // What is read later is streamed only if the kernel's arrays together would push it out of a last-level cache.
+  static constexpr int64_t beyond_caches = 48 << 20;
+
+  // Streaming to two rows in turn is slower than not streaming. And between two stores, a C++ compiler may contract a
+  // partial vector's arithmetic in another way than a whole one's, so that results would depend on addresses.
+  constexpr id only_write_in(const list<id>& inside) const {
+    id found = 0;
+    for (const id s : inside) {
+      if (g.at(s).heads == purpose::second_row) break;  // It is a block of its own in both kinds of vector.
+      if (!g.at(s).is_write() || is_in_slot(g.at(s).container)) continue;
+      if (found != 0) return 0;
+      found = s;
+    }
+    return g.members(g.at(open_loops_.back()).body).contains(found) ? found : 0;
+  }
+
+  constexpr bool fills_a_row(const statement& store) {
+    const container own = g.containers[store.container];
+    if (bytes_of(own.type) < 4 || g[store.index].data || !has_unit_stride(store.container)) return false;
+    return lane_pattern_of(g, store, lane_counter_).cells == reach::contiguous &&
+           g.is_constant(slope_of(g, g.item(store.index, own.contiguous_axis()), lane_counter_), 1);
+  }
+
+  // The lane that a term falls in decides how the sum is rounded.
+  constexpr bool piles_up_floats(const list<id>& inside) const {
+    for (const id s : inside) {
+      const container& target = g.containers[g.at(s).container];
+      const bool is_outer_variable = is_in_slot(g.at(s).container) && target.depth <= g.level_of(lane_counter_);
+      if (g.at(s).kind == act::accumulate && is_outer_variable && !is_integer(target.type)) return true;
+    }
+    return false;
+  }
+
+  constexpr bool aligning_may_pay(const statement& store) {
+    const bool starts_a_block =
+        g.containers[store.container].is_scratch() && g[store.index].b == 0 && g[store.index].a == lane_counter_;
+    return !starts_a_block && !g.is_constant(reaches(store, g.count_of(lane_counter_), least_aligned_row_bytes), 0);
+  }
+
+  constexpr id reaches(const statement& store, id cells, int64_t bytes) {
+    return is_at_most(g, g.integer(bytes / bytes_of(g.containers[store.container].type)), cells);
+  }
+
+  constexpr id streaming_pays(const statement& store) {
+    const int arrays = arrays_beside(store.container);
+    if (store.kind != act::store || !is_outside(store.container) || arrays == 0) return g.truth(false);
+    for (const id loop : open_loops_)
+      if (g.at(loop).heads == purpose::time_tiles) return g.truth(false);
+    const bool may_be_cached = beyond_caches / arrays > least_streamed_bytes && is_wanted_later(store.container);
+    const id is_large =
+        reaches(store, cells_stored_by(store), may_be_cached ? beyond_caches / arrays : least_streamed_bytes);
+    return both(g, is_large, reaches(store, g.count_of(lane_counter_), least_streamed_row_bytes));
+  }
+
+  // How many shared arrays of at least its rank the kernel touches. Zero if the kernel reads this one.
+  constexpr int arrays_beside(id c) const {
+    list<id> arrays;
+    for (const id s : g.tree(open_loops_[0])) {
+      const id other = g.at(s).container;
+      if (!g.at(s).is_access() || !is_outside(other) || g.containers[other].rank < g.containers[c].rank) continue;
+      if (other == c && g.at(s).kind != act::store) return 0;
+      if (!arrays.contains(other)) arrays.push(other);
+    }
+    return arrays.size();
+  }
+
+  constexpr bool is_wanted_later(id c) const {
+    return level_ > 0 || g.containers[c].group != 0 || g.containers[c].kind != role::output || p.reads[c] != 0;
+  }
+
+  // By the whole kernel. Along an axis whose loops differ in length, as those of tiles do, it is taken to store all.
+  constexpr id cells_stored_by(const statement& store) {
+    id cells = g.integer(1);
+    for (int axis = 0; axis < g.containers[store.container].rank; ++axis) {
+      const id counted = cells_along(g.item(store.index, axis));
+      cells = product_of(g, cells, counted != 0 ? counted : extent_of(store.container, axis));
+    }
+    return cells;
+  }
+
+  constexpr id cells_along(id position) {
+    id cells = g.integer(1);
+    for (const id loop : open_loops_) {
+      const id counter = g.at(loop).value;
+      if ((g[position].varies & g[counter].varies) == 0) continue;
+      if ((g[g.count_of(counter)].levels >> level_) != 0) return 0;
+      cells = product_of(g, cells, g.count_of(counter));
+    }
+    return cells;
+  }
+
+  constexpr id extent_of(id c, int axis) {
+    if (g.containers[c].kind != role::reference) return g.extent(c, axis);
+    return stand_in(scalar::i64,
+                    emit_at_start({.kind = code::extent, .to = fresh(scalar::i64), .entry = c, .immediate = axis}));
+  }
+
+  constexpr void plan_stream(instruction first, id pays, int alignment) {
+    if (has_streamed_ == 0) has_streamed_ = fresh(scalar::boolean);
+    first.kind = code::plan_stream;
+    first.to = is_streaming_ = fresh(scalar::boolean);
+    first.c = one_value(pays);
+    first.d = has_streamed_;
+    first.immediate = alignment;
+    emit(first);
+    streamed_container_ = first.entry;
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class prefetch_lowering : public stream_lowering {
+ public:
+  using stream_lowering::stream_lowering;
+
+ protected:
   constexpr void prefetch_next_rows() {
     if (open_loops_.size() < 2) return;
+    g.at(open_loops_[0]).heads == purpose::sliding_tiles ? prefetch_for_window() : prefetch_after_last_read();
+  }
+
+ private:
+  // Stages take turns, and hardware prefetchers lose each one's trail while the others run. Memory should be busy
+  // throughout, so a stage fetches its own rows if it takes long enough, and the last stage fetches the others.
+  constexpr void prefetch_for_window() {
+    id walk = 0;
+    for (const id open : open_loops_) walk = g.at(open).is_hot && g.at(open).kind == act::loop ? open : walk;
+    list<id> stages;
+    for (const id s : g.everything(g.at(walk).body))
+      if (g.at(s).vector && g.at(s).is_loop()) stages.push(s);
+    if (stages.empty()) return;
+    const id loop = open_loops_.back();
+    list<id> served;
+    for (const id stage : stages)
+      if ((2 * cost_of_turn(stage) >= cost_of_turn(stages.back()) ? stage : stages.back()) == loop) served.push(stage);
+    const bool takes_pairs = g.at(g.members(g.at(loop).body).back()).heads == purpose::second_row;
+    for (int turns = 2; turns <= (takes_pairs ? 3 : 2) && !served.empty(); ++turns)
+      for (const statement& read : foremost_reads(walk, served, turns)) emit(located(read, {.kind = code::prefetch}));
+  }
+
+  constexpr int cost_of_turn(id loop) const {
+    cost_meter meter(g);
+    int cost = 0;
+    for (const id s : g.everything(usual_body_of(g, loop))) cost += meter.of(g.at(s)).total + 1;
+    return cost;
+  }
+
+  // One for each array that the stages read, so many turns of the walk from now, at the present loop's column.
+  constexpr list<statement> foremost_reads(id walk, const list<id>& stages, int turns) {
+    const id row = g.at(walk).value;
+    rewriter later(g);
+    later.replace(row, shifted(g, row, turns));
+    list<statement> foremost;
+    for (const id s : g.everything(g.at(walk).body)) {
+      if (g.at(s).is_loop()) later.replace(g.at(s).value, g.at(s).vector ? lane_counter_ : g.integer(0));
+      for (id inner = stages.contains(s) ? usual_body_of(g, s) : 0; inner != 0; inner = g.at(inner).next) {
+        statement read = g.at(inner);
+        if (read.kind != act::read || g[read.index].data || (g[read.index].varies & g[row].varies) == 0) continue;
+        read.index = later(read.index);
+        if (is_shared_row(read)) keep_foremost(read, foremost);
+      }
+    }
+    return foremost;
+  }
+
+  constexpr void keep_foremost(const statement& read, list<statement>& foremost) const {
+    const container& array = g.containers[read.container];
+    for (statement& known : foremost) {
+      if (known.container != read.container) continue;
+      for (int position = 0; position + 1 < array.rank; ++position) {
+        const int axis = array.axis_in_memory(position);
+        const int64_t own = constant_of(g, g.item(read.index, axis)), other = constant_of(g, g.item(known.index, axis));
+        if (own > other) known = read;
+        if (own != other) break;
+      }
+      return;
+    }
+    foremost.push(read);
+  }
+
+  // While a row is read again from the cache, memory is idle. So the last loop to read it fetches the next row.
+  constexpr void prefetch_after_last_read() {
     const id loop = open_loops_.back();
     const statement outer = g.at(open_loops_[open_loops_.size() - 2]);
     if (outer.kind == act::repeat || outer.body == loop) return;
@@ -11431,46 +15217,10 @@ class traffic_lowering : public access_lowering {
     }
   }
 
-  // An ordinary store first reads its cache line, in vain if the result is too large to stay there.
-  constexpr void plan_stream(const instruction& head) {
-    const statement store = g.at(only_store_in(open_loops_.back()));
-    if (store.kind != act::store || !is_shared_row(store) || !goes_forward(store)) return;
-    const int bytes = bytes_of(g.containers[store.container].type);
-    const id cells = cells_stored_by(store), row = g.count_of(lane_counter_);
-    const id pays = make(g, op::bit_and, scalar::boolean, reaches(cells, least_streamed_bytes / bytes),
-                         reaches(row, least_streamed_row_bytes / bytes));
-    if (bytes < 4 || g.is_constant(pays, 0) || is_touched_again(store.container)) return;
-    if (has_streamed_ == 0) has_streamed_ = fresh(scalar::boolean);
-    scoped([&] {
-      remember(lane_counter_, flavour::first_lane, head.a);
-      const slot wanted = one_value(pays);
-      is_streaming_ = fresh(scalar::boolean);
-      emit(located(store, {.kind = code::plan_stream, .to = is_streaming_, .c = wanted, .d = has_streamed_}));
-    });
-    streamed_container_ = store.container;
-  }
-
-  constexpr void end_streams() {
-    if (has_streamed_ != 0) when(has_streamed_, 1, [&] { emit({.kind = code::end_streams}); });
-  }
-
- private:
-  // The ends of a row share their cache lines with ordinary stores, which is slow.
-  static constexpr int64_t least_streamed_bytes = 16 << 20, least_streamed_row_bytes = 1024;
-
-  constexpr id reaches(id count, int64_t least) {
-    return make(g, op::less_equal, scalar::boolean, g.integer(least), count);
-  }
-
   constexpr bool is_shared_row(const statement& access) {
     const container own = g.containers[access.container];
     return own.depth <= level_ && own.kind != role::reference && own.group == 0 && !g[access.index].data &&
            lane_pattern_of(g, access, lane_counter_).cells == reach::contiguous;
-  }
-
-  constexpr bool goes_forward(const statement& access) {
-    const id position = g.item(access.index, g.containers[access.container].contiguous_axis());
-    return g.is_constant(slope_of(g, position, lane_counter_), 1);
   }
 
   constexpr bool is_read_in(id first, id end, const statement& read) const {
@@ -11491,45 +15241,15 @@ class traffic_lowering : public access_lowering {
     }
     return g.tuple(positions);
   }
-
-  // Streaming to two rows in turn is slower than not streaming.
-  constexpr id only_store_in(id loop) const {
-    id found = 0;
-    for (id s = g.at(loop).body; s != 0; s = g.at(s).next) {
-      if (!g.at(s).is_write() || is_in_slot(g.at(s).container)) continue;
-      if (found != 0) return 0;
-      found = s;
-    }
-    return found;
-  }
-
-  // By the whole kernel, as far as its loops have the same length throughout.
-  constexpr id cells_stored_by(const statement& store) {
-    id cells = g.integer(1);
-    for (const id loop : open_loops_) {
-      const id counter = g.at(loop).value;
-      if ((g[store.index].varies & g[counter].varies) != 0 && (g[g.count_of(counter)].levels >> level_) == 0)
-        cells = product_of(g, cells, g.count_of(counter));
-    }
-    return cells;
-  }
-
-  constexpr bool is_touched_again(id c) const {
-    int accesses = 0;
-    for (const id s : g.tree(open_loops_[0])) accesses += g.at(s).is_access() && g.at(s).container == c ? 1 : 0;
-    return accesses > 1;
-  }
-
-  slot has_streamed_ = 0;
 };
 
 }  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
-class invariant_lowering : public traffic_lowering {
+class invariant_lowering : public prefetch_lowering {
  public:
-  using traffic_lowering::traffic_lowering;
+  using prefetch_lowering::prefetch_lowering;
 
  protected:
   static constexpr int heaviest_searched = 128;
@@ -11554,7 +15274,7 @@ class invariant_lowering : public traffic_lowering {
 
  private:
   constexpr bool is_private_array(id c) const {
-    return g.containers[c].is_scratch() && g.containers[c].rank > 0 && !is_outside(c);
+    return g.containers[c].is_scratch() && g.containers[c].rank > 0 && !is_outside(c) && !is_per_lane(c);
   }
 
   constexpr void find_costly(id n, list<id>& found) const {
@@ -11797,9 +15517,12 @@ class entry_lowering : public accumulation_lowering {
   constexpr void declare(id c) {
     if (is_in_slot(c)) return declare_slot(c);
     const container own = g.containers[c];
-    for (int axis = 0; axis < own.rank; ++axis)
-      emit({.kind = code::set_extent, .a = one_value(g.extent(c, axis)), .entry = c, .immediate = axis});
+    for (int axis = 0; axis < own.rank; ++axis) {
+      const id extent = axis == 0 && is_per_lane(c) ? product_of(g, g.extent(c, 0), lane_count()) : g.extent(c, axis);
+      emit({.kind = code::set_extent, .a = one_value(extent), .entry = c, .immediate = axis});
+    }
     emit({.kind = code::allocate, .entry = c});
+    if (is_per_lane(c)) one_value(base_of(c));
     int& blocks = kernel_ < 0 ? p.made.host_blocks : p.made.worker_blocks;
     if (own.block >= blocks) blocks = own.block + 1;
     if (kernel_ >= 0) p.made.kernels[kernel_].has_own_arrays = true;
@@ -11856,9 +15579,155 @@ class entry_lowering : public accumulation_lowering {
 
 namespace sdfgxx::detail {
 
-class product_lowering : public entry_lowering {
+class column_lowering : public entry_lowering {
  public:
   using entry_lowering::entry_lowering;
+
+ protected:
+  // For a loop inside the vector loop, whose columns are one in each lane.
+  template <callable<id> Lower>
+  constexpr void lower_sweep(const statement& loop, instruction& head, const Lower& lower) {
+    constexpr int longest_unrolled = 256;
+    const int start = emitted().size();
+    const list<id> all = g.everything(loop.body);
+    const bool may_share = may_read_ahead(g, all);
+    bool shares = false;
+    for (const id s : all)
+      if (g.at(s).is_access()) assume_layout(g.at(s), loop.value);
+    for (id s = loop.body; s != 0; s = g.at(s).next) {
+      const statement own = g.at(s);
+      if (own.is_access()) prefetch_next_columns(own, loop.value);
+      const int direction = own.kind == act::read || own.kind == act::store ? direction_of(own, loop.value) : 0;
+      if (direction == 0 || !may_share || !may_be_shared(own, direction, all)) {
+        lower(s);
+      } else {
+        share(own, direction);
+        shares = true;
+      }
+    }
+    if (shares && emitted().size() - start <= longest_unrolled) head.kind = code::column_loop;
+  }
+
+  // For the vector loop over a strip, inside a loop along its columns. Rows are too short for hardware to find.
+  constexpr void prefetch_next_levels() {
+    fetched_.truncate(0);
+    if (open_loops_.size() < 2) return;
+    const statement sweep = g.at(open_loops_[open_loops_.size() - 2]);
+    if (sweep.heads != purpose::columns || sweep.body != open_loops_.back()) return;
+    rewriter ahead(g);
+    ahead.replace(sweep.value, shifted(g, sweep.value, 1));
+    list<id> rows;
+    for (const id s : g.everything(g.at(sweep.body).body)) {
+      const statement& own = g.at(s);
+      const bool is_known_here = g[own.index].levels < 2 * lane_bit_;
+      if (is_in_shared_array(own) && is_known_here && moves_with(g, own.index, sweep.value)) rows.push(s);
+    }
+    for (const id s : rows) {
+      statement row = g.at(s);
+      row.index = ahead(row.index);
+      bool is_needless = lane_pattern_of(g, row, lane_counter_).cells != reach::contiguous;
+      for (const id other : rows)
+        is_needless = is_needless || (g.at(other).container == row.container && g.at(other).index == row.index);
+      if (!is_needless && is_new(row)) emit(located(row, {.kind = code::prefetch}));
+    }
+  }
+
+ private:
+  struct fetched_column {
+    id container = 0, index = 0;
+  };
+
+  constexpr bool is_in_shared_array(const statement& access) const {
+    const container& own = g.containers[access.container];
+    return access.is_access() && own.depth <= level_ && has_unit_stride(access.container) && !g[access.index].data;
+  }
+
+  // True the first time that it sees an access to this row of memory.
+  constexpr bool is_new(const statement& access) {
+    list<id> others = g.items(access.index);
+    others[g.containers[access.container].contiguous_axis()] = g.integer(0);
+    const id index = g.tuple(others);
+    for (const fetched_column& old : fetched_)
+      if (old.container == access.container && old.index == index) return false;
+    return fetched_.push({access.container, index}) >= 0;
+  }
+
+  // 1 or -1 if the access has a lane in each column and moves to the next cell in memory with each turn, or else 0.
+  constexpr int direction_of(const statement& access, id counter) {
+    const container own = g.containers[access.container];
+    if (!differs_by_lane(access.index) || !has_unit_stride(access.container)) return 0;
+    if (lane_pattern_of(g, access, lane_counter_).cells != reach::strided) return 0;
+    if (lane_pattern_of(g, access, counter).cells != reach::contiguous) return 0;
+    return static_cast<int>(g[slope_of(g, g.item(access.index, own.contiguous_axis()), counter)].immediate);
+  }
+
+  constexpr void assume_layout(const statement& access, id counter) {
+    if (g.containers[access.container].kind == role::transient || direction_of(access, counter) == 0) return;
+    if (!unit_strides.contains(access.container)) unit_strides.push(access.container);
+  }
+
+  // Shared loads come early and shared stores late, so no turn may read or write what an earlier one has stored.
+  constexpr bool may_be_shared(const statement& access, int direction, const list<id>& all) {
+    const scalar type = g.containers[access.container].type;
+    if (bytes_of(type) < 4) return false;
+    list<id> same;
+    id store = 0;
+    for (const id s : all) {
+      if (!g.at(s).is_access() || g.owner(g.at(s).container) != g.owner(access.container)) continue;
+      if (store != 0 || g.at(s).kind == act::accumulate) return false;
+      if (g.at(s).kind == act::store) store = s;
+      same.push(s);
+    }
+    for (const id s : same)
+      if (store != 0 && !is_ahead(g.at(s), g.at(store), direction)) return false;
+    return true;
+  }
+
+  // Whether it is to the same cell of the same column as the store, or to one that later turns store to.
+  constexpr bool is_ahead(const statement& access, const statement& store, int direction) {
+    if (access.container != store.container) return false;
+    for (int axis = 0; axis < g.containers[store.container].rank; ++axis) {
+      const id gap = difference_of(g, g.item(access.index, axis), g.item(store.index, axis));
+      const bool is_along = axis == g.containers[store.container].contiguous_axis();
+      if (!g.is_constant(gap, 0) && !(is_along && g.is_constant(gap) && (g[gap].immediate > 0) == (direction > 0)))
+        return false;
+    }
+    return true;
+  }
+
+  constexpr void share(const statement& access, int direction) {
+    const scalar type = g.containers[access.container].type;
+    instruction shared{.kind = access.kind == act::read ? code::load_lanes : code::store_lanes, .count = direction};
+    access.kind == act::read ? shared.to = fresh(type, true) : shared.c = value(access.value);
+    shared.first = fresh(type, true);
+    for (int turn = 1; turn < shared_turns; ++turn) fresh(type, true);
+    shared = located_lanes(access, shared);
+    if (shared.immediate != 0) shared.count = 0;
+    if (emit(shared) != 0) define(access.result, flavour::all_lanes, shared.to);
+  }
+
+  // The next vector's columns mostly follow these in memory, and then arrive in order, a vector's worth in each turn.
+  constexpr void prefetch_next_columns(const statement& access, id counter) {
+    if (!is_in_shared_array(access) || direction_of(access, counter) == 0 || !is_new(access)) return;
+    instruction cell = located_lanes(access, {.kind = code::prefetch});
+    const id level = g.item(access.index, g.containers[access.container].contiguous_axis());
+    const id lanes = lane_count(), here = stand_in(scalar::i64, cell.b);
+    const id along = differs_by_lane(level) ? product_of(g, slope_of(g, level, counter), counter) : level;
+    const id ahead = product_of(g, lanes, sum_of(g, stand_in(scalar::i64, cell.d), along));
+    cell.b = one_value(sum_of(g, difference_of(g, here, along), ahead));
+    emit(cell);
+  }
+
+  list<fetched_column> fetched_;  // In the vector loop that is open.
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class product_lowering : public column_lowering {
+ public:
+  using column_lowering::column_lowering;
 
  protected:
   constexpr slot lower_product(const product_nest& nest, code kind) {
@@ -11902,9 +15771,130 @@ class product_lowering : public entry_lowering {
 
 namespace sdfgxx::detail {
 
-class routine_lowering : public product_lowering {
+class outline_lowering : public product_lowering {
  public:
   using product_lowering::product_lowering;
+
+ protected:
+  // A sweep over a tile, or a window's walk along its innermost sliding axis.
+  constexpr bool suits_outlining(id loop) const {
+    return version_ == version::fast_vector && g.at(loop).is_hot && !in_vector();
+  }
+
+  template <callable Body>
+  constexpr void outline(const Body& body) {
+    const routine before = slots_so_far();
+    const int first_inner = p.made.instructions.size(), first_operand = p.made.operands.size();
+    const int start = emitted().size();
+    const slot outer_streams = std::exchange(has_streamed_, 0);
+    scoped(body);
+    end_streams();
+    has_streamed_ = outer_streams;
+
+    needs used{before};
+    for (int i = first_inner; i < p.made.instructions.size(); ++i) used.add(p.made.instructions[i]);
+    for (int i = start; i < emitted().size(); ++i) used.add(emitted()[i]);
+    for (int i = first_operand; i < p.made.operands.size(); ++i) used.add(p.made.operands[i]);
+    if (!used.changes_outer_slot) enclose(start, used);
+  }
+
+ private:
+  struct needs {
+    routine before;
+    id_map seen{};
+    list<slot> outer{};
+    bool changes_outer_slot = false;
+
+    constexpr bool is_outer(slot s) const { return s != 0 && position_of(s) < before.slots[bank_of(s)]; }
+    constexpr void add(slot s) {
+      if (s != 0 && seen.visit(s) && is_outer(s)) outer.push(s);
+    }
+    constexpr void add(const instruction& i) {
+      changes_outer_slot = changes_outer_slot || is_outer(i.to);
+      for (const slot s : {i.a, i.b, i.c, i.d}) add(s);
+    }
+  };
+
+  // What the routine loads at its start is loaded again, so that constants stay constants.
+  constexpr void enclose(int start, const needs& used) {
+    const list<instruction> body = take_back(start);
+    instruction head{.kind = code::outlined, .entry = p.made.operands.size()};
+    id_map reloaded;
+    nest(head, [&] {
+      for (const instruction& load : prologue())
+        if (load.to != 0 && used.seen[load.to] != 0 && reloaded.visit(load.to)) emit(load);
+      for (const instruction& i : body) emit(i);
+      for (const slot s : used.outer)
+        if (reloaded[s] == 0) p.made.operands.push(s);
+      head.immediate = p.made.operands.size() - head.entry;
+    });
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class split_row_lowering : public outline_lowering {
+ public:
+  using outline_lowering::outline_lowering;
+
+ protected:
+  // From `gap_start` on, the counter is `gap` ahead of the turn. So both edges are one loop.
+  struct turns {
+    slot begin = 0, end = 0, gap_start = 0, gap = 0;
+  };
+
+  constexpr slot counter_in(const turns& range, slot turn) {
+    if (range.gap == 0) return turn;
+    const slot is_before =
+        emit({code::compute, op::less, scalar::boolean, fresh(scalar::boolean), turn, range.gap_start});
+    return index(op::select, is_before, turn, index(op::add, turn, range.gap));
+  }
+
+  // `lower` emits a loop over some turns of the map, in vectors or not, with the body that the map has by then.
+  template <callable<const turns&, bool> Lower>
+  constexpr void lower_versions(id map, turns all, const Lower& lower) {
+    const split_row row = as_split_row(g, map);
+    if (!row) return lower(all, g.at(map).vector);
+    const auto lower_version = [&](id body, const turns& range, bool in_vectors) {
+      if (body != 0) with_version(g, map, body, [&] { lower(range, in_vectors); });
+    };
+    if (version_ == version::generic || lane_bit_ != 0) return lower_version(row.whole, all, false);
+    compute_fixed_positions(row.interior, g.level_of(g.at(map).value));
+    if (all.begin == 0) all.begin = one_value(g.integer(0));
+    const slot first = index(op::min, index(op::max, one_value(row.first), all.begin), all.end);
+    const slot end = index(op::max, index(op::min, one_value(row.end), all.end), first);
+    const slot gap = index(op::subtract, end, first), is_usual = one_value(row.is_usual);
+    const turns edges{all.begin, index(op::subtract, all.end, gap), first, gap};
+    when(is_usual, 1, [&] {
+      lower_version(row.interior, {first, end}, g.at(map).vector);
+      lower_version(row.edges, edges, false);
+    });
+    if (g.is_constant(row.is_usual)) return;
+    when(is_usual, 0, [&] { lower_version(row.whole, all, g.at(row.branch).vector); });
+  }
+
+ private:
+  constexpr slot index(op operation, slot a, slot b, slot c = 0) {
+    return emit({code::compute, operation, scalar::i64, fresh(scalar::i64), a, b, c});
+  }
+
+  // The C++ compiler would leave a division in the loops.
+  constexpr void compute_fixed_positions(id body, int level) {
+    for (const id s : g.everything(body))
+      for (id rest = g.at(s).index; rest != 0; rest = g[rest].b)
+        if (is_fixed_index(g[g[rest].a], level)) one_value(g[rest].a);
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class routine_lowering : public split_row_lowering {
+ public:
+  using split_row_lowering::split_row_lowering;
 
   constexpr void lower_host() {
     declare_tables();
@@ -11987,7 +15977,7 @@ class routine_lowering : public product_lowering {
       case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
       case act::branch: return lower_branch(own);
       case act::map: case act::loop: case act::repeat:
-        return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_loop(s);
+        return p.kernel_of[s] != 0 ? launch(p.kernel_of[s] - 1) : lower_nest(s);
       default: return;
     }
     // clang-format on
@@ -12025,34 +16015,46 @@ class routine_lowering : public product_lowering {
     return is_indirect && weight <= 32;
   }
 
+  constexpr void lower_nest(id s) {
+    suits_outlining(s) ? outline([&] { lower_loop(s); }) : lower_loop(s);
+  }
+
   constexpr void lower_loop(id s) {
     if (g.at(s).heads == purpose::product && !in_vector())
       if (const product_nest nest = as_product_nest(g, s)) return void(lower_product(nest, code::product));
+    const int axis = g.level_of(g.at(s).value) - level_;
+    turns all;
+    if (axis < band_.size() && kernel_ >= 0) {
+      all.begin = emit_at_start({.kind = code::box_begin, .to = fresh(scalar::i64), .immediate = axis});
+      all.end = emit_at_start({.kind = code::box_end, .to = fresh(scalar::i64), .immediate = axis});
+    } else {
+      all.end = one_value(g.count_of(g.at(s).value));
+    }
+    lower_versions(s, all, [&](const turns& range, bool in_vectors) { lower_turns(s, range, in_vectors); });
+  }
+
+  constexpr void lower_turns(id s, const turns& range, bool in_vectors) {
     const statement own = g.at(s);
-    const bool is_vector_loop = version_ == version::fast_vector && own.vector && lane_bit_ == 0;
-    const int axis = g.level_of(own.value) - level_;
-    const code scalar_kind = suits_streaming(own) ? code::streaming_loop : code::loop;
+    const bool is_vector_loop = version_ == version::fast_vector && in_vectors && lane_bit_ == 0;
+    const code scalar_kind = range.gap == 0 && suits_streaming(own) ? code::streaming_loop : code::loop;
     instruction head{.kind = is_vector_loop ? code::vector_loop : scalar_kind,
                      .to = fresh(scalar::i64),
+                     .a = range.begin,
+                     .b = range.end,
                      .c = may_jump(s) ? pending_ : 0};
-    if (axis < band_.size() && kernel_ >= 0) {
-      head.a = emit_at_start({.kind = code::box_begin, .to = fresh(scalar::i64), .immediate = axis});
-      head.b = emit_at_start({.kind = code::box_end, .to = fresh(scalar::i64), .immediate = axis});
-    } else {
-      head.b = one_value(g.count_of(own.value));
-    }
     const int outer_piles = own.kind == act::map ? open_piles(s, is_vector_loop) : -1;
     open_loops_.push(s);
-    is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head);
+    is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head, range);
     open_loops_.pop();
     if (outer_piles >= 0) close_piles(outer_piles);
   }
 
-  constexpr void lower_scalar_loop(const statement& loop, instruction& head) {
+  constexpr void lower_scalar_loop(const statement& loop, instruction& head, const turns& range) {
     nest(head, [&] {
-      remember(loop.value, flavour::first_lane, head.to);
+      remember(loop.value, flavour::first_lane, counter_in(range, head.to));
       stream_counter_ = head.kind == code::streaming_loop ? loop.value : 0;
-      lower_list(loop.body);
+      const bool is_sweep = loop.kind == act::loop && loop.heads == purpose::columns && in_vector() && !guarded_;
+      is_sweep ? lower_sweep(loop, head, [&](id s) { lower(s); }) : lower_list(loop.body);
       stream_counter_ = 0;
     });
   }
@@ -12062,11 +16064,12 @@ class routine_lowering : public product_lowering {
     lane_bit_ = g[loop.value].varies;
     head.mask = mask_ = fresh(scalar::boolean, true);
     if (head.a == 0) head.a = one_value(g.integer(0));
-    plan_stream(head);
+    plan_stores(head);
     hoist_invariants(loop.body, head, [&] {
       nest(head, [&] {
         remember(loop.value, flavour::first_lane, head.to);
         prefetch_next_rows();
+        prefetch_next_levels();
         lower_list(loop.body);
         head.immediate = rotate_piles(outer_piles);
       });
@@ -12086,7 +16089,7 @@ namespace sdfgxx::detail {
 
 class planner {
  public:
-  constexpr planner(sdfg& graph, bool reproducible) : g(graph), p{graph} {
+  constexpr planner(sdfg& graph, bool reproducible) : g(graph), p{graph, count_accesses(graph, false)} {
     p.made.reproducible = reproducible;
     p.made.containers = g.containers.size();
     p.made.entries = p.made.containers + first_input_entry;
@@ -12473,105 +16476,6 @@ SDFGXX_COMPACT inline sharing repeats_cells(const strided_cells& cells) {
 // Runs the checks that need only sizes, exactly, but without visiting each iteration: a range of iterations is skipped
 // where interval bounds show that all of it passes, and halved where they do not.
 
-// ---- sdfgxx/analysis/interval.hpp
-// Bounds on an integer formula, given bounds on its leaves. They are exact where every leaf is one number.
-
-
-namespace sdfgxx::detail {
-
-struct interval {
-  int64_t low = INT64_MIN, high = INT64_MAX;
-
-  constexpr bool is_point() const { return low == high; }
-  constexpr bool is_only(int64_t x) const { return low == x && high == x; }
-};
-
-constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-constexpr int64_t larger(int64_t a, int64_t b) { return a < b ? b : a; }
-constexpr interval hull(interval a, interval b) { return {smaller(a.low, b.low), larger(a.high, b.high)}; }
-constexpr interval verdict_of(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
-
-constexpr interval interval_sum(interval a, interval b) {
-  interval sum;
-  const bool wraps =
-      __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
-  return wraps ? interval{} : sum;
-}
-
-constexpr interval interval_product(interval a, interval b) {
-  interval product{INT64_MAX, INT64_MIN};
-  for (int corner = 0; corner < 4; ++corner) {
-    int64_t x = 0;
-    if (__builtin_mul_overflow(corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high, &x)) return {};
-    product = hull(product, {x, x});
-  }
-  return product;
-}
-
-constexpr interval interval_division(op kind, interval a, interval b) {
-  if (b.low <= 0) return {};
-  const op rounding = kind == op::floor_div || kind == op::mod ? op::floor_div : op::divide;
-  interval quotient{INT64_MAX, INT64_MIN};
-  for (int corner = 0; corner < 4; ++corner) {
-    const int64_t x =
-        divide_integers(rounding, scalar::i64, corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high);
-    quotient = hull(quotient, {x, x});
-  }
-  if (kind == rounding) return quotient;
-  if (quotient.is_point() && b.is_point())
-    return {divide_integers(kind, scalar::i64, a.low, b.low), divide_integers(kind, scalar::i64, a.high, b.low)};
-  return {kind == op::mod || a.low >= 0 ? 0 : 1 - b.high, b.high - 1};
-}
-
-SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, interval b, interval c) {
-  constexpr interval minus_one{-1, -1};
-  const bool is_logical = n.type == scalar::boolean;
-  // clang-format off
-  switch (n.kind) {
-    case op::term: return interval_sum(interval_product({n.immediate, n.immediate}, a), b);
-    case op::offset: return interval_sum(a, {n.immediate, n.immediate});
-    case op::cast: return is_logical ? verdict_of(a.low > 0 || a.high < 0, false) : a;
-    case op::select: return a.is_only(1) ? b : a.is_only(0) ? c : hull(b, c);
-    case op::negate: return interval_product(a, minus_one);
-    case op::add: return interval_sum(a, b);
-    case op::subtract: return interval_sum(a, interval_product(b, minus_one));
-    case op::multiply: return interval_product(a, b);
-    case op::divide: case op::remainder: case op::floor_div: case op::mod: return interval_division(n.kind, a, b);
-    case op::min: return {smaller(a.low, b.low), smaller(a.high, b.high)};
-    case op::max: return {larger(a.low, b.low), larger(a.high, b.high)};
-    case op::bit_and:
-      if (is_logical) return {a.low & b.low, a.high & b.high};
-      return a.low >= 0 ? interval{0, a.high} : b.low >= 0 ? interval{0, b.high} : interval{};
-    case op::bit_or: return is_logical ? interval{a.low | b.low, a.high | b.high} : interval{};
-    case op::shift_right:
-      return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
-    case op::less: return verdict_of(a.high < b.low, a.low >= b.high);
-    case op::less_equal: return verdict_of(a.high <= b.low, a.low > b.high);
-    case op::equal: return verdict_of(false, a.high < b.low || b.high < a.low);
-    default: return {};
-  }
-  // clang-format on
-}
-
-template <callable<const node&> Leaf>
-SDFGXX_COMPACT constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
-  const node& n = nodes[formula];
-  if (n.kind <= op::constant) return {n.immediate, n.immediate};
-  if (n.kind <= op::placeholder) return leaf(n);
-  const interval a = bound_formula(nodes, n.a, leaf), b = bound_formula(nodes, n.b, leaf);
-  const interval c = bound_formula(nodes, n.c, leaf);
-  const scalar from = nodes[n.a].type;
-  if (a.is_point() && b.is_point() && c.is_point()) {
-    const int64_t exact = integer_result(n, from, a.low, b.low, c.low);
-    return {exact, exact};
-  }
-  const bool is_ordered = from != scalar::u64 || (a.low >= 0 && b.low >= 0);
-  const interval bounds = is_ordered ? unwrapped_interval(n, a, b, c) : interval{};
-  if (wrap_to(n.type, bounds.low) == bounds.low && wrap_to(n.type, bounds.high) == bounds.high) return bounds;
-  return n.type == scalar::boolean ? interval{0, 1} : interval{};
-}
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -12691,7 +16595,29 @@ class precondition_checker {
 #include <utility>
 
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace sdfgxx::detail {
+
+// Large blocks all start at the same place in a page, where arrays that are walked in step evict each other, and
+// loads wait for stores to the other array. So each starts a different number of cache lines into its block.
+inline std::size_t next_stagger(std::size_t bytes) {
+  constexpr std::size_t least_staggered = 128 << 10, step = 37 * 64, places = 16;
+  static std::size_t blocks = 0;
+  return bytes < least_staggered ? 0 : __atomic_add_fetch(&blocks, 1, __ATOMIC_RELAXED) % places * step;
+}
+
+// They take fewer faults to fill, and fewer translations to walk. The system is free to decline.
+inline void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = 2 << 20;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data) % huge_page;
+  if (bytes < 2 * huge_page) return;
+  ::madvise(static_cast<char*>(data) + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
 
 // Owns a block that starts on a cache line. A copy has its own block, with the same contents.
 class allocation {
@@ -12703,8 +16629,11 @@ class allocation {
     if (other.size_ != 0) std::memcpy(reserve(other.size_, "a copy"), other.data_, other.size_);
   }
   allocation(allocation&& other) noexcept
-      : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
+      : block_(std::exchange(other.block_, nullptr)),
+        data_(std::exchange(other.data_, nullptr)),
+        size_(std::exchange(other.size_, 0)) {}
   allocation& operator=(allocation other) noexcept {
+    std::swap(block_, other.block_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     return *this;
@@ -12722,19 +16651,23 @@ class allocation {
 
  private:
   void release() noexcept {
-    if (data_ != nullptr) ::operator delete(std::exchange(data_, nullptr), std::align_val_t{alignment});
+    if (block_ != nullptr) ::operator delete(block_, std::align_val_t{alignment});
+    block_ = data_ = nullptr;
     size_ = 0;
   }
 
   SDFGXX_COLD void replace(std::size_t bytes, const char* name) {
     release();
+    const std::size_t stagger = next_stagger(bytes);
     // libstdc++ rounds the size up to the alignment, and wraps around if it is huge.
-    if (bytes <= PTRDIFF_MAX) data_ = ::operator new(bytes, std::align_val_t{alignment}, std::nothrow);
-    if (data_ == nullptr) refuse({"cannot allocate ", std::to_string(bytes), " bytes for '", name, "'"});
+    if (bytes <= PTRDIFF_MAX) block_ = ::operator new(stagger + bytes, std::align_val_t{alignment}, std::nothrow);
+    if (block_ == nullptr) refuse({"cannot allocate ", std::to_string(bytes), " bytes for '", name, "'"});
+    data_ = static_cast<char*>(block_) + stagger;
     size_ = bytes;
+    ask_for_huge_pages(data_, bytes);
   }
 
-  void* data_ = nullptr;
+  void *block_ = nullptr, *data_ = nullptr;
   std::size_t size_ = 0;
 };
 
@@ -12777,6 +16710,8 @@ inline void* cell_address(void* data, std::int64_t offset, int cell_bytes) {
   return reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(data) + bytes);  // NOLINT(performance-no-int-to-ptr)
 }
 
+inline void zero_alone(void* data, std::size_t bytes) { std::memset(data, 0, bytes); }
+
 // Holds one transient at a time.
 class block {
  public:
@@ -12789,11 +16724,12 @@ class block {
   void grow_like(const block& other) { memory_.reserve(other.bytes(), "a tile"); }
 
   // Zeroed at first, and whenever the shape changes.
-  void* persistent(const array_state& array, int rank, int cell_bytes, const char* name) {
+  void* persistent(const array_state& array, int rank, int cell_bytes, const char* name,
+                   void (*zero)(void*, std::size_t) = zero_alone) {
     for (int axis = 0; axis < rank; ++axis) is_shaped_ = is_shaped_ && shape_[axis] == array.extent[axis];
     if (is_shaped_ && memory_.data() != nullptr) return memory_.data();
     const std::size_t bytes = checked_bytes(array.extent, rank, static_cast<std::size_t>(cell_bytes), name);
-    if (bytes != 0) std::memset(memory_.reserve(bytes, name), 0, bytes);
+    if (bytes != 0) zero(memory_.reserve(bytes, name), bytes);
     std::memcpy(shape_, array.extent, sizeof shape_);
     is_shaped_ = true;
     return memory_.data();
@@ -12967,6 +16903,1813 @@ class admission {
 
 #include <utility>
 
+// ---- sdfgxx/targets/cpu/caches.hpp
+// The sizes of this machine's caches, where Linux tells them.
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// In bytes.
+struct cache_sizes {
+  std::int64_t own = std::int64_t{512} << 10;
+  std::int64_t with_share = std::int64_t{2} << 20;
+};
+
+// Zero if it is not known. sysconf would bring names such as `link` into the user's global namespace.
+SDFGXX_COLD inline std::int64_t cache_figure(int cache, const char* name) {
+  char text[64]{};
+  std::snprintf(text, sizeof text, "/sys/devices/system/cpu/cpu0/cache/index%d/%s", cache, name);
+  std::FILE* const file = std::fopen(text, "re");
+  if (file == nullptr) return 0;
+  const bool is_read = std::fgets(text, sizeof text, file) != nullptr;
+  std::fclose(file);
+  return is_read ? std::strtoll(text, nullptr, 10) : 0;
+}
+
+SDFGXX_COLD inline cache_sizes measure_caches() {
+  constexpr int most_caches = 5, sharers = 16;  // The kernel of a virtual machine sees only some of the sharers.
+  cache_sizes sizes;
+  for (int cache = 0; cache < most_caches; ++cache) {
+    const std::int64_t level = cache_figure(cache, "level"), bytes = cache_figure(cache, "size") * 1024;
+    if (level == 2 && bytes > 0) sizes = {bytes, bytes};
+    if (level == 3) sizes.with_share = sizes.own + (bytes / sharers < 3 * sizes.own ? bytes / sharers : 3 * sizes.own);
+  }
+  return sizes;
+}
+
+inline const cache_sizes& caches() {
+  static const cache_sizes sizes = measure_caches();
+  return sizes;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/column_loop.hpp
+// A loop along columns that lie one in each lane. Its turns share the loads and stores that they can transpose.
+
+// ---- sdfgxx/targets/cpu/simd/columns.hpp
+// Loads and stores 16 bytes of each of several columns at once. Vector t holds cell t of them all, a lane for each.
+
+// ---- sdfgxx/targets/cpu/simd/memory.hpp
+// Loads and stores. Pointers need only the alignment of a lane. Lanes that are off touch no memory and load as zero.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/simd/gather.hpp
+// Loads and stores of lanes that lie apart, one scalar access each. Steps and offsets count elements.
+// Stores go in lane order, so the last lane wins where two have the same address.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/cpu/simd/vector.hpp
+// Vectors of 2 to 16 lanes that fit one register: types, conversions, masks, and the operations across lanes.
+
+// ---- sdfgxx/targets/cpu/simd/convert.hpp
+// Conversion between lane types. clang does this well by itself. g++ 12 converts lane by lane unless the conversion is
+// spelled as a chain of steps that are one instruction each.
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+// ---- sdfgxx/support/keep_rounding.hpp
+// g++ 12 turns adjacent conversions from double to float and back into one vector copy, which loses the rounding.
+
+#include <concepts>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// Hides where a float, or a vector of them, came from. It costs no instruction.
+template <std::copyable Floats>
+SDFGXX_PORTABLE Floats keep_rounding(Floats rounded) {
+#if !defined(__clang__) && !defined(__CUDACC__)
+  if constexpr (sizeof(Floats) > SDFGXX_VECTOR_BYTES) {
+    asm("" : "+m"(rounded));
+  } else {
+#if defined(__x86_64__)
+    asm("" : "+v"(rounded));
+#elif defined(__aarch64__)
+    asm("" : "+w"(rounded));
+#else
+    asm("" : "+m"(rounded));
+#endif
+  }
+#endif
+  return rounded;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/simd/lanes.hpp
+// The vector types, and the operations that make vectors or move their lanes without looking at them.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+
+// Instructions that vector extensions cannot express are inline assembly: <immintrin.h> takes half a second to parse,
+// and the builtins behind it differ between compilers. Mixing the SSE and AVX encodings stalls, hence this prefix.
+#ifdef __AVX__
+#define SDFGXX_VEX "v"
+#else
+#define SDFGXX_VEX ""
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// g++ drops attributes from alias templates.
+template <class T, int L>
+struct vector_of {
+  typedef T type __attribute__((vector_size(sizeof(T) * std::size_t{L})));
+};
+
+template <class T, int L>
+using vec = typename vector_of<T, L>::type;
+
+template <class V>
+concept vector = !std::is_class_v<V> && requires(V v) {
+  v[0];
+  v* v;
+};
+
+template <vector V>
+using lane_t = std::remove_cvref_t<decltype(std::declval<V&>()[0])>;
+
+template <vector V>
+inline constexpr int lanes_of = static_cast<int>(sizeof(V) / sizeof(lane_t<V>));
+
+template <class V>
+concept integer_vector = vector<V> && std::integral<lane_t<V>>;
+
+template <class V>
+concept real_vector = vector<V> && std::floating_point<lane_t<V>>;
+
+template <std::size_t Bytes>
+using signed_of_size = std::conditional_t<(Bytes <= 2), std::conditional_t<Bytes == 1, std::int8_t, std::int16_t>,
+                                          std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>;
+
+template <std::size_t Bytes>
+using unsigned_of_size = std::make_unsigned_t<signed_of_size<Bytes>>;
+
+// What comparing two V gives: each lane is 0 or -1.
+template <vector V>
+using mask_for = vec<signed_of_size<sizeof(lane_t<V>)>, lanes_of<V>>;
+
+template <vector V>
+using unsigned_for = vec<unsigned_of_size<sizeof(lane_t<V>)>, lanes_of<V>>;
+
+// The bytes of V, cut into lanes of T.
+template <class T, vector V>
+using recut = vec<T, static_cast<int>(sizeof(V) / sizeof(T))>;
+
+template <int... Lane>
+using lane_list = std::integer_sequence<int, Lane...>;
+
+template <vector V>
+using each_lane = std::make_integer_sequence<int, lanes_of<V>>;
+
+template <class To, class From>
+  requires(sizeof(To) == sizeof(From))
+SDFGXX_INLINE To reinterpret(From from) {
+  return __builtin_bit_cast(To, from);
+}
+
+// Subtracting zero is free and keeps -0.0; adding it is neither.
+template <vector V>
+SDFGXX_INLINE V splat(lane_t<V> x) {
+  return x - V{};
+}
+
+template <vector V, int... Lane>
+SDFGXX_INLINE V iota(lane_list<Lane...>) {
+  return V{static_cast<lane_t<V>>(Lane)...};
+}
+
+template <vector V>
+SDFGXX_INLINE V iota() {
+  return iota<V>(each_lane<V>{});
+}
+
+// Lane l of the result is lane From[l] of a followed by b.
+template <int... From, vector V>
+  requires(sizeof...(From) == lanes_of<V>)
+SDFGXX_INLINE V shuffle(V a, V b) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, From...);
+#else
+  return __builtin_shuffle(a, b, mask_for<V>{From...});
+#endif
+}
+
+// Instructions work on 16 bytes at least.
+template <vector V>
+using padded_t = std::conditional_t<(sizeof(V) < 16), vec<lane_t<V>, static_cast<int>(16 / sizeof(lane_t<V>))>, V>;
+
+// The added lanes are zero, so they are off in a mask.
+template <vector V>
+SDFGXX_INLINE padded_t<V> padded(V v) {
+  if constexpr (sizeof(V) >= 16) {
+    return v;
+  } else {
+    using word = unsigned_of_size<sizeof(V)>;
+    return reinterpret<padded_t<V>>(recut<word, padded_t<V>>{reinterpret<word>(v), 0});
+  }
+}
+
+// The first bytes of a register, as a V.
+template <vector V, vector Register>
+  requires(sizeof(V) == sizeof(Register) || sizeof(V) <= 8 || sizeof(V) == 16)
+SDFGXX_INLINE V unpadded(Register whole) {
+  if constexpr (sizeof(V) == sizeof(Register)) {
+    return reinterpret<V>(whole);
+  } else if constexpr (sizeof(V) == 16) {
+    const auto words = reinterpret<recut<std::uint64_t, Register>>(whole);
+    return reinterpret<V>(vec<std::uint64_t, 2>{words[0], words[1]});
+  } else {
+    using word = unsigned_of_size<sizeof(V)>;
+    const auto words = reinterpret<recut<word, Register>>(whole);
+    return reinterpret<V>(word{words[0]});
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// Where there is one instruction for the job, g++ finds it in this form; __builtin_convertvector works by halves.
+template <vector To, vector From, int... Lane>
+SDFGXX_INLINE To cast_lanes(From v, lane_list<Lane...>) {
+  return To{static_cast<lane_t<To>>(v[Lane])...};
+}
+
+template <vector V, int... Lane>
+SDFGXX_INLINE V interleave_first_halves(V a, V b, lane_list<Lane...>) {
+  return shuffle<(Lane / 2 + Lane % 2 * lanes_of<V>)...>(a, b);
+}
+
+template <int Stride, vector V, int... Lane>
+SDFGXX_INLINE V every_nth_lane(V v, lane_list<Lane...>) {
+  // The surplus lanes are free to choose; these choices match SSE2's packs and AVX2's byte shuffle.
+  if constexpr (SDFGXX_VECTOR_BYTES == 16) {
+    return shuffle<(Lane * Stride)...>(v, V{});
+  } else {
+    return shuffle<(Lane * Stride % lanes_of<V>)...>(v, v);
+  }
+}
+
+// Doubles the lanes of a register's first half, until they are as wide as those of To.
+template <integer_vector To, integer_vector V>
+SDFGXX_INLINE To widen_by_shuffles(V v) {
+  using T = lane_t<V>;
+  if constexpr (sizeof(T) == sizeof(lane_t<To>)) {
+    return unpadded<To>(v);
+  } else {
+    using wider =
+        std::conditional_t<std::is_signed_v<T>, signed_of_size<2 * sizeof(T)>, unsigned_of_size<2 * sizeof(T)>>;
+    V extension{};
+    if constexpr (std::is_signed_v<T>) extension = reinterpret<V>(v < V{});
+    return widen_by_shuffles<To>(reinterpret<recut<wider, V>>(interleave_first_halves(v, extension, each_lane<V>{})));
+  }
+}
+
+// SSE2 has no general byte shuffle, only ones that keep every second lane.
+template <integer_vector To, integer_vector V>
+SDFGXX_INLINE To narrow_by_shuffles(V v) {
+  constexpr int ratio = sizeof(lane_t<V>) / sizeof(lane_t<To>);
+  if constexpr (ratio == 1) {
+    return unpadded<To>(v);
+  } else {
+    constexpr int stride = SDFGXX_VECTOR_BYTES == 16 ? 2 : ratio;
+    using parts = recut<unsigned_of_size<sizeof(lane_t<V>) / stride>, V>;
+    return narrow_by_shuffles<To>(every_nth_lane<stride>(reinterpret<parts>(v), each_lane<parts>{}));
+  }
+}
+
+template <integer_vector To, integer_vector From>
+SDFGXX_INLINE To convert_integers(From v) {
+  constexpr bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+  if constexpr (sizeof(To) == sizeof(From)) {
+    return reinterpret<To>(v);
+  } else if constexpr (sizeof(To) > sizeof(From) && SDFGXX_VECTOR_BYTES == 16 && little_endian) {
+    return widen_by_shuffles<To>(padded(v));
+  } else if constexpr (sizeof(To) < sizeof(From) && SDFGXX_VECTOR_BYTES < 64 && little_endian) {
+    return narrow_by_shuffles<To>(padded(v));
+  } else {
+    return cast_lanes<To>(v, each_lane<To>{});
+  }
+}
+
+// static_cast, lane by lane.
+template <vector To, vector From>
+  requires(lanes_of<To> == lanes_of<From>)
+SDFGXX_INLINE To convert(From v) {
+#ifdef __clang__
+  return __builtin_convertvector(v, To);
+#else
+  using integer = std::conditional_t<integer_vector<To>, lane_t<To>, lane_t<From>>;
+  if constexpr (std::same_as<To, From>) {
+    return v;
+  } else if constexpr (integer_vector<To> && integer_vector<From>) {
+    return convert_integers<To>(v);
+  } else if constexpr (sizeof(integer) < 4) {
+    return convert<To>(convert<vec<std::int32_t, lanes_of<To>>>(v));
+  } else if constexpr (std::same_as<lane_t<From>, std::uint32_t> && std::same_as<lane_t<To>, double>) {
+    // Written into the low bits of 2⁵², where they count in ones.
+    return reinterpret<To>(convert<unsigned_for<To>>(v) | reinterpret<std::uint64_t>(0x1p52)) - 0x1p52;
+  } else if constexpr (std::same_as<lane_t<From>, double> && std::same_as<lane_t<To>, std::uint32_t>) {
+    return convert<To>(convert<vec<std::int64_t, lanes_of<To>>>(v));
+  } else if constexpr (std::same_as<lane_t<From>, double> && std::same_as<lane_t<To>, float>) {
+    return keep_rounding(cast_lanes<To>(v, each_lane<To>{}));
+  } else if constexpr (sizeof(To) == sizeof(From)) {
+    return __builtin_convertvector(v, To);
+  } else {
+    return cast_lanes<To>(v, each_lane<To>{});
+  }
+#endif
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/simd/mask.hpp
+// Masks: integer vectors whose lanes are 0 (off) or -1 (on).
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// M can mask V. Its lanes may have any width.
+template <class M, class V>
+concept masks = integer_vector<M> && vector<V> && lanes_of<M> == lanes_of<V>;
+
+template <vector V, masks<V> M>
+SDFGXX_INLINE mask_for<V> fit_mask(M mask) {
+  return convert<mask_for<V>>(reinterpret<mask_for<M>>(mask));
+}
+
+// Bit l is lane l.
+template <integer_vector M>
+SDFGXX_INLINE unsigned bits(M mask) {
+  [[maybe_unused]] constexpr auto width = sizeof(lane_t<M>);
+  unsigned result = 0;
+#if SDFGXX_VECTOR_BYTES == 64
+  if constexpr (width == 1) asm("vpmovb2m %1, %0" : "=k"(result) : "v"(padded(mask)));
+  if constexpr (width == 2) asm("vpmovw2m %1, %0" : "=k"(result) : "v"(padded(mask)));
+  if constexpr (width == 4) asm("vpmovd2m %1, %0" : "=k"(result) : "v"(padded(mask)));
+  if constexpr (width == 8) asm("vpmovq2m %1, %0" : "=k"(result) : "v"(padded(mask)));
+#elif defined(__SSE2__)
+  if constexpr (width == 1) asm(SDFGXX_VEX "pmovmskb %1, %0" : "=r"(result) : "x"(padded(mask)));
+  if constexpr (width == 2) result = bits(convert<vec<std::int8_t, lanes_of<M>>>(mask));
+  if constexpr (width == 4) asm(SDFGXX_VEX "movmskps %1, %0" : "=r"(result) : "x"(padded(mask)));
+  if constexpr (width == 8) asm(SDFGXX_VEX "movmskpd %1, %0" : "=r"(result) : "x"(padded(mask)));
+#else
+  // Each lane keeps one bit of its own, and a multiplication sums the bytes, eight at a time.
+  using bytes = vec<std::uint8_t, 16>;
+  constexpr bytes weights{1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+  constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+  const auto kept = reinterpret<vec<std::uint64_t, 2>>(padded(convert<vec<std::uint8_t, lanes_of<M>>>(mask)) & weights);
+  result = static_cast<unsigned>(kept[0] * ones >> 56);
+  if constexpr (lanes_of<M> > 8) result |= static_cast<unsigned>(kept[1] * ones >> 56) << 8;
+#endif
+  return result;
+}
+
+template <integer_vector M>
+SDFGXX_INLINE bool any(M mask) {
+#ifdef __SSE2__
+  return bits(mask) != 0;
+#else
+  const auto words = reinterpret<vec<std::uint64_t, 2>>(padded(mask));
+  return (words[0] | words[1]) != 0;
+#endif
+}
+
+template <integer_vector M>
+SDFGXX_INLINE bool all(M mask) {
+#ifdef __SSE2__
+  return bits(mask) == ~0u >> (32 - lanes_of<M>);
+#else
+  return !any(~mask);
+#endif
+}
+
+// a where the mask is on, b elsewhere.
+template <vector V, masks<V> M>
+SDFGXX_INLINE V select(M mask, V a, V b) {
+  using fitted = mask_for<V>;
+  const fitted on = fit_mask<V>(mask);
+  if constexpr (SDFGXX_VECTOR_BYTES > 16) {
+    return on < fitted{} ? a : b;  // Blends read the sign bit, so this comparison is free.
+  } else {
+    return reinterpret<V>((reinterpret<fitted>(a) & on) | (reinterpret<fitted>(b) & ~on));
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// Lane l changes places with lane l ^ Flip.
+template <int Flip, vector V, int... Lane>
+SDFGXX_INLINE V swap_lanes(V v, lane_list<Lane...>) {
+  return shuffle<(Lane ^ Flip)...>(v, v);
+}
+
+template <vector V>
+SDFGXX_INLINE V reverse(V v) {
+  return swap_lanes<lanes_of<V> - 1>(v, each_lane<V>{});
+}
+
+// Combines the first half with the second until one lane is left: f(f(v0, v2), f(v1, v3)) for four lanes.
+template <vector V, class F, int Distance = lanes_of<V> / 2>
+  requires requires(V v, F f) { v = f(v, v); }
+SDFGXX_INLINE lane_t<V> fold(V v, F f) {
+  if constexpr (Distance == 0) {
+    return v[0];
+  } else {
+    return fold<V, F, Distance / 2>(f(v, swap_lanes<Distance>(v, each_lane<V>{})), f);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// Passed by reference, because it may be wider than a register.
+template <vector V>
+using offsets_for = vec<std::int64_t, lanes_of<V>>;
+
+// Evenly spaced offsets.
+struct stride {
+  std::int64_t step;
+
+  SDFGXX_INLINE std::int64_t operator[](int lane) const { return lane * step; }
+};
+
+template <class Offsets>
+concept lane_offsets = std::same_as<Offsets, stride> || integer_vector<Offsets>;
+
+template <vector V, lane_offsets Offsets, int... Lane>
+SDFGXX_INLINE V load_lanes(const lane_t<V>* p, const Offsets& offsets, lane_list<Lane...>) {
+  return V{p[offsets[Lane]]...};
+}
+
+template <vector V, lane_offsets Offsets, int... Lane>
+SDFGXX_INLINE void store_lanes(lane_t<V>* p, const Offsets& offsets, V v, lane_list<Lane...>) {
+  ((p[offsets[Lane]] = v[Lane]), ...);
+}
+
+// Partial vectors are mostly the ends of rows, so these two are short loops, not a branch for each lane.
+template <vector V, lane_offsets Offsets>
+SDFGXX_INLINE V load_lanes(const lane_t<V>* p, const Offsets& offsets, unsigned active) {
+  V v{};
+  for (; active != 0; active &= active - 1) {
+    const int lane = __builtin_ctz(active);
+    v[lane] = p[offsets[lane]];
+  }
+  return v;
+}
+
+template <vector V, lane_offsets Offsets>
+SDFGXX_INLINE void store_lanes(lane_t<V>* p, const Offsets& offsets, V v, unsigned active) {
+  for (; active != 0; active &= active - 1) {
+    const int lane = __builtin_ctz(active);
+    p[offsets[lane]] = v[lane];
+  }
+}
+
+template <vector V>
+SDFGXX_INLINE V load_strided(const lane_t<V>* p, std::int64_t step) {
+  return load_lanes<V>(p, stride{step}, each_lane<V>{});
+}
+
+template <vector V, masks<V> M>
+SDFGXX_INLINE V load_strided(const lane_t<V>* p, std::int64_t step, M mask) {
+  return all(mask) ? load_strided<V>(p, step) : load_lanes<V>(p, stride{step}, bits(mask));
+}
+
+template <vector V>
+SDFGXX_INLINE void store_strided(lane_t<V>* p, std::int64_t step, V v) {
+  store_lanes(p, stride{step}, v, each_lane<V>{});
+}
+
+template <vector V, masks<V> M>
+SDFGXX_INLINE void store_strided(lane_t<V>* p, std::int64_t step, V v, M mask) {
+  all(mask) ? store_strided(p, step, v) : store_lanes(p, stride{step}, v, bits(mask));
+}
+
+template <vector V>
+SDFGXX_INLINE V gather(const lane_t<V>* p, const offsets_for<V>& offsets) {
+  return load_lanes<V>(p, offsets, each_lane<V>{});
+}
+
+template <vector V, masks<V> M>
+SDFGXX_INLINE V gather(const lane_t<V>* p, const offsets_for<V>& offsets, M mask) {
+  return all(mask) ? gather<V>(p, offsets) : load_lanes<V>(p, offsets, bits(mask));
+}
+
+template <vector V>
+SDFGXX_INLINE void scatter(lane_t<V>* p, const offsets_for<V>& offsets, V v) {
+  store_lanes(p, offsets, v, each_lane<V>{});
+}
+
+template <vector V, masks<V> M>
+SDFGXX_INLINE void scatter(lane_t<V>* p, const offsets_for<V>& offsets, V v, M mask) {
+  all(mask) ? scatter(p, offsets, v) : store_lanes(p, offsets, v, bits(mask));
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// Unlike memcpy, a store through this type does not make g++ reload every pointer and stride.
+template <vector V>
+struct unaligned {
+  typedef V type __attribute__((aligned(1)));
+};
+
+template <vector V>
+SDFGXX_INLINE V load(const lane_t<V>* p) {
+  return *reinterpret_cast<const typename unaligned<V>::type*>(p);
+}
+
+template <vector V>
+SDFGXX_INLINE void store(lane_t<V>* p, V v) {
+  *reinterpret_cast<typename unaligned<V>::type*>(p) = v;
+}
+
+// A masked instruction's operand cannot name the whole vector: g++ would conclude that it misses every smaller object.
+// So it names the first lane, through a pointer that, as far as the compiler knows, may point to any of the others.
+template <class T>
+SDFGXX_INLINE T* hide_origin(T* p) {
+  asm("" : "+r"(p));
+  return p;
+}
+
+#if SDFGXX_VECTOR_BYTES > 16
+
+template <vector V>
+inline constexpr bool has_masked_access = SDFGXX_VECTOR_BYTES == 64 || sizeof(lane_t<V>) >= 4;
+
+template <vector V, masks<V> M>
+  requires has_masked_access<V>
+SDFGXX_INLINE V load_by_hardware(const lane_t<V>* p, M mask) {
+  padded_t<V> v;
+#if SDFGXX_VECTOR_BYTES == 64
+  asm("vmovdqu%c3 %1, %0%{%2%}%{z%}" : "=v"(v) : "m"(*p), "Yk"(bits(mask)), "i"(8 * sizeof *p));
+#else
+  asm("vpmaskmovd %1, %2, %0" : "=x"(v) : "m"(*p), "x"(padded(fit_mask<V>(mask))));
+#endif
+  return unpadded<V>(v);
+}
+
+template <vector V, masks<V> M>
+  requires has_masked_access<V>
+SDFGXX_INLINE void store_by_hardware(lane_t<V>* p, V v, M mask) {
+#if SDFGXX_VECTOR_BYTES == 64
+  asm("vmovdqu%c3 %1, %0%{%2%}" : "+m"(*p) : "v"(padded(v)), "Yk"(bits(mask)), "i"(8 * sizeof *p));
+#else
+  const auto on = padded(fit_mask<V>(mask));
+  if constexpr (sizeof *p == 4) asm("vpmaskmovd %1, %2, %0" : "+m"(*p) : "x"(padded(v)), "x"(on));
+  if constexpr (sizeof *p == 8) asm("vpmaskmovq %1, %2, %0" : "+m"(*p) : "x"(padded(v)), "x"(on));
+#endif
+}
+
+#endif
+
+template <vector V, masks<V> M>
+SDFGXX_INLINE V load(const lane_t<V>* p, M mask) {
+  p = hide_origin(p);
+#if SDFGXX_VECTOR_BYTES > 16
+  if constexpr (has_masked_access<V>) return load_by_hardware<V>(p, mask);
+#endif
+  return all(mask) ? load<V>(p) : load_lanes<V>(p, stride{1}, bits(mask));
+}
+
+template <vector V, masks<V> M>
+SDFGXX_INLINE void store(lane_t<V>* p, V v, M mask) {
+  p = hide_origin(p);
+  // AVX2's masked store is slow on AMD processors.
+  if (SDFGXX_VECTOR_BYTES < 64 && all(mask)) return store(p, v);
+#if SDFGXX_VECTOR_BYTES > 16
+  if constexpr (has_masked_access<V>) return store_by_hardware(p, v, mask);
+#endif
+  store_lanes(p, stride{1}, v, bits(mask));
+}
+
+// A store past the caches, to an address aligned to sizeof v. Call stream_fence before another thread reads it.
+template <vector V>
+SDFGXX_INLINE void stream(lane_t<V>* p, V v) {
+#ifdef __x86_64__
+  if constexpr (sizeof v >= 16) {
+    asm(SDFGXX_VEX "movntdq %1, %0" : "=m"(*reinterpret_cast<V*>(p)) : "v"(v));
+    return;
+  } else if constexpr (sizeof v >= 4) {
+    asm("movnti %1, %0" : "=m"(*reinterpret_cast<V*>(p)) : "r"(reinterpret<unsigned_of_size<sizeof v>>(v)));
+    return;
+  }
+#endif
+  store(p, v);
+}
+
+SDFGXX_INLINE void stream_fence() {
+#ifdef __x86_64__
+  asm volatile("sfence" ::: "memory");
+#endif
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/simd/transpose.hpp
+// Squares of lanes: as many vectors as each has lanes.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// One half of a step of a transposition. Each is one instruction: whole 16-byte parts move, or lanes interleave
+// within them.
+template <int Distance, int Half, vector V, int... Lane>
+SDFGXX_INLINE V exchange(V a, V b, lane_list<Lane...>) {
+  constexpr int lanes = lanes_of<V>, part = 16 / sizeof(lane_t<V>);
+  if constexpr (Distance >= part) {
+    return shuffle<((Lane & Distance ? lanes - Distance : 0) + Lane + Half * Distance)...>(a, b);
+  } else {
+    return shuffle<(Lane % 2 * lanes + Lane / part * part + Lane % part / 2 + Half * part / 2)...>(a, b);
+  }
+}
+
+template <vector V, int Distance = lanes_of<V> / 2>
+  requires(sizeof(V) >= 16)
+SDFGXX_INLINE void transpose(V (&square)[lanes_of<V>]) {
+  SDFGXX_UNROLL
+  for (int pair = 0; pair < lanes_of<V> / 2; ++pair) {
+    const int first = pair + pair / Distance * Distance;
+    const V a = square[first], b = square[first + Distance];
+    square[first] = exchange<Distance, 0>(a, b, each_lane<V>{});
+    square[first + Distance] = exchange<Distance, 1>(a, b, each_lane<V>{});
+  }
+  if constexpr (Distance > 1) transpose<V, Distance / 2>(square);
+}
+
+// Lane l is the sum of the lanes of square[l]. The square is used up.
+template <vector V, int Distance = lanes_of<V> / 2>
+  requires(sizeof(V) >= 16)
+SDFGXX_INLINE V sum_each(V (&square)[lanes_of<V>]) {
+  SDFGXX_UNROLL
+  for (int first = 0; first < Distance; ++first) {
+    const V a = square[first], b = square[first + Distance];
+    square[first] = exchange<Distance, 0>(a, b, each_lane<V>{}) + exchange<Distance, 1>(a, b, each_lane<V>{});
+  }
+  if constexpr (Distance > 1) return sum_each<V, Distance / 2>(square);
+  return square[0];
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// Loads and stores move whole 16-byte parts to their places for free, so shuffles need only work within the parts.
+template <vector V>
+inline constexpr int lanes_in_part = 16 / sizeof(lane_t<V>);
+
+template <vector V>
+using half_of = vec<lane_t<V>, lanes_of<V> / 2>;
+
+template <vector V, int... Lane>
+SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane...>) {
+  if constexpr (sizeof(V) == 16) {
+    return load<V>(p);
+  } else {
+    using H = half_of<V>;
+    const H low = load_parts<H>(p, step, each_lane<H>{});
+    const lane_t<V>* const high = p + lanes_of<H> * step;
+#if defined(__AVX__) && !defined(__clang__)
+    if constexpr (sizeof(V) == 32) {  // g++ would load the part first, which takes a shuffle.
+      V whole = __builtin_shufflevector(low, low, (Lane < lanes_of<H> ? Lane : -1)...);
+      asm("vinsertf128 $1, %1, %0, %0"
+          : "+x"(whole)
+          : "m"(*reinterpret_cast<const typename unaligned<H>::type*>(high)));
+      return whole;
+    }
+#endif
+    return __builtin_shufflevector(low, load_parts<H>(high, step, each_lane<H>{}), Lane...);
+  }
+}
+
+// The lanes are those of half the vector.
+template <vector V, int... Lane>
+SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<Lane...>) {
+  if constexpr (sizeof(V) == 16) {
+    store(p, v);
+  } else {
+    using H = half_of<V>;
+    constexpr each_lane<half_of<H>> quarter;
+    store_parts<H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
+#if defined(__AVX__) && !defined(__clang__)
+    if constexpr (sizeof(V) == 32) {
+      asm("vextractf128 $1, %1, %0"
+          : "=m"(*reinterpret_cast<typename unaligned<H>::type*>(p + lanes_of<H> * step))
+          : "x"(v));
+      return;
+    }
+#endif
+    store_parts<H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...), quarter);
+  }
+}
+
+template <int Distance, vector V>
+SDFGXX_INLINE void interleave(V& a, V& b) {
+  const V low = exchange<Distance, 0>(a, b, each_lane<V>{});
+  b = exchange<Distance, 1>(a, b, each_lane<V>{});
+  a = low;
+}
+
+template <vector V>
+SDFGXX_INLINE void transpose_parts(V& a, V& b) {
+  interleave<1>(a, b);
+}
+
+template <vector V>
+SDFGXX_INLINE void transpose_parts(V& a, V& b, V& c, V& d) {
+  interleave<2>(a, c);
+  interleave<2>(b, d);
+  interleave<1>(a, b);
+  interleave<1>(c, d);
+}
+
+// The columns are `step` cells apart.
+template <vector V, std::same_as<V>... Rest>
+  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
+SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& first, Rest&... rest) {
+  first = load_parts<V>(p, step, each_lane<V>{});
+  ((rest = load_parts<V>(p += step, step, each_lane<V>{})), ...);
+  transpose_parts(first, rest...);
+}
+
+template <vector V, std::same_as<V>... Rest>
+  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
+SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V first, Rest... rest) {
+  transpose_parts(first, rest...);
+  store_parts(p, step, first, each_lane<half_of<V>>{});
+  (store_parts(p += step, step, rest, each_lane<half_of<V>>{}), ...);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/vector_accesses.hpp
+// The instructions that load and store vectors.
+
+// ---- sdfgxx/targets/cpu/vector_operations.hpp
+// The operations on vectors. All the vectors of a routine have as many lanes as the widest can; booleans are masks.
+
+// ---- sdfgxx/targets/cpu/simd/math.hpp
+// Elementary functions of float and double vectors. docs/math.md has their error bounds.
+
+// ---- sdfgxx/targets/cpu/simd/erf.hpp
+// erf(x) is an odd polynomial up to 1, and 1 - exp(a polynomial) from there on.
+
+// ---- sdfgxx/targets/cpu/simd/exp.hpp
+// exp(x) = 2ⁿ exp(r), where n = round(x / ln 2) and r = x - n ln 2.
+
+// ---- sdfgxx/targets/cpu/simd/real.hpp
+// Float and double vectors: their bit layout, signs, bounds, square roots and polynomials.
+
+#include <concepts>
+
+
+// An instruction that has one spelling for floats and another for doubles.
+#define SDFGXX_REAL_ASM(V, for_float, for_double, ...) \
+  if constexpr (simd::float_vector<V>) {               \
+    asm(for_float : __VA_ARGS__);                      \
+  } else {                                             \
+    asm(for_double : __VA_ARGS__);                     \
+  }
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+template <class V>
+concept float_vector = vector<V> && std::same_as<lane_t<V>, float>;
+
+template <real_vector V>
+inline constexpr int fraction_bits = float_vector<V> ? 23 : 52;
+
+template <real_vector V>
+inline constexpr int exponent_bias = float_vector<V> ? 127 : 1023;
+
+// Numbers from here up have no fraction. Up to twice this, the low bits of the representation count in ones.
+template <real_vector V>
+inline constexpr lane_t<V> integer_threshold = static_cast<lane_t<V>>(1ull << fraction_bits<V>);
+
+// Adding this rounds a small number to an integer, and leaves it, in two's complement, in the low bits of the sum.
+template <real_vector V>
+inline constexpr lane_t<V> rounding_shift = integer_threshold<V> * 3 / 2;
+
+// x in every lane, at the precision of V.
+template <real_vector V>
+SDFGXX_INLINE V constant(double x) {
+  return splat<V>(static_cast<lane_t<V>>(x));
+}
+
+// Keeps a rounding that the caller depends on: -ffast-math would simplify (x + c) - c to x.
+template <real_vector V>
+SDFGXX_INLINE V as_written(V x) {
+  padded_t<V> v = padded(x);
+#if defined(__SSE2__)
+  asm("" : "+v"(v));
+#elif defined(__aarch64__)
+  asm("" : "+w"(v));
+#else
+  asm("" : "+m"(v));
+#endif
+  return unpadded<V>(v);
+}
+
+template <real_vector V>
+SDFGXX_INLINE unsigned_for<V> representation(V x) {
+  return reinterpret<unsigned_for<V>>(x);
+}
+
+template <real_vector V>
+SDFGXX_INLINE unsigned_for<V> sign_bit(V x) {
+  return representation(x) & representation(constant<V>(-0.0));
+}
+
+template <real_vector V>
+SDFGXX_INLINE V abs(V x) {
+  return reinterpret<V>(representation(x) & ~representation(constant<V>(-0.0)));
+}
+
+template <real_vector V>
+SDFGXX_INLINE V copysign(V magnitude, V sign) {
+  return reinterpret<V>(representation(abs(magnitude)) | sign_bit(sign));
+}
+
+// The two bounds let NaN through. Against a constant, g++ would compare and blend; x86 has one instruction.
+template <real_vector V>
+SDFGXX_INLINE V at_least(V x, V bound) {
+#ifdef __AVX__
+  padded_t<V> result;
+  SDFGXX_REAL_ASM(V, "vmaxps %1, %2, %0", "vmaxpd %1, %2, %0", "=v"(result) : "v"(padded(x)), "v"(padded(bound)))
+  return unpadded<V>(result);
+#else
+  return x < bound ? bound : x;
+#endif
+}
+
+template <real_vector V>
+SDFGXX_INLINE V at_most(V x, V bound) {
+#ifdef __AVX__
+  padded_t<V> result;
+  SDFGXX_REAL_ASM(V, "vminps %1, %2, %0", "vminpd %1, %2, %0", "=v"(result) : "v"(padded(x)), "v"(padded(bound)))
+  return unpadded<V>(result);
+#else
+  return x > bound ? bound : x;
+#endif
+}
+
+// Leaves errno alone on x86 and Arm.
+template <real_vector V>
+SDFGXX_INLINE V sqrt(V x) {
+  padded_t<V> v = padded(x);
+#if defined(__SSE2__)
+  SDFGXX_REAL_ASM(V, SDFGXX_VEX "sqrtps %1, %0", SDFGXX_VEX "sqrtpd %1, %0", "=v"(v) : "v"(v))
+#elif defined(__aarch64__)
+  SDFGXX_REAL_ASM(V, "fsqrt %0.4s, %1.4s", "fsqrt %0.2d, %1.2d", "=w"(v) : "w"(v))
+#else
+  for (int l = 0; l < lanes_of<V>; ++l) v[l] = static_cast<lane_t<V>>(__builtin_sqrt(v[l]));
+#endif
+  return unpadded<V>(v);
+}
+
+// c0 + c1 x + c2 x² + …, by Horner's rule.
+template <real_vector V, std::same_as<lane_t<V>>... Higher>
+SDFGXX_INLINE V polynomial(V x, lane_t<V> c0, Higher... higher) {
+  if constexpr (sizeof...(Higher) == 0) {
+    return splat<V>(c0);
+  } else {
+    return polynomial(x, higher...) * x + c0;
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// ln 2 in two parts. The first is so short that its product with any exponent is exact.
+template <real_vector V>
+inline constexpr double ln2_high = float_vector<V> ? 0x1.62e4p-1 : 0x1.62e42fefa4p-1;
+
+template <real_vector V>
+inline constexpr double ln2_low = float_vector<V> ? 0x1.7f7d1cp-20 : -0x1.8432a1b0e2634p-43;
+
+// For |r| ≤ ln 2 / 2.
+template <real_vector V>
+SDFGXX_INLINE V exp_near_zero(V r) {
+  if constexpr (float_vector<V>) {
+    return polynomial(r, 1.0f, 1.0f, 0x1.fffffcp-2f, 0x1.55549p-3f, 0x1.5558f4p-5f, 0x1.123a68p-7f, 0x1.6a234p-10f);
+  } else {
+    return polynomial(r, 1.0, 1.0, 0x1.000000000000ap-1, 0x1.55555555554f9p-3, 0x1.55555555507f7p-5,
+                      0x1.1111111127e8ap-7, 0x1.6c16c18449b77p-10, 0x1.a01a0129a7774p-13, 0x1.a01999b1416dcp-16,
+                      0x1.71df2658a5804p-19, 0x1.28adcb42f6205p-22, 0x1.ad7eaae755763p-26);
+  }
+}
+
+template <real_vector V>
+struct exp_factors {
+  V near_one;
+  unsigned_for<V> exponent;  // n, where a representation has its exponent. Adding it there multiplies by 2ⁿ.
+};
+
+template <real_vector V>
+SDFGXX_INLINE exp_factors<V> factors_of_exp(V x) {
+  const V shifted = as_written(x * constant<V>(0x1.71547652b82fep0) + rounding_shift<V>);
+  const V n = as_written(shifted - rounding_shift<V>);
+  const V r = as_written(x - n * constant<V>(ln2_high<V>)) - n * constant<V>(ln2_low<V>);
+  return {exp_near_zero(r), representation(shifted) << fraction_bits<V>};
+}
+
+// For x that is NaN, or whose result is a normal number.
+template <real_vector V>
+SDFGXX_INLINE V exp_of_bounded(V x) {
+  const exp_factors<V> parts = factors_of_exp(x);
+  return parts.near_one * reinterpret<V>(parts.exponent + representation(constant<V>(1)));
+}
+
+// Mends `scaled`, whose exponent has wrapped around where the result is not a normal number.
+template <real_vector V>
+SDFGXX_INLINE V exp_at_the_limits(V x, V scaled) {
+  constexpr double last_finite = float_vector<V> ? 0x1.62e42ep6 : 0x1.62e42fefa39efp9;
+  const V one = constant<V>(1);
+  // In units of the smallest normal number. Adding one rounds it to the last place of a subnormal.
+  const V magnified = reinterpret<V>(representation(scaled) + representation(constant<V>(0.5)));
+  const V subnormal = reinterpret<V>(representation(magnified + one) - representation(one));
+  const V finite = select((x < V{}) & (magnified < one), subnormal, scaled);
+  return select(x <= constant<V>(last_finite), finite, x + constant<V>(__builtin_inf()));
+}
+
+// It scales in integers: a multiplication that underflows, even to zero, takes longer than all the rest. Clamping x
+// would lengthen the chain of dependent steps, which is what bounds the speed.
+template <real_vector V>
+SDFGXX_INLINE V exp(V x) {
+  const exp_factors<V> parts = factors_of_exp(x);
+  V result = reinterpret<V>(representation(parts.near_one) + parts.exponent);
+  const auto is_normal = abs(x) < constant<V>(float_vector<V> ? 87 : 708);
+  const auto is_zero = x < constant<V>(float_vector<V> ? -104 : -746);
+  if (__builtin_expect(!all(is_normal | is_zero), 0)) result = exp_at_the_limits(x, result);
+  return reinterpret<V>(representation(result) & ~reinterpret<unsigned_for<V>>(is_zero));
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// erf(x) / x - 1, where z = x² and |x| ≤ 1.
+template <real_vector V>
+SDFGXX_INLINE V erf_series(V z) {
+  if constexpr (float_vector<V>) {
+    return polynomial(z, 0x1.06eba8p-3f, -0x1.81273ep-2f, 0x1.ce2ce6p-4f, -0x1.b7f71ap-6f, 0x1.53f22cp-8f,
+                      -0x1.a351bap-11f, 0x1.47734p-14f);
+  } else {
+    return polynomial(z, 0x1.06eba8214db68p-3, -0x1.812746b03799dp-2, 0x1.ce2f21a03f8abp-4, -0x1.b82ce311a8fc7p-6,
+                      0x1.565bcceebf294p-8, -0x1.c02daeb148387p-11, 0x1.f9a29601b2b85p-14, -0x1.f4c821bd13e9ep-17,
+                      0x1.b96abb5274d3ep-20, -0x1.5b8817ade1d3ep-23, 0x1.d3bba2dd151c9p-27, -0x1.a1cca517f4052p-31);
+  }
+}
+
+// log(erfc(1 + t)), up to where erf rounds to 1. It is only as accurate as erf needs, so less and less as t grows.
+template <real_vector V>
+SDFGXX_INLINE V log_erfc_from_one(V t) {
+  if constexpr (float_vector<V>) {
+    return polynomial(t, -0x1.d97fcp0f, -0x1.51c988p1f, -0x1.afb44ap-1f, -0x1.5205p-5f, 0x1.35bc26p-7f, -0x1.841ebp-10f,
+                      0x1.78f3bcp-14f);
+  } else {
+    return polynomial(t, -0x1.d97fbf27aa2a2p0, -0x1.51c9b0006c19ap1, -0x1.afabc11a31cc4p-1, -0x1.5477f090d00e2p-5,
+                      0x1.48c9d20294f1cp-7, -0x1.033f346e01868p-9, 0x1.f1a6bd52ca6c1p-13, 0x1.ba001bc24af9cp-16,
+                      -0x1.c9e8e232782e7p-16, 0x1.48ebe03f68e84p-17, -0x1.2fefc005cc2f1p-19, 0x1.450cdecc5f5fep-22,
+                      0x1.6e354b3dd3255p-28, -0x1.bfe072dff7d5bp-27, 0x1.a0b199119f42ep-29, -0x1.7822f3dec77f8p-32,
+                      0x1.1e64fc79e68adp-36);
+  }
+}
+
+template <real_vector V>
+SDFGXX_INLINE V erf(V x) {
+  constexpr double rounds_to_one = float_vector<V> ? 4 : 6;
+  const V a = at_most(abs(x), constant<V>(rounds_to_one));
+  const V near_zero = a + a * erf_series(a * a);
+  const V near_one = 1 - exp_of_bounded(log_erfc_from_one(a - 1));
+  return copysign(a < constant<V>(1) ? near_zero : near_one, x);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/simd/log.hpp
+// log(x) = n ln 2 + log(m), where x = 2ⁿ m and √½ ≤ m < √2.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// (2 atanh(s) / s - 2) / z, where z = s² and |s| ≤ 3 - √8.
+template <real_vector V>
+SDFGXX_INLINE V atanh_series(V z) {
+  if constexpr (float_vector<V>) {
+    return polynomial(z, 0x1.55557ap-1f, 0x1.995ed2p-2f, 0x1.31e132p-2f);
+  } else {
+    return polynomial(z, 0x1.5555555555593p-1, 0x1.999999997f9fdp-2, 0x1.2492494229e7cp-2, 0x1.c71c51d825e0cp-3,
+                      0x1.7466499cc9856p-3, 0x1.39a0976963b1ep-3, 0x1.2f116e10ac37ap-3);
+  }
+}
+
+// log(2^extra x), for positive normal x.
+template <real_vector V>
+SDFGXX_INLINE V log_of_normal(V x, V extra) {
+  // This offset carries into the exponent exactly when the significand reaches √2.
+  const auto one = representation(constant<V>(1));
+  const auto exponent =
+      (representation(x) + (one - representation(constant<V>(0x1.6a09e667f3bcdp-1)))) >> fraction_bits<V>;
+  const V f = as_written(reinterpret<V>(representation(x) + one - (exponent << fraction_bits<V>)) - 1);
+
+  // Only AVX-512 and NEON convert 64-bit integers, so the exponent is written into the low bits of a large number.
+  const V threshold = splat<V>(integer_threshold<V>);
+  const V n = as_written(reinterpret<V>(exponent | representation(threshold)) - (threshold + exponent_bias<V> - extra));
+
+  // log(1 + f) = 2 atanh(s), and 2s = f - sf. The leading f is exact, so only a small correction is rounded.
+  const V s = f / (f + 2);
+  const V z = s * s;
+  const V correction = s * (f - z * atanh_series(z)) - n * constant<V>(ln2_low<V>);
+  return n * constant<V>(ln2_high<V>) + (f - correction);
+}
+
+template <real_vector V>
+SDFGXX_INLINE V log(V x) {
+  const V infinity = constant<V>(__builtin_inf());
+  const auto subnormal = x < constant<V>(float_vector<V> ? 0x1p-126 : 0x1p-1022);
+  const V scale = subnormal ? splat<V>(integer_threshold<V>) : constant<V>(1);
+  V result = log_of_normal(x * scale, subnormal ? constant<V>(-fraction_bits<V>) : V{});
+  result = x < infinity ? result : x;
+  result = x == V{} ? -infinity : result;
+  return x < V{} ? constant<V>(__builtin_nan("")) : result;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/simd/rounding.hpp
+// Rounding to whole numbers.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// The values are x86's encoding.
+enum class rounding { to_even = 0, down = 1, up = 2 };
+
+template <rounding Mode, real_vector V>
+SDFGXX_INLINE V round_by_addition(V x) {
+  const V threshold = splat<V>(integer_threshold<V>);
+  V whole = copysign(as_written(abs(x) + threshold) - threshold, x);
+  if constexpr (Mode == rounding::down) whole = whole > x ? whole - 1 : whole;
+  if constexpr (Mode == rounding::up) whole = copysign(whole < x ? whole + 1 : whole, x);
+  return abs(x) < threshold ? whole : x;
+}
+
+template <rounding Mode, real_vector V>
+SDFGXX_INLINE V round_as(V x) {
+  padded_t<V> v = padded(x);
+  [[maybe_unused]] constexpr int control = static_cast<int>(Mode) | 8;  // 8: do not signal "inexact".
+#if SDFGXX_VECTOR_BYTES == 64
+  SDFGXX_REAL_ASM(V, "vrndscaleps %2, %1, %0", "vrndscalepd %2, %1, %0", "=v"(v) : "v"(v), "i"(control))
+#elif defined(__SSE4_1__)
+  SDFGXX_REAL_ASM(V, SDFGXX_VEX "roundps %2, %1, %0", SDFGXX_VEX "roundpd %2, %1, %0", "=x"(v) : "x"(v), "i"(control))
+#elif defined(__aarch64__)
+  if constexpr (Mode == rounding::to_even) {
+    SDFGXX_REAL_ASM(V, "frintn %0.4s, %1.4s", "frintn %0.2d, %1.2d", "=w"(v) : "w"(v))
+  } else if constexpr (Mode == rounding::down) {
+    SDFGXX_REAL_ASM(V, "frintm %0.4s, %1.4s", "frintm %0.2d, %1.2d", "=w"(v) : "w"(v))
+  } else {
+    SDFGXX_REAL_ASM(V, "frintp %0.4s, %1.4s", "frintp %0.2d, %1.2d", "=w"(v) : "w"(v))
+  }
+#else
+  v = round_by_addition<Mode>(v);
+#endif
+  return unpadded<V>(v);
+}
+
+template <real_vector V>
+SDFGXX_INLINE V floor(V x) {
+  return round_as<rounding::down>(x);
+}
+
+template <real_vector V>
+SDFGXX_INLINE V ceil(V x) {
+  return round_as<rounding::up>(x);
+}
+
+// Halves go to the even neighbour.
+template <real_vector V>
+SDFGXX_INLINE V round(V x) {
+  return round_as<rounding::to_even>(x);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/simd/tanh.hpp
+// tanh(x) = 1 - 2 / (exp(2x) + 1), except near zero, where that cancels.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// (tanh(x) / x - 1) / z, where z = x² and |x| ≤ 0.625.
+template <real_vector V>
+SDFGXX_INLINE V tanh_series(V z) {
+  if constexpr (float_vector<V>) {
+    return polynomial(z, -0x1.555534p-2f, 0x1.11075ep-3f, -0x1.b842c6p-5f, 0x1.524c5cp-6f, -0x1.767adp-8f);
+  } else {
+    return polynomial(z, -0x1.5555555555503p-2, 0x1.111111110b072p-3, -0x1.ba1ba1b52d13ep-5, 0x1.664f47813ed75p-6,
+                      -0x1.226e16c6ebf5ep-7, 0x1.d6cf3a378b05dp-9, -0x1.7d695157b9058p-10, 0x1.336a40cc04824p-11,
+                      -0x1.df754cb4d823fp-13, 0x1.43d5827c1248cp-14, -0x1.0e25eb32c19b4p-16);
+  }
+}
+
+template <real_vector V>
+SDFGXX_INLINE V tanh(V x) {
+  const V a = at_most(abs(x), constant<V>(20));  // tanh(20) rounds to 1.
+  const V z = a * a;
+  const V near_zero = a + a * (z * tanh_series(z));
+  const V near_one = 1 - 2 / (exp_of_bounded(a + a) + 1);
+  return copysign(a < constant<V>(0.625) ? near_zero : near_one, x);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/simd/trigonometry.hpp
+// sin(x) and cos(x) are ±sin(r) or ±cos(r), where n = round(x / (π/2)) and r = x - n π/2.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// Beyond this, the products in minus_quarter_turns stop being exact, or n stops being the nearest.
+template <real_vector V>
+inline constexpr double reduction_limit = float_vector<V> ? 0x1p18 : 0x1p24;
+
+// x - n π/2, with a small relative error even where nearly all bits cancel. π/2 is cut into parts so short that their
+// products with n are exact, with or without FMA; only the last part has full length.
+template <real_vector V>
+SDFGXX_INLINE V minus_quarter_turns(V x, V n) {
+  if constexpr (float_vector<V>) {
+    using wide = vec<double, lanes_of<V>>;  // May take two registers, so it is never passed to a function.
+    const wide turns = __builtin_convertvector(n, wide);
+    const wide r = (__builtin_convertvector(x, wide) - turns * 0x1.921fb5448p0) - turns * -0x1.e973dcb3b399dp-35;
+    return __builtin_convertvector(r, V);
+  } else {
+    const V exact = as_written(as_written(x - n * 0x1.921fb54p0) - n * 0x1.10b462p-30);
+    const V third = n * -0x1.cb3b39ap-55;
+    const V rounded = as_written(exact - third);
+    const V rounding_error = as_written(as_written(exact - rounded) - third);
+    return rounded + (rounding_error - n * 0x1.45c06e0e68948p-86);
+  }
+}
+
+// For |r| up to a little over π/4.
+template <real_vector V>
+SDFGXX_INLINE V sin_near_zero(V r) {
+  const V z = r * r;
+  if constexpr (float_vector<V>) {
+    return r + r * z * polynomial(z, -0x1.55554p-3f, 0x1.110532p-7f, -0x1.989532p-13f);
+  } else {
+    return r + r * z *
+                   polynomial(z, -0x1.5555555555549p-3, 0x1.111111110f897p-7, -0x1.a01a019c131cap-13,
+                              0x1.71de3577d7301p-19, -0x1.ae5e65a752f8cp-26, 0x1.5d92af5915c67p-33);
+  }
+}
+
+template <real_vector V>
+SDFGXX_INLINE V cos_near_zero(V r) {
+  if constexpr (float_vector<V>) {
+    return polynomial(r * r, 1.0f, -0x1p-1f, 0x1.555546p-5f, -0x1.6c09cep-10f, 0x1.9941e8p-16f);
+  } else {
+    return polynomial(r * r, 1.0, -0x1p-1, 0x1.555555555554bp-5, -0x1.6c16c16c15009p-10, 0x1.a01a019c8d286p-16,
+                      -0x1.27e4f7efb02c1p-22, 0x1.1ee9da4ab6c59p-29, -0x1.8fa5a141828f3p-37);
+  }
+}
+
+enum class wave { sine, cosine };
+
+// Replaces the result in the lanes that are too large to reduce, and in no others.
+template <wave Wave, real_vector V>
+SDFGXX_COLD V patch_from_libm(V result, V x, unsigned lanes) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int l = __builtin_ctz(lanes);
+    const auto angle = static_cast<double>(x[l]);
+    result[l] = static_cast<lane_t<V>>(Wave == wave::sine ? __builtin_sin(angle) : __builtin_cos(angle));
+  }
+  return result;
+}
+
+// For 0 ≤ x ≤ reduction_limit. A cosine is a sine one quadrant later.
+template <wave Wave, real_vector V>
+SDFGXX_INLINE V wave_of_bounded(V x) {
+  const V shifted = as_written(x * constant<V>(0x1.45f306dc9c883p-1) + rounding_shift<V>);
+  const V r = minus_quarter_turns(x, as_written(shifted - rounding_shift<V>));
+  const auto quadrant = representation(shifted) + (Wave == wave::cosine ? 1 : 0);
+  const V y = select(-(quadrant & 1), cos_near_zero(r), sin_near_zero(r));
+  return reinterpret<V>(representation(y) ^ (quadrant >> 1 << (8 * sizeof(lane_t<V>) - 1)));
+}
+
+template <wave Wave, real_vector V>
+SDFGXX_INLINE V wave_of(V x) {
+  V result = wave_of_bounded<Wave>(abs(x));
+  if constexpr (Wave == wave::sine) result = reinterpret<V>(representation(result) ^ sign_bit(x));
+  const auto huge = abs(x) > constant<V>(reduction_limit<V>);
+  return any(huge) ? patch_from_libm<Wave>(result, x, bits(huge)) : result;
+}
+
+template <real_vector V>
+SDFGXX_INLINE V sin(V x) {
+  return wave_of<wave::sine>(x);
+}
+
+template <real_vector V>
+SDFGXX_INLINE V cos(V x) {
+  return wave_of<wave::cosine>(x);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/kernel/operations.hpp
+// The operations on single numbers. Those on integers are total, since a pass may have moved them past a guard.
+
+#include <cmath>
+#include <complex>
+#include <type_traits>
+
+// ---- sdfgxx/targets/kernel/frame.hpp
+// The slots of a running routine. Every access is to a constant position, so the compiler keeps them in registers.
+
+#include <concepts>
+#include <utility>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// A type whose constants are a frozen graph and its frozen plan.
+template <class P>
+concept planned = requires {
+  P::graph;
+  P::code;
+};
+
+// What runs a routine: it has the call's table and a share of the kernel's box. If the plan asks for more than the
+// portable instructions, it also has a `vector` type and an `execute` for the others.
+template <class M>
+concept machine = requires(M m) {
+  { m.arrays() } -> std::same_as<array_state*>;
+  { m.box_begin(0) } -> std::same_as<int64_t>;
+  { m.box_end(0) } -> std::same_as<int64_t>;
+};
+
+constexpr scalar type_held_in(slot s) { return static_cast<scalar>(bank_of(s) % first_vector_bank); }
+
+template <scalar Type>
+using held_as = cpp_type<type_held_in(bank_for(Type, false))>;
+
+template <int Bank, machine Machine, int LaneBytes>
+SDFGXX_PORTABLE auto zero_of_bank() {
+  if constexpr (Bank == pointer_bank) {
+    return static_cast<void*>(nullptr);
+  } else if constexpr (is_vector(Bank)) {
+    return typename Machine::template vector<type_held_in(Bank), LaneBytes>{};
+  } else {
+    return held_as<type_held_in(Bank)>{};
+  }
+}
+
+template <int Bank, machine Machine, int LaneBytes, int Size>
+struct bank {
+  decltype(zero_of_bank<Bank, Machine, LaneBytes>()) slots[unsigned{Size}]{};
+};
+
+template <int Bank, machine Machine, int LaneBytes>
+struct bank<Bank, Machine, LaneBytes, 0> {};
+
+template <planned Program, int Routine, machine Machine, class Banks = std::make_integer_sequence<int, bank_count>>
+struct frame;
+
+template <planned Program, int Routine, machine Machine, int... Bank>
+struct frame<Program, Routine, Machine, std::integer_sequence<int, Bank...>>
+    : bank<Bank, Machine, Program::code.routines[Routine].lane_bytes, Program::code.routines[Routine].slots[Bank]>... {
+  using program = Program;
+  using machine_type = Machine;
+  static constexpr int lane_bytes = Program::code.routines[Routine].lane_bytes;
+
+  Machine machine;
+
+  SDFGXX_PORTABLE explicit frame(Machine runner) : machine(runner) {}
+};
+
+template <class F>
+concept any_frame = planned<typename F::program>;
+
+template <slot S, machine Machine, int LaneBytes, int Size>
+SDFGXX_PORTABLE auto& at(bank<bank_of(S), Machine, LaneBytes, Size>& holder) {
+  constexpr int position = position_of(S);
+  return holder.slots[position];
+}
+
+template <any_frame Frame>
+constexpr instruction instruction_in(int position) {
+  return Frame::program::code.instructions[position];
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <op Op, std::integral T>
+SDFGXX_PORTABLE T integer_division(T a, T b, int64_t immediate) {
+  constexpr bool wants_quotient = Op == op::divide || Op == op::floor_div;
+  if (!wants_quotient && immediate == wraps_index && b > 0 && uint64_t(a) / 2 < uint64_t(b) && a > 0)
+    return static_cast<T>(a < b ? a : a - b);
+  if (b == 0) return 0;
+  bool rounds_down = false;
+  if constexpr (std::is_signed_v<T>) {
+    if (b == -1) return wants_quotient ? static_cast<T>(0 - static_cast<uint64_t>(a)) : T{0};
+    if constexpr (Op == op::floor_div || Op == op::mod) rounds_down = b > 0 ? a % b < 0 : a % b > 0;
+  }
+  return static_cast<T>(wants_quotient ? a / b - (rounds_down ? 1 : 0) : a % b + (rounds_down ? b : 0));
+}
+
+// clang-format off
+// What integers and vectors of them do alike. U is unsigned, so it wraps around.
+template <op Op, std::copyable U>
+SDFGXX_PORTABLE U wrapping_operation(U a, U b, U c, U immediate) {
+  if constexpr (Op == op::term) return immediate * a + b;
+  else if constexpr (Op == op::offset) return a + immediate;
+  else if constexpr (Op == op::address) return a * b + c;
+  else if constexpr (Op == op::negate) return U{} - a;
+  else if constexpr (Op == op::add) return a + b;
+  else if constexpr (Op == op::subtract) return a - b;
+  else if constexpr (Op == op::multiply) return a * b;
+  else if constexpr (Op == op::bit_and) return a & b;
+  else if constexpr (Op == op::bit_or) return a | b;
+  else return a ^ b;
+}
+
+template <op Op, std::integral T>
+SDFGXX_PORTABLE T integer_operation(T a, T b, T c, int64_t immediate) {
+  using U = std::conditional_t<sizeof(T) == 8, uint64_t, std::uint32_t>;
+  [[maybe_unused]] constexpr U max_shift = 8 * sizeof(U) - 1;
+  if constexpr (op::divide <= Op && Op <= op::mod) return integer_division<Op>(a, b, immediate);
+  else if constexpr (Op == op::min) return a < b ? a : b;
+  else if constexpr (Op == op::max) return a < b ? b : a;
+  else if constexpr (Op == op::shift_left) return static_cast<T>(U(a) << (U(b) & max_shift));
+  else if constexpr (Op == op::shift_right) return static_cast<T>(a >> (U(b) & max_shift));
+  else return static_cast<T>(wrapping_operation<Op>(U(a), U(b), U(c), U(immediate)));
+}
+
+// What real numbers, complex ones and vectors of reals do alike.
+template <op Op, std::copyable T>
+SDFGXX_PORTABLE T field_operation(T a, T b) {
+  if constexpr (Op == op::negate) return -a;
+  else if constexpr (Op == op::add) return a + b;
+  else if constexpr (Op == op::subtract) return a - b;
+  else if constexpr (Op == op::multiply) return a * b;
+  else return a / b;
+}
+
+template <op Op, std::copyable T>
+SDFGXX_PORTABLE auto comparison(T a, T b) {
+  if constexpr (Op == op::less) return a < b;
+  else if constexpr (Op == op::less_equal) return a <= b;
+  else return a == b;
+}
+// clang-format on
+
+// A NaN wins, and -0 is less than +0.
+template <bool Largest, std::floating_point T>
+SDFGXX_PORTABLE T real_extreme(T a, T b) {
+  if (a != b) return a < b ? (Largest ? b : a) : b < a ? (Largest ? a : b) : a + b;
+  return std::signbit(a) == Largest ? b : a;
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE T real_mod(T a, T b) {
+  const T rest = std::fmod(a, b);
+  if (rest == 0) return std::copysign(rest, b);
+  return (rest < 0) == (b < 0) ? rest : rest + b;
+}
+
+// clang-format off
+template <op Op, element_type T>
+SDFGXX_PORTABLE auto floating_operation(T a, T b) {
+  if constexpr (Op <= op::divide) return field_operation<Op>(a, b);
+  else if constexpr (Op == op::mod) return real_mod(a, b);
+  else if constexpr (Op == op::min || Op == op::max) return real_extreme<Op == op::max>(a, b);
+  else if constexpr (Op == op::abs) return std::abs(a);
+  else if constexpr (Op == op::copysign) return std::copysign(a, b);
+  else if constexpr (Op == op::floor) return std::floor(a);
+  else if constexpr (Op == op::ceil) return std::ceil(a);
+  else if constexpr (Op == op::round) return std::nearbyint(a);
+  else if constexpr (Op == op::sqrt) return std::sqrt(a);
+  else if constexpr (Op == op::exp) return std::exp(a);
+  else if constexpr (Op == op::log) return std::log(a);
+  else if constexpr (Op == op::sin) return std::sin(a);
+  else if constexpr (Op == op::cos) return std::cos(a);
+  else if constexpr (Op == op::tanh) return std::tanh(a);
+  else if constexpr (Op == op::erf) return std::erf(a);
+  else if constexpr (Op == op::expm1) return std::expm1(a);
+  else if constexpr (Op == op::log1p) return std::log1p(a);
+  else if constexpr (Op == op::tan) return std::tan(a);
+  else if constexpr (Op == op::pow) return std::pow(a, b);
+  else if constexpr (Op == op::atan2) return std::atan2(a, b);
+  else if constexpr (Op == op::complex) return std::complex<T>(a, b);
+  else if constexpr (Op == op::real) return a.real();
+  else return a.imag();
+}
+
+// An operand that the operation does not have comes as `false`.
+template <op Op, scalar Type, element_type A, element_type B, element_type C>
+SDFGXX_PORTABLE held_as<Type> scalar_operation(A a, [[maybe_unused]] B b, [[maybe_unused]] C c,
+                                               [[maybe_unused]] int64_t immediate) {
+  if constexpr (Op == op::cast && Type == scalar::f32 && std::same_as<A, double>) return keep_rounding(float(a));
+  else if constexpr (Op == op::cast) return static_cast<held_as<Type>>(static_cast<cpp_type<Type>>(a));
+  else if constexpr (Op == op::select) return a ? b : c;
+  else if constexpr (Op == op::logical_not) return !a;
+  else if constexpr (op::less <= Op && Op <= op::equal) return comparison<Op>(a, b);
+  else if constexpr (std::integral<A>) return integer_operation<Op>(a, static_cast<A>(b), static_cast<A>(c), immediate);
+  else if constexpr (Op == op::subtract && std::floating_point<A>)
+    return (immediate == rounds_first ? keep_rounding(a) : a) - static_cast<A>(b);
+  else return floating_operation<Op>(a, static_cast<A>(b));
+}
+// clang-format on
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <scalar Type, int LaneBytes>
+using lanes_for = simd::vec<std::conditional_t<Type == scalar::boolean, simd::signed_of_size<LaneBytes>, held_as<Type>>,
+                            SDFGXX_VECTOR_BYTES / LaneBytes>;
+
+template <int LaneBytes>
+using lane_mask = lanes_for<scalar::boolean, LaneBytes>;
+
+template <int LaneBytes, element_type T>
+SDFGXX_INLINE auto as_lanes(T x) {
+  using V = lanes_for<type_of<T>, LaneBytes>;
+  if constexpr (std::same_as<T, bool>) {
+    return simd::splat<V>(x ? -1 : 0);
+  } else {
+    return simd::splat<V>(x);
+  }
+}
+
+template <int LaneBytes, simd::vector V>
+SDFGXX_INLINE V as_lanes(V v) {
+  return v;
+}
+
+// Each bound gives its first operand for a NaN or a tie, so the two differ only there, and their bits can settle it.
+template <bool Largest, simd::real_vector V>
+SDFGXX_INLINE V real_extreme(V a, V b) {
+  const auto first = simd::representation(Largest ? simd::at_least(a, b) : simd::at_most(a, b));
+  const auto second = simd::representation(Largest ? simd::at_least(b, a) : simd::at_most(b, a));
+  if constexpr (Largest)
+    return simd::reinterpret<V>((first | second) ^ simd::sign_bit(simd::reinterpret<V>(first ^ second)));
+  return simd::reinterpret<V>(first | second);
+}
+
+// The divisor is a positive constant, which compilers turn into a multiplication.
+template <op Op, int64_t Divisor, simd::integer_vector V>
+SDFGXX_INLINE V divide_by_constant(V a) {
+  constexpr auto divisor = static_cast<simd::lane_t<V>>(Divisor);
+  const V quotient = a / divisor, rest = a - quotient * divisor;
+  const auto is_negative = simd::reinterpret<V>(rest < V{});
+  if constexpr (Op == op::floor_div) return quotient + is_negative;
+  if constexpr (Op == op::mod) return rest + (is_negative & divisor);
+  return Op == op::divide ? quotient : rest;
+}
+
+// clang-format off
+template <op Op, simd::real_vector V>
+SDFGXX_INLINE V real_lanes_operation(V a, [[maybe_unused]] V b) {
+  if constexpr (Op <= op::divide) return field_operation<Op>(a, b);
+  else if constexpr (Op == op::min || Op == op::max) return real_extreme<Op == op::max>(a, b);
+  else if constexpr (Op == op::abs) return simd::abs(a);
+  else if constexpr (Op == op::copysign) return simd::copysign(a, b);
+  else if constexpr (Op == op::floor) return simd::floor(a);
+  else if constexpr (Op == op::ceil) return simd::ceil(a);
+  else if constexpr (Op == op::round) return simd::round(a);
+  else if constexpr (Op == op::sqrt) return simd::sqrt(a);
+  else if constexpr (Op == op::exp) return simd::exp(a);
+  else if constexpr (Op == op::log) return simd::log(a);
+  else if constexpr (Op == op::sin) return simd::sin(a);
+  else if constexpr (Op == op::cos) return simd::cos(a);
+  else if constexpr (Op == op::tanh) return simd::tanh(a);
+  else return simd::erf(a);
+}
+
+template <op Op, int64_t Immediate, simd::integer_vector V>
+SDFGXX_INLINE V integer_lanes_operation(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
+  using simd::reinterpret;
+  using U = simd::unsigned_for<V>;
+  [[maybe_unused]] constexpr simd::lane_t<V> max_shift = 8 * sizeof(simd::lane_t<V>) - 1;
+  if constexpr (op::divide <= Op && Op <= op::mod) return divide_by_constant<Op, Immediate>(a);
+  else if constexpr (Op == op::min) return a < b ? a : b;
+  else if constexpr (Op == op::max) return a < b ? b : a;
+  else if constexpr (Op == op::shift_left) return reinterpret<V>(reinterpret<U>(a) << reinterpret<U>(b & max_shift));
+  else if constexpr (Op == op::shift_right) return a >> (b & max_shift);
+  else return reinterpret<V>(wrapping_operation<Op>(reinterpret<U>(a), reinterpret<U>(b), reinterpret<U>(c),
+                                                    simd::splat<U>(static_cast<simd::lane_t<U>>(Immediate))));
+}
+
+template <scalar To, scalar From, int LaneBytes, simd::vector V>
+SDFGXX_INLINE lanes_for<To, LaneBytes> cast_lanes(V a) {
+  using R = lanes_for<To, LaneBytes>;
+  if constexpr (To == scalar::boolean) return simd::fit_mask<R>(a != V{});
+  else if constexpr (From == scalar::boolean) return simd::select(a, simd::splat<R>(1), R{});
+  else return simd::convert<R>(a);
+}
+
+// `From` is the type of the first operand. One that the operation does not have comes as a mask that is off.
+template <op Op, scalar Type, scalar From, int64_t Immediate, int LaneBytes,
+          simd::vector A, simd::vector B, simd::vector C>
+SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B b, [[maybe_unused]] C c) {
+  if constexpr (Op == op::cast) return cast_lanes<Type, From, LaneBytes>(a);
+  else if constexpr (Op == op::select) return simd::select(a, b, c);
+  else if constexpr (Op == op::logical_not) return ~a;
+  else if constexpr (op::less <= Op && Op <= op::equal)
+    return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
+  else if constexpr (is_integer(From))
+    return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
+  else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;
+  else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
+  else return real_lanes_operation<Op>(a, a);
+}
+// clang-format on
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/kernel/evaluator.hpp
+// Spells a routine in C++: one template instance for each instruction, all inlined into one function.
+
+#include <utility>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// `Tail` is set in the last vector of a loop, where some lanes are off.
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_PORTABLE void execute(Frame& f);
+
+template <int First, bool Tail, any_frame Frame, int... Step>
+SDFGXX_PORTABLE void execute_each([[maybe_unused]] Frame& f, std::integer_sequence<int, Step...>) {
+  (execute<First + Step, Tail>(f), ...);
+}
+
+template <int First, int Count, bool Tail, any_frame Frame>
+SDFGXX_PORTABLE void execute_block(Frame& f) {
+  constexpr int longest_fold = 256;  // clang's limit.
+  if constexpr (Count <= longest_fold) {
+    execute_each<First, Tail>(f, std::make_integer_sequence<int, Count>{});
+  } else {
+    execute_block<First, Count / 2, Tail>(f);
+    execute_block<First + Count / 2, Count - Count / 2, Tail>(f);
+  }
+}
+
+// nvcc lets device code see the plan only through functions that have run by the time it compiles that code.
+template <planned Program>
+constexpr slot operand_of(int position) {
+  return Program::code.operands[position];
+}
+
+template <planned Program>
+constexpr routine routine_of(int position) {
+  return Program::code.routines[position];
+}
+
+template <planned Program>
+constexpr auto tasklet_of(int64_t position) {
+  return Program::graph.foreign[static_cast<int>(position)].tasklet;
+}
+
+template <int Position, any_frame Frame, int... Input, int... Output>
+SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>,
+                                  std::integer_sequence<int, Output...>) {
+  using program = typename Frame::program;
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr auto tasklet = tasklet_of<program>(i.immediate);
+  const number inputs[]{to_number(at<operand_of<program>(i.first + Input)>(f))..., number{}};
+  number outputs[sizeof...(Output)]{};
+  tasklet(inputs, outputs);
+  ((at<operand_of<program>(i.first + i.entry + Output)>(f) =
+        from_number<held_as<type_held_in(operand_of<program>(i.first + i.entry + Output))>>(outputs[Output])),
+   ...);
+}
+
+// The cell a[b] of an instruction.
+template <scalar Type, std::integral Offset>
+SDFGXX_PORTABLE cpp_type<Type>* cell_at(void* base, Offset offset) {
+  return static_cast<cpp_type<Type>*>(base) + static_cast<int64_t>(offset);
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE void use_table(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  [[maybe_unused]] array_state& entry = f.machine.arrays()[i.entry];
+  // clang-format off
+  if constexpr (i.kind == code::get) at<i.to>(f) = entry.template get_number<cpp_type<i.type>>();
+  else if constexpr (i.kind == code::put) entry.set_number(static_cast<cpp_type<i.type>>(at<i.a>(f)));
+  else if constexpr (i.kind == code::base) at<i.to>(f) = entry.data;
+  else if constexpr (i.kind == code::stride) at<i.to>(f) = entry.stride[i.immediate];
+  else if constexpr (i.kind == code::box_begin) at<i.to>(f) = f.machine.box_begin(i.immediate);
+  else if constexpr (i.kind == code::box_end) at<i.to>(f) = f.machine.box_end(i.immediate);
+  else if constexpr (i.immediate < 0) at<i.to>(f) = static_cast<int64_t>(entry.bound);
+  else at<i.to>(f) = entry.extent[i.immediate];
+  // clang-format on
+}
+
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_PORTABLE void execute(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  if constexpr (i.kind > code::loop || is_vector(i.to)) {
+    Frame::machine_type::template execute<Position, Tail>(f);
+  } else if constexpr (i.kind == code::compute) {
+    at<i.to>(f) = scalar_operation<i.operation, i.type>(at<i.a>(f), at<i.b>(f), at<i.c>(f), i.immediate);
+  } else if constexpr (i.kind == code::constant) {
+    at<i.to>(f) = from_number<held_as<i.type>>({i.immediate, __builtin_bit_cast(double, i.immediate), 0});
+  } else if constexpr (i.kind == code::assign) {
+    at<i.to>(f) = at<i.a>(f);
+  } else if constexpr (i.kind == code::load) {
+    at<i.to>(f) = *cell_at<i.type>(at<i.a>(f), at<i.b>(f));
+  } else if constexpr (i.kind == code::store) {
+    *cell_at<i.type>(at<i.a>(f), at<i.b>(f)) = at<i.c>(f);
+  } else if constexpr (i.kind == code::tasklet) {
+    call_tasklet<Position>(f, std::make_integer_sequence<int, i.entry>{},
+                           std::make_integer_sequence<int, i.count - i.entry>{});
+  } else if constexpr (i.kind == code::when) {
+    if (static_cast<int64_t>(at<i.a>(f)) == i.immediate) execute_block<i.first, i.count, Tail>(f);
+  } else if constexpr (i.kind == code::loop) {
+    for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
+      at<i.to>(f) = turn;
+      execute_block<i.first, i.count, Tail>(f);
+      if (at<i.c>(f)) break;
+    }
+  } else {
+    use_table<Position>(f);
+  }
+}
+
+template <planned Program, int Routine, machine Machine>
+SDFGXX_PORTABLE void run_routine(Machine runner) {
+  constexpr routine own = routine_of<Program>(Routine);
+  frame<Program, Routine, Machine> f(runner);
+  execute_block<own.first, own.count, false>(f);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// Lanes as they lie in memory, where a boolean is a byte.
+template <scalar Type, int LaneBytes>
+using cells_for = lanes_for<Type == scalar::boolean ? scalar::u8 : Type, LaneBytes>;
+
+// In integers, since the cell may be outside its array.
+template <element_type T>
+SDFGXX_INLINE const T* possible_cell(const T* cells, int64_t offset) {
+  const auto address = reinterpret_cast<std::uintptr_t>(cells) + static_cast<std::uintptr_t>(offset) * sizeof(T);
+  return reinterpret_cast<const T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+// In these two, `mask` is one mask or none. `Step` is 0 where only `step` knows it.
+template <simd::vector V, int64_t Step, std::copyable Offset, simd::masks<V>... Mask>
+SDFGXX_INLINE V load_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, Mask... mask) {
+  const auto* const cells = static_cast<const simd::lane_t<V>*>(base);
+  // clang-format off
+  if constexpr (simd::vector<Offset>) return simd::gather<V>(cells, offset, mask...);
+  else if constexpr (Step == 1 && sizeof...(Mask) == 0) return simd::load<V>(cells + offset);
+  else if constexpr (Step == 1) return simd::load<V>(possible_cell(cells, offset), mask...);
+  else if constexpr (Step == 0) return simd::load_strided<V>(cells + offset, step, mask...);
+  else return simd::reverse(simd::load<V>(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(mask)...));
+  // clang-format on
+}
+
+template <int64_t Step, std::copyable Offset, simd::vector V, simd::masks<V>... Mask>
+SDFGXX_INLINE void store_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, V v, Mask... mask) {
+  auto* const cells = static_cast<simd::lane_t<V>*>(base);
+  // clang-format off
+  if constexpr (simd::vector<Offset>) simd::scatter(cells, offset, v, mask...);
+  else if constexpr (Step == 1) simd::store(cells + offset, v, mask...);
+  else if constexpr (Step == 0) simd::store_strided(cells + offset, step, v, mask...);
+  else simd::store(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(v), simd::reverse(mask)...);
+  // clang-format on
+}
+
+template <int Position, any_frame Frame, simd::integer_vector... Mask>
+SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int width = Frame::lane_bytes;
+  constexpr scalar stored = i.type == scalar::boolean ? scalar::u8 : i.type;
+  if constexpr (i.kind == code::load_lanes) {
+    const auto cells = load_cells<cells_for<i.type, width>, i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), mask...);
+    at<i.to>(f) = cast_lanes<i.type, stored, width>(cells);
+  } else {
+    const auto cells = cast_lanes<stored, i.type, width>(as_lanes<width>(at<i.c>(f)));
+    if constexpr (i.immediate == 1 && i.d != 0 && sizeof...(Mask) == 0) {
+      if (at<i.d>(f)) return simd::stream(cell_at<stored>(at<i.a>(f), at<i.b>(f)), cells);
+    }
+    store_cells<i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), cells, mask...);
+  }
+}
+
+// A cache line that takes both ordinary and streaming stores is very slow, so the lines at the ends of a streamed row
+// take only ordinary ones. The last is fetched now, or its store would hold up those of the next row.
+template <simd::vector V>
+SDFGXX_INLINE int64_t cells_before_boundary(const simd::lane_t<V>* first, int64_t cells, bool is_streamed) {
+  const auto address = [first](int64_t offset) {
+    return reinterpret_cast<std::uintptr_t>(possible_cell(first, offset));
+  };
+  if (__builtin_expect(!is_streamed & (cells < least_aligned_row_bytes / int{sizeof *first}), 1)) return 0;
+  if (is_streamed && address(cells) % line_bytes != 0) __builtin_prefetch(possible_cell(first, cells - 1), 1);
+  const auto before =
+      static_cast<int64_t>((-address(0) & (is_streamed ? line_bytes - 1 : sizeof(V) - 1)) / sizeof *first);
+  return before < cells ? before : cells;
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  if constexpr (i.kind == code::end_streams) {
+    simd::stream_fence();
+  } else {
+    const auto* const cell = possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f));
+    if constexpr (i.kind == code::prefetch) {
+      __builtin_prefetch(cell);
+    } else if constexpr (i.kind == code::align) {
+      at<i.to>(f) = cells_before_boundary<cells_for<i.type, Frame::lane_bytes>>(cell, at<i.d>(f), at<i.c>(f));
+    } else if (at<i.c>(f)) {
+      at<i.to>(f) = reinterpret_cast<std::uintptr_t>(cell) % i.immediate == 0;
+      at<i.d>(f) = true;
+    } else {
+      at<i.to>(f) = false;
+    }
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// The vector of an access that holds the cells at this distance from the lowest.
+constexpr slot held_cells(const instruction& access, int distance) { return access.first + distance * bank_count; }
+
+// As many turns as there are cells in 16 bytes share one access. More would only crowd the registers.
+template <int Position, int Turn, any_frame Frame, int... Cell>
+SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int last = sizeof...(Cell) - 1, own = Turn % (last + 1), distance = i.count > 0 ? own : last - own;
+  [[maybe_unused]] auto* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
+  if constexpr (i.kind == code::load_lanes) {
+    if constexpr (own == 0) simd::load_columns(cell - distance, at<i.d>(f), at<held_cells(i, Cell)>(f)...);
+    at<i.to>(f) = at<held_cells(i, distance)>(f);
+  } else {
+    at<held_cells(i, distance)>(f) = as_lanes<Frame::lane_bytes>(at<i.c>(f));
+    if constexpr (own == last) simd::store_columns(cell - distance, at<i.d>(f), at<held_cells(i, Cell)>(f)...);
+  }
+}
+
+template <int Position, int Turn, any_frame Frame>
+SDFGXX_INLINE void execute_in_turn(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int vector_bytes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes * bytes_of(i.type);
+  if constexpr ((i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 && vector_bytes >= 16) {
+    share_access<Position, Turn>(f, std::make_integer_sequence<int, 16 / bytes_of(i.type)>{});
+  } else if constexpr (i.kind != code::prefetch) {
+    execute<Position, false>(f);
+  } else if constexpr (Turn * vector_bytes % line_bytes == 0) {  // The first cache is full of the present columns.
+    __builtin_prefetch(possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f)), 0, 2);
+  }
+}
+
+template <int Position, int Turn, any_frame Frame, int... Step>
+SDFGXX_INLINE void run_shared_turns(Frame& f, int64_t first, std::integer_sequence<int, Step...> steps) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  at<i.to>(f) = first + Turn;
+  (execute_in_turn<i.first + Step, Turn>(f), ...);
+  if constexpr (Turn + 1 < shared_turns) run_shared_turns<Position, Turn + 1>(f, first, steps);
+}
+
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_INLINE void run_column_loop(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  const int64_t end = at<i.b>(f);
+  int64_t turn = 0;
+  if constexpr (!Tail)
+    for (; turn + shared_turns <= end; turn += shared_turns)
+      run_shared_turns<Position, 0>(f, turn, std::make_integer_sequence<int, i.count>{});
+  for (; turn < end; ++turn) {
+    at<i.to>(f) = turn;
+    execute_block<i.first, i.count, Tail>(f);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
 // ---- sdfgxx/targets/cpu/host_steps.hpp
 // The instructions that need the workspace, other threads or the application.
 
@@ -13476,359 +19219,6 @@ SDFGXX_COMPACT inline void launch_kernel(const cpu_task& from, int64_t position)
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-// ---- sdfgxx/targets/kernel/evaluator.hpp
-// Spells a routine in C++: one template instance for each instruction, all inlined into one function.
-
-#include <utility>
-
-// ---- sdfgxx/targets/kernel/frame.hpp
-// The slots of a running routine. Every access is to a constant position, so the compiler keeps them in registers.
-
-#include <concepts>
-#include <utility>
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-// A type whose constants are a frozen graph and its frozen plan.
-template <class P>
-concept planned = requires {
-  P::graph;
-  P::code;
-};
-
-// What runs a routine: it has the call's table and a share of the kernel's box. If the plan asks for more than the
-// portable instructions, it also has a `vector` type and an `execute` for the others.
-template <class M>
-concept machine = requires(M m) {
-  { m.arrays() } -> std::same_as<array_state*>;
-  { m.box_begin(0) } -> std::same_as<int64_t>;
-  { m.box_end(0) } -> std::same_as<int64_t>;
-};
-
-constexpr scalar type_held_in(slot s) { return static_cast<scalar>(bank_of(s) % first_vector_bank); }
-
-template <scalar Type>
-using held_as = cpp_type<type_held_in(bank_for(Type, false))>;
-
-template <int Bank, machine Machine, int LaneBytes>
-SDFGXX_PORTABLE auto zero_of_bank() {
-  if constexpr (Bank == pointer_bank) {
-    return static_cast<void*>(nullptr);
-  } else if constexpr (is_vector(Bank)) {
-    return typename Machine::template vector<type_held_in(Bank), LaneBytes>{};
-  } else {
-    return held_as<type_held_in(Bank)>{};
-  }
-}
-
-template <int Bank, machine Machine, int LaneBytes, int Size>
-struct bank {
-  decltype(zero_of_bank<Bank, Machine, LaneBytes>()) slots[unsigned{Size}]{};
-};
-
-template <int Bank, machine Machine, int LaneBytes>
-struct bank<Bank, Machine, LaneBytes, 0> {};
-
-template <planned Program, int Routine, machine Machine, class Banks = std::make_integer_sequence<int, bank_count>>
-struct frame;
-
-template <planned Program, int Routine, machine Machine, int... Bank>
-struct frame<Program, Routine, Machine, std::integer_sequence<int, Bank...>>
-    : bank<Bank, Machine, Program::code.routines[Routine].lane_bytes, Program::code.routines[Routine].slots[Bank]>... {
-  using program = Program;
-  using machine_type = Machine;
-  static constexpr int lane_bytes = Program::code.routines[Routine].lane_bytes;
-
-  Machine machine;
-
-  SDFGXX_PORTABLE explicit frame(Machine runner) : machine(runner) {}
-};
-
-template <class F>
-concept any_frame = planned<typename F::program>;
-
-template <slot S, machine Machine, int LaneBytes, int Size>
-SDFGXX_PORTABLE auto& at(bank<bank_of(S), Machine, LaneBytes, Size>& holder) {
-  constexpr int position = position_of(S);
-  return holder.slots[position];
-}
-
-template <any_frame Frame>
-constexpr instruction instruction_in(int position) {
-  return Frame::program::code.instructions[position];
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-// ---- sdfgxx/targets/kernel/operations.hpp
-// The operations on single numbers. Those on integers are total, since a pass may have moved them past a guard.
-
-#include <cmath>
-#include <complex>
-#include <type_traits>
-
-// ---- sdfgxx/support/keep_rounding.hpp
-// g++ 12 turns adjacent conversions from double to float and back into one vector copy, which loses the rounding.
-
-#include <concepts>
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-// Hides where a float, or a vector of them, came from. It costs no instruction.
-template <std::copyable Floats>
-SDFGXX_PORTABLE Floats keep_rounding(Floats rounded) {
-#if !defined(__clang__) && !defined(__CUDACC__)
-  if constexpr (sizeof(Floats) > SDFGXX_VECTOR_BYTES) {
-    asm("" : "+m"(rounded));
-  } else {
-#if defined(__x86_64__)
-    asm("" : "+v"(rounded));
-#elif defined(__aarch64__)
-    asm("" : "+w"(rounded));
-#else
-    asm("" : "+m"(rounded));
-#endif
-  }
-#endif
-  return rounded;
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-template <op Op, std::integral T>
-SDFGXX_PORTABLE T integer_division(T a, T b) {
-  constexpr bool wants_quotient = Op == op::divide || Op == op::floor_div;
-  if (b == 0) return 0;
-  bool rounds_down = false;
-  if constexpr (std::is_signed_v<T>) {
-    if (b == -1) return wants_quotient ? static_cast<T>(0 - static_cast<uint64_t>(a)) : T{0};
-    if constexpr (Op == op::floor_div || Op == op::mod) rounds_down = b > 0 ? a % b < 0 : a % b > 0;
-  }
-  return static_cast<T>(wants_quotient ? a / b - (rounds_down ? 1 : 0) : a % b + (rounds_down ? b : 0));
-}
-
-// clang-format off
-// What integers and vectors of them do alike. U is unsigned, so it wraps around.
-template <op Op, std::copyable U>
-SDFGXX_PORTABLE U wrapping_operation(U a, U b, U c, U immediate) {
-  if constexpr (Op == op::term) return immediate * a + b;
-  else if constexpr (Op == op::offset) return a + immediate;
-  else if constexpr (Op == op::address) return a * b + c;
-  else if constexpr (Op == op::negate) return U{} - a;
-  else if constexpr (Op == op::add) return a + b;
-  else if constexpr (Op == op::subtract) return a - b;
-  else if constexpr (Op == op::multiply) return a * b;
-  else if constexpr (Op == op::bit_and) return a & b;
-  else if constexpr (Op == op::bit_or) return a | b;
-  else return a ^ b;
-}
-
-template <op Op, std::integral T>
-SDFGXX_PORTABLE T integer_operation(T a, T b, T c, int64_t immediate) {
-  using U = std::conditional_t<sizeof(T) == 8, uint64_t, std::uint32_t>;
-  [[maybe_unused]] constexpr U max_shift = 8 * sizeof(U) - 1;
-  if constexpr (op::divide <= Op && Op <= op::mod) return integer_division<Op>(a, b);
-  else if constexpr (Op == op::min) return a < b ? a : b;
-  else if constexpr (Op == op::max) return a < b ? b : a;
-  else if constexpr (Op == op::shift_left) return static_cast<T>(U(a) << (U(b) & max_shift));
-  else if constexpr (Op == op::shift_right) return static_cast<T>(a >> (U(b) & max_shift));
-  else return static_cast<T>(wrapping_operation<Op>(U(a), U(b), U(c), U(immediate)));
-}
-
-// What real numbers, complex ones and vectors of reals do alike.
-template <op Op, std::copyable T>
-SDFGXX_PORTABLE T field_operation(T a, T b) {
-  if constexpr (Op == op::negate) return -a;
-  else if constexpr (Op == op::add) return a + b;
-  else if constexpr (Op == op::subtract) return a - b;
-  else if constexpr (Op == op::multiply) return a * b;
-  else return a / b;
-}
-
-template <op Op, std::copyable T>
-SDFGXX_PORTABLE auto comparison(T a, T b) {
-  if constexpr (Op == op::less) return a < b;
-  else if constexpr (Op == op::less_equal) return a <= b;
-  else return a == b;
-}
-// clang-format on
-
-// A NaN wins, and -0 is less than +0.
-template <bool Largest, std::floating_point T>
-SDFGXX_PORTABLE T real_extreme(T a, T b) {
-  if (a != b) return a < b ? (Largest ? b : a) : b < a ? (Largest ? a : b) : a + b;
-  return std::signbit(a) == Largest ? b : a;
-}
-
-template <std::floating_point T>
-SDFGXX_PORTABLE T real_mod(T a, T b) {
-  const T rest = std::fmod(a, b);
-  if (rest == 0) return std::copysign(rest, b);
-  return (rest < 0) == (b < 0) ? rest : rest + b;
-}
-
-// clang-format off
-template <op Op, element_type T>
-SDFGXX_PORTABLE auto floating_operation(T a, T b) {
-  if constexpr (Op <= op::divide) return field_operation<Op>(a, b);
-  else if constexpr (Op == op::mod) return real_mod(a, b);
-  else if constexpr (Op == op::min || Op == op::max) return real_extreme<Op == op::max>(a, b);
-  else if constexpr (Op == op::abs) return std::abs(a);
-  else if constexpr (Op == op::copysign) return std::copysign(a, b);
-  else if constexpr (Op == op::floor) return std::floor(a);
-  else if constexpr (Op == op::ceil) return std::ceil(a);
-  else if constexpr (Op == op::round) return std::nearbyint(a);
-  else if constexpr (Op == op::sqrt) return std::sqrt(a);
-  else if constexpr (Op == op::exp) return std::exp(a);
-  else if constexpr (Op == op::log) return std::log(a);
-  else if constexpr (Op == op::sin) return std::sin(a);
-  else if constexpr (Op == op::cos) return std::cos(a);
-  else if constexpr (Op == op::tanh) return std::tanh(a);
-  else if constexpr (Op == op::erf) return std::erf(a);
-  else if constexpr (Op == op::expm1) return std::expm1(a);
-  else if constexpr (Op == op::log1p) return std::log1p(a);
-  else if constexpr (Op == op::tan) return std::tan(a);
-  else if constexpr (Op == op::pow) return std::pow(a, b);
-  else if constexpr (Op == op::atan2) return std::atan2(a, b);
-  else if constexpr (Op == op::complex) return std::complex<T>(a, b);
-  else if constexpr (Op == op::real) return a.real();
-  else return a.imag();
-}
-
-// An operand that the operation does not have comes as `false`.
-template <op Op, scalar Type, element_type A, element_type B, element_type C>
-SDFGXX_PORTABLE held_as<Type> scalar_operation(A a, [[maybe_unused]] B b, [[maybe_unused]] C c,
-                                               [[maybe_unused]] int64_t immediate) {
-  if constexpr (Op == op::cast && Type == scalar::f32 && std::same_as<A, double>) return keep_rounding(float(a));
-  else if constexpr (Op == op::cast) return static_cast<held_as<Type>>(static_cast<cpp_type<Type>>(a));
-  else if constexpr (Op == op::select) return a ? b : c;
-  else if constexpr (Op == op::logical_not) return !a;
-  else if constexpr (op::less <= Op && Op <= op::equal) return comparison<Op>(a, b);
-  else if constexpr (std::integral<A>) return integer_operation<Op>(a, static_cast<A>(b), static_cast<A>(c), immediate);
-  else if constexpr (Op == op::subtract && std::floating_point<A>)
-    return (immediate == rounds_first ? keep_rounding(a) : a) - static_cast<A>(b);
-  else return floating_operation<Op>(a, static_cast<A>(b));
-}
-// clang-format on
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-// `Tail` is set in the last vector of a loop, where some lanes are off.
-template <int Position, bool Tail, any_frame Frame>
-SDFGXX_PORTABLE void execute(Frame& f);
-
-template <int First, bool Tail, any_frame Frame, int... Step>
-SDFGXX_PORTABLE void execute_each([[maybe_unused]] Frame& f, std::integer_sequence<int, Step...>) {
-  (execute<First + Step, Tail>(f), ...);
-}
-
-template <int First, int Count, bool Tail, any_frame Frame>
-SDFGXX_PORTABLE void execute_block(Frame& f) {
-  constexpr int longest_fold = 256;  // clang's limit.
-  if constexpr (Count <= longest_fold) {
-    execute_each<First, Tail>(f, std::make_integer_sequence<int, Count>{});
-  } else {
-    execute_block<First, Count / 2, Tail>(f);
-    execute_block<First + Count / 2, Count - Count / 2, Tail>(f);
-  }
-}
-
-// nvcc lets device code see the plan only through functions that have run by the time it compiles that code.
-template <planned Program>
-constexpr slot operand_of(int position) {
-  return Program::code.operands[position];
-}
-
-template <planned Program>
-constexpr routine routine_of(int position) {
-  return Program::code.routines[position];
-}
-
-template <planned Program>
-constexpr auto tasklet_of(int64_t position) {
-  return Program::graph.foreign[static_cast<int>(position)].tasklet;
-}
-
-template <int Position, any_frame Frame, int... Input, int... Output>
-SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>,
-                                  std::integer_sequence<int, Output...>) {
-  using program = typename Frame::program;
-  constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr auto tasklet = tasklet_of<program>(i.immediate);
-  const number inputs[]{to_number(at<operand_of<program>(i.first + Input)>(f))..., number{}};
-  number outputs[sizeof...(Output)]{};
-  tasklet(inputs, outputs);
-  ((at<operand_of<program>(i.first + i.entry + Output)>(f) =
-        from_number<held_as<type_held_in(operand_of<program>(i.first + i.entry + Output))>>(outputs[Output])),
-   ...);
-}
-
-// The cell a[b] of an instruction.
-template <scalar Type, std::integral Offset>
-SDFGXX_PORTABLE cpp_type<Type>* cell_at(void* base, Offset offset) {
-  return static_cast<cpp_type<Type>*>(base) + static_cast<int64_t>(offset);
-}
-
-template <int Position, any_frame Frame>
-SDFGXX_PORTABLE void use_table(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  [[maybe_unused]] array_state& entry = f.machine.arrays()[i.entry];
-  // clang-format off
-  if constexpr (i.kind == code::get) at<i.to>(f) = entry.template get_number<cpp_type<i.type>>();
-  else if constexpr (i.kind == code::put) entry.set_number(static_cast<cpp_type<i.type>>(at<i.a>(f)));
-  else if constexpr (i.kind == code::base) at<i.to>(f) = entry.data;
-  else if constexpr (i.kind == code::stride) at<i.to>(f) = entry.stride[i.immediate];
-  else if constexpr (i.kind == code::box_begin) at<i.to>(f) = f.machine.box_begin(i.immediate);
-  else if constexpr (i.kind == code::box_end) at<i.to>(f) = f.machine.box_end(i.immediate);
-  else if constexpr (i.immediate < 0) at<i.to>(f) = static_cast<int64_t>(entry.bound);
-  else at<i.to>(f) = entry.extent[i.immediate];
-  // clang-format on
-}
-
-template <int Position, bool Tail, any_frame Frame>
-SDFGXX_PORTABLE void execute(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  if constexpr (i.kind > code::loop || is_vector(i.to)) {
-    Frame::machine_type::template execute<Position, Tail>(f);
-  } else if constexpr (i.kind == code::compute) {
-    at<i.to>(f) = scalar_operation<i.operation, i.type>(at<i.a>(f), at<i.b>(f), at<i.c>(f), i.immediate);
-  } else if constexpr (i.kind == code::constant) {
-    at<i.to>(f) = from_number<held_as<i.type>>({i.immediate, __builtin_bit_cast(double, i.immediate), 0});
-  } else if constexpr (i.kind == code::assign) {
-    at<i.to>(f) = at<i.a>(f);
-  } else if constexpr (i.kind == code::load) {
-    at<i.to>(f) = *cell_at<i.type>(at<i.a>(f), at<i.b>(f));
-  } else if constexpr (i.kind == code::store) {
-    *cell_at<i.type>(at<i.a>(f), at<i.b>(f)) = at<i.c>(f);
-  } else if constexpr (i.kind == code::tasklet) {
-    call_tasklet<Position>(f, std::make_integer_sequence<int, i.entry>{},
-                           std::make_integer_sequence<int, i.count - i.entry>{});
-  } else if constexpr (i.kind == code::when) {
-    if (static_cast<int64_t>(at<i.a>(f)) == i.immediate) execute_block<i.first, i.count, Tail>(f);
-  } else if constexpr (i.kind == code::loop) {
-    for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
-      at<i.to>(f) = turn;
-      execute_block<i.first, i.count, Tail>(f);
-      if (at<i.c>(f)) break;
-    }
-  } else {
-    use_table<Position>(f);
-  }
-}
-
-template <planned Program, int Routine, machine Machine>
-SDFGXX_PORTABLE void run_routine(Machine runner) {
-  constexpr routine own = routine_of<Program>(Routine);
-  frame<Program, Routine, Machine> f(runner);
-  execute_block<own.first, own.count, false>(f);
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
@@ -13848,6 +19238,17 @@ struct table_cells {
 template <planned Program, id Table>
 inline constexpr table_cells<Program, Table> table_of;
 
+// A page comes to lie near the thread that touches it first, and kernels deal out an array in the same parts.
+SDFGXX_COLD inline void zero_together(void* data, std::size_t bytes) {
+  constexpr std::size_t least_shared = 1 << 20;
+  if (bytes < least_shared) return zero_alone(data, bytes);
+  const int workers = available_threads();
+  const auto start = [&](int part) { return start_of_part(static_cast<int64_t>(bytes), workers, part); };
+  for_each_worker(workers, [&](int part) {
+    zero_alone(cell_address(data, start(part), 1), static_cast<std::size_t>(start(part + 1) - start(part)));
+  });
+}
+
 template <planned Program, id Container>
 SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) {
   constexpr container own = Program::graph.containers[Container];
@@ -13859,7 +19260,7 @@ SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) 
     array.extent[0] = table_of<Program, Container>.size;
     array.data = const_cast<cpp_type<own.type>*>(table_of<Program, Container>.cells);
   } else if constexpr (own.persistent) {
-    array.data = blocks[own.block].persistent(array, own.rank, bytes_of(own.type), name);
+    array.data = blocks[own.block].persistent(array, own.rank, bytes_of(own.type), name, zero_together);
   } else if constexpr (own.kind == role::transient && own.rank > 0) {
     array.data = blocks[own.block].scratch(array, own.rank, bytes_of(own.type), name);
   } else {
@@ -13919,6 +19320,34 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
   } else {
     launch_kernel(task, i.immediate);
   }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/outlined.hpp
+// A block of a routine that is compiled as a function, and so has all the registers to itself.
+
+#include <utility>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <int Position, any_frame Frame, slot... Operand>
+struct outlined_block {
+  template <std::copyable... Number>
+  __attribute__((noinline)) static void run(typename Frame::machine_type runner, Number... numbers) {
+    constexpr instruction i = instruction_in<Frame>(Position);
+    Frame f(runner);
+    ((at<Operand>(f) = numbers), ...);
+    execute_block<i.first, i.count, false>(f);
+  }
+
+  SDFGXX_INLINE static void call(Frame& f) { run(f.machine, at<Operand>(f)...); }
+};
+
+template <int Position, any_frame Frame, int... Number>
+SDFGXX_INLINE void call_outlined(Frame& f, std::integer_sequence<int, Number...>) {
+  [[maybe_unused]] constexpr instruction i = instruction_in<Frame>(Position);
+  outlined_block<Position, Frame, operand_of<typename Frame::program>(i.entry + Number)...>::call(f);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -14187,668 +19616,6 @@ bool multiply_by_blas([[maybe_unused]] const product<T>& p, [[maybe_unused]] int
 
 #include <cstdint>
 
-// ---- sdfgxx/targets/cpu/simd/memory.hpp
-// Loads and stores. Pointers need only the alignment of a lane. Lanes that are off touch no memory and load as zero.
-
-#include <cstdint>
-
-// ---- sdfgxx/targets/cpu/simd/gather.hpp
-// Loads and stores of lanes that lie apart, one scalar access each. Steps and offsets count elements.
-// Stores go in lane order, so the last lane wins where two have the same address.
-
-#include <cstdint>
-
-// ---- sdfgxx/targets/cpu/simd/vector.hpp
-// Vectors of 2 to 16 lanes that fit one register: types, conversions, masks, and the operations across lanes.
-
-// ---- sdfgxx/targets/cpu/simd/convert.hpp
-// Conversion between lane types. clang does this well by itself. g++ 12 converts lane by lane unless the conversion is
-// spelled as a chain of steps that are one instruction each.
-
-#include <concepts>
-#include <cstdint>
-#include <type_traits>
-
-// ---- sdfgxx/targets/cpu/simd/lanes.hpp
-// The vector types, and the operations that make vectors or move their lanes without looking at them.
-
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
-
-// Instructions that vector extensions cannot express are inline assembly: <immintrin.h> takes half a second to parse,
-// and the builtins behind it differ between compilers. Mixing the SSE and AVX encodings stalls, hence this prefix.
-#ifdef __AVX__
-#define SDFGXX_VEX "v"
-#else
-#define SDFGXX_VEX ""
-#endif
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// g++ drops attributes from alias templates.
-template <class T, int L>
-struct vector_of {
-  typedef T type __attribute__((vector_size(sizeof(T) * std::size_t{L})));
-};
-
-template <class T, int L>
-using vec = typename vector_of<T, L>::type;
-
-template <class V>
-concept vector = !std::is_class_v<V> && requires(V v) {
-  v[0];
-  v* v;
-};
-
-template <vector V>
-using lane_t = std::remove_cvref_t<decltype(std::declval<V&>()[0])>;
-
-template <vector V>
-inline constexpr int lanes_of = static_cast<int>(sizeof(V) / sizeof(lane_t<V>));
-
-template <class V>
-concept integer_vector = vector<V> && std::integral<lane_t<V>>;
-
-template <class V>
-concept real_vector = vector<V> && std::floating_point<lane_t<V>>;
-
-template <std::size_t Bytes>
-using signed_of_size = std::conditional_t<(Bytes <= 2), std::conditional_t<Bytes == 1, std::int8_t, std::int16_t>,
-                                          std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>;
-
-template <std::size_t Bytes>
-using unsigned_of_size = std::make_unsigned_t<signed_of_size<Bytes>>;
-
-// What comparing two V gives: each lane is 0 or -1.
-template <vector V>
-using mask_for = vec<signed_of_size<sizeof(lane_t<V>)>, lanes_of<V>>;
-
-template <vector V>
-using unsigned_for = vec<unsigned_of_size<sizeof(lane_t<V>)>, lanes_of<V>>;
-
-// The bytes of V, cut into lanes of T.
-template <class T, vector V>
-using recut = vec<T, static_cast<int>(sizeof(V) / sizeof(T))>;
-
-template <int... Lane>
-using lane_list = std::integer_sequence<int, Lane...>;
-
-template <vector V>
-using each_lane = std::make_integer_sequence<int, lanes_of<V>>;
-
-template <class To, class From>
-  requires(sizeof(To) == sizeof(From))
-SDFGXX_INLINE To reinterpret(From from) {
-  return __builtin_bit_cast(To, from);
-}
-
-// Subtracting zero is free and keeps -0.0; adding it is neither.
-template <vector V>
-SDFGXX_INLINE V splat(lane_t<V> x) {
-  return x - V{};
-}
-
-template <vector V, int... Lane>
-SDFGXX_INLINE V iota(lane_list<Lane...>) {
-  return V{static_cast<lane_t<V>>(Lane)...};
-}
-
-template <vector V>
-SDFGXX_INLINE V iota() {
-  return iota<V>(each_lane<V>{});
-}
-
-// Lane l of the result is lane From[l] of a followed by b.
-template <int... From, vector V>
-  requires(sizeof...(From) == lanes_of<V>)
-SDFGXX_INLINE V shuffle(V a, V b) {
-#ifdef __clang__
-  return __builtin_shufflevector(a, b, From...);
-#else
-  return __builtin_shuffle(a, b, mask_for<V>{From...});
-#endif
-}
-
-// Instructions work on 16 bytes at least.
-template <vector V>
-using padded_t = std::conditional_t<(sizeof(V) < 16), vec<lane_t<V>, static_cast<int>(16 / sizeof(lane_t<V>))>, V>;
-
-// The added lanes are zero, so they are off in a mask.
-template <vector V>
-SDFGXX_INLINE padded_t<V> padded(V v) {
-  if constexpr (sizeof(V) >= 16) {
-    return v;
-  } else {
-    using word = unsigned_of_size<sizeof(V)>;
-    return reinterpret<padded_t<V>>(recut<word, padded_t<V>>{reinterpret<word>(v), 0});
-  }
-}
-
-// The first bytes of a register, as a V.
-template <vector V, vector Register>
-  requires(sizeof(V) == sizeof(Register) || sizeof(V) <= 8 || sizeof(V) == 16)
-SDFGXX_INLINE V unpadded(Register whole) {
-  if constexpr (sizeof(V) == sizeof(Register)) {
-    return reinterpret<V>(whole);
-  } else if constexpr (sizeof(V) == 16) {
-    const auto words = reinterpret<recut<std::uint64_t, Register>>(whole);
-    return reinterpret<V>(vec<std::uint64_t, 2>{words[0], words[1]});
-  } else {
-    using word = unsigned_of_size<sizeof(V)>;
-    const auto words = reinterpret<recut<word, Register>>(whole);
-    return reinterpret<V>(word{words[0]});
-  }
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// Where there is one instruction for the job, g++ finds it in this form; __builtin_convertvector works by halves.
-template <vector To, vector From, int... Lane>
-SDFGXX_INLINE To cast_lanes(From v, lane_list<Lane...>) {
-  return To{static_cast<lane_t<To>>(v[Lane])...};
-}
-
-template <vector V, int... Lane>
-SDFGXX_INLINE V interleave_first_halves(V a, V b, lane_list<Lane...>) {
-  return shuffle<(Lane / 2 + Lane % 2 * lanes_of<V>)...>(a, b);
-}
-
-template <int Stride, vector V, int... Lane>
-SDFGXX_INLINE V every_nth_lane(V v, lane_list<Lane...>) {
-  // The surplus lanes are free to choose; these choices match SSE2's packs and AVX2's byte shuffle.
-  if constexpr (SDFGXX_VECTOR_BYTES == 16) {
-    return shuffle<(Lane * Stride)...>(v, V{});
-  } else {
-    return shuffle<(Lane * Stride % lanes_of<V>)...>(v, v);
-  }
-}
-
-// Doubles the lanes of a register's first half, until they are as wide as those of To.
-template <integer_vector To, integer_vector V>
-SDFGXX_INLINE To widen_by_shuffles(V v) {
-  using T = lane_t<V>;
-  if constexpr (sizeof(T) == sizeof(lane_t<To>)) {
-    return unpadded<To>(v);
-  } else {
-    using wider =
-        std::conditional_t<std::is_signed_v<T>, signed_of_size<2 * sizeof(T)>, unsigned_of_size<2 * sizeof(T)>>;
-    V extension{};
-    if constexpr (std::is_signed_v<T>) extension = reinterpret<V>(v < V{});
-    return widen_by_shuffles<To>(reinterpret<recut<wider, V>>(interleave_first_halves(v, extension, each_lane<V>{})));
-  }
-}
-
-// SSE2 has no general byte shuffle, only ones that keep every second lane.
-template <integer_vector To, integer_vector V>
-SDFGXX_INLINE To narrow_by_shuffles(V v) {
-  constexpr int ratio = sizeof(lane_t<V>) / sizeof(lane_t<To>);
-  if constexpr (ratio == 1) {
-    return unpadded<To>(v);
-  } else {
-    constexpr int stride = SDFGXX_VECTOR_BYTES == 16 ? 2 : ratio;
-    using parts = recut<unsigned_of_size<sizeof(lane_t<V>) / stride>, V>;
-    return narrow_by_shuffles<To>(every_nth_lane<stride>(reinterpret<parts>(v), each_lane<parts>{}));
-  }
-}
-
-template <integer_vector To, integer_vector From>
-SDFGXX_INLINE To convert_integers(From v) {
-  constexpr bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
-  if constexpr (sizeof(To) == sizeof(From)) {
-    return reinterpret<To>(v);
-  } else if constexpr (sizeof(To) > sizeof(From) && SDFGXX_VECTOR_BYTES == 16 && little_endian) {
-    return widen_by_shuffles<To>(padded(v));
-  } else if constexpr (sizeof(To) < sizeof(From) && SDFGXX_VECTOR_BYTES < 64 && little_endian) {
-    return narrow_by_shuffles<To>(padded(v));
-  } else {
-    return cast_lanes<To>(v, each_lane<To>{});
-  }
-}
-
-// static_cast, lane by lane.
-template <vector To, vector From>
-  requires(lanes_of<To> == lanes_of<From>)
-SDFGXX_INLINE To convert(From v) {
-#ifdef __clang__
-  return __builtin_convertvector(v, To);
-#else
-  using integer = std::conditional_t<integer_vector<To>, lane_t<To>, lane_t<From>>;
-  if constexpr (std::same_as<To, From>) {
-    return v;
-  } else if constexpr (integer_vector<To> && integer_vector<From>) {
-    return convert_integers<To>(v);
-  } else if constexpr (sizeof(integer) < 4) {
-    return convert<To>(convert<vec<std::int32_t, lanes_of<To>>>(v));
-  } else if constexpr (std::same_as<lane_t<From>, std::uint32_t> && std::same_as<lane_t<To>, double>) {
-    // Written into the low bits of 2⁵², where they count in ones.
-    return reinterpret<To>(convert<unsigned_for<To>>(v) | reinterpret<std::uint64_t>(0x1p52)) - 0x1p52;
-  } else if constexpr (std::same_as<lane_t<From>, double> && std::same_as<lane_t<To>, std::uint32_t>) {
-    return convert<To>(convert<vec<std::int64_t, lanes_of<To>>>(v));
-  } else if constexpr (std::same_as<lane_t<From>, double> && std::same_as<lane_t<To>, float>) {
-    return keep_rounding(cast_lanes<To>(v, each_lane<To>{}));
-  } else if constexpr (sizeof(To) == sizeof(From)) {
-    return __builtin_convertvector(v, To);
-  } else {
-    return cast_lanes<To>(v, each_lane<To>{});
-  }
-#endif
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-// ---- sdfgxx/targets/cpu/simd/mask.hpp
-// Masks: integer vectors whose lanes are 0 (off) or -1 (on).
-
-#include <cstdint>
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// M can mask V. Its lanes may have any width.
-template <class M, class V>
-concept masks = integer_vector<M> && vector<V> && lanes_of<M> == lanes_of<V>;
-
-template <vector V, masks<V> M>
-SDFGXX_INLINE mask_for<V> fit_mask(M mask) {
-  return convert<mask_for<V>>(reinterpret<mask_for<M>>(mask));
-}
-
-// Bit l is lane l.
-template <integer_vector M>
-SDFGXX_INLINE unsigned bits(M mask) {
-  [[maybe_unused]] constexpr auto width = sizeof(lane_t<M>);
-  unsigned result = 0;
-#if SDFGXX_VECTOR_BYTES == 64
-  if constexpr (width == 1) asm("vpmovb2m %1, %0" : "=k"(result) : "v"(padded(mask)));
-  if constexpr (width == 2) asm("vpmovw2m %1, %0" : "=k"(result) : "v"(padded(mask)));
-  if constexpr (width == 4) asm("vpmovd2m %1, %0" : "=k"(result) : "v"(padded(mask)));
-  if constexpr (width == 8) asm("vpmovq2m %1, %0" : "=k"(result) : "v"(padded(mask)));
-#elif defined(__SSE2__)
-  if constexpr (width == 1) asm(SDFGXX_VEX "pmovmskb %1, %0" : "=r"(result) : "x"(padded(mask)));
-  if constexpr (width == 2) result = bits(convert<vec<std::int8_t, lanes_of<M>>>(mask));
-  if constexpr (width == 4) asm(SDFGXX_VEX "movmskps %1, %0" : "=r"(result) : "x"(padded(mask)));
-  if constexpr (width == 8) asm(SDFGXX_VEX "movmskpd %1, %0" : "=r"(result) : "x"(padded(mask)));
-#else
-  // Each lane keeps one bit of its own, and a multiplication sums the bytes, eight at a time.
-  using bytes = vec<std::uint8_t, 16>;
-  constexpr bytes weights{1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-  constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
-  const auto kept = reinterpret<vec<std::uint64_t, 2>>(padded(convert<vec<std::uint8_t, lanes_of<M>>>(mask)) & weights);
-  result = static_cast<unsigned>(kept[0] * ones >> 56);
-  if constexpr (lanes_of<M> > 8) result |= static_cast<unsigned>(kept[1] * ones >> 56) << 8;
-#endif
-  return result;
-}
-
-template <integer_vector M>
-SDFGXX_INLINE bool any(M mask) {
-#ifdef __SSE2__
-  return bits(mask) != 0;
-#else
-  const auto words = reinterpret<vec<std::uint64_t, 2>>(padded(mask));
-  return (words[0] | words[1]) != 0;
-#endif
-}
-
-template <integer_vector M>
-SDFGXX_INLINE bool all(M mask) {
-#ifdef __SSE2__
-  return bits(mask) == ~0u >> (32 - lanes_of<M>);
-#else
-  return !any(~mask);
-#endif
-}
-
-// a where the mask is on, b elsewhere.
-template <vector V, masks<V> M>
-SDFGXX_INLINE V select(M mask, V a, V b) {
-  using fitted = mask_for<V>;
-  const fitted on = fit_mask<V>(mask);
-  if constexpr (SDFGXX_VECTOR_BYTES > 16) {
-    return on < fitted{} ? a : b;  // Blends read the sign bit, so this comparison is free.
-  } else {
-    return reinterpret<V>((reinterpret<fitted>(a) & on) | (reinterpret<fitted>(b) & ~on));
-  }
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// Lane l changes places with lane l ^ Flip.
-template <int Flip, vector V, int... Lane>
-SDFGXX_INLINE V swap_lanes(V v, lane_list<Lane...>) {
-  return shuffle<(Lane ^ Flip)...>(v, v);
-}
-
-template <vector V>
-SDFGXX_INLINE V reverse(V v) {
-  return swap_lanes<lanes_of<V> - 1>(v, each_lane<V>{});
-}
-
-// Combines the first half with the second until one lane is left: f(f(v0, v2), f(v1, v3)) for four lanes.
-template <vector V, class F, int Distance = lanes_of<V> / 2>
-  requires requires(V v, F f) { v = f(v, v); }
-SDFGXX_INLINE lane_t<V> fold(V v, F f) {
-  if constexpr (Distance == 0) {
-    return v[0];
-  } else {
-    return fold<V, F, Distance / 2>(f(v, swap_lanes<Distance>(v, each_lane<V>{})), f);
-  }
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// Passed by reference, because it may be wider than a register.
-template <vector V>
-using offsets_for = vec<std::int64_t, lanes_of<V>>;
-
-// Evenly spaced offsets.
-struct stride {
-  std::int64_t step;
-
-  SDFGXX_INLINE std::int64_t operator[](int lane) const { return lane * step; }
-};
-
-template <class Offsets>
-concept lane_offsets = std::same_as<Offsets, stride> || integer_vector<Offsets>;
-
-template <vector V, lane_offsets Offsets, int... Lane>
-SDFGXX_INLINE V load_lanes(const lane_t<V>* p, const Offsets& offsets, lane_list<Lane...>) {
-  return V{p[offsets[Lane]]...};
-}
-
-template <vector V, lane_offsets Offsets, int... Lane>
-SDFGXX_INLINE void store_lanes(lane_t<V>* p, const Offsets& offsets, V v, lane_list<Lane...>) {
-  ((p[offsets[Lane]] = v[Lane]), ...);
-}
-
-// Partial vectors are mostly the ends of rows, so these two are short loops, not a branch for each lane.
-template <vector V, lane_offsets Offsets>
-SDFGXX_INLINE V load_lanes(const lane_t<V>* p, const Offsets& offsets, unsigned active) {
-  V v{};
-  for (; active != 0; active &= active - 1) {
-    const int lane = __builtin_ctz(active);
-    v[lane] = p[offsets[lane]];
-  }
-  return v;
-}
-
-template <vector V, lane_offsets Offsets>
-SDFGXX_INLINE void store_lanes(lane_t<V>* p, const Offsets& offsets, V v, unsigned active) {
-  for (; active != 0; active &= active - 1) {
-    const int lane = __builtin_ctz(active);
-    p[offsets[lane]] = v[lane];
-  }
-}
-
-template <vector V>
-SDFGXX_INLINE V load_strided(const lane_t<V>* p, std::int64_t step) {
-  return load_lanes<V>(p, stride{step}, each_lane<V>{});
-}
-
-template <vector V, masks<V> M>
-SDFGXX_INLINE V load_strided(const lane_t<V>* p, std::int64_t step, M mask) {
-  return all(mask) ? load_strided<V>(p, step) : load_lanes<V>(p, stride{step}, bits(mask));
-}
-
-template <vector V>
-SDFGXX_INLINE void store_strided(lane_t<V>* p, std::int64_t step, V v) {
-  store_lanes(p, stride{step}, v, each_lane<V>{});
-}
-
-template <vector V, masks<V> M>
-SDFGXX_INLINE void store_strided(lane_t<V>* p, std::int64_t step, V v, M mask) {
-  all(mask) ? store_strided(p, step, v) : store_lanes(p, stride{step}, v, bits(mask));
-}
-
-template <vector V>
-SDFGXX_INLINE V gather(const lane_t<V>* p, const offsets_for<V>& offsets) {
-  return load_lanes<V>(p, offsets, each_lane<V>{});
-}
-
-template <vector V, masks<V> M>
-SDFGXX_INLINE V gather(const lane_t<V>* p, const offsets_for<V>& offsets, M mask) {
-  return all(mask) ? gather<V>(p, offsets) : load_lanes<V>(p, offsets, bits(mask));
-}
-
-template <vector V>
-SDFGXX_INLINE void scatter(lane_t<V>* p, const offsets_for<V>& offsets, V v) {
-  store_lanes(p, offsets, v, each_lane<V>{});
-}
-
-template <vector V, masks<V> M>
-SDFGXX_INLINE void scatter(lane_t<V>* p, const offsets_for<V>& offsets, V v, M mask) {
-  all(mask) ? scatter(p, offsets, v) : store_lanes(p, offsets, v, bits(mask));
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// Unlike memcpy, a store through this type does not make g++ reload every pointer and stride.
-template <vector V>
-struct unaligned {
-  typedef V type __attribute__((aligned(1)));
-};
-
-template <vector V>
-SDFGXX_INLINE V load(const lane_t<V>* p) {
-  return *reinterpret_cast<const typename unaligned<V>::type*>(p);
-}
-
-template <vector V>
-SDFGXX_INLINE void store(lane_t<V>* p, V v) {
-  *reinterpret_cast<typename unaligned<V>::type*>(p) = v;
-}
-
-// A masked instruction's operand cannot name the whole vector: g++ would conclude that it misses every smaller object.
-// So it names the first lane, through a pointer that, as far as the compiler knows, may point to any of the others.
-template <class T>
-SDFGXX_INLINE T* hide_origin(T* p) {
-  asm("" : "+r"(p));
-  return p;
-}
-
-#if SDFGXX_VECTOR_BYTES > 16
-
-template <vector V>
-inline constexpr bool has_masked_access = SDFGXX_VECTOR_BYTES == 64 || sizeof(lane_t<V>) >= 4;
-
-template <vector V, masks<V> M>
-  requires has_masked_access<V>
-SDFGXX_INLINE V load_by_hardware(const lane_t<V>* p, M mask) {
-  padded_t<V> v;
-#if SDFGXX_VECTOR_BYTES == 64
-  asm("vmovdqu%c3 %1, %0%{%2%}%{z%}" : "=v"(v) : "m"(*p), "Yk"(bits(mask)), "i"(8 * sizeof *p));
-#else
-  asm("vpmaskmovd %1, %2, %0" : "=x"(v) : "m"(*p), "x"(padded(fit_mask<V>(mask))));
-#endif
-  return unpadded<V>(v);
-}
-
-template <vector V, masks<V> M>
-  requires has_masked_access<V>
-SDFGXX_INLINE void store_by_hardware(lane_t<V>* p, V v, M mask) {
-#if SDFGXX_VECTOR_BYTES == 64
-  asm("vmovdqu%c3 %1, %0%{%2%}" : "+m"(*p) : "v"(padded(v)), "Yk"(bits(mask)), "i"(8 * sizeof *p));
-#else
-  asm("vpmaskmovd %1, %2, %0" : "+m"(*p) : "x"(padded(v)), "x"(padded(fit_mask<V>(mask))));
-#endif
-}
-
-#endif
-
-template <vector V, masks<V> M>
-SDFGXX_INLINE V load(const lane_t<V>* p, M mask) {
-  p = hide_origin(p);
-#if SDFGXX_VECTOR_BYTES > 16
-  if constexpr (has_masked_access<V>) return load_by_hardware<V>(p, mask);
-#endif
-  return all(mask) ? load<V>(p) : load_lanes<V>(p, stride{1}, bits(mask));
-}
-
-template <vector V, masks<V> M>
-SDFGXX_INLINE void store(lane_t<V>* p, V v, M mask) {
-  p = hide_origin(p);
-  // AVX2's masked store is slow on AMD processors.
-  if (SDFGXX_VECTOR_BYTES < 64 && all(mask)) return store(p, v);
-#if SDFGXX_VECTOR_BYTES > 16
-  if constexpr (has_masked_access<V>) return store_by_hardware(p, v, mask);
-#endif
-  store_lanes(p, stride{1}, v, bits(mask));
-}
-
-// A store past the caches, to an address aligned to sizeof v. Call stream_fence before another thread reads it.
-template <vector V>
-SDFGXX_INLINE void stream(lane_t<V>* p, V v) {
-#ifdef __x86_64__
-  if constexpr (sizeof v >= 16) {
-    asm(SDFGXX_VEX "movntdq %1, %0" : "=m"(*reinterpret_cast<V*>(p)) : "v"(v));
-    return;
-  } else if constexpr (sizeof v >= 4) {
-    asm("movnti %1, %0" : "=m"(*reinterpret_cast<V*>(p)) : "r"(reinterpret<unsigned_of_size<sizeof v>>(v)));
-    return;
-  }
-#endif
-  store(p, v);
-}
-
-SDFGXX_INLINE void stream_fence() {
-#ifdef __x86_64__
-  asm volatile("sfence" ::: "memory");
-#endif
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-// ---- sdfgxx/targets/cpu/simd/real.hpp
-// Float and double vectors: their bit layout, signs, bounds, square roots and polynomials.
-
-#include <concepts>
-
-
-// An instruction that has one spelling for floats and another for doubles.
-#define SDFGXX_REAL_ASM(V, for_float, for_double, ...) \
-  if constexpr (simd::float_vector<V>) {               \
-    asm(for_float : __VA_ARGS__);                      \
-  } else {                                             \
-    asm(for_double : __VA_ARGS__);                     \
-  }
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-template <class V>
-concept float_vector = vector<V> && std::same_as<lane_t<V>, float>;
-
-template <real_vector V>
-inline constexpr int fraction_bits = float_vector<V> ? 23 : 52;
-
-template <real_vector V>
-inline constexpr int exponent_bias = float_vector<V> ? 127 : 1023;
-
-// Numbers from here up have no fraction. Up to twice this, the low bits of the representation count in ones.
-template <real_vector V>
-inline constexpr lane_t<V> integer_threshold = static_cast<lane_t<V>>(1ull << fraction_bits<V>);
-
-// Adding this rounds a small number to an integer, and leaves it, in two's complement, in the low bits of the sum.
-template <real_vector V>
-inline constexpr lane_t<V> rounding_shift = integer_threshold<V> * 3 / 2;
-
-// x in every lane, at the precision of V.
-template <real_vector V>
-SDFGXX_INLINE V constant(double x) {
-  return splat<V>(static_cast<lane_t<V>>(x));
-}
-
-// Keeps a rounding that the caller depends on: -ffast-math would simplify (x + c) - c to x.
-template <real_vector V>
-SDFGXX_INLINE V as_written(V x) {
-  padded_t<V> v = padded(x);
-#if defined(__SSE2__)
-  asm("" : "+v"(v));
-#elif defined(__aarch64__)
-  asm("" : "+w"(v));
-#else
-  asm("" : "+m"(v));
-#endif
-  return unpadded<V>(v);
-}
-
-template <real_vector V>
-SDFGXX_INLINE unsigned_for<V> representation(V x) {
-  return reinterpret<unsigned_for<V>>(x);
-}
-
-template <real_vector V>
-SDFGXX_INLINE unsigned_for<V> sign_bit(V x) {
-  return representation(x) & representation(constant<V>(-0.0));
-}
-
-template <real_vector V>
-SDFGXX_INLINE V abs(V x) {
-  return reinterpret<V>(representation(x) & ~representation(constant<V>(-0.0)));
-}
-
-template <real_vector V>
-SDFGXX_INLINE V copysign(V magnitude, V sign) {
-  return reinterpret<V>(representation(abs(magnitude)) | sign_bit(sign));
-}
-
-// The two bounds let NaN through. Against a constant, g++ would compare and blend; x86 has one instruction.
-template <real_vector V>
-SDFGXX_INLINE V at_least(V x, V bound) {
-#ifdef __AVX__
-  padded_t<V> result;
-  SDFGXX_REAL_ASM(V, "vmaxps %1, %2, %0", "vmaxpd %1, %2, %0", "=v"(result) : "v"(padded(x)), "v"(padded(bound)))
-  return unpadded<V>(result);
-#else
-  return x < bound ? bound : x;
-#endif
-}
-
-template <real_vector V>
-SDFGXX_INLINE V at_most(V x, V bound) {
-#ifdef __AVX__
-  padded_t<V> result;
-  SDFGXX_REAL_ASM(V, "vminps %1, %2, %0", "vminpd %1, %2, %0", "=v"(result) : "v"(padded(x)), "v"(padded(bound)))
-  return unpadded<V>(result);
-#else
-  return x > bound ? bound : x;
-#endif
-}
-
-// Leaves errno alone on x86 and Arm.
-template <real_vector V>
-SDFGXX_INLINE V sqrt(V x) {
-  padded_t<V> v = padded(x);
-#if defined(__SSE2__)
-  SDFGXX_REAL_ASM(V, SDFGXX_VEX "sqrtps %1, %0", SDFGXX_VEX "sqrtpd %1, %0", "=v"(v) : "v"(v))
-#elif defined(__aarch64__)
-  SDFGXX_REAL_ASM(V, "fsqrt %0.4s, %1.4s", "fsqrt %0.2d, %1.2d", "=w"(v) : "w"(v))
-#else
-  for (int l = 0; l < lanes_of<V>; ++l) v[l] = static_cast<lane_t<V>>(__builtin_sqrt(v[l]));
-#endif
-  return unpadded<V>(v);
-}
-
-// c0 + c1 x + c2 x² + …, by Horner's rule.
-template <real_vector V, std::same_as<lane_t<V>>... Higher>
-SDFGXX_INLINE V polynomial(V x, lane_t<V> c0, Higher... higher) {
-  if constexpr (sizeof...(Higher) == 0) {
-    return splat<V>(c0);
-  } else {
-    return polynomial(x, higher...) * x + c0;
-  }
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
 
@@ -15042,51 +19809,6 @@ SDFGXX_INLINE void multiply_band(const band<T>& b) {
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
-// ---- sdfgxx/targets/cpu/simd/transpose.hpp
-// Squares of lanes: as many vectors as each has lanes.
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// One half of a step of a transposition. Each is one instruction: whole 16-byte parts move, or lanes interleave
-// within them.
-template <int Distance, int Half, vector V, int... Lane>
-SDFGXX_INLINE V exchange(V a, V b, lane_list<Lane...>) {
-  constexpr int lanes = lanes_of<V>, part = 16 / sizeof(lane_t<V>);
-  if constexpr (Distance >= part) {
-    return shuffle<((Lane & Distance ? lanes - Distance : 0) + Lane + Half * Distance)...>(a, b);
-  } else {
-    return shuffle<(Lane % 2 * lanes + Lane / part * part + Lane % part / 2 + Half * part / 2)...>(a, b);
-  }
-}
-
-template <vector V, int Distance = lanes_of<V> / 2>
-  requires(sizeof(V) >= 16)
-SDFGXX_INLINE void transpose(V (&square)[lanes_of<V>]) {
-  SDFGXX_UNROLL
-  for (int pair = 0; pair < lanes_of<V> / 2; ++pair) {
-    const int first = pair + pair / Distance * Distance;
-    const V a = square[first], b = square[first + Distance];
-    square[first] = exchange<Distance, 0>(a, b, each_lane<V>{});
-    square[first + Distance] = exchange<Distance, 1>(a, b, each_lane<V>{});
-  }
-  if constexpr (Distance > 1) transpose<V, Distance / 2>(square);
-}
-
-// Lane l is the sum of the lanes of square[l]. The square is used up.
-template <vector V, int Distance = lanes_of<V> / 2>
-  requires(sizeof(V) >= 16)
-SDFGXX_INLINE V sum_each(V (&square)[lanes_of<V>]) {
-  SDFGXX_UNROLL
-  for (int first = 0; first < Distance; ++first) {
-    const V a = square[first], b = square[first + Distance];
-    square[first] = exchange<Distance, 0>(a, b, each_lane<V>{}) + exchange<Distance, 1>(a, b, each_lane<V>{});
-  }
-  if constexpr (Distance > 1) return sum_each<V, Distance / 2>(square);
-  return square[0];
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
 
@@ -15681,535 +20403,6 @@ SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step.
 // ---- sdfgxx/targets/cpu/vector_steps.hpp
 // The instructions on vectors.
 
-// ---- sdfgxx/targets/cpu/vector_accesses.hpp
-// The instructions that load and store vectors.
-
-// ---- sdfgxx/targets/cpu/vector_operations.hpp
-// The operations on vectors. All the vectors of a routine have as many lanes as the widest can; booleans are masks.
-
-// ---- sdfgxx/targets/cpu/simd/math.hpp
-// Elementary functions of float and double vectors. docs/math.md has their error bounds.
-
-// ---- sdfgxx/targets/cpu/simd/erf.hpp
-// erf(x) is an odd polynomial up to 1, and 1 - exp(a polynomial) from there on.
-
-// ---- sdfgxx/targets/cpu/simd/exp.hpp
-// exp(x) = 2ⁿ exp(r), where n = round(x / ln 2) and r = x - n ln 2.
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// ln 2 in two parts. The first is so short that its product with any exponent is exact.
-template <real_vector V>
-inline constexpr double ln2_high = float_vector<V> ? 0x1.62e4p-1 : 0x1.62e42fefa4p-1;
-
-template <real_vector V>
-inline constexpr double ln2_low = float_vector<V> ? 0x1.7f7d1cp-20 : -0x1.8432a1b0e2634p-43;
-
-// For |r| ≤ ln 2 / 2.
-template <real_vector V>
-SDFGXX_INLINE V exp_near_zero(V r) {
-  if constexpr (float_vector<V>) {
-    return polynomial(r, 1.0f, 1.0f, 0x1.fffffcp-2f, 0x1.55549p-3f, 0x1.5558f4p-5f, 0x1.123a68p-7f, 0x1.6a234p-10f);
-  } else {
-    return polynomial(r, 1.0, 1.0, 0x1.000000000000ap-1, 0x1.55555555554f9p-3, 0x1.55555555507f7p-5,
-                      0x1.1111111127e8ap-7, 0x1.6c16c18449b77p-10, 0x1.a01a0129a7774p-13, 0x1.a01999b1416dcp-16,
-                      0x1.71df2658a5804p-19, 0x1.28adcb42f6205p-22, 0x1.ad7eaae755763p-26);
-  }
-}
-
-template <real_vector V>
-struct exp_factors {
-  V near_one;
-  unsigned_for<V> exponent;  // n, where a representation has its exponent. Adding it there multiplies by 2ⁿ.
-};
-
-template <real_vector V>
-SDFGXX_INLINE exp_factors<V> factors_of_exp(V x) {
-  const V shifted = as_written(x * constant<V>(0x1.71547652b82fep0) + rounding_shift<V>);
-  const V n = as_written(shifted - rounding_shift<V>);
-  const V r = as_written(x - n * constant<V>(ln2_high<V>)) - n * constant<V>(ln2_low<V>);
-  return {exp_near_zero(r), representation(shifted) << fraction_bits<V>};
-}
-
-// For x that is NaN, or whose result is a normal number.
-template <real_vector V>
-SDFGXX_INLINE V exp_of_bounded(V x) {
-  const exp_factors<V> parts = factors_of_exp(x);
-  return parts.near_one * reinterpret<V>(parts.exponent + representation(constant<V>(1)));
-}
-
-// Mends `scaled`, whose exponent has wrapped around where the result is not a normal number.
-template <real_vector V>
-SDFGXX_INLINE V exp_at_the_limits(V x, V scaled) {
-  constexpr double last_finite = float_vector<V> ? 0x1.62e42ep6 : 0x1.62e42fefa39efp9;
-  const V one = constant<V>(1);
-  // In units of the smallest normal number. Adding one rounds it to the last place of a subnormal.
-  const V magnified = reinterpret<V>(representation(scaled) + representation(constant<V>(0.5)));
-  const V subnormal = reinterpret<V>(representation(magnified + one) - representation(one));
-  const V finite = select((x < V{}) & (magnified < one), subnormal, scaled);
-  return select(x <= constant<V>(last_finite), finite, x + constant<V>(__builtin_inf()));
-}
-
-// It scales in integers: a multiplication that underflows, even to zero, takes longer than all the rest. Clamping x
-// would lengthen the chain of dependent steps, which is what bounds the speed.
-template <real_vector V>
-SDFGXX_INLINE V exp(V x) {
-  const exp_factors<V> parts = factors_of_exp(x);
-  V result = reinterpret<V>(representation(parts.near_one) + parts.exponent);
-  const auto is_normal = abs(x) < constant<V>(float_vector<V> ? 87 : 708);
-  const auto is_zero = x < constant<V>(float_vector<V> ? -104 : -746);
-  if (__builtin_expect(!all(is_normal | is_zero), 0)) result = exp_at_the_limits(x, result);
-  return reinterpret<V>(representation(result) & ~reinterpret<unsigned_for<V>>(is_zero));
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// erf(x) / x - 1, where z = x² and |x| ≤ 1.
-template <real_vector V>
-SDFGXX_INLINE V erf_series(V z) {
-  if constexpr (float_vector<V>) {
-    return polynomial(z, 0x1.06eba8p-3f, -0x1.81273ep-2f, 0x1.ce2ce6p-4f, -0x1.b7f71ap-6f, 0x1.53f22cp-8f,
-                      -0x1.a351bap-11f, 0x1.47734p-14f);
-  } else {
-    return polynomial(z, 0x1.06eba8214db68p-3, -0x1.812746b03799dp-2, 0x1.ce2f21a03f8abp-4, -0x1.b82ce311a8fc7p-6,
-                      0x1.565bcceebf294p-8, -0x1.c02daeb148387p-11, 0x1.f9a29601b2b85p-14, -0x1.f4c821bd13e9ep-17,
-                      0x1.b96abb5274d3ep-20, -0x1.5b8817ade1d3ep-23, 0x1.d3bba2dd151c9p-27, -0x1.a1cca517f4052p-31);
-  }
-}
-
-// log(erfc(1 + t)), up to where erf rounds to 1. It is only as accurate as erf needs, so less and less as t grows.
-template <real_vector V>
-SDFGXX_INLINE V log_erfc_from_one(V t) {
-  if constexpr (float_vector<V>) {
-    return polynomial(t, -0x1.d97fcp0f, -0x1.51c988p1f, -0x1.afb44ap-1f, -0x1.5205p-5f, 0x1.35bc26p-7f, -0x1.841ebp-10f,
-                      0x1.78f3bcp-14f);
-  } else {
-    return polynomial(t, -0x1.d97fbf27aa2a2p0, -0x1.51c9b0006c19ap1, -0x1.afabc11a31cc4p-1, -0x1.5477f090d00e2p-5,
-                      0x1.48c9d20294f1cp-7, -0x1.033f346e01868p-9, 0x1.f1a6bd52ca6c1p-13, 0x1.ba001bc24af9cp-16,
-                      -0x1.c9e8e232782e7p-16, 0x1.48ebe03f68e84p-17, -0x1.2fefc005cc2f1p-19, 0x1.450cdecc5f5fep-22,
-                      0x1.6e354b3dd3255p-28, -0x1.bfe072dff7d5bp-27, 0x1.a0b199119f42ep-29, -0x1.7822f3dec77f8p-32,
-                      0x1.1e64fc79e68adp-36);
-  }
-}
-
-template <real_vector V>
-SDFGXX_INLINE V erf(V x) {
-  constexpr double rounds_to_one = float_vector<V> ? 4 : 6;
-  const V a = at_most(abs(x), constant<V>(rounds_to_one));
-  const V near_zero = a + a * erf_series(a * a);
-  const V near_one = 1 - exp_of_bounded(log_erfc_from_one(a - 1));
-  return copysign(a < constant<V>(1) ? near_zero : near_one, x);
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-// ---- sdfgxx/targets/cpu/simd/log.hpp
-// log(x) = n ln 2 + log(m), where x = 2ⁿ m and √½ ≤ m < √2.
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// (2 atanh(s) / s - 2) / z, where z = s² and |s| ≤ 3 - √8.
-template <real_vector V>
-SDFGXX_INLINE V atanh_series(V z) {
-  if constexpr (float_vector<V>) {
-    return polynomial(z, 0x1.55557ap-1f, 0x1.995ed2p-2f, 0x1.31e132p-2f);
-  } else {
-    return polynomial(z, 0x1.5555555555593p-1, 0x1.999999997f9fdp-2, 0x1.2492494229e7cp-2, 0x1.c71c51d825e0cp-3,
-                      0x1.7466499cc9856p-3, 0x1.39a0976963b1ep-3, 0x1.2f116e10ac37ap-3);
-  }
-}
-
-// log(2^extra x), for positive normal x.
-template <real_vector V>
-SDFGXX_INLINE V log_of_normal(V x, V extra) {
-  // This offset carries into the exponent exactly when the significand reaches √2.
-  const auto one = representation(constant<V>(1));
-  const auto exponent =
-      (representation(x) + (one - representation(constant<V>(0x1.6a09e667f3bcdp-1)))) >> fraction_bits<V>;
-  const V f = as_written(reinterpret<V>(representation(x) + one - (exponent << fraction_bits<V>)) - 1);
-
-  // Only AVX-512 and NEON convert 64-bit integers, so the exponent is written into the low bits of a large number.
-  const V threshold = splat<V>(integer_threshold<V>);
-  const V n = as_written(reinterpret<V>(exponent | representation(threshold)) - (threshold + exponent_bias<V> - extra));
-
-  // log(1 + f) = 2 atanh(s), and 2s = f - sf. The leading f is exact, so only a small correction is rounded.
-  const V s = f / (f + 2);
-  const V z = s * s;
-  const V correction = s * (f - z * atanh_series(z)) - n * constant<V>(ln2_low<V>);
-  return n * constant<V>(ln2_high<V>) + (f - correction);
-}
-
-template <real_vector V>
-SDFGXX_INLINE V log(V x) {
-  const V infinity = constant<V>(__builtin_inf());
-  const auto subnormal = x < constant<V>(float_vector<V> ? 0x1p-126 : 0x1p-1022);
-  const V scale = subnormal ? splat<V>(integer_threshold<V>) : constant<V>(1);
-  V result = log_of_normal(x * scale, subnormal ? constant<V>(-fraction_bits<V>) : V{});
-  result = x < infinity ? result : x;
-  result = x == V{} ? -infinity : result;
-  return x < V{} ? constant<V>(__builtin_nan("")) : result;
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-// ---- sdfgxx/targets/cpu/simd/rounding.hpp
-// Rounding to whole numbers.
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// The values are x86's encoding.
-enum class rounding { to_even = 0, down = 1, up = 2 };
-
-template <rounding Mode, real_vector V>
-SDFGXX_INLINE V round_by_addition(V x) {
-  const V threshold = splat<V>(integer_threshold<V>);
-  V whole = copysign(as_written(abs(x) + threshold) - threshold, x);
-  if constexpr (Mode == rounding::down) whole = whole > x ? whole - 1 : whole;
-  if constexpr (Mode == rounding::up) whole = copysign(whole < x ? whole + 1 : whole, x);
-  return abs(x) < threshold ? whole : x;
-}
-
-template <rounding Mode, real_vector V>
-SDFGXX_INLINE V round_as(V x) {
-  padded_t<V> v = padded(x);
-  [[maybe_unused]] constexpr int control = static_cast<int>(Mode) | 8;  // 8: do not signal "inexact".
-#if SDFGXX_VECTOR_BYTES == 64
-  SDFGXX_REAL_ASM(V, "vrndscaleps %2, %1, %0", "vrndscalepd %2, %1, %0", "=v"(v) : "v"(v), "i"(control))
-#elif defined(__SSE4_1__)
-  SDFGXX_REAL_ASM(V, SDFGXX_VEX "roundps %2, %1, %0", SDFGXX_VEX "roundpd %2, %1, %0", "=x"(v) : "x"(v), "i"(control))
-#elif defined(__aarch64__)
-  if constexpr (Mode == rounding::to_even) {
-    SDFGXX_REAL_ASM(V, "frintn %0.4s, %1.4s", "frintn %0.2d, %1.2d", "=w"(v) : "w"(v))
-  } else if constexpr (Mode == rounding::down) {
-    SDFGXX_REAL_ASM(V, "frintm %0.4s, %1.4s", "frintm %0.2d, %1.2d", "=w"(v) : "w"(v))
-  } else {
-    SDFGXX_REAL_ASM(V, "frintp %0.4s, %1.4s", "frintp %0.2d, %1.2d", "=w"(v) : "w"(v))
-  }
-#else
-  v = round_by_addition<Mode>(v);
-#endif
-  return unpadded<V>(v);
-}
-
-template <real_vector V>
-SDFGXX_INLINE V floor(V x) {
-  return round_as<rounding::down>(x);
-}
-
-template <real_vector V>
-SDFGXX_INLINE V ceil(V x) {
-  return round_as<rounding::up>(x);
-}
-
-// Halves go to the even neighbour.
-template <real_vector V>
-SDFGXX_INLINE V round(V x) {
-  return round_as<rounding::to_even>(x);
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-// ---- sdfgxx/targets/cpu/simd/tanh.hpp
-// tanh(x) = 1 - 2 / (exp(2x) + 1), except near zero, where that cancels.
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// (tanh(x) / x - 1) / z, where z = x² and |x| ≤ 0.625.
-template <real_vector V>
-SDFGXX_INLINE V tanh_series(V z) {
-  if constexpr (float_vector<V>) {
-    return polynomial(z, -0x1.555534p-2f, 0x1.11075ep-3f, -0x1.b842c6p-5f, 0x1.524c5cp-6f, -0x1.767adp-8f);
-  } else {
-    return polynomial(z, -0x1.5555555555503p-2, 0x1.111111110b072p-3, -0x1.ba1ba1b52d13ep-5, 0x1.664f47813ed75p-6,
-                      -0x1.226e16c6ebf5ep-7, 0x1.d6cf3a378b05dp-9, -0x1.7d695157b9058p-10, 0x1.336a40cc04824p-11,
-                      -0x1.df754cb4d823fp-13, 0x1.43d5827c1248cp-14, -0x1.0e25eb32c19b4p-16);
-  }
-}
-
-template <real_vector V>
-SDFGXX_INLINE V tanh(V x) {
-  const V a = at_most(abs(x), constant<V>(20));  // tanh(20) rounds to 1.
-  const V z = a * a;
-  const V near_zero = a + a * (z * tanh_series(z));
-  const V near_one = 1 - 2 / (exp_of_bounded(a + a) + 1);
-  return copysign(a < constant<V>(0.625) ? near_zero : near_one, x);
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-// ---- sdfgxx/targets/cpu/simd/trigonometry.hpp
-// sin(x) and cos(x) are ±sin(r) or ±cos(r), where n = round(x / (π/2)) and r = x - n π/2.
-
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
-
-// Beyond this, the products in minus_quarter_turns stop being exact, or n stops being the nearest.
-template <real_vector V>
-inline constexpr double reduction_limit = float_vector<V> ? 0x1p18 : 0x1p24;
-
-// x - n π/2, with a small relative error even where nearly all bits cancel. π/2 is cut into parts so short that their
-// products with n are exact, with or without FMA; only the last part has full length.
-template <real_vector V>
-SDFGXX_INLINE V minus_quarter_turns(V x, V n) {
-  if constexpr (float_vector<V>) {
-    using wide = vec<double, lanes_of<V>>;  // May take two registers, so it is never passed to a function.
-    const wide turns = __builtin_convertvector(n, wide);
-    const wide r = (__builtin_convertvector(x, wide) - turns * 0x1.921fb5448p0) - turns * -0x1.e973dcb3b399dp-35;
-    return __builtin_convertvector(r, V);
-  } else {
-    const V exact = as_written(as_written(x - n * 0x1.921fb54p0) - n * 0x1.10b462p-30);
-    const V third = n * -0x1.cb3b39ap-55;
-    const V rounded = as_written(exact - third);
-    const V rounding_error = as_written(as_written(exact - rounded) - third);
-    return rounded + (rounding_error - n * 0x1.45c06e0e68948p-86);
-  }
-}
-
-// For |r| up to a little over π/4.
-template <real_vector V>
-SDFGXX_INLINE V sin_near_zero(V r) {
-  const V z = r * r;
-  if constexpr (float_vector<V>) {
-    return r + r * z * polynomial(z, -0x1.55554p-3f, 0x1.110532p-7f, -0x1.989532p-13f);
-  } else {
-    return r + r * z *
-                   polynomial(z, -0x1.5555555555549p-3, 0x1.111111110f897p-7, -0x1.a01a019c131cap-13,
-                              0x1.71de3577d7301p-19, -0x1.ae5e65a752f8cp-26, 0x1.5d92af5915c67p-33);
-  }
-}
-
-template <real_vector V>
-SDFGXX_INLINE V cos_near_zero(V r) {
-  if constexpr (float_vector<V>) {
-    return polynomial(r * r, 1.0f, -0x1p-1f, 0x1.555546p-5f, -0x1.6c09cep-10f, 0x1.9941e8p-16f);
-  } else {
-    return polynomial(r * r, 1.0, -0x1p-1, 0x1.555555555554bp-5, -0x1.6c16c16c15009p-10, 0x1.a01a019c8d286p-16,
-                      -0x1.27e4f7efb02c1p-22, 0x1.1ee9da4ab6c59p-29, -0x1.8fa5a141828f3p-37);
-  }
-}
-
-enum class wave { sine, cosine };
-
-// Replaces the result in the lanes that are too large to reduce, and in no others.
-template <wave Wave, real_vector V>
-SDFGXX_COLD V patch_from_libm(V result, V x, unsigned lanes) {
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const int l = __builtin_ctz(lanes);
-    const auto angle = static_cast<double>(x[l]);
-    result[l] = static_cast<lane_t<V>>(Wave == wave::sine ? __builtin_sin(angle) : __builtin_cos(angle));
-  }
-  return result;
-}
-
-// For 0 ≤ x ≤ reduction_limit. A cosine is a sine one quadrant later.
-template <wave Wave, real_vector V>
-SDFGXX_INLINE V wave_of_bounded(V x) {
-  const V shifted = as_written(x * constant<V>(0x1.45f306dc9c883p-1) + rounding_shift<V>);
-  const V r = minus_quarter_turns(x, as_written(shifted - rounding_shift<V>));
-  const auto quadrant = representation(shifted) + (Wave == wave::cosine ? 1 : 0);
-  const V y = select(-(quadrant & 1), cos_near_zero(r), sin_near_zero(r));
-  return reinterpret<V>(representation(y) ^ (quadrant >> 1 << (8 * sizeof(lane_t<V>) - 1)));
-}
-
-template <wave Wave, real_vector V>
-SDFGXX_INLINE V wave_of(V x) {
-  V result = wave_of_bounded<Wave>(abs(x));
-  if constexpr (Wave == wave::sine) result = reinterpret<V>(representation(result) ^ sign_bit(x));
-  const auto huge = abs(x) > constant<V>(reduction_limit<V>);
-  return any(huge) ? patch_from_libm<Wave>(result, x, bits(huge)) : result;
-}
-
-template <real_vector V>
-SDFGXX_INLINE V sin(V x) {
-  return wave_of<wave::sine>(x);
-}
-
-template <real_vector V>
-SDFGXX_INLINE V cos(V x) {
-  return wave_of<wave::cosine>(x);
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-template <scalar Type, int LaneBytes>
-using lanes_for = simd::vec<std::conditional_t<Type == scalar::boolean, simd::signed_of_size<LaneBytes>, held_as<Type>>,
-                            SDFGXX_VECTOR_BYTES / LaneBytes>;
-
-template <int LaneBytes>
-using lane_mask = lanes_for<scalar::boolean, LaneBytes>;
-
-template <int LaneBytes, element_type T>
-SDFGXX_INLINE auto as_lanes(T x) {
-  using V = lanes_for<type_of<T>, LaneBytes>;
-  if constexpr (std::same_as<T, bool>) {
-    return simd::splat<V>(x ? -1 : 0);
-  } else {
-    return simd::splat<V>(x);
-  }
-}
-
-template <int LaneBytes, simd::vector V>
-SDFGXX_INLINE V as_lanes(V v) {
-  return v;
-}
-
-// Each bound gives its first operand for a NaN or a tie, so the two differ only there, and their bits can settle it.
-template <bool Largest, simd::real_vector V>
-SDFGXX_INLINE V real_extreme(V a, V b) {
-  const auto first = simd::representation(Largest ? simd::at_least(a, b) : simd::at_most(a, b));
-  const auto second = simd::representation(Largest ? simd::at_least(b, a) : simd::at_most(b, a));
-  if constexpr (Largest)
-    return simd::reinterpret<V>((first | second) ^ simd::sign_bit(simd::reinterpret<V>(first ^ second)));
-  return simd::reinterpret<V>(first | second);
-}
-
-// The divisor is a positive constant, which compilers turn into a multiplication.
-template <op Op, int64_t Divisor, simd::integer_vector V>
-SDFGXX_INLINE V divide_by_constant(V a) {
-  constexpr auto divisor = static_cast<simd::lane_t<V>>(Divisor);
-  const V quotient = a / divisor, rest = a - quotient * divisor;
-  const auto is_negative = simd::reinterpret<V>(rest < V{});
-  if constexpr (Op == op::floor_div) return quotient + is_negative;
-  if constexpr (Op == op::mod) return rest + (is_negative & divisor);
-  return Op == op::divide ? quotient : rest;
-}
-
-// clang-format off
-template <op Op, simd::real_vector V>
-SDFGXX_INLINE V real_lanes_operation(V a, [[maybe_unused]] V b) {
-  if constexpr (Op <= op::divide) return field_operation<Op>(a, b);
-  else if constexpr (Op == op::min || Op == op::max) return real_extreme<Op == op::max>(a, b);
-  else if constexpr (Op == op::abs) return simd::abs(a);
-  else if constexpr (Op == op::copysign) return simd::copysign(a, b);
-  else if constexpr (Op == op::floor) return simd::floor(a);
-  else if constexpr (Op == op::ceil) return simd::ceil(a);
-  else if constexpr (Op == op::round) return simd::round(a);
-  else if constexpr (Op == op::sqrt) return simd::sqrt(a);
-  else if constexpr (Op == op::exp) return simd::exp(a);
-  else if constexpr (Op == op::log) return simd::log(a);
-  else if constexpr (Op == op::sin) return simd::sin(a);
-  else if constexpr (Op == op::cos) return simd::cos(a);
-  else if constexpr (Op == op::tanh) return simd::tanh(a);
-  else return simd::erf(a);
-}
-
-template <op Op, int64_t Immediate, simd::integer_vector V>
-SDFGXX_INLINE V integer_lanes_operation(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
-  using simd::reinterpret;
-  using U = simd::unsigned_for<V>;
-  [[maybe_unused]] constexpr simd::lane_t<V> max_shift = 8 * sizeof(simd::lane_t<V>) - 1;
-  if constexpr (op::divide <= Op && Op <= op::mod) return divide_by_constant<Op, Immediate>(a);
-  else if constexpr (Op == op::min) return a < b ? a : b;
-  else if constexpr (Op == op::max) return a < b ? b : a;
-  else if constexpr (Op == op::shift_left) return reinterpret<V>(reinterpret<U>(a) << reinterpret<U>(b & max_shift));
-  else if constexpr (Op == op::shift_right) return a >> (b & max_shift);
-  else return reinterpret<V>(wrapping_operation<Op>(reinterpret<U>(a), reinterpret<U>(b), reinterpret<U>(c),
-                                                    simd::splat<U>(static_cast<simd::lane_t<U>>(Immediate))));
-}
-
-template <scalar To, scalar From, int LaneBytes, simd::vector V>
-SDFGXX_INLINE lanes_for<To, LaneBytes> cast_lanes(V a) {
-  using R = lanes_for<To, LaneBytes>;
-  if constexpr (To == scalar::boolean) return simd::fit_mask<R>(a != V{});
-  else if constexpr (From == scalar::boolean) return simd::select(a, simd::splat<R>(1), R{});
-  else return simd::convert<R>(a);
-}
-
-// `From` is the type of the first operand. One that the operation does not have comes as a mask that is off.
-template <op Op, scalar Type, scalar From, int64_t Immediate, int LaneBytes,
-          simd::vector A, simd::vector B, simd::vector C>
-SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B b, [[maybe_unused]] C c) {
-  if constexpr (Op == op::cast) return cast_lanes<Type, From, LaneBytes>(a);
-  else if constexpr (Op == op::select) return simd::select(a, b, c);
-  else if constexpr (Op == op::logical_not) return ~a;
-  else if constexpr (op::less <= Op && Op <= op::equal)
-    return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
-  else if constexpr (is_integer(From))
-    return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
-  else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;
-  else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
-  else return real_lanes_operation<Op>(a, a);
-}
-// clang-format on
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-
-namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-// Lanes as they lie in memory, where a boolean is a byte.
-template <scalar Type, int LaneBytes>
-using cells_for = lanes_for<Type == scalar::boolean ? scalar::u8 : Type, LaneBytes>;
-
-// In integers, since the cell may be outside its array.
-template <element_type T>
-SDFGXX_INLINE const T* possible_cell(const T* cells, int64_t offset) {
-  const auto address = reinterpret_cast<std::uintptr_t>(cells) + static_cast<std::uintptr_t>(offset) * sizeof(T);
-  return reinterpret_cast<const T*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
-
-// In these two, `mask` is one mask or none. `Step` is 0 where only `step` knows it.
-template <simd::vector V, int64_t Step, std::copyable Offset, simd::masks<V>... Mask>
-SDFGXX_INLINE V load_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, Mask... mask) {
-  const auto* const cells = static_cast<const simd::lane_t<V>*>(base);
-  // clang-format off
-  if constexpr (simd::vector<Offset>) return simd::gather<V>(cells, offset, mask...);
-  else if constexpr (Step == 1 && sizeof...(Mask) == 0) return simd::load<V>(cells + offset);
-  else if constexpr (Step == 1) return simd::load<V>(possible_cell(cells, offset), mask...);
-  else if constexpr (Step == 0) return simd::load_strided<V>(cells + offset, step, mask...);
-  else return simd::reverse(simd::load<V>(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(mask)...));
-  // clang-format on
-}
-
-template <int64_t Step, std::copyable Offset, simd::vector V, simd::masks<V>... Mask>
-SDFGXX_INLINE void store_cells(void* base, Offset offset, [[maybe_unused]] int64_t step, V v, Mask... mask) {
-  auto* const cells = static_cast<simd::lane_t<V>*>(base);
-  // clang-format off
-  if constexpr (simd::vector<Offset>) simd::scatter(cells, offset, v, mask...);
-  else if constexpr (Step == 1) simd::store(cells + offset, v, mask...);
-  else if constexpr (Step == 0) simd::store_strided(cells + offset, step, v, mask...);
-  else simd::store(cells + offset - (simd::lanes_of<V> - 1), simd::reverse(v), simd::reverse(mask)...);
-  // clang-format on
-}
-
-template <int Position, any_frame Frame, simd::integer_vector... Mask>
-SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr int width = Frame::lane_bytes;
-  constexpr scalar stored = i.type == scalar::boolean ? scalar::u8 : i.type;
-  if constexpr (i.kind == code::load_lanes) {
-    const auto cells = load_cells<cells_for<i.type, width>, i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), mask...);
-    at<i.to>(f) = cast_lanes<i.type, stored, width>(cells);
-  } else {
-    const auto cells = cast_lanes<stored, i.type, width>(as_lanes<width>(at<i.c>(f)));
-    if constexpr (i.immediate == 1 && i.d != 0 && sizeof...(Mask) == 0) {
-      if (at<i.d>(f)) return simd::stream(cell_at<stored>(at<i.a>(f), at<i.b>(f)), cells);
-    }
-    store_cells<i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), cells, mask...);
-  }
-}
-
-template <int Position, any_frame Frame>
-SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  if constexpr (i.kind == code::end_streams) {
-    simd::stream_fence();
-  } else {
-    const auto* const cell = possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f));
-    if constexpr (i.kind == code::prefetch) {
-      __builtin_prefetch(cell);
-    } else {
-      constexpr std::uintptr_t alignment = sizeof(cells_for<i.type, Frame::lane_bytes>);
-      at<i.to>(f) = at<i.c>(f) && reinterpret_cast<std::uintptr_t>(cell) % alignment == 0;
-      at<i.d>(f) = at<i.d>(f) || at<i.to>(f);
-    }
-  }
-}
-
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
 // ---- sdfgxx/targets/cpu/vector_indices.hpp
 // Indices that grow evenly from lane to lane. They have 64 bits, but their lanes may have fewer.
 
@@ -16274,21 +20467,55 @@ SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
   if constexpr (Turns > 1) run_turns<Position, Turns - 1>(f, turn + SDFGXX_VECTOR_BYTES / Frame::lane_bytes);
 }
 
+// Returns the first turn that it leaves.
+template <int Position, any_frame Frame>
+SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int64_t step = i.immediate * SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
+  at<i.mask>(f) = ~lane_mask<Frame::lane_bytes>{};
+  for (; turn <= end - step; turn += step) run_turns<Position, i.immediate>(f, turn);
+  return turn;
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  using mask = lane_mask<Frame::lane_bytes>;
+  at<i.to>(f) = turn;
+  at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
+  execute_block<i.first, i.count, true>(f);
+}
+
+// The cells before the first boundary come last, so that both ends share one masked copy of the body.
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void run_aligned_vectors(Frame& f, int64_t begin, int64_t end) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  int64_t boundary = begin + at<i.c>(f);
+  const int64_t beyond_lines = at<i.d>(f) ? (end - boundary) & (line_bytes / bytes_of(i.type) - 1) : 0;
+  for (int64_t turn = run_whole_vectors<Position>(f, boundary, end - beyond_lines);;
+       turn += SDFGXX_VECTOR_BYTES / Frame::lane_bytes) {
+    if (turn >= end) {
+      if (__builtin_expect(boundary == begin, 1)) return;
+      end = boundary;
+      turn = boundary = begin;
+    }
+    run_masked_vector<Position>(f, turn, end);
+  }
+}
+
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_vector_loop(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
-  using mask = lane_mask<Frame::lane_bytes>;
-  constexpr int lanes = simd::lanes_of<mask>;
-  const int64_t end = at<i.b>(f);
-  int64_t turn = at<i.a>(f);
-  if (turn >= end) return;
-  at<i.mask>(f) = ~mask{};
-  for (; turn <= end - i.immediate * lanes; turn += i.immediate * lanes) run_turns<Position, i.immediate>(f, turn);
-  for (; turn < end; turn += lanes) {
-    at<i.to>(f) = turn;
-    at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
-    execute_block<i.first, i.count, true>(f);
-    if constexpr (i.immediate == 1) break;
+  const int64_t begin = at<i.a>(f), end = at<i.b>(f);
+  if (begin >= end) return;
+  if constexpr (i.c != 0) {
+    run_aligned_vectors<Position>(f, begin, end);
+  } else {
+    for (int64_t turn = run_whole_vectors<Position>(f, begin, end); turn < end;
+         turn += SDFGXX_VECTOR_BYTES / Frame::lane_bytes) {
+      run_masked_vector<Position>(f, turn, end);
+      if constexpr (i.immediate == 1) break;
+    }
   }
 }
 
@@ -16360,6 +20587,8 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
         as_lanes<width>(at<i.a>(f)), as_lanes<width>(at<i.b>(f)), as_lanes<width>(at<i.c>(f)));
   } else if constexpr (i.kind == code::assign && needs_mask(i, Tail)) {
     at<i.to>(f) = simd::select(at<i.mask>(f), as_lanes<width>(at<i.a>(f)), at<i.to>(f));
+  } else if constexpr (i.kind == code::assign && i.mask != 0 && is_real(type_held_in(i.to))) {
+    at<i.to>(f) = simd::as_written(as_lanes<width>(at<i.a>(f)));  // Or g++ may keep a sum in memory.
   } else if constexpr (i.kind == code::assign) {
     at<i.to>(f) = as_lanes<width>(at<i.a>(f));
   } else if constexpr (i.kind >= code::load_lanes && needs_mask(i, Tail)) {
@@ -16396,6 +20625,10 @@ struct cpu_machine {
     constexpr instruction i = instruction_in<Frame>(Position);
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind == code::outlined) {
+      call_outlined<Position>(f, std::make_integer_sequence<int, i.immediate>{});
+    } else if constexpr (i.kind == code::column_loop) {
+      run_column_loop<Position, Tail>(f);
     } else if constexpr (i.kind >= code::product) {
       run_product<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind < code::set_extent) {
@@ -16419,6 +20652,8 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
   if constexpr (Program::graph.threads != 0)
     memory.arrays[graph.threads].set_number(
         int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
+  if constexpr (Program::graph.near_cache != 0) memory.arrays[graph.near_cache].set_number(caches().own);
+  if constexpr (Program::graph.far_cache != 0) memory.arrays[graph.far_cache].set_number(caches().with_share);
   routines[Program::view.host]({call, memory.arrays.begin(), memory.blocks.begin()});
 }
 
@@ -16824,8 +21059,11 @@ class graph_interpreter {
         memory_(graph, memory, values_),
         host_states_(host_states) {}
 
-  void run() {
-    if (g.threads != 0) arrays_[g.threads].set_number(int64_t{4});  // Any number gives the same result.
+  // Tiles are cut as if for so many threads, and for small caches.
+  void run(int threads = 4) {
+    if (g.threads != 0) arrays_[g.threads].set_number(int64_t{threads});
+    for (const id cache : {g.near_cache, g.far_cache})
+      if (cache != 0) arrays_[cache].set_number(int64_t{1} << 14);
     run_list(g.body);
   }
 
@@ -17052,7 +21290,7 @@ class state_cutter {
 
   constexpr void cut_list(id first) {
     for (id s = first; s != 0; s = g.at(s).next) {
-      const statement& own = g.at(s);
+      const statement& own = g.before_time_tiles(s);
       if (own.is_access() || own.kind == act::map || own.kind == act::call || own.heads == purpose::library) {
         add(s);
       } else if (own.kind >= act::label || own.kind == act::bind || own.kind == act::swap) {
@@ -17138,7 +21376,7 @@ namespace detail {
 
 constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    const statement& own = g.at(s);
+    const statement& own = g.before_time_tiles(s);
     const container& declared = g.containers[own.container];
     if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0) ++counts.transients;
     if (own.heads == purpose::library) {
