@@ -124,3 +124,59 @@ TEST_CASE("scratch that outlives a step of time shrinks only if no value passes 
           });
         }) == 1);
 }
+
+TEST_CASE("the report says why a loop stays outside its maps") {
+  const auto levels = [](const auto& turn) {
+    return sweeping([&](const fields& f) { f.g.loop({1, f.K}, [&](sx::index k) { turn(f, k); }); });
+  };
+  const auto advance = [](const fields& f, sx::index k) {
+    return f.g.map(f.J, [&](sx::index j) { f.x(j, k) = f.x(j, k - 1); });
+  };
+  CHECK(levels(advance).is_silent_on("Not swept"));
+  CHECK(levels([](const fields& f, sx::index k) {
+          f.g.map(f.J, [&](sx::index j) { f.x(j, k) = f.x(j + 1, k - 1); });
+        }).says("one column may depend on another, through 'x'"));
+  CHECK(levels([&](const fields& f, sx::index k) { advance(f, k).no_fusion(); }).says("has a hint"));
+  CHECK(levels([&](const fields& f, sx::index k) {
+          f.x(0, k - 1) = 0;
+          advance(f, k);
+        }).says("must run level by level"));
+}
+
+TEST_CASE("a map over all cells fuses with the sweep before it, in either layout") {
+  for (const sx::layout stored : {sx::layout::row_major, sx::layout::column_major}) {
+    const inspection found = sweeping(
+        [](const fields& f) {
+          f.g.map(f.J, [&](sx::index j) {
+            f.start(j);
+            f.g.loop({1, f.K}, [&](sx::index k) { f.eliminate(j, k); });
+          });
+          f.g.map(f.J, f.K, [&](sx::index j, sx::index k) { f.x(j, k) *= f.t(j, k); });
+        },
+        stored);
+    CHECK(found.stats.kernels == 1);
+    CHECK(found.stats.transients == 0);
+  }
+}
+
+TEST_CASE("threads share out columns one vector at a time") {
+  CHECK(sweeping([](const fields& f) { f.solve_by_columns(); }).plan().kernels[0].vector_grain == 8);
+}
+
+TEST_CASE("a strip does not multiply scratch that is large in two directions") {
+  const auto has_strips = [](bool is_square) {
+    const auto program = [&](const fields& f) {
+      f.g.map(f.J, [&](sx::index j) {
+        auto own = f.g.transient<double>("own", f.K, is_square ? f.K : sx::index(1));
+        own(0, 0) = 1;
+        f.g.loop({1, f.K}, [&](sx::index k) {
+          own(k, 0) = own(k - 1, 0) * f.a(j, k);
+          f.x(j, k) = own(k / 2, 0);
+        });
+      });
+    };
+    return !sweeping(program, sx::layout::column_major).is_silent_on("in strips");
+  };
+  CHECK(has_strips(false));
+  CHECK(!has_strips(true));
+}

@@ -118,6 +118,15 @@ constexpr text reason_not_to_tile(const sdfg& g, const note& refusal) {
   }
 }
 
+constexpr text reason_to_stay_outside(const sdfg& g, const note& refusal) {
+  const statement& own = g.at(refusal.second);
+  const text culprit = describe_statement(g, refusal.second);
+  if (refusal.container != 0)
+    return text("one column may depend on another, through ", describe_container(g, refusal.container));
+  if (own.kind == act::map) return text(culprit, " has a hint, a loop, or ranges that differ or change with the level");
+  return text(culprit, " must run level by level");
+}
+
 constexpr text describe_boundary(const sdfg& g, const state& after) {
   const text array = describe_container(g, after.container);
   switch (after.reason) {

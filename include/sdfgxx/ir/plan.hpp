@@ -139,7 +139,8 @@ struct kernel {
   int first_input = 0;  // An entry.
   int axes = 0;
   int vector_axis = -1;
-  bool is_uneven = false;        // Some iterations do more than others.
+  int vector_grain = 64;   // Workers share out that axis in such pieces, so that only the last has a partial vector.
+  bool is_uneven = false;  // Some iterations do more than others.
   bool has_own_arrays = false;   // Its workers change entries of the table.
   bool piles_up_floats = false;  // In registers, along the last axis.
   bool has_tasks = false;        // Each iteration is large enough to be dealt out alone.

@@ -151,6 +151,7 @@ enum class verdict : std::uint8_t {
   long_swap_cycle,
   uncounted_loop,
   beyond_budget,
+  stays_outside,
 };
 
 // As the figure of a refusal: its first statement is a loop that stays untiled because of the second.

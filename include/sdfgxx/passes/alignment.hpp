@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/band.hpp"
+#include "sdfgxx/analysis/columns.hpp"
 #include "sdfgxx/analysis/dependence.hpp"
 #include "sdfgxx/analysis/effects.hpp"
 
@@ -43,8 +44,7 @@ class aligner {
 
     // Another order than the layouts ask for pays only if it lets a whole transient go.
     const list<id> band = band_of(g, second_.statement);
-    const bool may_permute =
-        link != 0 && g.containers[link].is_scratch() && band.size() == band_of(g, first_.statement).size();
+    const bool may_permute = link != 0 && g.containers[link].is_scratch() && has_as_many_axes(band.size());
     alignment best{verdict::different_ranges, link};
     for (int position = 0; position < (may_permute ? band.size() : 1); ++position) {
       const id other = g.at(band[position]).value;
@@ -60,6 +60,12 @@ class aligner {
  private:
   static constexpr int max_streams =
       16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
+
+  // A sweep's loop counts as one.
+  constexpr bool has_as_many_axes(int axes) const {
+    const list<id> band = band_of(g, first_.statement);
+    return band.size() == axes || (band.size() + 1 == axes && is_over_columns(g, band.back()));
+  }
 
   constexpr bool holds_product(const map_summary& map) const {
     return g.at(map.statement).heads == purpose::contraction;

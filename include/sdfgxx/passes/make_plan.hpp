@@ -94,6 +94,9 @@ class planner {
     }
     plan_reductions(band);
     lower_versions(has_vectors);
+    // Columns are long, so even one of the widest vectors is worth a thread.
+    if (g.at(band.back()).vector && g.at(band.back()).heads == purpose::columns)
+      current().vector_grain = line_bytes / p.made.routines[current().fast].lane_bytes;
     p.kernel_of.set(map, p.made.kernels.size());
   }
 

@@ -2,35 +2,16 @@
 // memory is read along rows. The iterations' variables and arrays gain an axis as long as a strip.
 #pragma once
 
-#include "sdfgxx/analysis/columns.hpp"
-#include "sdfgxx/passes/columns/strips.hpp"
-#include "sdfgxx/passes/tile_maps.hpp"
+#include "sdfgxx/passes/columns/walks.hpp"
 
 namespace sdfgxx::detail {
 
 class map_sinker {
  public:
-  constexpr map_sinker(sdfg& graph, id map)
-      : g(graph), map_(map), level_(g.level_of(g.at(map).value)), sweeps_(is_over_columns(g, map)) {}
+  constexpr map_sinker(sdfg& graph, id map, bool sweeps)
+      : g(graph), map_(map), level_(g.level_of(g.at(map).value)), sweeps_(sweeps) {}
 
-  constexpr bool pays() const {
-    if (trips_of(g, g.at(map_).value, widest_strip) < shortest_loop || deepest_level(g, map_) + 1 >= max_levels)
-      return false;
-    bool has_column_walk = false;
-    for (id s = g.at(map_).body; s != 0; s = g.at(s).next) {
-      if (g.at(s).kind == act::declare && !can_widen(g.containers[g.at(s).container])) return false;
-      has_column_walk = has_column_walk || walks_down_columns(s, false);
-    }
-    if (!has_column_walk) return false;
-    for (const id s : g.tree(map_))
-      if (act::measure <= g.at(s).kind && g.at(s).kind <= act::jump && g.at(s).kind != act::check) return false;
-    return true;
-  }
-
-  constexpr void sink(bool in_map) {
-    id_set walks;
-    for (const id s : g.members(g.at(map_).body))
-      if (walks_down_columns(s, sweeps_)) walks.insert(s);
+  constexpr void sink(const id_set& walks, bool in_map) {
     width_ = sweeps_ ? strip_for_sweeps(g, map_, in_map) : g.integer(widest_strip);
     cut_into_strips();
     const list<id> members = g.members(cell_map_.body);
@@ -56,49 +37,10 @@ class map_sinker {
   }
 
  private:
-  static constexpr double shortest_loop = 16;
-
   // A value that one stretch reads and a later one may use.
   struct kept_result {
     id result = 0, container = 0;
   };
-
-  constexpr bool can_widen(const container& c) const {
-    return c.is_variable() || (sweeps_ && c.is_scratch() && c.rank < max_rank && (g[c.extents].levels >> level_) == 0);
-  }
-
-  // With `gains` set, it is enough that the loop walks along no row.
-  constexpr bool walks_down_columns(id loop, bool gains) const {
-    const statement& own = g.at(loop);
-    if ((own.kind != act::map && own.kind != act::loop) || own.heads != purpose::none) return false;
-    if ((g[g.count_of(own.value)].levels >> level_) != 0 || trips_of(g, own.value, widest_strip) < shortest_loop)
-      return false;
-    for (const id s : g.everything(own.body)) {
-      const container& c = g.containers[g.at(s).container];
-      if (!g.at(s).is_access() || c.rank == 0 || c.depth > level_) continue;
-      const level_mask all = g[g.at(s).index].varies >> level_;
-      const level_mask contiguous = g[g.item(g.at(s).index, c.contiguous_axis())].varies >> level_;
-      if ((all & 1) == 0 || (all & 2) == 0) continue;
-      if ((contiguous & 1) == 0) return false;
-      gains = gains || contiguous == 1;
-    }
-    return gains && (sweeps_ || !has_dear_invariant(own.body));
-  }
-
-  // The C++ compiler lifts such a formula out of the loop, and could no longer.
-  constexpr bool has_dear_invariant(id body) const {
-    list<id> unseen;
-    id_map seen;
-    for (const id s : g.everything(body)) unseen.push(g.at(s).value);
-    while (!unseen.empty()) {
-      const id n = unseen.back();
-      unseen.pop();
-      if (!g[n].data || !seen.visit(n)) continue;
-      if (g[n].kind >= op::exp && cost_of(g[n].kind) > 0 && (g[n].levels >> level_) == 1) return true;
-      for (const id operand : {g[n].a, g[n].b, g[n].c}) unseen.push(operand);
-    }
-    return false;
-  }
 
   constexpr void cut_into_strips() {
     cell_map_ = g.at(map_);
@@ -200,12 +142,13 @@ constexpr void sink_maps_in(sdfg& g, id first, bool in_map) {
     if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
-    if (is_free && map_sinker(g, s).pays()) {
-      map_sinker(g, s).sink(in_map);
-    } else {
-      sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
-      sink_maps_in(g, g.at(s).otherwise, in_map);
-    }
+    if (is_free)
+      if (const walk_finder finder(g, s); finder.sinking_pays()) {
+        map_sinker(g, s, finder.has_sweeps()).sink(finder.walks(), in_map);
+        continue;
+      }
+    sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
+    sink_maps_in(g, g.at(s).otherwise, in_map);
   }
 }
 

@@ -14,13 +14,19 @@ class map_hoister {
  public:
   constexpr map_hoister(sdfg& graph, id loop) : g(graph), loop_(loop), level_(g.level_of(g.at(loop).value)) {}
 
+  // If the loop walks along columns and yet cannot move, a note says why.
   constexpr bool applies() {
-    if (!holds_only_maps(g.at(loop_).body) || band_.empty()) return false;
-    if (!walks_along_columns(g, loop_, g.at(band_.back()).value)) return false;  // It counts steps in time.
+    const id stranger = stranger_in(g.at(loop_).body);
+    if (band_.empty() || !walks_along_columns(g, loop_, g.at(band_.back()).value)) return false;
+    if (stranger != 0) return refuse(stranger);
+    for (const id s : g.tree(loop_))
+      if (g.at(s).kind == act::check) return refuse(s);
+    if (!is_plain_nest(g, loop_)) return false;
     const effects does = effects_of(g, loop_);
     for (const id s : shared_reads_)
-      if (does.writes.contains(g.owner(g.at(s).container))) return false;
-    return !does.checks && is_plain_nest(g, loop_) && are_independent(does);
+      if (does.writes.contains(g.owner(g.at(s).container))) return refuse(s, g.at(s).container);
+    const id link = write_across_columns(does);
+    return link == 0 || refuse(link, g.at(link).container);
   }
 
   // The loop's statement stays where it is, for the notes that name it. Returns what takes its place in the list.
@@ -46,8 +52,14 @@ class map_hoister {
  private:
   constexpr bool is_fixed(id formula) const { return (g[formula].levels >> level_) == 0; }
 
-  // Besides those, it may choose between them, read what they share and declare their scratch.
-  constexpr bool holds_only_maps(id first) {
+  constexpr bool refuse(id culprit, id array = 0) {
+    g.notes.push({verdict::stays_outside, loop_, culprit, array});
+    return false;
+  }
+
+  // Besides running its maps, the loop may only choose between them, read what they share and declare their scratch.
+  constexpr id stranger_in(id first) {
+    id stranger = 0;
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement& own = g.at(s);
       const container& c = g.containers[own.container];
@@ -56,12 +68,13 @@ class map_hoister {
       } else if (own.kind == act::declare && c.is_scratch() && c.rank > 0 && is_fixed(c.extents)) {
         declarations_.push(s);
       } else if (own.kind == act::branch) {
-        if (!holds_only_maps(own.body) || !holds_only_maps(own.otherwise)) return false;
+        for (const id side : {own.body, own.otherwise})
+          if (const id inner = stranger_in(side)) stranger = inner;
       } else if (own.kind != act::map || !is_like_the_others(band_of(g, s))) {
-        return false;
+        stranger = s;
       }
     }
-    return true;
+    return stranger;
   }
 
   constexpr bool is_like_the_others(const list<id>& band) {
@@ -77,7 +90,7 @@ class map_hoister {
     return true;
   }
 
-  constexpr bool are_independent(const effects& does) {
+  constexpr id write_across_columns(const effects& does) {
     for (const id write : does.accesses) {
       const statement a = g.at(write);
       if (!a.is_write() || g.containers[a.container].depth > level_ + band_.size()) continue;
@@ -85,10 +98,10 @@ class map_hoister {
         const statement b = g.at(other);
         if (g.owner(a.container) != g.owner(b.container)) continue;
         for (const id range : band_)
-          if (!meet_only_in_step(g, a, b, {g.at(range).value, g.at(range).value, level_})) return false;
+          if (!meet_only_in_step(g, a, b, {g.at(range).value, g.at(range).value, level_})) return write;
       }
     }
-    return true;
+    return 0;
   }
 
   // An extent may be negative where the declaration was never reached.
@@ -136,7 +149,9 @@ constexpr id hoist_maps_in(sdfg& g, id first) {
 constexpr void hoist_maps(sdfg& g) {
   const int notes = g.notes.size();
   g.body = hoist_maps_in(g, g.body);
-  if (g.notes.size() == notes) return;
+  bool has_moved = false;
+  for (int i = notes; i < g.notes.size(); ++i) has_moved = has_moved || g.notes[i].kind == verdict::interchanged;
+  if (!has_moved) return;
   merge_even_maps(g);
   simplify(g);
   remove_dead_code(g);

@@ -6,10 +6,12 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
+// How many turns share one access: a square, or else 16 bytes of each column. More would only crowd the registers.
+constexpr int turns_sharing(scalar type, int lanes) { return lanes == shared_turns ? lanes : 16 / bytes_of(type); }
+
 // The vector of an access that holds the cells at this distance from the lowest.
 constexpr slot held_cells(const instruction& access, int distance) { return access.first + distance * bank_count; }
 
-// As many turns as there are cells in 16 bytes share one access. More would only crowd the registers.
 template <int Position, int Turn, any_frame Frame, int... Cell>
 SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
   constexpr instruction i = instruction_in<Frame>(Position);
@@ -27,9 +29,9 @@ SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
 template <int Position, int Turn, any_frame Frame>
 SDFGXX_INLINE void execute_in_turn(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr int vector_bytes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes * bytes_of(i.type);
+  constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes, vector_bytes = lanes * bytes_of(i.type);
   if constexpr ((i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 && vector_bytes >= 16) {
-    share_access<Position, Turn>(f, std::make_integer_sequence<int, 16 / bytes_of(i.type)>{});
+    share_access<Position, Turn>(f, std::make_integer_sequence<int, turns_sharing(i.type, lanes)>{});
   } else if constexpr (i.kind != code::prefetch) {
     execute<Position, false>(f);
   } else if constexpr (Turn * vector_bytes % line_bytes == 0) {  // The first cache is full of the present columns.

@@ -7,11 +7,8 @@
 
 namespace sdfgxx::detail {
 
-// Workers share out the vector axis in pieces of this many cells, so that only the last piece has a partial vector.
-inline constexpr int64_t vector_grain = 64;
-
 inline int64_t pieces_along(const kernel& own, const box& whole, int axis) {
-  return axis == own.vector_axis ? (whole.end[axis] - 1) / vector_grain + 1 : whole.end[axis];
+  return axis == own.vector_axis ? (whole.end[axis] - 1) / own.vector_grain + 1 : whole.end[axis];
 }
 
 // How many workers the chosen axes can keep busy.
@@ -70,7 +67,7 @@ class partition {
     box share = whole_;
     for (int axis = kernel_.axes - 1; axis >= 0; --axis) {
       const int64_t parts = parts_[axis], part = task % parts, pieces = pieces_along(kernel_, whole_, axis);
-      const int64_t grain = axis == kernel_.vector_axis ? vector_grain : 1;
+      const int64_t grain = axis == kernel_.vector_axis ? kernel_.vector_grain : 1;
       share.begin[axis] = grain * start_of_part(pieces, parts, part);
       if (part + 1 < parts) share.end[axis] = grain * start_of_part(pieces, parts, part + 1);
       task /= parts;

@@ -1,4 +1,4 @@
-// Loads and stores 16 bytes of each of several columns at once. Vector t holds cell t of them all, a lane for each.
+// Loads and stores a few cells of each of several columns at once. Vector t holds cell t of them all, a lane for each.
 #pragma once
 
 #include "sdfgxx/targets/cpu/simd/memory.hpp"
@@ -90,6 +90,27 @@ SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V first, Rest.
   transpose_parts(first, rest...);
   store_parts(p, step, first, each_lane<half_of<V>>{});
   (store_parts(p += step, step, rest, each_lane<half_of<V>>{}), ...);
+}
+
+// Four columns of wide cells make a square, which takes half as many loads.
+template <vector V>
+  requires(lanes_of<V> == 4 && lanes_in_part<V> == 2)
+SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& a, V& b, V& c, V& d) {
+  a = load<V>(p);
+  b = load<V>(p + step);
+  c = load<V>(p + 2 * step);
+  d = load<V>(p + 3 * step);
+  transpose_parts(a, b, c, d);
+}
+
+template <vector V>
+  requires(lanes_of<V> == 4 && lanes_in_part<V> == 2)
+SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V a, V b, V c, V d) {
+  transpose_parts(a, b, c, d);
+  store(p, a);
+  store(p + step, b);
+  store(p + 2 * step, c);
+  store(p + 3 * step, d);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
