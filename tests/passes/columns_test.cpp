@@ -163,6 +163,14 @@ TEST_CASE("threads share out columns one vector at a time") {
   CHECK(sweeping([](const fields& f) { f.solve_by_columns(); }).plan().kernels[0].vector_grain == 8);
 }
 
+TEST_CASE("the launcher learns how many columns lie side by side, so that it can run a few in scalar code") {
+  for (const sx::layout stored : {sx::layout::row_major, sx::layout::column_major}) {
+    const sx::detail::kernel sweep = sweeping([](const fields& f) { f.solve_by_columns(); }, stored).plan().kernels[0];
+    CHECK(sweep.columns_input != 0);
+    CHECK(sweep.generic != sweep.fast);
+  }
+}
+
 TEST_CASE("a strip does not multiply scratch that is large in two directions") {
   const auto has_strips = [](bool is_square) {
     const auto program = [&](const fields& f) {

@@ -107,6 +107,15 @@ class column_writer {
           g.map(I, J, [&](sx::index i, sx::index j) { plane(i, j) += field(1)(i + 1, j, k); });
       });
     }
+    if (roll.one_in(2)) use_all_scratch();
+  }
+
+  // From its own column, or from the one opposite.
+  constexpr void use_all_scratch() {
+    g.map(I, J, K, [&](sx::index i, sx::index j, sx::index k) {
+      const sx::index column = sx::select(roll.one_in(4), J - 1 - j, j);
+      field(2)(i, j, k) = field(2)(i, j, k) * 3 + field(scratch)(i, column, sx::select(roll.one_in(3), K - 1 - k, k));
+    });
   }
 
   // The first sweep of a step defines the scratch, unless that is filled.

@@ -99,6 +99,8 @@ inline constexpr int least_aligned_row_bytes = 1536;
 // In a column loop, an access whose cells move by `count` in each turn may be made once for this many turns. The slots
 // from `first` on hold its vectors meanwhile.
 inline constexpr int shared_turns = 4;
+// Fewer columns than this are quicker one by one, in scalar code, than in a partial vector.
+inline constexpr int fewest_columns = 4;
 
 struct instruction {
   code kind = code::constant;
@@ -138,6 +140,7 @@ struct kernel {
   int first_reduction = 0, reductions = 0;
   int first_input = 0;  // An entry.
   int axes = 0;
+  int columns_input = 0;  // If it sweeps, which of its inputs says how many columns lie side by side.
   int vector_axis = -1;
   int vector_grain = 64;   // Workers share out that axis in such pieces, so that only the last has a partial vector.
   bool is_uneven = false;  // Some iterations do more than others.

@@ -82,6 +82,7 @@ class planner {
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
     if (first_inner < current_position())
       inputs.push(work.iterations_of(band_of(g, p.made.kernels[current_position() - 1].statement)));
+    if (const id columns = columns_side_by_side(band)) current().columns_input = inputs.push(columns);
     for (int axis = band.size() - 1; axis >= 0; --axis)
       if (g.at(band[axis]).vector) current().vector_axis = axis;
 
@@ -98,6 +99,20 @@ class planner {
     if (g.at(band.back()).vector && g.at(band.back()).heads == purpose::columns)
       current().vector_grain = line_bytes / p.made.routines[current().fast].lane_bytes;
     p.kernel_of.set(map, p.made.kernels.size());
+  }
+
+  // In the first iteration of the band, whether in lanes or in a strip. None unless it sweeps with vectors.
+  constexpr id columns_side_by_side(const list<id>& band) {
+    const statement last = g.at(band.back());
+    if (last.vector) return last.heads == purpose::columns ? g.count_of(last.value) : 0;
+    for (id s = last.body; s != 0; s = g.at(s).next) {
+      if (g.at(s).heads != purpose::columns || !g.at(g.at(s).body).vector) continue;
+      rewriter at_start(g);
+      for (const id range : band) at_start.replace(g.at(range).value, g.integer(0));
+      const id columns = at_start(g.count_of(g.at(g.at(s).body).value));
+      return (g[columns].levels >> g.level_of(g.at(band[0]).value)) == 0 ? columns : 0;
+    }
+    return 0;
   }
 
   constexpr void plan_reductions(const list<id>& band) {

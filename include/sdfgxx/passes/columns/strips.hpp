@@ -3,6 +3,7 @@
 
 #include "sdfgxx/ir/builder.hpp"
 #include "sdfgxx/ir/machine_sizes.hpp"
+#include "sdfgxx/ir/plan.hpp"
 
 namespace sdfgxx::detail {
 
@@ -33,7 +34,9 @@ constexpr id strip_for_sweeps(sdfg& g, id map, bool in_map) {
   const id columns = g.count_of(g.at(map).value), share = parts_of(g, columns, scaled(g, threads, grain));
   const id grains = lesser_of(g, lesser_of(g, fitting, g.integer(widest_strip / grain)), share);
   const id are_few = is_less(g, columns, g.integer(grain));
-  return tile_size(g, make(g, op::select, scalar::i64, are_few, columns, scaled(g, grains, grain)));
+  const id width = make(g, op::select, scalar::i64, are_few, columns, scaled(g, grains, grain));
+  const id go_singly = is_less(g, columns, g.integer(fewest_columns));
+  return tile_size(g, in_map ? width : make(g, op::select, scalar::i64, go_singly, g.integer(1), width));
 }
 
 }  // namespace sdfgxx::detail

@@ -31,6 +31,7 @@ class kernel_launch {
       whole_.end[axis] = inputs[1 + axis].integer();
       if (whole_.end[axis] <= 0) return;
     }
+    if (kernel_.columns_input != 0) go_scalar_if_few(inputs[kernel_.columns_input].integer());
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
     if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
@@ -49,6 +50,16 @@ class kernel_launch {
       if (from_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
     }
     return true;
+  }
+
+  // A partial vector takes about as long as three columns do, and only one thread can work on it.
+  SDFGXX_COMPACT void go_scalar_if_few(int64_t columns) {
+    const int lanes = kernel_.vector_grain * SDFGXX_VECTOR_BYTES / line_bytes;
+    const bool is_partial = kernel_.axes == 1 && kernel_.vector_axis == 0 && columns % lanes != 0;
+    const bool threads_do_better = is_partial && !call_.plan.reproducible && columns <= 3 * available_threads();
+    if (kernel_.generic == kernel_.fast || (columns >= fewest_columns && !threads_do_better)) return;
+    kernel_.fast = kernel_.generic;
+    kernel_.vector_axis = -1;
   }
 
   bool inner_kernels_do_better(double work, int workers, int threads) const {
@@ -109,7 +120,7 @@ class kernel_launch {
   const cpu_task& from_;
   const cpu_call& call_;
   workspace& memory_;
-  const kernel& kernel_;
+  kernel kernel_;
   box whole_{};
   cpu_routine routine_ = nullptr;
 };
