@@ -143,6 +143,30 @@ TEST_CASE("the report says why a loop stays outside its maps") {
         }).says("must run level by level"));
 }
 
+TEST_CASE("a size stays behind the guard that may limit it") {
+  const auto interchanges = [](bool has_free_count, bool has_free_scratch) {
+    const auto program = [&](const fields& f) {
+      const sx::index n = f.g.scalar<std::int64_t>("n");
+      f.g.loop({1, f.K}, [&](sx::index k) {
+        f.g.if_(n > 0 && n < f.J, [&] {
+          f.g.map(has_free_count ? n : f.J, [&](sx::index j) { f.x(j, k) += f.x(j, k - 1); });
+          if (!has_free_scratch) return;
+          auto own = f.g.transient<double>("own", f.J, n);
+          f.g.map(f.J, [&](sx::index j) {
+            own(j, 0) = f.x(j, k - 1);
+            own(j, n / 2) = f.a(j, k);
+            f.x(j, k) = own(j, 0);
+          });
+        });
+      });
+    };
+    return sweeping(program).count(verdict::interchanged) != 0;
+  };
+  CHECK(interchanges(false, false));
+  CHECK(!interchanges(true, false));
+  CHECK(!interchanges(false, true));
+}
+
 TEST_CASE("a map over all cells fuses with the sweep before it, in either layout") {
   for (const sx::layout stored : {sx::layout::row_major, sx::layout::column_major}) {
     const inspection found = sweeping(

@@ -20,7 +20,7 @@ class map_hoister {
     if (band_.empty() || !walks_along_columns(g, loop_, g.at(band_.back()).value)) return false;
     if (stranger != 0) return refuse(stranger);
     for (const id s : g.tree(loop_))
-      if (g.at(s).kind == act::check) return refuse(s);
+      if (g.at(s).kind == act::check || (g.at(s).kind == act::branch && may_limit_a_size(s))) return refuse(s);
     if (!is_plain_nest(g, loop_)) return false;
     const effects does = effects_of(g, loop_);
     for (const id s : shared_reads_)
@@ -88,6 +88,26 @@ class map_hoister {
     for (const id s : g.everything(g.at(band.back()).body))
       if (g.at(s).is_loop()) return false;
     return true;
+  }
+
+  // Maps and scratch leave their guards behind, and a size that only a guard keeps small could then be anything.
+  constexpr bool may_limit_a_size(id branch) {
+    for (const id s : g.tree(branch)) {
+      const container c = g.containers[g.at(s).container];
+      if (g.at(s).kind == act::map && !fits_an_argument(g.count_of(g.at(s).value))) return true;
+      if (!declarations_.contains(s)) continue;
+      if (c.rank > band_.size()) return true;
+      for (const id extent : g.items(c.extents))
+        if (!fits_an_argument(extent)) return true;
+    }
+    return false;
+  }
+
+  constexpr bool fits_an_argument(id size) {
+    for (id c = 1; c < g.containers.size(); ++c)
+      for (int axis = 0; g.containers[c].is_array_argument() && axis < g.containers[c].rank; ++axis)
+        if (differ_by_constant(g, without_clamp(g, size), without_clamp(g, g.extent(c, axis)))) return true;
+    return false;
   }
 
   constexpr id write_across_columns(const effects& does) {
