@@ -173,6 +173,15 @@ constexpr text reason_not_to_tile(const sdfg& g, const note& refusal) {
   }
 }
 
+constexpr text reason_to_stay_outside(const sdfg& g, const note& refusal) {
+  const statement& own = g.at(refusal.second);
+  const text culprit = describe_statement(g, refusal.second);
+  if (refusal.container != 0)
+    return text("one column may depend on another, through ", describe_container(g, refusal.container));
+  if (own.kind == act::map) return text(culprit, " has a hint, a loop, or ranges that differ or change with the level");
+  return text(culprit, " must run level by level");
+}
+
 constexpr text describe_boundary(const sdfg& g, const state& after) {
   const text array = describe_container(g, after.container);
   switch (after.reason) {
@@ -274,8 +283,11 @@ class explainer {
       if (!is_refusal(g.notes[i].kind) && !is_repeated(i)) add_line(describe_change(g, g.notes[i]));
     heading_ = "Not fused:\n";
     for (int i = 0; i < g.notes.size(); ++i)
-      if (is_refusal(g.notes[i].kind) && g.notes[i].figure != untiled_loop && !is_repeated(i) && !is_overtaken(i))
-        add_refusal(i);
+      if (is_about_fusion(g.notes[i]) && !is_repeated(i) && !is_overtaken(i)) add_refusal(i);
+    heading_ = "Not swept column by column:\n";
+    for (int i = 0; i < g.notes.size(); ++i)
+      if (g.notes[i].kind == verdict::stays_outside && !is_repeated(i))
+        add_line(text(describe_statement(g, g.notes[i].first), ": ", reason_to_stay_outside(g, g.notes[i])));
     heading_ = "Not tiled in time:\n";
     for (const note& refusal : g.notes)
       if (refusal.figure == untiled_loop)
@@ -294,6 +306,10 @@ class explainer {
   constexpr void add_line(const text& line) {
     report_.add(text(heading_, "  ", line, "\n"));
     heading_ = "";
+  }
+
+  static constexpr bool is_about_fusion(const note& made) {
+    return is_refusal(made.kind) && made.figure != untiled_loop && made.kind != verdict::stays_outside;
   }
 
   constexpr bool have_same_lines(const note& a, const note& b) const {

@@ -1405,6 +1405,7 @@ enum class verdict : std::uint8_t {
   long_swap_cycle,
   uncounted_loop,
   beyond_budget,
+  stays_outside,
 };
 
 // As the figure of a refusal: its first statement is a loop that stays untiled because of the second.
@@ -6206,8 +6207,7 @@ class aligner {
 
     // Another order than the layouts ask for pays only if it lets a whole transient go.
     const list<id> band = band_of(g, second_.statement);
-    const bool may_permute =
-        link != 0 && g.containers[link].is_scratch() && band.size() == band_of(g, first_.statement).size();
+    const bool may_permute = link != 0 && g.containers[link].is_scratch() && has_as_many_axes(band.size());
     alignment best{verdict::different_ranges, link};
     for (int position = 0; position < (may_permute ? band.size() : 1); ++position) {
       const id other = g.at(band[position]).value;
@@ -6223,6 +6223,12 @@ class aligner {
  private:
   static constexpr int max_streams =
       16;  // Unrelated maps gain little from merging, and prefetchers follow only so many.
+
+  // A sweep's loop counts as one.
+  constexpr bool has_as_many_axes(int axes) const {
+    const list<id> band = band_of(g, first_.statement);
+    return band.size() == axes || (band.size() + 1 == axes && is_over_columns(g, band.back()));
+  }
 
   constexpr bool holds_product(const map_summary& map) const {
     return g.at(map.statement).heads == purpose::contraction;
@@ -6743,13 +6749,19 @@ class map_hoister {
  public:
   constexpr map_hoister(sdfg& graph, id loop) : g(graph), loop_(loop), level_(g.level_of(g.at(loop).value)) {}
 
+  // If the loop walks along columns and yet cannot move, a note says why.
   constexpr bool applies() {
-    if (!holds_only_maps(g.at(loop_).body) || band_.empty()) return false;
-    if (!walks_along_columns(g, loop_, g.at(band_.back()).value)) return false;  // It counts steps in time.
+    const id stranger = stranger_in(g.at(loop_).body);
+    if (band_.empty() || !walks_along_columns(g, loop_, g.at(band_.back()).value)) return false;
+    if (stranger != 0) return refuse(stranger);
+    for (const id s : g.tree(loop_))
+      if (g.at(s).kind == act::check || (g.at(s).kind == act::branch && may_limit_a_size(s))) return refuse(s);
+    if (!is_plain_nest(g, loop_)) return false;
     const effects does = effects_of(g, loop_);
     for (const id s : shared_reads_)
-      if (does.writes.contains(g.owner(g.at(s).container))) return false;
-    return !does.checks && is_plain_nest(g, loop_) && are_independent(does);
+      if (does.writes.contains(g.owner(g.at(s).container))) return refuse(s, g.at(s).container);
+    const id link = write_across_columns(does);
+    return link == 0 || refuse(link, g.at(link).container);
   }
 
   // The loop's statement stays where it is, for the notes that name it. Returns what takes its place in the list.
@@ -6775,8 +6787,14 @@ class map_hoister {
  private:
   constexpr bool is_fixed(id formula) const { return (g[formula].levels >> level_) == 0; }
 
-  // Besides those, it may choose between them, read what they share and declare their scratch.
-  constexpr bool holds_only_maps(id first) {
+  constexpr bool refuse(id culprit, id array = 0) {
+    g.notes.push({verdict::stays_outside, loop_, culprit, array});
+    return false;
+  }
+
+  // Besides running its maps, the loop may only choose between them, read what they share and declare their scratch.
+  constexpr id stranger_in(id first) {
+    id stranger = 0;
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement& own = g.at(s);
       const container& c = g.containers[own.container];
@@ -6785,12 +6803,13 @@ class map_hoister {
       } else if (own.kind == act::declare && c.is_scratch() && c.rank > 0 && is_fixed(c.extents)) {
         declarations_.push(s);
       } else if (own.kind == act::branch) {
-        if (!holds_only_maps(own.body) || !holds_only_maps(own.otherwise)) return false;
+        for (const id side : {own.body, own.otherwise})
+          if (const id inner = stranger_in(side)) stranger = inner;
       } else if (own.kind != act::map || !is_like_the_others(band_of(g, s))) {
-        return false;
+        stranger = s;
       }
     }
-    return true;
+    return stranger;
   }
 
   constexpr bool is_like_the_others(const list<id>& band) {
@@ -6806,7 +6825,27 @@ class map_hoister {
     return true;
   }
 
-  constexpr bool are_independent(const effects& does) {
+  // Maps and scratch leave their guards behind, and a size that only a guard keeps small could then be anything.
+  constexpr bool may_limit_a_size(id branch) {
+    for (const id s : g.tree(branch)) {
+      const container c = g.containers[g.at(s).container];
+      if (g.at(s).kind == act::map && !fits_an_argument(g.count_of(g.at(s).value))) return true;
+      if (!declarations_.contains(s)) continue;
+      if (c.rank > band_.size()) return true;
+      for (const id extent : g.items(c.extents))
+        if (!fits_an_argument(extent)) return true;
+    }
+    return false;
+  }
+
+  constexpr bool fits_an_argument(id size) {
+    for (id c = 1; c < g.containers.size(); ++c)
+      for (int axis = 0; g.containers[c].is_array_argument() && axis < g.containers[c].rank; ++axis)
+        if (differ_by_constant(g, without_clamp(g, size), without_clamp(g, g.extent(c, axis)))) return true;
+    return false;
+  }
+
+  constexpr id write_across_columns(const effects& does) {
     for (const id write : does.accesses) {
       const statement a = g.at(write);
       if (!a.is_write() || g.containers[a.container].depth > level_ + band_.size()) continue;
@@ -6814,10 +6853,10 @@ class map_hoister {
         const statement b = g.at(other);
         if (g.owner(a.container) != g.owner(b.container)) continue;
         for (const id range : band_)
-          if (!meet_only_in_step(g, a, b, {g.at(range).value, g.at(range).value, level_})) return false;
+          if (!meet_only_in_step(g, a, b, {g.at(range).value, g.at(range).value, level_})) return write;
       }
     }
-    return true;
+    return 0;
   }
 
   // An extent may be negative where the declaration was never reached.
@@ -6865,7 +6904,9 @@ constexpr id hoist_maps_in(sdfg& g, id first) {
 constexpr void hoist_maps(sdfg& g) {
   const int notes = g.notes.size();
   g.body = hoist_maps_in(g, g.body);
-  if (g.notes.size() == notes) return;
+  bool has_moved = false;
+  for (int i = notes; i < g.notes.size(); ++i) has_moved = has_moved || g.notes[i].kind == verdict::interchanged;
+  if (!has_moved) return;
   merge_even_maps(g);
   simplify(g);
   remove_dead_code(g);
@@ -9832,9 +9873,186 @@ constexpr void share_memory(sdfg& g) { g.body = memory_planner(g).plan_list(g.bo
 // Where each iteration of a map walks down a column, cuts the map into strips and moves it inside that loop, so that
 // memory is read along rows. The iterations' variables and arrays gain an axis as long as a strip.
 
+// ---- sdfgxx/passes/columns/walks.hpp
+// Finds the loops in a map that walk down columns, and judges whether the map should move inside them.
+
 // ---- sdfgxx/passes/columns/strips.hpp
 // How many columns a strip has, where those are neighbours in memory.
 
+// ---- sdfgxx/ir/plan.hpp
+// The plan: the graph as instructions on typed slots, with every choice made. Launchers only spell it in C++.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+// A place in a routine's frame: a bank for each kind of value, and a position in it. Slot 0 always holds `false`.
+using slot = int;
+inline constexpr int pointer_bank = 15, first_vector_bank = 16, bank_count = 32;
+
+constexpr int bank_of(slot s) { return s % bank_count; }
+constexpr int position_of(slot s) { return s / bank_count; }
+constexpr bool is_vector(slot s) { return bank_of(s) >= first_vector_bank; }
+
+// A 16-bit float is held as the float of the same value.
+constexpr int bank_for(scalar type, bool vector) {
+  return static_cast<int>(is_narrow_real(type) ? scalar::f32 : type) + (vector ? first_vector_bank : 0);
+}
+
+// `entry` is a position in the call's table of arrays. An instruction on vectors takes a scalar as all its lanes.
+enum class code : std::uint8_t {
+  // For every machine.
+  constant,  // to = immediate, as in a node
+  compute,   // to = operation(a, b, c)
+  assign,    // to = a
+  load,      // to = a[b]
+  store,     // a[b] = c
+  tasklet,   // Foreign function `immediate`. Of its operands the first `entry` are inputs, the others outputs.
+  get,
+  put,  // to = the entry's number; the entry's number = a
+  base,
+  stride,
+  extent,  // Of the entry, on axis `immediate`. Axis -1 of the extents is the binding.
+  box_begin,
+  box_end,  // Of the worker's share of axis `immediate`.
+  when,     // The body, if a == immediate.
+  loop,     // The body, for `to` from a to below b, or until c is set.
+
+  outlined,        // For the CPU: the body, as a function of `immediate` operands from `entry` on.
+  streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
+  column_loop,     // For SIMD: a loop from 0 that nothing stops, whose turns share the accesses that have a `count`.
+
+  // For SIMD. Accesses and assignments touch only the lanes of `mask`.
+  vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
+                  // Whole vectors start after c turns. If d is set they fill only whole cache lines of `type`.
+  when_any,       // The body, if a lane of a is on. With `immediate` set it is quicker to run it anyway.
+  each_lane,      // The body, with `to` the number of each lane of the mask in turn.
+  last_lane,      // to = its number
+  spread,         // to = a + lane * immediate
+  compare_lanes,  // to = operation(a + lane * immediate, b)
+  extract,        // to = lane b of a
+  insert,         // lane b of to = a
+  fold,           // to = all lanes of a, where the body combines b and c into d.
+  prefetch,       // a[b], which need not exist.
+  plan_stream,    // to = c, if a[b] is aligned to `immediate` bytes. Then d is set too.
+  align,          // to = how many of the d cells from a[b] on lie before a vector's boundary, or if c is set, a line's.
+  end_streams,    // Other threads now see what was streamed.
+  load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
+  store_lanes,    // Those cells = c. If `immediate` is 1 and d is set, they are streamed past the caches.
+
+  // For the host.
+  set_extent,
+  set_stride,     // Axis `immediate` of the entry = a
+  allocate,       // Gives the entry cells, for the extents that it has.
+  point,          // The entry starts at cell a of the entry `immediate`.
+  swap,           // With the entry `immediate`.
+  is_atomic,      // to = whether other workers accumulate into the entry
+  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
+  first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
+  fail,           // The check `immediate` has failed, with the numbers a and b.
+  call,           // Foreign function `immediate`, on the entries that are its operands.
+  launch,         // Kernel `immediate`.
+
+  product,          // Multiplies matrices. `immediate` is a product_shape.
+  library_product,  // The same, if the library takes it. to = whether it did
+};
+
+// The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
+// turn: a base, an offset, and a stride along each axis.
+struct product_shape {
+  std::int8_t rows = 0, columns = 0, depth = 0;  // How many axes.
+  std::int8_t overwrites = 0;
+};
+
+// As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
+inline constexpr int streamed = 1;
+// As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
+inline constexpr int rounds_first = 1;
+// As the `immediate` of a remainder: it wraps an index around, so the quotient is likely to be 0 or 1.
+inline constexpr int wraps_index = 1;
+
+inline constexpr int line_bytes = 64;
+// A shorter row gains less from alignment than its partial first vector costs.
+inline constexpr int least_aligned_row_bytes = 1536;
+
+// In a column loop, an access whose cells move by `count` in each turn may be made once for this many turns. The slots
+// from `first` on hold its vectors meanwhile.
+inline constexpr int shared_turns = 4;
+// Fewer columns than this are quicker one by one, in scalar code, than in a partial vector.
+inline constexpr int fewest_columns = 4;
+
+struct instruction {
+  code kind = code::constant;
+  op operation = op::none;
+  scalar type = scalar::i64;
+  slot to = 0, a = 0, b = 0, c = 0, d = 0;
+  int entry = 0;
+  int64_t immediate = 0;
+  slot mask = 0;
+  bool guarded = false;      // Otherwise lanes are off only in the last vector of a loop.
+  int first = 0, count = 0;  // The instructions of its body, or its operands.
+};
+
+// A function of the generated code.
+struct routine {
+  int first = 0, count = 0;
+  int slots[bank_count]{1};
+  int lane_bytes = 4;  // Of its widest vector.
+};
+
+// A container that several workers of a kernel accumulate into.
+struct reduction {
+  id container = 0;
+  unsigned owned_axes = 0;  // Workers that share out only these axes never meet in a cell.
+  int merge = -1;           // The routine that adds a cell of a partial result to the container's, if there can be any.
+  bool has_identity = false;
+  bool may_be_atomic = false;
+  number identity{};
+};
+
+// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share
+// out.
+struct kernel {
+  id statement = 0;
+  int fast = -1, generic = -1;    // Routines.
+  int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
+  int first_reduction = 0, reductions = 0;
+  int first_input = 0;  // An entry.
+  int axes = 0;
+  int columns_input = 0;  // If it sweeps, which of its inputs says how many columns lie side by side.
+  int vector_axis = -1;
+  int vector_grain = 64;   // Workers share out that axis in such pieces, so that only the last has a partial vector.
+  bool is_uneven = false;  // Some iterations do more than others.
+  bool has_own_arrays = false;   // Its workers change entries of the table.
+  bool piles_up_floats = false;  // In registers, along the last axis.
+  bool has_tasks = false;        // Each iteration is large enough to be dealt out alone.
+  bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
+  bool only_generic_is_atomic = false;
+  sdfgxx::schedule schedule = schedule::automatic;
+};
+
+// The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
+// the last kernel that it launches if there is one, and then the values that it uses.
+inline constexpr int merged_cell_entry = 0, partial_cell_entry = 1, first_input_entry = 2;
+
+struct plan_roots {
+  int host = 0;  // The routine to start with.
+  int containers = 0, entries = 0;
+  int host_blocks = 0, worker_blocks = 0;
+  bool packs_factors = false;  // In the last block of each worker.
+  bool reproducible = false;
+};
+
+struct plan : plan_roots {
+  list<instruction> instructions;
+  list<int> operands;
+  list<routine> routines;
+  list<reduction> reductions;
+  list<kernel> kernels;
+};
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -9865,19 +10083,23 @@ constexpr id strip_for_sweeps(sdfg& g, id map, bool in_map) {
   const id columns = g.count_of(g.at(map).value), share = parts_of(g, columns, scaled(g, threads, grain));
   const id grains = lesser_of(g, lesser_of(g, fitting, g.integer(widest_strip / grain)), share);
   const id are_few = is_less(g, columns, g.integer(grain));
-  return tile_size(g, make(g, op::select, scalar::i64, are_few, columns, scaled(g, grains, grain)));
+  const id width = make(g, op::select, scalar::i64, are_few, columns, scaled(g, grains, grain));
+  const id go_singly = is_less(g, columns, g.integer(fewest_columns));
+  return tile_size(g, in_map ? width : make(g, op::select, scalar::i64, go_singly, g.integer(1), width));
 }
 
 }  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
-class map_sinker {
+class walk_finder {
  public:
-  constexpr map_sinker(sdfg& graph, id map)
+  constexpr walk_finder(const sdfg& graph, id map)
       : g(graph), map_(map), level_(g.level_of(g.at(map).value)), sweeps_(is_over_columns(g, map)) {}
 
-  constexpr bool pays() const {
+  constexpr bool has_sweeps() const { return sweeps_; }
+
+  constexpr bool sinking_pays() const {
     if (trips_of(g, g.at(map_).value, widest_strip) < shortest_loop || deepest_level(g, map_) + 1 >= max_levels)
       return false;
     bool has_column_walk = false;
@@ -9891,44 +10113,25 @@ class map_sinker {
     return true;
   }
 
-  constexpr void sink(bool in_map) {
-    id_set walks;
+  constexpr id_set walks() const {
+    id_set found;
     for (const id s : g.members(g.at(map_).body))
-      if (walks_down_columns(s, sweeps_)) walks.insert(s);
-    width_ = sweeps_ ? strip_for_sweeps(g, map_, in_map) : g.integer(widest_strip);
-    cut_into_strips();
-    const list<id> members = g.members(cell_map_.body);
-    for (const id s : members)
-      if (g.at(s).kind == act::declare) widen(g.at(s).container);
-    for (const id s : g.everything(cell_map_.body))
-      if (g.at(s).is_access() && widened_.contains(g.at(s).container))
-        g.at(s).index = with_strip_axis(g.at(s).container, g.at(s).index, cell_map_.value);
-
-    list<id> stretch;
-    for (const id s : members) {
-      if (walks.contains(s)) {
-        add_stretch(stretch);
-        stretch.truncate(0);
-        add_walk(s);
-      } else if (g.at(s).kind != act::declare) {
-        stretch.push(s);
-      }
-    }
-    add_stretch(stretch);
-    g.at(map_).body = g.chain(strip_body_);
-    g.notes.push({sweeps_ ? verdict::swept : verdict::reordered, map_, 0, 0, 1});
+      if (walks_down_columns(s, sweeps_)) found.insert(s);
+    return found;
   }
 
  private:
   static constexpr double shortest_loop = 16;
 
-  // A value that one stretch reads and a later one may use.
-  struct kept_result {
-    id result = 0, container = 0;
-  };
-
+  // A strip holds hundreds of copies, so each may be long in one direction only.
   constexpr bool can_widen(const container& c) const {
-    return c.is_variable() || (sweeps_ && c.is_scratch() && c.rank < max_rank && (g[c.extents].levels >> level_) == 0);
+    constexpr int short_axis = 64;
+    if (c.is_variable()) return true;
+    if (!sweeps_ || !c.is_scratch() || c.rank == max_rank || (g[c.extents].levels >> level_) != 0) return false;
+    int long_axes = 0;
+    for (const id extent : g.items(c.extents))
+      long_axes += g.is_constant(extent) && g[extent].immediate <= short_axis ? 0 : 1;
+    return long_axes <= 1;
   }
 
   // With `gains` set, it is enough that the loop walks along no row.
@@ -9963,6 +10166,52 @@ class map_sinker {
     }
     return false;
   }
+
+  const sdfg& g;
+  id map_;
+  int level_;
+  bool sweeps_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class map_sinker {
+ public:
+  constexpr map_sinker(sdfg& graph, id map, bool sweeps)
+      : g(graph), map_(map), level_(g.level_of(g.at(map).value)), sweeps_(sweeps) {}
+
+  constexpr void sink(const id_set& walks, bool in_map) {
+    width_ = sweeps_ ? strip_for_sweeps(g, map_, in_map) : g.integer(widest_strip);
+    cut_into_strips();
+    const list<id> members = g.members(cell_map_.body);
+    for (const id s : members)
+      if (g.at(s).kind == act::declare) widen(g.at(s).container);
+    for (const id s : g.everything(cell_map_.body))
+      if (g.at(s).is_access() && widened_.contains(g.at(s).container))
+        g.at(s).index = with_strip_axis(g.at(s).container, g.at(s).index, cell_map_.value);
+
+    list<id> stretch;
+    for (const id s : members) {
+      if (walks.contains(s)) {
+        add_stretch(stretch);
+        stretch.truncate(0);
+        add_walk(s);
+      } else if (g.at(s).kind != act::declare) {
+        stretch.push(s);
+      }
+    }
+    add_stretch(stretch);
+    g.at(map_).body = g.chain(strip_body_);
+    g.notes.push({sweeps_ ? verdict::swept : verdict::reordered, map_, 0, 0, 1});
+  }
+
+ private:
+  // A value that one stretch reads and a later one may use.
+  struct kept_result {
+    id result = 0, container = 0;
+  };
 
   constexpr void cut_into_strips() {
     cell_map_ = g.at(map_);
@@ -10064,12 +10313,13 @@ constexpr void sink_maps_in(sdfg& g, id first, bool in_map) {
     if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
-    if (is_free && map_sinker(g, s).pays()) {
-      map_sinker(g, s).sink(in_map);
-    } else {
-      sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
-      sink_maps_in(g, g.at(s).otherwise, in_map);
-    }
+    if (is_free)
+      if (const walk_finder finder(g, s); finder.sinking_pays()) {
+        map_sinker(g, s, finder.has_sweeps()).sink(finder.walks(), in_map);
+        continue;
+      }
+    sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
+    sink_maps_in(g, g.at(s).otherwise, in_map);
   }
 }
 
@@ -11392,176 +11642,6 @@ class tile_arithmetic {
 // ---- sdfgxx/passes/stencil/tile_buffers.hpp
 // Declares what a tile keeps of the transients in a window.
 
-// ---- sdfgxx/ir/plan.hpp
-// The plan: the graph as instructions on typed slots, with every choice made. Launchers only spell it in C++.
-
-#include <cstdint>
-
-
-namespace sdfgxx::detail {
-
-// A place in a routine's frame: a bank for each kind of value, and a position in it. Slot 0 always holds `false`.
-using slot = int;
-inline constexpr int pointer_bank = 15, first_vector_bank = 16, bank_count = 32;
-
-constexpr int bank_of(slot s) { return s % bank_count; }
-constexpr int position_of(slot s) { return s / bank_count; }
-constexpr bool is_vector(slot s) { return bank_of(s) >= first_vector_bank; }
-
-// A 16-bit float is held as the float of the same value.
-constexpr int bank_for(scalar type, bool vector) {
-  return static_cast<int>(is_narrow_real(type) ? scalar::f32 : type) + (vector ? first_vector_bank : 0);
-}
-
-// `entry` is a position in the call's table of arrays. An instruction on vectors takes a scalar as all its lanes.
-enum class code : std::uint8_t {
-  // For every machine.
-  constant,  // to = immediate, as in a node
-  compute,   // to = operation(a, b, c)
-  assign,    // to = a
-  load,      // to = a[b]
-  store,     // a[b] = c
-  tasklet,   // Foreign function `immediate`. Of its operands the first `entry` are inputs, the others outputs.
-  get,
-  put,  // to = the entry's number; the entry's number = a
-  base,
-  stride,
-  extent,  // Of the entry, on axis `immediate`. Axis -1 of the extents is the binding.
-  box_begin,
-  box_end,  // Of the worker's share of axis `immediate`.
-  when,     // The body, if a == immediate.
-  loop,     // The body, for `to` from a to below b, or until c is set.
-
-  outlined,        // For the CPU: the body, as a function of `immediate` operands from `entry` on.
-  streaming_loop,  // For the CPU: a loop that nothing stops, unrolled, with prefetches.
-  column_loop,     // For SIMD: a loop from 0 that nothing stops, whose turns share the accesses that have a `count`.
-
-  // For SIMD. Accesses and assignments touch only the lanes of `mask`.
-  vector_loop,    // The body, for `to` from a to below b, in vectors, unrolled `immediate` times. It sets the mask.
-                  // Whole vectors start after c turns. If d is set they fill only whole cache lines of `type`.
-  when_any,       // The body, if a lane of a is on. With `immediate` set it is quicker to run it anyway.
-  each_lane,      // The body, with `to` the number of each lane of the mask in turn.
-  last_lane,      // to = its number
-  spread,         // to = a + lane * immediate
-  compare_lanes,  // to = operation(a + lane * immediate, b)
-  extract,        // to = lane b of a
-  insert,         // lane b of to = a
-  fold,           // to = all lanes of a, where the body combines b and c into d.
-  prefetch,       // a[b], which need not exist.
-  plan_stream,    // to = c, if a[b] is aligned to `immediate` bytes. Then d is set too.
-  align,          // to = how many of the d cells from a[b] on lie before a vector's boundary, or if c is set, a line's.
-  end_streams,    // Other threads now see what was streamed.
-  load_lanes,     // to = a[b + lane * d], where d is `immediate` if that is not 0. A vector b has every offset.
-  store_lanes,    // Those cells = c. If `immediate` is 1 and d is set, they are streamed past the caches.
-
-  // For the host.
-  set_extent,
-  set_stride,     // Axis `immediate` of the entry = a
-  allocate,       // Gives the entry cells, for the extents that it has.
-  point,          // The entry starts at cell a of the entry `immediate`.
-  swap,           // With the entry `immediate`.
-  is_atomic,      // to = whether other workers accumulate into the entry
-  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
-  first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
-  fail,           // The check `immediate` has failed, with the numbers a and b.
-  call,           // Foreign function `immediate`, on the entries that are its operands.
-  launch,         // Kernel `immediate`.
-
-  product,          // Multiplies matrices. `immediate` is a product_shape.
-  library_product,  // The same, if the library takes it. to = whether it did
-};
-
-// The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
-// turn: a base, an offset, and a stride along each axis.
-struct product_shape {
-  std::int8_t rows = 0, columns = 0, depth = 0;  // How many axes.
-  std::int8_t overwrites = 0;
-};
-
-// As the `immediate` of a load: its cell moves on by one with each turn of a streaming loop.
-inline constexpr int streamed = 1;
-// As the `immediate` of a subtraction: it is not contracted with a multiplication that gives its first operand.
-inline constexpr int rounds_first = 1;
-// As the `immediate` of a remainder: it wraps an index around, so the quotient is likely to be 0 or 1.
-inline constexpr int wraps_index = 1;
-
-inline constexpr int line_bytes = 64;
-// A shorter row gains less from alignment than its partial first vector costs.
-inline constexpr int least_aligned_row_bytes = 1536;
-
-// In a column loop, an access whose cells move by `count` in each turn may be made once for this many turns. The slots
-// from `first` on hold its vectors meanwhile.
-inline constexpr int shared_turns = 4;
-
-struct instruction {
-  code kind = code::constant;
-  op operation = op::none;
-  scalar type = scalar::i64;
-  slot to = 0, a = 0, b = 0, c = 0, d = 0;
-  int entry = 0;
-  int64_t immediate = 0;
-  slot mask = 0;
-  bool guarded = false;      // Otherwise lanes are off only in the last vector of a loop.
-  int first = 0, count = 0;  // The instructions of its body, or its operands.
-};
-
-// A function of the generated code.
-struct routine {
-  int first = 0, count = 0;
-  int slots[bank_count]{1};
-  int lane_bytes = 4;  // Of its widest vector.
-};
-
-// A container that several workers of a kernel accumulate into.
-struct reduction {
-  id container = 0;
-  unsigned owned_axes = 0;  // Workers that share out only these axes never meet in a cell.
-  int merge = -1;           // The routine that adds a cell of a partial result to the container's, if there can be any.
-  bool has_identity = false;
-  bool may_be_atomic = false;
-  number identity{};
-};
-
-// An outermost map, or one over tasks inside it. The ranges of its band are the axes of a box, which the workers share
-// out.
-struct kernel {
-  id statement = 0;
-  int fast = -1, generic = -1;    // Routines.
-  int first_unit = 0, units = 0;  // Operands: the containers whose contiguous axis the fast routine needs to be so.
-  int first_reduction = 0, reductions = 0;
-  int first_input = 0;  // An entry.
-  int axes = 0;
-  int vector_axis = -1;
-  bool is_uneven = false;        // Some iterations do more than others.
-  bool has_own_arrays = false;   // Its workers change entries of the table.
-  bool piles_up_floats = false;  // In registers, along the last axis.
-  bool has_tasks = false;        // Each iteration is large enough to be dealt out alone.
-  bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
-  bool only_generic_is_atomic = false;
-  sdfgxx::schedule schedule = schedule::automatic;
-};
-
-// The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
-// the last kernel that it launches if there is one, and then the values that it uses.
-inline constexpr int merged_cell_entry = 0, partial_cell_entry = 1, first_input_entry = 2;
-
-struct plan_roots {
-  int host = 0;  // The routine to start with.
-  int containers = 0, entries = 0;
-  int host_blocks = 0, worker_blocks = 0;
-  bool packs_factors = false;  // In the last block of each worker.
-  bool reproducible = false;
-};
-
-struct plan : plan_roots {
-  list<instruction> instructions;
-  list<int> operands;
-  list<routine> routines;
-  list<reduction> reductions;
-  list<kernel> kernels;
-};
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/stencil/stage_copier.hpp
 // Writes copies of a stencil's stages that run on a part of the grid.
 
@@ -16162,6 +16242,7 @@ class planner {
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
     if (first_inner < current_position())
       inputs.push(work.iterations_of(band_of(g, p.made.kernels[current_position() - 1].statement)));
+    if (const id columns = columns_side_by_side(band)) current().columns_input = inputs.push(columns);
     for (int axis = band.size() - 1; axis >= 0; --axis)
       if (g.at(band[axis]).vector) current().vector_axis = axis;
 
@@ -16174,7 +16255,24 @@ class planner {
     }
     plan_reductions(band);
     lower_versions(has_vectors);
+    // Columns are long, so even one of the widest vectors is worth a thread.
+    if (g.at(band.back()).vector && g.at(band.back()).heads == purpose::columns)
+      current().vector_grain = line_bytes / p.made.routines[current().fast].lane_bytes;
     p.kernel_of.set(map, p.made.kernels.size());
+  }
+
+  // In the first iteration of the band, whether in lanes or in a strip. None unless it sweeps with vectors.
+  constexpr id columns_side_by_side(const list<id>& band) {
+    const statement last = g.at(band.back());
+    if (last.vector) return last.heads == purpose::columns ? g.count_of(last.value) : 0;
+    for (id s = last.body; s != 0; s = g.at(s).next) {
+      if (g.at(s).heads != purpose::columns || !g.at(g.at(s).body).vector) continue;
+      rewriter at_start(g);
+      for (const id range : band) at_start.replace(g.at(range).value, g.integer(0));
+      const id columns = at_start(g.count_of(g.at(g.at(s).body).value));
+      return (g[columns].levels >> g.level_of(g.at(band[0]).value)) == 0 ? columns : 0;
+    }
+    return 0;
   }
 
   constexpr void plan_reductions(const list<id>& band) {
@@ -16951,7 +17049,7 @@ inline const cache_sizes& caches() {
 // A loop along columns that lie one in each lane. Its turns share the loads and stores that they can transpose.
 
 // ---- sdfgxx/targets/cpu/simd/columns.hpp
-// Loads and stores 16 bytes of each of several columns at once. Vector t holds cell t of them all, a lane for each.
+// Loads and stores a few cells of each of several columns at once. Vector t holds cell t of them all, a lane for each.
 
 // ---- sdfgxx/targets/cpu/simd/memory.hpp
 // Loads and stores. Pointers need only the alignment of a lane. Lanes that are off touch no memory and load as zero.
@@ -17572,20 +17670,17 @@ SDFGXX_INLINE V sum_each(V (&square)[lanes_of<V>]) {
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
 
-// Loads and stores move whole 16-byte parts to their places for free, so shuffles need only work within the parts.
-template <vector V>
-inline constexpr int lanes_in_part = 16 / sizeof(lane_t<V>);
-
 template <vector V>
 using half_of = vec<lane_t<V>, lanes_of<V> / 2>;
 
-template <vector V, int... Lane>
+// A part is the cells of one column. Loads and stores move parts to their places, so shuffles only work within them.
+template <int Cells, vector V, int... Lane>
 SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane...>) {
-  if constexpr (sizeof(V) == 16) {
+  if constexpr (lanes_of<V> == Cells) {
     return load<V>(p);
   } else {
     using H = half_of<V>;
-    const H low = load_parts<H>(p, step, each_lane<H>{});
+    const H low = load_parts<Cells, H>(p, step, each_lane<H>{});
     const lane_t<V>* const high = p + lanes_of<H> * step;
 #if defined(__AVX__) && !defined(__clang__)
     if constexpr (sizeof(V) == 32) {  // g++ would load the part first, which takes a shuffle.
@@ -17596,19 +17691,19 @@ SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane
       return whole;
     }
 #endif
-    return __builtin_shufflevector(low, load_parts<H>(high, step, each_lane<H>{}), Lane...);
+    return __builtin_shufflevector(low, load_parts<Cells, H>(high, step, each_lane<H>{}), Lane...);
   }
 }
 
 // The lanes are those of half the vector.
-template <vector V, int... Lane>
+template <int Cells, vector V, int... Lane>
 SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<Lane...>) {
-  if constexpr (sizeof(V) == 16) {
+  if constexpr (lanes_of<V> == Cells) {
     store(p, v);
   } else {
     using H = half_of<V>;
     constexpr each_lane<half_of<H>> quarter;
-    store_parts<H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
+    store_parts<Cells, H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
 #if defined(__AVX__) && !defined(__clang__)
     if constexpr (sizeof(V) == 32) {
       asm("vextractf128 $1, %1, %0"
@@ -17617,7 +17712,8 @@ SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<L
       return;
     }
 #endif
-    store_parts<H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...), quarter);
+    store_parts<Cells, H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...),
+                          quarter);
   }
 }
 
@@ -17641,21 +17737,22 @@ SDFGXX_INLINE void transpose_parts(V& a, V& b, V& c, V& d) {
   interleave<1>(c, d);
 }
 
-// The columns are `step` cells apart.
+// The columns are `step` cells apart. Their origin is hidden, or g++ would keep a pointer to each in memory.
 template <vector V, std::same_as<V>... Rest>
-  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
 SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& first, Rest&... rest) {
-  first = load_parts<V>(p, step, each_lane<V>{});
-  ((rest = load_parts<V>(p += step, step, each_lane<V>{})), ...);
+  constexpr int cells = 1 + sizeof...(Rest);
+  p = hide_origin(p);
+  first = load_parts<cells, V>(p, step, each_lane<V>{});
+  ((rest = load_parts<cells, V>(p += step, step, each_lane<V>{})), ...);
   transpose_parts(first, rest...);
 }
 
 template <vector V, std::same_as<V>... Rest>
-  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
 SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V first, Rest... rest) {
+  constexpr int cells = 1 + sizeof...(Rest);
   transpose_parts(first, rest...);
-  store_parts(p, step, first, each_lane<half_of<V>>{});
-  (store_parts(p += step, step, rest, each_lane<half_of<V>>{}), ...);
+  store_parts<cells>(p, step, first, each_lane<half_of<V>>{});
+  (store_parts<cells>(p += step, step, rest, each_lane<half_of<V>>{}), ...);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
@@ -18640,7 +18737,7 @@ SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
   } else {
     const auto* const cell = possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f));
     if constexpr (i.kind == code::prefetch) {
-      __builtin_prefetch(cell);
+      __builtin_prefetch(cell, 0, 2);  // Not into the first cache, which the present rows fill.
     } else if constexpr (i.kind == code::align) {
       at<i.to>(f) = cells_before_boundary<cells_for<i.type, Frame::lane_bytes>>(cell, at<i.d>(f), at<i.c>(f));
     } else if (at<i.c>(f)) {
@@ -18659,7 +18756,6 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 // The vector of an access that holds the cells at this distance from the lowest.
 constexpr slot held_cells(const instruction& access, int distance) { return access.first + distance * bank_count; }
 
-// As many turns as there are cells in 16 bytes share one access. More would only crowd the registers.
 template <int Position, int Turn, any_frame Frame, int... Cell>
 SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
   constexpr instruction i = instruction_in<Frame>(Position);
@@ -18677,13 +18773,11 @@ SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
 template <int Position, int Turn, any_frame Frame>
 SDFGXX_INLINE void execute_in_turn(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr int vector_bytes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes * bytes_of(i.type);
+  constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes, vector_bytes = lanes * bytes_of(i.type);
   if constexpr ((i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 && vector_bytes >= 16) {
-    share_access<Position, Turn>(f, std::make_integer_sequence<int, 16 / bytes_of(i.type)>{});
-  } else if constexpr (i.kind != code::prefetch) {
+    share_access<Position, Turn>(f, std::make_integer_sequence < int, lanes<shared_turns ? lanes : shared_turns>{});
+  } else if constexpr (i.kind != code::prefetch || Turn * vector_bytes % line_bytes == 0) {
     execute<Position, false>(f);
-  } else if constexpr (Turn * vector_bytes % line_bytes == 0) {  // The first cache is full of the present columns.
-    __builtin_prefetch(possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f)), 0, 2);
   }
 }
 
@@ -18801,11 +18895,8 @@ struct cpu_task {
 
 namespace sdfgxx::detail {
 
-// Workers share out the vector axis in pieces of this many cells, so that only the last piece has a partial vector.
-inline constexpr int64_t vector_grain = 64;
-
 inline int64_t pieces_along(const kernel& own, const box& whole, int axis) {
-  return axis == own.vector_axis ? (whole.end[axis] - 1) / vector_grain + 1 : whole.end[axis];
+  return axis == own.vector_axis ? (whole.end[axis] - 1) / own.vector_grain + 1 : whole.end[axis];
 }
 
 // How many workers the chosen axes can keep busy.
@@ -18864,7 +18955,7 @@ class partition {
     box share = whole_;
     for (int axis = kernel_.axes - 1; axis >= 0; --axis) {
       const int64_t parts = parts_[axis], part = task % parts, pieces = pieces_along(kernel_, whole_, axis);
-      const int64_t grain = axis == kernel_.vector_axis ? vector_grain : 1;
+      const int64_t grain = axis == kernel_.vector_axis ? kernel_.vector_grain : 1;
       share.begin[axis] = grain * start_of_part(pieces, parts, part);
       if (part + 1 < parts) share.end[axis] = grain * start_of_part(pieces, parts, part + 1);
       task /= parts;
@@ -19131,6 +19222,7 @@ class kernel_launch {
       whole_.end[axis] = inputs[1 + axis].integer();
       if (whole_.end[axis] <= 0) return;
     }
+    if (kernel_.columns_input != 0) go_scalar_if_few(inputs[kernel_.columns_input].integer());
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
     if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
@@ -19149,6 +19241,16 @@ class kernel_launch {
       if (from_.arrays[c].stride[call_.graph.containers[c].contiguous_axis()] != 1) return false;
     }
     return true;
+  }
+
+  // A partial vector takes about as long as three columns do, and only one thread can work on it.
+  SDFGXX_COMPACT void go_scalar_if_few(int64_t columns) {
+    const int lanes = kernel_.vector_grain * SDFGXX_VECTOR_BYTES / line_bytes;
+    const bool is_partial = kernel_.axes == 1 && kernel_.vector_axis == 0 && columns % lanes != 0;
+    const bool threads_do_better = is_partial && !call_.plan.reproducible && columns <= 3 * available_threads();
+    if (kernel_.generic == kernel_.fast || (columns >= fewest_columns && !threads_do_better)) return;
+    kernel_.fast = kernel_.generic;
+    kernel_.vector_axis = -1;
   }
 
   bool inner_kernels_do_better(double work, int workers, int threads) const {
@@ -19209,7 +19311,7 @@ class kernel_launch {
   const cpu_task& from_;
   const cpu_call& call_;
   workspace& memory_;
-  const kernel& kernel_;
+  kernel kernel_;
   box whole_{};
   cpu_routine routine_ = nullptr;
 };

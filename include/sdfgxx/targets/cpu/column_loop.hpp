@@ -6,9 +6,6 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
-// How many turns share one access: a square, or else 16 bytes of each column. More would only crowd the registers.
-constexpr int turns_sharing(scalar type, int lanes) { return lanes == shared_turns ? lanes : 16 / bytes_of(type); }
-
 // The vector of an access that holds the cells at this distance from the lowest.
 constexpr slot held_cells(const instruction& access, int distance) { return access.first + distance * bank_count; }
 
@@ -31,11 +28,9 @@ SDFGXX_INLINE void execute_in_turn(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes, vector_bytes = lanes * bytes_of(i.type);
   if constexpr ((i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 && vector_bytes >= 16) {
-    share_access<Position, Turn>(f, std::make_integer_sequence<int, turns_sharing(i.type, lanes)>{});
-  } else if constexpr (i.kind != code::prefetch) {
+    share_access<Position, Turn>(f, std::make_integer_sequence < int, lanes<shared_turns ? lanes : shared_turns>{});
+  } else if constexpr (i.kind != code::prefetch || Turn * vector_bytes % line_bytes == 0) {
     execute<Position, false>(f);
-  } else if constexpr (Turn * vector_bytes % line_bytes == 0) {  // The first cache is full of the present columns.
-    __builtin_prefetch(possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f)), 0, 2);
   }
 }
 

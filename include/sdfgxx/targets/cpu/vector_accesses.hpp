@@ -81,7 +81,7 @@ SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
   } else {
     const auto* const cell = possible_cell(static_cast<cpp_type<i.type>*>(at<i.a>(f)), at<i.b>(f));
     if constexpr (i.kind == code::prefetch) {
-      __builtin_prefetch(cell);
+      __builtin_prefetch(cell, 0, 2);  // Not into the first cache, which the present rows fill.
     } else if constexpr (i.kind == code::align) {
       at<i.to>(f) = cells_before_boundary<cells_for<i.type, Frame::lane_bytes>>(cell, at<i.d>(f), at<i.c>(f));
     } else if (at<i.c>(f)) {

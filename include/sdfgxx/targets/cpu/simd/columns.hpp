@@ -6,20 +6,17 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
 
-// Loads and stores move whole 16-byte parts to their places for free, so shuffles need only work within the parts.
-template <vector V>
-inline constexpr int lanes_in_part = 16 / sizeof(lane_t<V>);
-
 template <vector V>
 using half_of = vec<lane_t<V>, lanes_of<V> / 2>;
 
-template <vector V, int... Lane>
+// A part is the cells of one column. Loads and stores move parts to their places, so shuffles only work within them.
+template <int Cells, vector V, int... Lane>
 SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane...>) {
-  if constexpr (sizeof(V) == 16) {
+  if constexpr (lanes_of<V> == Cells) {
     return load<V>(p);
   } else {
     using H = half_of<V>;
-    const H low = load_parts<H>(p, step, each_lane<H>{});
+    const H low = load_parts<Cells, H>(p, step, each_lane<H>{});
     const lane_t<V>* const high = p + lanes_of<H> * step;
 #if defined(__AVX__) && !defined(__clang__)
     if constexpr (sizeof(V) == 32) {  // g++ would load the part first, which takes a shuffle.
@@ -30,19 +27,19 @@ SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane
       return whole;
     }
 #endif
-    return __builtin_shufflevector(low, load_parts<H>(high, step, each_lane<H>{}), Lane...);
+    return __builtin_shufflevector(low, load_parts<Cells, H>(high, step, each_lane<H>{}), Lane...);
   }
 }
 
 // The lanes are those of half the vector.
-template <vector V, int... Lane>
+template <int Cells, vector V, int... Lane>
 SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<Lane...>) {
-  if constexpr (sizeof(V) == 16) {
+  if constexpr (lanes_of<V> == Cells) {
     store(p, v);
   } else {
     using H = half_of<V>;
     constexpr each_lane<half_of<H>> quarter;
-    store_parts<H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
+    store_parts<Cells, H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
 #if defined(__AVX__) && !defined(__clang__)
     if constexpr (sizeof(V) == 32) {
       asm("vextractf128 $1, %1, %0"
@@ -51,7 +48,8 @@ SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<L
       return;
     }
 #endif
-    store_parts<H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...), quarter);
+    store_parts<Cells, H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...),
+                          quarter);
   }
 }
 
@@ -75,42 +73,22 @@ SDFGXX_INLINE void transpose_parts(V& a, V& b, V& c, V& d) {
   interleave<1>(c, d);
 }
 
-// The columns are `step` cells apart.
+// The columns are `step` cells apart. Their origin is hidden, or g++ would keep a pointer to each in memory.
 template <vector V, std::same_as<V>... Rest>
-  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
 SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& first, Rest&... rest) {
-  first = load_parts<V>(p, step, each_lane<V>{});
-  ((rest = load_parts<V>(p += step, step, each_lane<V>{})), ...);
+  constexpr int cells = 1 + sizeof...(Rest);
+  p = hide_origin(p);
+  first = load_parts<cells, V>(p, step, each_lane<V>{});
+  ((rest = load_parts<cells, V>(p += step, step, each_lane<V>{})), ...);
   transpose_parts(first, rest...);
 }
 
 template <vector V, std::same_as<V>... Rest>
-  requires(1 + sizeof...(Rest) == lanes_in_part<V>)
 SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V first, Rest... rest) {
+  constexpr int cells = 1 + sizeof...(Rest);
   transpose_parts(first, rest...);
-  store_parts(p, step, first, each_lane<half_of<V>>{});
-  (store_parts(p += step, step, rest, each_lane<half_of<V>>{}), ...);
-}
-
-// Four columns of wide cells make a square, which takes half as many loads.
-template <vector V>
-  requires(lanes_of<V> == 4 && lanes_in_part<V> == 2)
-SDFGXX_INLINE void load_columns(const lane_t<V>* p, std::int64_t step, V& a, V& b, V& c, V& d) {
-  a = load<V>(p);
-  b = load<V>(p + step);
-  c = load<V>(p + 2 * step);
-  d = load<V>(p + 3 * step);
-  transpose_parts(a, b, c, d);
-}
-
-template <vector V>
-  requires(lanes_of<V> == 4 && lanes_in_part<V> == 2)
-SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V a, V b, V c, V d) {
-  transpose_parts(a, b, c, d);
-  store(p, a);
-  store(p + step, b);
-  store(p + 2 * step, c);
-  store(p + 3 * step, d);
+  store_parts<cells>(p, step, first, each_lane<half_of<V>>{});
+  (store_parts<cells>(p += step, step, rest, each_lane<half_of<V>>{}), ...);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
