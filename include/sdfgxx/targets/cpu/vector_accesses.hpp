@@ -42,6 +42,16 @@ SDFGXX_INLINE void store_cells(void* base, Offset offset, [[maybe_unused]] int64
   // clang-format on
 }
 
+// The ends go lane by lane: even the lanes of a masked store that are off would fetch the streamed line they fall in.
+template <simd::vector V, simd::masks<V>... Mask>
+SDFGXX_INLINE void store_in_streamed_row(simd::lane_t<V>* cell, V v, Mask... mask) {
+  if constexpr (sizeof...(Mask) == 0) {
+    simd::stream(cell, v);
+  } else {
+    simd::store_lanes(cell, simd::stride{1}, v, simd::bits(mask...));
+  }
+}
+
 template <int Position, any_frame Frame, simd::integer_vector... Mask>
 SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
   constexpr instruction i = instruction_in<Frame>(Position);
@@ -52,8 +62,8 @@ SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
     at<i.to>(f) = cast_lanes<i.type, stored, width>(cells);
   } else {
     const auto cells = cast_lanes<stored, i.type, width>(as_lanes<width>(at<i.c>(f)));
-    if constexpr (i.immediate == 1 && i.d != 0 && sizeof...(Mask) == 0) {
-      if (at<i.d>(f)) return simd::stream(cell_at<stored>(at<i.a>(f), at<i.b>(f)), cells);
+    if constexpr (i.immediate == 1 && i.d != 0) {
+      if (at<i.d>(f)) return store_in_streamed_row(cell_at<stored>(at<i.a>(f), at<i.b>(f)), cells, mask...);
     }
     store_cells<i.immediate>(at<i.a>(f), at<i.b>(f), at<i.d>(f), cells, mask...);
   }
