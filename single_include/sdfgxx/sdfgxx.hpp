@@ -8357,7 +8357,7 @@ constexpr list<T> operator+(list<T> first, const list<T>& second) {
   return first;
 }
 
-constexpr task_axis whole_axis(sdfg& g, id counter, id loop = 0) {
+constexpr task_axis untiled_axis(sdfg& g, id counter, id loop = 0) {
   return {loop, counter, 0, g.integer(0), g.count_of(counter)};
 }
 
@@ -8560,7 +8560,7 @@ class task_nest : public task_arrays {
   }
 
  private:
-  constexpr task_axis whole(id loop) const { return whole_axis(g, g.at(loop).value, loop); }
+  constexpr task_axis whole(id loop) const { return untiled_axis(g, g.at(loop).value, loop); }
 
   constexpr task_axis* axis_of(id loop) {
     for (task_axes* axes : {&rows, &columns})
@@ -8825,6 +8825,18 @@ class product_lifter {
     return make(g, op::select, scalar::i64, is_thin, stretch, g.integer(usual));
   }
 
+  // Computed factors are held for only a slice of the depth at a time.
+  template <callable Body>
+  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
+    task_axis& outer = depth[0];
+    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
+    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
+    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
+      outer = part_of_axis(g, outer, slice, size);
+      body();
+    });
+  }
+
   constexpr void compute(builder& code) {
     tile_ = nest_.declare(code, g[found_.left].type, "tile", nest_.batches + nest_.rows + nest_.columns);
     tile_product product(g, nest_, code);
@@ -8836,18 +8848,6 @@ class product_lifter {
         product.clear(tile_, batch, axes.rows + axes.columns);
         in_slices(code, axes.depth, [&] { product.multiply(tile_, batch, axes, found_.left, found_.right, false); });
       });
-    });
-  }
-
-  // Computed factors are held for only a slice of the depth at a time.
-  template <callable Body>
-  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
-    task_axis& outer = depth[0];
-    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
-    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
-    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
-      outer = part_of_axis(g, outer, slice, size);
-      body();
     });
   }
 
@@ -13204,6 +13204,16 @@ constexpr attention choose_attention(sdfg& g, const provenance& versions, const 
 namespace sdfgxx::detail {
 
 class running_softmax {
+  template <callable<const list<id>&> Body>
+  constexpr void for_each_query(builder& code, id split, const Body& body) {
+    nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
+  }
+
+  template <callable<const list<id>&> Body>
+  constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
+    nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
+  }
+
  public:
   id peaks = 0, totals = 0, sums = 0;
 
@@ -13306,16 +13316,6 @@ class running_softmax {
     return index;
   }
 
-  template <callable<const list<id>&> Body>
-  constexpr void for_each_query(builder& code, id split, const Body& body) {
-    nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
-  }
-
-  template <callable<const list<id>&> Body>
-  constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
-    nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
-  }
-
   constexpr void scale_sums(builder& code, const list<id>& query, id factor) {
     const id held = code.read(code.variable(factor));
     for_each_sum(code, query, [&](const list<id>& cell) {
@@ -13412,7 +13412,7 @@ class attention_tiler {
     tile_product product(g, nest_, code);
     for (int i = 0; i < dots_.size(); ++i) {
       const dot_product& dot = found_.dots[i];
-      const task_axis depth = whole_axis(g, dot.counter);
+      const task_axis depth = untiled_axis(g, dot.counter);
       product.multiply(dots_[i], {}, {nest_.rows, keys, {&depth, 1}}, dot.query, dot.key, true);
     }
     id_map known;
@@ -13430,7 +13430,7 @@ class attention_tiler {
 
   constexpr id pile_up(builder& code, const opened_pile& pile) {
     const id total = code.variable(pile.start);
-    const task_axis terms = whole_axis(g, pile.counter);
+    const task_axis terms = untiled_axis(g, pile.counter);
     nest_.sweep(code, act::map, {&terms, 1}, [&](const list<id>&) {
       const id term = code.evaluate(nest_.position(pile.term));
       code.add({.kind = act::accumulate, .container = total, .value = term, .combine = pile.combine});

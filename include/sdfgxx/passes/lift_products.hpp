@@ -54,6 +54,18 @@ class product_lifter {
     return make(g, op::select, scalar::i64, is_thin, stretch, g.integer(usual));
   }
 
+  // Computed factors are held for only a slice of the depth at a time.
+  template <callable Body>
+  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
+    task_axis& outer = depth[0];
+    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
+    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
+    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
+      outer = part_of_axis(g, outer, slice, size);
+      body();
+    });
+  }
+
   constexpr void compute(builder& code) {
     tile_ = nest_.declare(code, g[found_.left].type, "tile", nest_.batches + nest_.rows + nest_.columns);
     tile_product product(g, nest_, code);
@@ -65,18 +77,6 @@ class product_lifter {
         product.clear(tile_, batch, axes.rows + axes.columns);
         in_slices(code, axes.depth, [&] { product.multiply(tile_, batch, axes, found_.left, found_.right, false); });
       });
-    });
-  }
-
-  // Computed factors are held for only a slice of the depth at a time.
-  template <callable Body>
-  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
-    task_axis& outer = depth[0];
-    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
-    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
-    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
-      outer = part_of_axis(g, outer, slice, size);
-      body();
     });
   }
 

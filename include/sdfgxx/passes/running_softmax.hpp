@@ -8,6 +8,16 @@
 namespace sdfgxx::detail {
 
 class running_softmax {
+  template <callable<const list<id>&> Body>
+  constexpr void for_each_query(builder& code, id split, const Body& body) {
+    nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
+  }
+
+  template <callable<const list<id>&> Body>
+  constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
+    nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
+  }
+
  public:
   id peaks = 0, totals = 0, sums = 0;
 
@@ -108,16 +118,6 @@ class running_softmax {
   static constexpr list<id> in_split(list<id> index, id split) {
     index[0] = split;
     return index;
-  }
-
-  template <callable<const list<id>&> Body>
-  constexpr void for_each_query(builder& code, id split, const Body& body) {
-    nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
-  }
-
-  template <callable<const list<id>&> Body>
-  constexpr void for_each_sum(builder& code, const list<id>& query, const Body& body) {
-    nest_.sweep(code, act::map, nest_.columns, [&](const list<id>& column) { body(query + column); });
   }
 
   constexpr void scale_sums(builder& code, const list<id>& query, id factor) {

@@ -22,7 +22,7 @@ constexpr list<T> operator+(list<T> first, const list<T>& second) {
   return first;
 }
 
-constexpr task_axis whole_axis(sdfg& g, id counter, id loop = 0) {
+constexpr task_axis untiled_axis(sdfg& g, id counter, id loop = 0) {
   return {loop, counter, 0, g.integer(0), g.count_of(counter)};
 }
 

@@ -99,7 +99,7 @@ class task_nest : public task_arrays {
   }
 
  private:
-  constexpr task_axis whole(id loop) const { return whole_axis(g, g.at(loop).value, loop); }
+  constexpr task_axis whole(id loop) const { return untiled_axis(g, g.at(loop).value, loop); }
 
   constexpr task_axis* axis_of(id loop) {
     for (task_axes* axes : {&rows, &columns})

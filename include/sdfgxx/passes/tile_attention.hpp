@@ -88,7 +88,7 @@ class attention_tiler {
     tile_product product(g, nest_, code);
     for (int i = 0; i < dots_.size(); ++i) {
       const dot_product& dot = found_.dots[i];
-      const task_axis depth = whole_axis(g, dot.counter);
+      const task_axis depth = untiled_axis(g, dot.counter);
       product.multiply(dots_[i], {}, {nest_.rows, keys, {&depth, 1}}, dot.query, dot.key, true);
     }
     id_map known;
@@ -106,7 +106,7 @@ class attention_tiler {
 
   constexpr id pile_up(builder& code, const opened_pile& pile) {
     const id total = code.variable(pile.start);
-    const task_axis terms = whole_axis(g, pile.counter);
+    const task_axis terms = untiled_axis(g, pile.counter);
     nest_.sweep(code, act::map, {&terms, 1}, [&](const list<id>&) {
       const id term = code.evaluate(nest_.position(pile.term));
       code.add({.kind = act::accumulate, .container = total, .value = term, .combine = pile.combine});

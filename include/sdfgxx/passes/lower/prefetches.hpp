@@ -1,6 +1,8 @@
 // Fetches rows ahead of the vector loops that will read them.
 #pragma once
 
+#include "sdfgxx/analysis/split_row.hpp"
+#include "sdfgxx/ir/rewriter.hpp"
 #include "sdfgxx/passes/lower/streams.hpp"
 
 namespace sdfgxx::detail {
