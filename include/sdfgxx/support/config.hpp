@@ -1,10 +1,20 @@
 // What differs between compilers and builds.
 #pragma once
 
+#if defined(__NVCC__) && defined(__CUDACC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+#error "sdfgxx: give nvcc -std=c++20 --expt-relaxed-constexpr, or link the CMake target sdfgxx::sdfgxx, which does"
+#endif
+
 #if defined(__CUDACC__) || defined(__HIP__)
+#define SDFGXX_GPU_COMPILER
 #define SDFGXX_HOST_DEVICE __attribute__((host)) __attribute__((device))
 #else
 #define SDFGXX_HOST_DEVICE
+#endif
+
+// Such a compiler reads each file once for the host, and once for each kind of device. Only bodies may differ.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define SDFGXX_DEVICE_PASS
 #endif
 
 // A kernel is hundreds of one-line templates, and its values stay in registers only if all of them are inlined.
@@ -57,8 +67,10 @@
 #define SDFGXX_THREADS serial
 #endif
 
-#if defined(__CUDACC__) || defined(__HIP__)
-#define SDFGXX_COMPILER gpu
+#if defined(__HIP__)
+#define SDFGXX_COMPILER hip
+#elif defined(__CUDACC__)
+#define SDFGXX_COMPILER cuda
 #elif defined(__clang__)
 #define SDFGXX_COMPILER clang
 #else

@@ -43,8 +43,10 @@ struct cpu_machine {
 };
 
 template <planned Program, int Routine>
-void routine_on_cpu(const cpu_task& task) {
+void routine_on_cpu([[maybe_unused]] const cpu_task& task) {
+#ifndef SDFGXX_DEVICE_PASS  // There nvcc rejects vectors in any function that a device could call.
   run_routine<Program, Routine>(cpu_machine{task});
+#endif
 }
 
 template <planned Program, int... Routine>
