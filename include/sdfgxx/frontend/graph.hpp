@@ -11,8 +11,11 @@
 namespace sdfgxx {
 namespace detail {
 
+// nvcc would see through an alias, and then find no pack to expand.
 template <int>
-using index_for_range = index;
+struct index_for_range {
+  using type = index;
+};
 
 template <class F>
 concept gives_term = std::invocable<F&, index> && operand<std::remove_cvref_t<std::invoke_result_t<F&, index>>>;
@@ -90,7 +93,7 @@ class graph : public detail::control_flow {
 
   template <int... Position, std::destructible Body>
   constexpr map_hints map_over(Body& body, here where, const range* const (&ranges)[sizeof...(Position)]) {
-    static_assert(std::is_invocable_v<Body&, detail::index_for_range<Position>...>,
+    static_assert(std::is_invocable_v<Body&, typename detail::index_for_range<Position>::type...>,
                   "sdfgxx: a map's body takes one sx::index for each range");
     t.last_place = where;
     const detail::progression counted[] = {progression_of(t, *ranges[Position])...};

@@ -31,11 +31,16 @@ view<T, Rank> view_of_state(const array_state& state) {
 template <class F>
 concept stateless = std::is_empty_v<F> && std::default_initializable<F>;
 
+template <std::destructible F>
+constexpr bool is_made_from_bytes() {
+  [[maybe_unused]] const F made = __builtin_bit_cast(F, std::array<char, sizeof(F)>{});
+  return true;
+}
+
 // Constant evaluation makes no pointer or reference out of bytes, which shows whether F holds any.
 template <class F>
-concept holds_only_numbers = std::is_trivially_copyable_v<F> && requires {
-  typename std::bool_constant<(static_cast<void>(__builtin_bit_cast(F, std::array<char, sizeof(F)>{})), true)>;
-};
+concept holds_only_numbers =
+    std::is_trivially_copyable_v<F> && requires { typename std::bool_constant<is_made_from_bytes<F>()>; };
 
 template <std::copy_constructible F, std::semiregular... Views>
 struct call_thunk {

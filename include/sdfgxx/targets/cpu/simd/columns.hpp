@@ -9,6 +9,16 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
 template <vector V>
 using half_of = vec<lane_t<V>, lanes_of<V> / 2>;
 
+// Lane l of the result is lane From[l] of a followed by b.
+template <vector To, int... From, vector V>
+SDFGXX_INLINE To lanes_from(V a, V b) {
+#ifdef __NVCC__  // It loses the dots of a pack among the builtin's arguments.
+  return To{(From < lanes_of<V> ? a : b)[From % lanes_of<V>]...};
+#else
+  return __builtin_shufflevector(a, b, From...);
+#endif
+}
+
 // A part is the cells of one column. Loads and stores move parts to their places, so shuffles only work within them.
 template <int Cells, vector V, int... Lane>
 SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane...>) {
@@ -18,7 +28,7 @@ SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane
     using H = half_of<V>;
     const H low = load_parts<Cells, H>(p, step, each_lane<H>{});
     const lane_t<V>* const high = p + lanes_of<H> * step;
-#if defined(__AVX__) && !defined(__clang__)
+#if defined(__AVX__) && !defined(__clang__) && !defined(__NVCC__)
     if constexpr (sizeof(V) == 32) {  // g++ would load the part first, which takes a shuffle.
       V whole = __builtin_shufflevector(low, low, (Lane < lanes_of<H> ? Lane : -1)...);
       asm("vinsertf128 $1, %1, %0, %0"
@@ -27,7 +37,7 @@ SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane
       return whole;
     }
 #endif
-    return __builtin_shufflevector(low, load_parts<Cells, H>(high, step, each_lane<H>{}), Lane...);
+    return lanes_from<V, Lane...>(low, load_parts<Cells, H>(high, step, each_lane<H>{}));
   }
 }
 
@@ -39,8 +49,8 @@ SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<L
   } else {
     using H = half_of<V>;
     constexpr each_lane<half_of<H>> quarter;
-    store_parts<Cells, H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
-#if defined(__AVX__) && !defined(__clang__)
+    store_parts<Cells, H>(p, step, lanes_from<H, Lane...>(v, v), quarter);
+#if defined(__AVX__) && !defined(__clang__) && !defined(__NVCC__)
     if constexpr (sizeof(V) == 32) {
       asm("vextractf128 $1, %1, %0"
           : "=m"(*reinterpret_cast<typename unaligned<H>::type*>(p + lanes_of<H> * step))
@@ -48,8 +58,7 @@ SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<L
       return;
     }
 #endif
-    store_parts<Cells, H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...),
-                          quarter);
+    store_parts<Cells, H>(p + lanes_of<H> * step, step, lanes_from<H, (lanes_of<H> + Lane)...>(v, v), quarter);
   }
 }
 
