@@ -16,6 +16,7 @@ below[runtime]="analysis ${below[analysis]}"
 below[targets]="runtime ${below[runtime]}"
 below[driver]="frontend passes targets ${below[targets]}"
 below[sdfgxx.hpp]="driver ops ${below[driver]}"
+below[simt.hpp]="sdfgxx.hpp ${below[sdfgxx.hpp]}"
 below[inspect]="sdfgxx.hpp ${below[sdfgxx.hpp]}"
 below[inspect.hpp]="inspect ${below[inspect]}"
 

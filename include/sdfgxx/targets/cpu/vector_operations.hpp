@@ -12,7 +12,7 @@ using lanes_for = simd::vec<std::conditional_t<Type == scalar::boolean, simd::si
                             SDFGXX_VECTOR_BYTES / LaneBytes>;
 
 template <int LaneBytes>
-using lane_mask = lanes_for<scalar::boolean, LaneBytes>;
+using truth_lanes = lanes_for<scalar::boolean, LaneBytes>;
 
 template <int LaneBytes, element_type T>
 SDFGXX_INLINE auto as_lanes(T x) {
@@ -99,7 +99,7 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
   else if constexpr (Op == op::select) return simd::select(a, b, c);
   else if constexpr (Op == op::logical_not) return ~a;
   else if constexpr (op::less <= Op && Op <= op::equal)
-    return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
+    return simd::fit_mask<truth_lanes<LaneBytes>>(comparison<Op>(a, b));
   else if constexpr (is_integer(From))
     return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
   else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;

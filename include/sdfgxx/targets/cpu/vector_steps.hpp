@@ -22,7 +22,7 @@ template <int Position, any_frame Frame>
 SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr int64_t step = i.immediate * SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
-  at<i.mask>(f) = ~lane_mask<Frame::lane_bytes>{};
+  at<i.mask>(f) = ~truth_lanes<Frame::lane_bytes>{};
   for (; turn <= end - step; turn += step) run_turns<Position, i.immediate>(f, turn);
   return turn;
 }
@@ -30,7 +30,7 @@ SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
   constexpr instruction i = instruction_in<Frame>(Position);
-  using mask = lane_mask<Frame::lane_bytes>;
+  using mask = truth_lanes<Frame::lane_bytes>;
   at<i.to>(f) = turn;
   at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
   execute_block<i.first, i.count, true>(f);
@@ -114,7 +114,7 @@ SDFGXX_INLINE void cross_lanes(Frame& f) {
   if constexpr (i.kind == code::spread) {
     at<i.to>(f) = spread<lanes_for<i.type, width>>(at<i.a>(f), i.immediate);
   } else if constexpr (i.kind == code::compare_lanes) {
-    at<i.to>(f) = compare_lanes<i.operation, lane_mask<width>>(at<i.a>(f), i.immediate, at<i.b>(f));
+    at<i.to>(f) = compare_lanes<i.operation, truth_lanes<width>>(at<i.a>(f), i.immediate, at<i.b>(f));
   } else if constexpr (i.kind == code::extract) {
     at<i.to>(f) = lane_of<i.type>(at<i.a>(f), at<i.b>(f));
   } else if constexpr (i.kind == code::insert) {
