@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sdfgxx/support/config.hpp"
+#include "sdfgxx/support/number.hpp"
 
 namespace sdfgxx::detail {
 
@@ -45,6 +46,23 @@ concept gpu_thread = requires(const T t, lane_mask lanes, std::uint32_t word, st
   // subnormal floats to zero. The exchange takes those integers.
   { t.atomic_add(cell, *cell, site) } -> std::same_as<std::uint64_t>;
   { t.compare_and_swap(cell, *cell, *cell, site) } -> std::same_as<std::uint64_t>;
+};
+
+// A lane's cells of two factors with a depth of 16. A word has two, the first in its low half. For cell n of a lane:
+//                       (row, depth) of left              (depth, column) of right   (row, column) of the sums
+//   32 lanes, 4g + q:   g + n/2%2*8, 2q + n%2 + n/4*8     2q + n%2 + n/2*8, g        g + n/2*8, 2q + n%2
+//   64 lanes, 16q + g:  g, 4q + n  (only two words)       4q + n, g                  4q + n, g
+template <narrow_real Factor>
+struct fragments {
+  std::uint32_t left[4], right[2];
+};
+
+// If it has tensor cores, the lanes of a whole warp may together add the product of their fragments to four sums each.
+// Its rounding and its sign of zero are the hardware's, which may also flush a subnormal float or bfloat16.
+template <class T>
+concept fragment_thread = gpu_thread<T> && requires(const T t, float* sums, const fragments<half>& factors) {
+  { t.has_tensor_cores() } -> std::same_as<bool>;
+  t.add_fragment_product(sums, factors);
 };
 
 // The code of a kernel: `template <gpu_thread Thread> static void run(const Thread&, const std::uint64_t* words)`.

@@ -25,6 +25,7 @@ struct simt_settings {
   int warp_width = 32;
   std::uint64_t seed = 1;
   int multiprocessors = 4;
+  bool has_tensor_cores = true;
 
   // The hardware's limits, which may be lowered.
   std::int64_t blocks = 0x7FFFFFFF;

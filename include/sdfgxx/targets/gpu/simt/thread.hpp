@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "sdfgxx/targets/gpu/simt/grid.hpp"
+#include "sdfgxx/targets/gpu/simt/tensor_cores.hpp"
 #include "sdfgxx/targets/gpu/thread.hpp"
 
 namespace sdfgxx::detail::emulation {
@@ -79,6 +80,19 @@ class simt_thread {
     return old;
   }
 
+  SDFGXX_INLINE bool has_tensor_cores() const { return grid_->settings_.has_tensor_cores; }
+
+  template <narrow_real Factor>
+  __attribute__((noinline)) void add_fragment_product(float* sums, const fragments<Factor>& factors) const {
+    if (!has_tensor_cores()) grid_->scheduler_.fail({"multiplies fragments, but the device has no tensor cores"});
+    const lane_fragments<Factor> own{sums, &factors};
+    const auto address = reinterpret_cast<std::uintptr_t>(&own);
+    if (const auto* const seats = grid_->warps_.meet(simt_warps::purpose::product, ~lane_mask{0}, address)) {
+      multiply_fragments<Factor>(seats, warp_width());
+      ++grid_->counters_.fragment_products;
+    }
+  }
+
  private:
   // As CUDA's atomic sum does in global memory.
   SDFGXX_INLINE static float flushed(float x) { return __builtin_fabsf(x) < __FLT_MIN__ ? x * 0.0F : x; }
@@ -97,6 +111,6 @@ class simt_thread {
   int index_;
 };
 
-static_assert(gpu_thread<simt_thread>);
+static_assert(fragment_thread<simt_thread>);
 
 }  // namespace sdfgxx::detail::emulation
