@@ -13,26 +13,22 @@ void check_random_products(std::uint64_t count) {
   }
 }
 
-#ifndef MORE
-#define MORE 1
-#endif
-
 TEST_CASE("products of floats") {
-  check_random_products<float, float, 1, 1, 1>(60 * MORE);
-  check_random_products<float, float, 2, 2, 3>(30 * MORE);
+  check_random_products<float, float, 1, 1, 1>(60);
+  check_random_products<float, float, 2, 2, 3>(30);
 }
-TEST_CASE("products of doubles") { check_random_products<double, double, 0, 1, 2>(30 * MORE); }
+TEST_CASE("products of doubles") { check_random_products<double, double, 0, 1, 2>(30); }
 TEST_CASE("products of 16-bit floats") {
-  check_random_products<float, half, 1, 1, 1>(40 * MORE);
-  check_random_products<float, bfloat16, 2, 1, 2>(30 * MORE);
+  check_random_products<float, half, 1, 1, 1>(40);
+  check_random_products<float, bfloat16, 2, 1, 2>(30);
 }
 TEST_CASE("products of integers wrap around") {
-  check_random_products<std::int8_t, std::int8_t, 1, 1, 1>(20 * MORE);
-  check_random_products<int64_t, int64_t, 1, 0, 1>(20 * MORE);
+  check_random_products<std::int8_t, std::int8_t, 1, 1, 1>(20);
+  check_random_products<int64_t, int64_t, 1, 0, 1>(20);
 }
 TEST_CASE("products of complex numbers") {
-  check_random_products<std::complex<float>, std::complex<float>, 1, 1, 1>(30 * MORE);
-  check_random_products<std::complex<double>, std::complex<double>, 0, 0, 2>(40 * MORE);
+  check_random_products<std::complex<float>, std::complex<float>, 1, 1, 1>(30);
+  check_random_products<std::complex<double>, std::complex<double>, 0, 0, 2>(40);
 }
 
 // 64 by 64 cells, from factors whose depth is either contiguous or not.

@@ -14,6 +14,17 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
 
+// Keeps what depends on it from being worked out ahead of a loop, and holding registers all through that.
+SDFGXX_PORTABLE int late_zero() {
+  int zero = 0;
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(zero));
+#elif defined(__HIP_DEVICE_COMPILE__)
+  asm volatile("" : "+v"(zero));
+#endif
+  return zero;
+}
+
 struct product_axis {
   int64_t extent = 1;
   int64_t strides[2]{};

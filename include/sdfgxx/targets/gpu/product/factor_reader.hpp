@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sdfgxx/targets/gpu/product/panel.hpp"
+#include "sdfgxx/targets/gpu/product/held_chunk.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
 
@@ -15,56 +15,61 @@ template <element_type Factor, int Side, int Lines, int Depth>
 class factor_reader {
   using cell = staged_as<Factor>;
   static constexpr int cells = chunk_cells<cell>, step_cells = staging_area<cell>::step_cells;
-  static constexpr int line_gap = product_tile_lines / cells;
-  using source_chunk = wide_cells<Factor, cells>;
+  static constexpr int line_gap = product_tile_lines / cells, kept_lines = Lines > 1 ? cells : 1;
+  using source_chunk = typename held_chunk<Factor>::source;
 
  public:
   SDFGXX_PORTABLE factor_reader(int thread, const Factor* origin, const axis_group<Lines>& lines, int64_t first_line,
                                 const axis_group<Depth>& depth, int site)
-      : origin_(origin),
-        depth_stride_(depth.innermost().strides[Side]),
-        lines_(part_within(lines.size(), first_line, product_tile_lines)),
-        site_(site + Side * sites_of_factor) {
+      : origin_(origin), depth_stride_(depth.innermost().strides[Side]), site_(site + Side * sites_of_factor) {
     const bool along_depth = depth.innermost().template spacing<Side>() < lines.innermost().template spacing<0>();
     is_wide_ = along_depth && has_aligned_chunks(origin, lines, depth);
     spans_lines_ = along_depth && !is_wide_ && cells > 1;
-    line_ = spans_lines_ ? thread / step_cells : along_depth ? thread / line_chunks : thread % product_tile_lines;
+    const int line = spans_lines_  ? thread / step_cells
+                     : along_depth ? thread / line_chunks
+                                   : thread % product_tile_lines;
     place_ =
         spans_lines_ ? thread % step_cells : cells * (along_depth ? thread % line_chunks : thread / product_tile_lines);
-    line_offsets_[0] = lines.template offset<0>(first_line + line_);
+    const int lines_left = part_within(lines.size(), first_line, product_tile_lines) - line;
+    cells_in_lines_ = lines_left <= 0 ? 0 : spans_lines_ ? (lines_left + line_gap - 1) / line_gap : cells;
+    panel_offset_ = chunk_offset(line, place_ / cells) + place_ % cells * int{sizeof(cell)};
+    cell_stride_ = !spans_lines_ ? (Depth == 1 ? depth_stride_ : 0)
+                   : Lines <= 1  ? lines.template offset<0>(line_gap)
+                                 : 0;
+    line_offsets_[0] = lines.template offset<0>(first_line + line);
     SDFGXX_IN_REGISTERS
-    for (int n = 1; n < cells; ++n)
-      line_offsets_[n] = spans_lines_ ? lines.template offset<0>(first_line + line_ + n * line_gap) : +line_offsets_[0];
+    for (int n = 1; n < kept_lines; ++n)
+      line_offsets_[n] = spans_lines_ ? lines.template offset<0>(first_line + line + n * line_gap) : +line_offsets_[0];
   }
 
   // The step has `count` places of the depth, from `first` on. If the depth has several axes, `offsets` has theirs.
   template <gpu_thread Thread>
   SDFGXX_PORTABLE void fetch(const Thread& t, int64_t first, int count, const int64_t* offsets) {
-    if (is_wide_ && line_ < lines_ && place_ + cells <= count) {
-      const Factor* const start = origin_ + (line_offsets_[0] + depth_offset(t, first, place_, offsets));
-      const source_chunk loaded = t.load(reinterpret_cast<const source_chunk*>(start), site_ + wide_fetch_site);
-      SDFGXX_IN_REGISTERS
-      for (int n = 0; n < cells; ++n) held_.cells[n] = static_cast<cell>(loaded.cells[n]);
-      return;
+    const int in_depth = spans_lines_ && place_ < count ? cells : count - place_;
+    const int inside = in_depth < cells_in_lines_ ? in_depth : +cells_in_lines_;
+    // The parts of a cell's offset that grow evenly. It may wrap around beyond the last cell.
+    uint64_t even = Depth == 1 ? static_cast<uint64_t>(first + place_) * static_cast<uint64_t>(depth_stride_) : 0;
+    if (Lines <= 1) even += static_cast<uint64_t>(line_offsets_[0]);
+    if (is_wide_ && inside == cells) {
+      const auto* const source = reinterpret_cast<const source_chunk*>(address(t, even, 0, offsets));
+      return held_.set_all(t.load(source, site_ + wide_fetch_site));
     }
+    const auto stride = static_cast<uint64_t>(cell_stride_ + late_zero());
     SDFGXX_IN_REGISTERS
-    for (int n = 0; n < cells; ++n) {
-      const int line = spans_lines_ ? line_ + n * line_gap : line_, place = spans_lines_ ? place_ : place_ + n;
-      held_.cells[n] = padding();
-      if (line >= lines_ || place >= count) continue;
-      const Factor* const source = origin_ + (line_offsets_[n] + depth_offset(t, first, place, offsets));
-      held_.cells[n] = static_cast<cell>(t.load(source, site_ + fetch_site));
+    for (int n = 0; n < cells; ++n, even += stride) {
+      held_.set(n, padding());
+      if (n < inside) held_.set(n, t.load(address(t, even, n, offsets), site_ + fetch_site));
     }
   }
 
   template <gpu_thread Thread>
   SDFGXX_PORTABLE void put(const Thread& t, unsigned char* panel) const {
-    if (!spans_lines_) return t.store(chunk_at<cell>(panel, line_, place_ / cells), held_, site_ + wide_put_site);
+    unsigned char* const start = panel + panel_offset_;
+    if (!spans_lines_)
+      return t.store(reinterpret_cast<decltype(held_.all())*>(start), held_.all(), site_ + wide_put_site);
     SDFGXX_IN_REGISTERS
-    for (int n = 0; n < cells; ++n) {
-      cell* const chunk = chunk_at<cell>(panel, line_ + n * line_gap, place_ / cells)->cells;
-      t.store(chunk + place_ % cells, held_.cells[n], site_ + put_site);
-    }
+    for (int n = 0; n < cells; ++n)
+      t.store(reinterpret_cast<cell*>(start + n * line_gap * product_line_bytes), held_.at(n), site_ + put_site);
   }
 
  private:
@@ -76,32 +81,32 @@ class factor_reader {
   }
 
   // The product of the two sides' is -0, which changes no sum.
-  SDFGXX_PORTABLE static cell padding() {
-    if constexpr (narrow_real<cell>) {
-      return cell::from_bits(Side == 0 ? 0x8000 : 0);
-    } else if constexpr (std::floating_point<cell>) {
-      return Side == 0 ? -cell{} : cell{};
+  SDFGXX_PORTABLE static Factor padding() {
+    if constexpr (narrow_real<Factor>) {
+      return Factor::from_bits(Side == 0 ? 0x8000 : 0);
+    } else if constexpr (std::floating_point<Factor>) {
+      return Side == 0 ? -Factor{} : Factor{};
     } else {
-      return cell{};
+      return Factor{};
     }
   }
 
   template <gpu_thread Thread>
-  SDFGXX_PORTABLE int64_t depth_offset(const Thread& t, int64_t first, int place, const int64_t* offsets) const {
-    if constexpr (Depth == 1) {
-      return (first + place) * depth_stride_;
-    } else {
-      return t.load(offsets + place, site_ + offset_site);
-    }
+  SDFGXX_PORTABLE const Factor* address(const Thread& t, uint64_t even, int n, const int64_t* offsets) const {
+    auto offset = static_cast<int64_t>(even);
+    if constexpr (Lines > 1) offset += line_offsets_[n];
+    if constexpr (Depth > 1) offset += t.load(offsets + (spans_lines_ ? place_ : place_ + n), site_ + offset_site);
+    return origin_ + offset;
   }
 
   const Factor* origin_;
-  int64_t depth_stride_;
-  int lines_, site_;
+  int64_t depth_stride_, cell_stride_;
+  int site_;
   bool is_wide_, spans_lines_;
-  int line_, place_;  // Of the thread's first cell.
-  int64_t line_offsets_[unsigned{cells}];
-  chunk_of<cell> held_;
+  int place_, panel_offset_;  // Of the thread's first cell.
+  int cells_in_lines_;        // How many of its cells are in lines that exist.
+  int64_t line_offsets_[unsigned{kept_lines}];
+  held_chunk<Factor> held_;
 };
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork

@@ -36,11 +36,11 @@ class fragment_tile {
   SDFGXX_PORTABLE void add_step(const Thread& t, unsigned char* left, unsigned char* right, const tile_extent& inside,
                                 int site) {
     if (first_.row >= inside.rows || first_.column >= inside.columns) return;
-    words upper[2], lower[2], columns[2];
+    words upper[2], lower[2]{}, columns[2];
     SDFGXX_IN_REGISTERS
     for (int n = 0; n < 2; ++n) {
       upper[n] = load(t, left, first_.row + n * 16, site);
-      lower[n] = is_wide_ ? words{} : load(t, left, first_.row + n * 16 + 8, site);
+      if (!is_wide_) lower[n] = load(t, left, first_.row + n * 16 + 8, site);
       columns[n] = load(t, right, first_.column + n * fragment_columns(), site + sites_of_factor);
     }
     SDFGXX_IN_REGISTERS

@@ -27,11 +27,15 @@ inline constexpr int chunk_cells = chunk_bytes / int{sizeof(Cell)};
 template <element_type Cell>
 using chunk_of = wide_cells<Cell, chunk_cells<Cell>>;
 
-// Each pair of lines has its chunks in another order. So one chunk of eight neighbouring lines covers all banks, as
-// does all of two lines.
+// Each pair of lines has its chunks in another order, which repeats after eight lines. So one chunk of eight
+// neighbouring lines covers all banks, as does all of two lines.
+SDFGXX_PORTABLE int chunk_offset(int line, int chunk) {
+  return line * product_line_bytes + (chunk ^ (line >> 1 & 3)) * chunk_bytes;
+}
+
 template <element_type Cell>
-SDFGXX_PORTABLE chunk_of<Cell>* chunk_at(unsigned char* panel, int line, int chunk) {
-  return reinterpret_cast<chunk_of<Cell>*>(panel + line * product_line_bytes + (chunk ^ (line >> 1 & 3)) * chunk_bytes);
+SDFGXX_PORTABLE const chunk_of<Cell>* chunk_at(const unsigned char* panel, int line, int chunk) {
+  return reinterpret_cast<const chunk_of<Cell>*>(panel + chunk_offset(line, chunk));
 }
 
 // What lies where in the staging memory. Side 0 is the left factor, and steps take turns in two slots.

@@ -62,7 +62,7 @@ class register_tile {
     if (first_.row >= inside.rows || first_.column >= inside.columns) return;
     SDFGXX_IN_REGISTERS
     for (int chunk = 0; chunk < line_chunks; ++chunk) {
-      if (chunk * cells >= inside.depth) break;
+      if (chunk * cells >= inside.depth) continue;
       // Lines that are a gap apart have their chunks in the same order.
       const chunk_of<Cell>* const first_row = chunk_at<Cell>(left, first_.row, chunk);
       const chunk_of<Cell>* const first_column = chunk_at<Cell>(right, first_.column, chunk);
@@ -82,7 +82,7 @@ class register_tile {
   SDFGXX_PORTABLE void add_chunks(const chunk_of<Cell>* rows, const chunk_of<Cell>* columns, int depth) {
     SDFGXX_IN_REGISTERS
     for (int k = 0; k < cells; ++k) {
-      if (complex_number<Cell> && k >= depth) break;  // No complex padding has a product of -0 in both parts.
+      if (complex_number<Cell> && k >= depth) continue;  // No complex padding has a product of -0 in both parts.
       sum a[side], b[side];
       SDFGXX_IN_REGISTERS SDFGXX_UNROLL for (int n = 0; n < side; ++n) {
         a[n] = rows[n].cells[k];

@@ -86,10 +86,11 @@ struct tile_driver {
   SDFGXX_PORTABLE void store_tile(const Thread& t, const Tile& tile, int64_t first_row, int64_t first_column) const {
     const int row_count = part_within(rows.size(), first_row, product_tile_lines);
     const int column_count = part_within(columns.size(), first_column, product_tile_lines);
+    const int zero = late_zero();
     [[maybe_unused]] unsigned doubtful = 0;
     SDFGXX_IN_REGISTERS
     for (int n = 0; n < thread_sums; ++n) {
-      const tile_place at = tile.place(n);
+      const tile_place at{tile.place(n).row + zero, tile.place(n).column + zero};
       const int64_t offset = result_offset(first_row + at.row, first_column + at.column);
       if (at.row >= row_count || at.column >= column_count) continue;
       if (is_doubtful(tile.sums[n])) {

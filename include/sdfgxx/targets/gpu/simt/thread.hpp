@@ -88,7 +88,7 @@ class simt_thread {
     const lane_fragments<Factor> own{sums, &factors};
     const auto address = reinterpret_cast<std::uintptr_t>(&own);
     if (const auto* const seats = grid_->warps_.meet(simt_warps::purpose::product, ~lane_mask{0}, address)) {
-      multiply_fragments<Factor>(seats, warp_width());
+      (warp_width() == 64 ? multiply_fragments<Factor, 64> : multiply_fragments<Factor, 32>)(seats);
       ++grid_->counters_.fragment_products;
     }
   }
