@@ -3,6 +3,8 @@ project(sdfgxx VERSION 0.1.0 DESCRIPTION "Dataflow programs, optimised at compil
 
 option(SDFGXX_OPENMP "Use OpenMP, if it is found" ON)
 option(SDFGXX_BLAS "Provide sdfgxx::blas, which hands large matrix products to a CBLAS" OFF)
+option(SDFGXX_CUBLAS "Provide sdfgxx::cublas, which hands the matrix products of sx::cuda to cuBLAS" OFF)
+option(SDFGXX_CUDNN "Provide sdfgxx::cudnn, which hands the convolutions and attention of sx::cuda to cuDNN" OFF)
 
 add_library(sdfgxx INTERFACE)
 add_library(sdfgxx::sdfgxx ALIAS sdfgxx)
@@ -22,9 +24,12 @@ if(SDFGXX_OPENMP)
   endif()
 endif()
 
-# The project's own tests and benchmarks use the component wherever they can.
+# The project's own tests and benchmarks use the components wherever they can.
 if(SDFGXX_BLAS OR PROJECT_IS_TOP_LEVEL)
   include(cmake/blas.cmake)
+endif()
+if(SDFGXX_CUBLAS OR SDFGXX_CUDNN OR PROJECT_IS_TOP_LEVEL)
+  include(cmake/gpu_libraries.cmake)
 endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)

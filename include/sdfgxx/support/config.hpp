@@ -83,17 +83,28 @@
 #define SDFGXX_LIBRARIES alone
 #endif
 
+#if defined(SDFGXX_CUBLAS) && defined(SDFGXX_CUDNN)
+#define SDFGXX_GPU_LIBRARIES cublas_cudnn
+#elif defined(SDFGXX_CUBLAS)
+#define SDFGXX_GPU_LIBRARIES cublas
+#elif defined(SDFGXX_CUDNN)
+#define SDFGXX_GPU_LIBRARIES cudnn
+#else
+#define SDFGXX_GPU_LIBRARIES alone
+#endif
+
 #ifdef SDFGXX_RAISED_LIMITS
 #define SDFGXX_LIMITS raised
 #else
 #define SDFGXX_LIMITS usual
 #endif
 
-#define SDFGXX_JOIN_TOKENS(a, b, c, d, e) a##_##b##_##c##_##d##_##e
+#define SDFGXX_JOIN_TOKENS(a, b, c, d, e, f) a##_##b##_##c##_##d##_##e##_##f
 #define SDFGXX_JOIN(...) SDFGXX_JOIN_TOKENS(__VA_ARGS__)
 
 // The inline namespace of all code that depends on the build, so that files built differently can be linked together.
-#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES, SDFGXX_LIMITS)
+#define SDFGXX_BUILD \
+  SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES, SDFGXX_GPU_LIBRARIES, SDFGXX_LIMITS)
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 

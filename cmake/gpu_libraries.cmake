@@ -1,0 +1,38 @@
+# Defines sdfgxx::cublas and sdfgxx::cudnn, if they are found beside nvcc or in the usual places. CUDAToolkit_ROOT and
+# CUDNN_ROOT name others.
+function(sdfgxx_add_gpu_library component header version)
+  string(TOUPPER SDFGXX_${component} macro)
+  set(roots ${CUDNN_ROOT} ${CUDAToolkit_ROOT} ENV CUDA_PATH)
+  if(CMAKE_CUDA_COMPILER)
+    cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH nvcc_folder)
+    list(APPEND roots ${nvcc_folder}/..)
+  endif()
+  if(NOT CMAKE_CROSSCOMPILING)
+    list(APPEND roots /usr/local/cuda)
+  endif()
+
+  find_path(SDFGXX_CUDA_INCLUDE_DIR cuda_runtime_api.h HINTS ${roots} PATH_SUFFIXES include)
+  find_path(${macro}_INCLUDE_DIR ${header} HINTS ${roots} PATH_SUFFIXES include)
+  set(libraries "")
+  foreach(name IN LISTS ARGN)
+    # NVIDIA's wheels hold only the files with a version in their names.
+    find_library(SDFGXX_${name}_LIBRARY NAMES ${name} lib${name}.so.${version} HINTS ${roots} PATH_SUFFIXES lib64 lib)
+    list(APPEND libraries ${SDFGXX_${name}_LIBRARY})
+  endforeach()
+
+  set(folders ${${macro}_INCLUDE_DIR} ${SDFGXX_CUDA_INCLUDE_DIR})
+  if("${folders};${libraries}" MATCHES "-NOTFOUND")
+    if(${macro})
+      message(FATAL_ERROR "${macro} needs the CUDA toolkit, ${header} and its libraries; set CUDAToolkit_ROOT or CUDNN_ROOT")
+    endif()
+    return()
+  endif()
+  add_library(sdfgxx_${component} INTERFACE)
+  add_library(sdfgxx::${component} ALIAS sdfgxx_${component})
+  target_compile_definitions(sdfgxx_${component} INTERFACE ${macro})
+  target_include_directories(sdfgxx_${component} SYSTEM INTERFACE ${folders})
+  target_link_libraries(sdfgxx_${component} INTERFACE sdfgxx::sdfgxx ${libraries})
+endfunction()
+
+sdfgxx_add_gpu_library(cublas cublasLt.h 13 cublas cublasLt)
+sdfgxx_add_gpu_library(cudnn cudnn.h 9 cudnn)
