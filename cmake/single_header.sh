@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes sdfgxx.hpp with all that it includes, and inspect.hpp with the rest.
+# Writes sdfgxx.hpp with all that it includes, and inspect.hpp and simt.hpp with the rest.
 #   single_header.sh INCLUDE_FOLDER OUTPUT_FOLDER
 set -euo pipefail
 include=$1 output=$2/sdfgxx
@@ -35,8 +35,10 @@ mkdir -p "$output"
   banner
   inline sdfgxx/sdfgxx.hpp
 } >"$output/sdfgxx.hpp"
-{
-  banner
-  printf '#include "sdfgxx.hpp"\n\n'
-  inline sdfgxx/inspect.hpp
-} >"$output/inspect.hpp"
+for extra in inspect.hpp simt.hpp; do
+  {
+    banner
+    printf '#include "sdfgxx.hpp"\n\n'
+    inline "sdfgxx/$extra"
+  } >"$output/$extra"
+done

@@ -132,7 +132,7 @@ struct tile_driver {
     for (int64_t k = 0; k < depth.size(); ++k) {
       const Factor a = t.load(left + (left_line + depth.template offset<0>(k)), site + second_try_site);
       const Factor b = t.load(right + (right_line + depth.template offset<1>(k)), site + second_try_site);
-      sum = sum_of(sum, floating_operation<op::multiply>(a, b));
+      sum = sum_of(sum, scalar_operation<op::multiply, type_of<Sum>>(a, b, false, 0));
     }
     store(t, result_offset(row, column), sum);
   }

@@ -6,9 +6,11 @@
 #include <cstring>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sdfgxx/targets/gpu/simt/jobs.hpp"
+#include "sdfgxx/targets/gpu/simt/resources.hpp"
 
 namespace sdfgxx::detail::emulation {
 
@@ -66,8 +68,9 @@ class simt_device final : public device {
 
   SDFGXX_COMPACT gpu_stream create_stream() override {
     const lock held(mutex_);
-    streams_.add(++latest_name_);
-    return reinterpret_cast<void*>(latest_name_);
+    void* const handle = resources_.fresh_handle();
+    streams_.add(name_of(handle));
+    return handle;
   }
   SDFGXX_COMPACT void destroy(gpu_stream stream) noexcept override {
     const lock held(mutex_);
@@ -78,17 +81,20 @@ class simt_device final : public device {
   SDFGXX_COMPACT void synchronize(gpu_stream stream) override { finish(stream, counters_.host_waits); }
   SDFGXX_COMPACT void hand_over(gpu_stream stream) override { finish(stream, counters_.hand_overs); }
 
-  SDFGXX_COMPACT gpu_event create_event() override { return reinterpret_cast<gpu_event>(create({})); }
+  SDFGXX_COMPACT gpu_event create_event() override {
+    const lock held(mutex_);
+    return static_cast<gpu_event>(resources_.create({}));
+  }
   SDFGXX_COMPACT void destroy(gpu_event event) noexcept override { forget(event); }
   SDFGXX_COMPACT void record(gpu_event event, gpu_stream stream) override {
     const lock held(mutex_);
     const simt_stream& queue = known(stream);
-    known(event, "event").mark = {queue.name, queue.enqueued()};
+    resources_.at(event, "event").mark = {queue.name, queue.enqueued()};
   }
   SDFGXX_COMPACT void wait(gpu_stream stream, gpu_event event) override {
     const lock held(mutex_);
     simt_stream& queue = known(stream);
-    const stream_mark mark = known(event, "event").mark;
+    const stream_mark mark = resources_.at(event, "event").mark;
     if (!settings_.dropped_wait.hits(counters_.event_waits++)) streams_.enqueue(queue, {.awaited = mark});
   }
 
@@ -97,7 +103,7 @@ class simt_device final : public device {
     simt_stream& queue = known(stream);
     if (what.rows == 0 || what.row_bytes == 0) return;
     simt_job job = copy_job(what, memory_);
-    if (!settings_.dropped_copy.hits(count_copy(what, counters_))) give(queue, static_cast<simt_job&&>(job));
+    if (!settings_.dropped_copy.hits(count_copy(what, counters_))) give(queue, std::move(job));
   }
   SDFGXX_COMPACT void zero(void* memory, std::size_t bytes, gpu_stream stream) override {
     const lock held(mutex_);
@@ -114,48 +120,27 @@ class simt_device final : public device {
   }
 
   SDFGXX_COMPACT gpu_graph create_graph(std::span<const launch> launches) override {
-    const simt_settings limits = settings();
-    resource graph;
-    for (const launch& next : launches) graph.jobs.push_back(kernel_job(next, limits));
-    return reinterpret_cast<gpu_graph>(create(static_cast<resource&&>(graph)));
+    const lock held(mutex_);
+    std::vector<simt_job> jobs;
+    for (const launch& next : launches) jobs.push_back(kernel_job(next, settings_));
+    return static_cast<gpu_graph>(resources_.create(std::move(jobs)));
   }
   SDFGXX_COMPACT void destroy(gpu_graph graph) noexcept override { forget(graph); }
   SDFGXX_COMPACT void replay(gpu_graph graph, gpu_stream stream) override {
     const lock held(mutex_);
     simt_stream& queue = known(stream);
-    for (const simt_job& job : known(graph, "graph").jobs) give(queue, simt_job(job));
+    for (const simt_job& job : resources_.at(graph, "graph").jobs) give(queue, simt_job(job));
     ++counters_.graph_replays;
   }
 
  private:
   using lock = std::lock_guard<std::mutex>;
 
-  // An event or a graph.
-  struct resource {
-    std::uint64_t name = 0;
-    stream_mark mark{};
-    std::vector<simt_job> jobs{};
-  };
-
-  static std::uint64_t name_of(const void* handle) { return reinterpret_cast<std::uintptr_t>(handle); }
-
-  SDFGXX_COMPACT std::uint64_t create(resource&& fresh) {
-    const lock held(mutex_);
-    fresh.name = ++latest_name_;
-    resources_.push_back(static_cast<resource&&>(fresh));
-    return latest_name_;
-  }
   SDFGXX_COMPACT void forget(const void* handle) {
     const lock held(mutex_);
-    for (auto next = resources_.begin(); next != resources_.end(); ++next)
-      if (next->name == name_of(handle)) return static_cast<void>(resources_.erase(next));
-    if (handle != nullptr) note_fault("no such event or graph to destroy");
+    if (handle != nullptr && !resources_.destroy(handle)) note_fault("no such event or graph to destroy");
   }
-  SDFGXX_COMPACT resource& known(const void* handle, const char* kind) {
-    for (resource& next : resources_)
-      if (next.name == name_of(handle)) return next;
-    refuse({"this ", kind, " is not one of sx::simt, or was destroyed"});
-  }
+
   SDFGXX_COMPACT simt_stream& known(gpu_stream stream) {
     simt_stream* const found = streams_.find(name_of(stream.handle()));
     if (found == nullptr || found->is_destroyed) refuse({"this stream is not one of sx::simt, or was destroyed"});
@@ -165,7 +150,7 @@ class simt_device final : public device {
   SDFGXX_COMPACT void give(simt_stream& stream, simt_job&& job) {
     if (!stream.was_used) ++counters_.streams_used;
     stream.was_used = true;
-    streams_.enqueue(stream, static_cast<simt_job&&>(job));
+    streams_.enqueue(stream, std::move(job));
   }
 
   SDFGXX_COMPACT void finish(gpu_stream stream, std::int64_t& counter) {
@@ -198,9 +183,7 @@ class simt_device final : public device {
   dice chance_;
   simt_memory memory_;
   simt_streams streams_{chance_, work, this};
-  std::vector<resource> resources_;
-  // Handles are never reused, and are neither addresses nor the small numbers that CUDA gives a meaning.
-  std::uint64_t latest_name_ = std::uint64_t{0x51A7} << 48;
+  simt_resources resources_;
   std::string fault_;
   simt_grid grid_{settings_, memory_, chance_, counters_};
 };

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "sdfgxx/support/config.hpp"
@@ -54,7 +55,7 @@ class simt_streams {
 
   SDFGXX_COMPACT void enqueue(simt_stream& stream, simt_job&& job) {
     job.ticket = ++tickets_;
-    stream.jobs.push_back(static_cast<simt_job&&>(job));
+    stream.jobs.push_back(std::move(job));
   }
 
   SDFGXX_COMPACT void finish(simt_stream& stream) {
