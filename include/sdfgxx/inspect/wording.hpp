@@ -25,7 +25,7 @@ constexpr text describe_statement(const sdfg& g, id s) {
   const statement& own = g.at(s);
   const text where = describe_place(own.where), array = describe_container(g, own.container);
   if (own.is_loop() && own.hint.name != 0) return text("the map '", g.text_of(own.hint.name), "' at ", where);
-  if (own.heads == purpose::library) return text("the call to BLAS at ", where);
+  if (own.heads == purpose::library) return text("the call to ", own.index != 0 ? "a library" : "BLAS", " at ", where);
   switch (own.kind) {
     case act::read: return text("the read of ", array, " at ", where);
     case act::store: return text("the store to ", array, " at ", where);
@@ -70,6 +70,7 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::attention_tiled:
       return text(first, " is attention, and runs in tiles with a running maximum",
                   made.figure != 0 ? ", skipping those that are masked out" : "");
+    case verdict::offered_to_library: return text(first, " runs in place of its kernel, unless the library declines");
     case verdict::windowed: return text(array, " is not stored: each tile of ", first, " keeps a window of it");
     case verdict::tiled_in_time: return text(first, " is tiled in time, on a grid of rank ", made.figure);
     default: return text(first, " is tiled");

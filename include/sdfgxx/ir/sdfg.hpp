@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/ir/fold.hpp"
+#include "sdfgxx/ir/library_job.hpp"
 #include "sdfgxx/ir/statement.hpp"
 
 namespace sdfgxx::detail {
@@ -31,6 +32,7 @@ struct sdfg_roots {
   bool uses_blas = false;
   int largest_plan = max_statements;  // That the compiler has the budget for, in the measure of analysis/room.hpp.
   int tile_limit = 0;                 // Lets a test see many tiles in a small array.
+  library_jobs gpu_libraries{};
 };
 
 struct sdfg : expressions, sdfg_roots {

@@ -78,6 +78,7 @@ enum class purpose : std::uint8_t {
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
+                  // For a GPU the first side is empty, and `index` is a library_description.
 };
 
 struct hints {
@@ -128,6 +129,7 @@ enum class verdict : std::uint8_t {
   split,
   product_lifted,
   attention_tiled,
+  offered_to_library,
   windowed,
   tiled_in_time,
   refused_by_hint,

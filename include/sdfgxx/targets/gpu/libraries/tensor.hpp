@@ -3,11 +3,10 @@
 
 #include <cstdint>
 
+#include "sdfgxx/ir/library_job.hpp"
 #include "sdfgxx/support/number.hpp"
 
 namespace sdfgxx::detail {
-
-inline constexpr int max_tensor_rank = 12;
 
 // Strides are in cells, of any sign or zero. What lies beyond the rank is zero, so that tensors compare by value.
 struct tensor {
