@@ -1,19 +1,9 @@
 // cuDNN checks the shapes and types of a graph as it finalizes it, which needs no device.
-#include <doctest/doctest.h>
-
-#include "sdfgxx/targets/gpu/libraries/nvidia.hpp"
+#include "cudnn/problems.hpp"
 
 namespace {
 
-using namespace sdfgxx::detail;
-
-alignas(256) char memory[32];
-
-tensor dense(scalar type, std::initializer_list<int64_t> extents) {
-  tensor t{memory, type};
-  for (const int64_t extent : extents) t.append_axis(extent, 0);
-  return cudnn::packed(t, false);
-}
+using namespace problems;
 
 // How many operations the finalized graph has; none if it was declined.
 int finalized(const auto& call) {
@@ -21,42 +11,9 @@ int finalized(const auto& call) {
   return made.finalize(nullptr) != nullptr ? made.operations() : 0;
 }
 
-convolution_call layer(scalar type, int64_t groups = 1) {
-  return {.input = dense(type, {2, groups, 16, 20, 24}),
-          .weights = dense(type, {groups, 32, 16, 3, 5}),
-          .result = dense(type, {2, groups, 32, 10, 20}),
-          .bias = dense(type, {groups, 32}),
-          .window = {{.stride = 2, .padding = 1}, {.dilation = 2, .padding = 2}},
-          .rectifies = true};
-}
-
-attention_call heads(scalar type, int64_t of_keys = 4) {
-  return {.queries = dense(type, {2, 4, 100, 64}),
-          .keys = dense(type, {2, of_keys, 300, 64}),
-          .values = dense(type, {2, of_keys, 300, 128}),
-          .result = dense(type, {2, 4, 100, 128}),
-          .heads_per_key = 4 / of_keys};
-}
-
 int finalized_after(auto call, const auto& change) {
   change(call);
   return finalized(call);
-}
-
-// Of the engines that know the graph's pattern. Whether one suits a device is known only there.
-int admitted_engines(const auto& call, cudnn::engine_rules rules) {
-  cudnn::graph made = cudnn::graph_of(call);
-  const cudnn::graph::part whole = made.finalize(nullptr);
-  int64_t engines = 0, written = 0;
-  REQUIRE(cudnnBackendGetAttribute(whole, CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT, CUDNN_TYPE_INT64, 1, &written,
-                                   &engines) == CUDNN_STATUS_SUCCESS);
-  int admitted = 0;
-  for (int64_t number = 0; number < engines; ++number) {
-    cudnn::descriptor engine(CUDNN_BACKEND_ENGINE_DESCRIPTOR);
-    engine.set(CUDNN_ATTR_ENGINE_OPERATION_GRAPH, whole).set(CUDNN_ATTR_ENGINE_GLOBAL_INDEX, number);
-    admitted += engine.finalize() && rules.admit(engine) ? 1 : 0;
-  }
-  return admitted;
 }
 
 }  // namespace
@@ -103,10 +60,10 @@ TEST_CASE("a convolution that cuDNN cannot be told of is declined") {
 TEST_CASE("attention finalizes, causal or not, and with shared heads") {
   for (const scalar type : {scalar::f16, scalar::bf16})
     for (const int64_t of_keys : {4, 2, 1}) {
-      CHECK(finalized(heads(type, of_keys)) == 12);
-      CHECK(finalized_after(heads(type, of_keys), [](auto& p) { p.lookahead = 299; }) == 8);
+      CHECK(finalized(heads(type, of_keys)) == 14);
+      CHECK(finalized_after(heads(type, of_keys), [](auto& p) { p.lookahead = 299; }) == 10);
     }
-  CHECK(finalized_after(heads(scalar::f16), [](auto& p) { p.keys.stride[1] = p.values.stride[1] = 0; }) == 12);
+  CHECK(finalized_after(heads(scalar::f16), [](auto& p) { p.keys.stride[1] = p.values.stride[1] = 0; }) == 14);
 }
 
 TEST_CASE("attention that the fused engines do not compute is declined") {
@@ -124,29 +81,4 @@ TEST_CASE("a graph that is wrong is an error, with cuDNN's reason") {
   CHECK_THROWS_WITH_AS(finalized_after(layer(scalar::f32), [](auto& p) { p.result.extent[0] = 1; }),
                        doctest::Contains("CUDNN_STATUS_BAD_PARAM"), sdfgxx::error);
   CHECK_THROWS_AS(finalized_after(heads(scalar::f16), [](auto& p) { p.keys.extent[3] = 32; }), sdfgxx::error);
-}
-
-TEST_CASE("an engine is admitted only if its notes promise the program's arithmetic") {
-  const auto admits = [](cudnn::engine_rules rules, std::initializer_list<cudnnBackendNumericalNote_t> notes) {
-    return rules.admit(notes.begin(), static_cast<int>(notes.size()));
-  };
-  const auto keeps_nan = CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP, tensor_cores = CUDNN_NUMERICAL_NOTE_TENSOR_CORE;
-  const cudnn::engine_rules usual = cudnn::rules_for(layer(scalar::f32), false);
-  CHECK(admits(usual, {keeps_nan}));
-  CHECK(!admits(usual, {}));
-  CHECK(!admits(usual, {keeps_nan, tensor_cores}));
-  CHECK(admits(cudnn::rules_for(layer(scalar::f32), true), {keeps_nan, tensor_cores}));
-  CHECK(admits(cudnn::rules_for(layer(scalar::f16), false), {keeps_nan, tensor_cores}));
-  for (const auto lossy : {CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS, CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION,
-                           CUDNN_NUMERICAL_NOTE_FFT, CUDNN_NUMERICAL_NOTE_WINOGRAD})
-    CHECK(!admits({}, {lossy}));
-}
-
-TEST_CASE("cuDNN has engines for the graphs, and each rule leaves fewer") {
-  const convolution_call call = layer(scalar::f32);
-  const int without_tf32 = admitted_engines(call, {.allows_tensor_cores = false});
-  CHECK(admitted_engines(call, {}) > without_tf32);
-  CHECK(admitted_engines(call, cudnn::rules_for(call, false)) < without_tf32);
-  CHECK(admitted_engines(call, cudnn::rules_for(call, false)) > 0);
-  CHECK(admitted_engines(heads(scalar::f16), {}) > 0);
 }

@@ -22,7 +22,7 @@ class session {
   bool convolve(const convolution_call& call, gpu_stream stream) {
     convolution_call problem = call;
     const addresses operands = take_addresses({&problem.input, &problem.weights, &problem.result, &problem.bias});
-    const auto make = [&] { return plan(graph_of(call), rules_for(call, allows_tf32_), handle()); };
+    const auto make = [&] { return plan(graph_of(call), rules_for(call, allows_tf32_), {handle()}); };
     return run(convolutions_.find(problem, workspace_, make), operands, stream);
   }
 
@@ -34,7 +34,7 @@ class session {
     scale_ = call.scale;
     operands[4] = &scale_;
     operands[5] = &hidden_score_;
-    const auto make = [&] { return plan(graph_of(call), {}, handle()); };
+    const auto make = [&] { return plan(graph_of(call), {}, {handle()}); };
     return run(attentions_.find(problem, workspace_, make), operands, stream);
   }
 
@@ -63,7 +63,7 @@ class session {
   bool run(plan& chosen, const addresses& operands, gpu_stream stream) {
     return chosen && workspace_.lend(chosen.workspace_bytes(), stream, [&](void* memory) {
       check(cudnnSetStream(handle(), stream), "cudnnSetStream");
-      return chosen.run(handle(), operands, memory);
+      return chosen.pack(operands, memory) && chosen.run(handle());
     });
   }
 

@@ -81,6 +81,10 @@ class attention_writer {
     const graph::part peak = g.reduce(CUDNN_REDUCE_TENSOR_MAX, scores, g.intermediate(rows, scalar::f32));
     const graph::part weights = each({CUDNN_POINTWISE_EXP, each({CUDNN_POINTWISE_SUB, scores, peak})});
     const graph::part total = g.reduce(CUDNN_REDUCE_TENSOR_ADD, weights, g.intermediate(rows, scalar::f32));
+    // Nothing reads the logarithm of the total, but without it the engines do not know a softmax.
+    const graph::part logarithm =
+        g.pointwise({CUDNN_POINTWISE_LOG, total}, scalar::f32, g.intermediate(rows, scalar::f32));
+    g.pointwise({CUDNN_POINTWISE_ADD, peak, logarithm}, scalar::f32, g.intermediate(rows, scalar::f32));
     return each({CUDNN_POINTWISE_DIV, weights, total}, p.values.type);
   }
 
