@@ -5,6 +5,7 @@
 #include "sdfgxx/frontend/graph.hpp"
 #include "sdfgxx/ir/frozen.hpp"
 #include "sdfgxx/passes/pipeline.hpp"
+#include "sdfgxx/support/constant.hpp"
 #include "sdfgxx/support/targets.hpp"
 
 namespace sdfgxx::detail {
@@ -17,7 +18,7 @@ concept stage = requires {
 };
 
 template <stage Stage, auto Room>
-inline constexpr typename Stage::template frozen<Room> attempt{Stage::make()};
+inline constexpr const auto& attempt = constant_made_by<typename Stage::template frozen<Room>, Stage>;
 
 template <stage Stage>
 constexpr const auto& outcome() {

@@ -14,10 +14,10 @@ struct whole_axis {};
 
 // A braced or named range, or sx::all. A bare integer would read as NumPy's index, so it does not convert.
 struct slice_range {
-  range cells = 0;
+  range cells;
   bool whole = true;
 
-  constexpr slice_range(whole_axis) {}
+  constexpr slice_range(whole_axis) : cells(inside::make<range>()) {}
   template <std::same_as<range> Named>
   constexpr slice_range(const Named& named) : cells(named), whole(false) {}
   constexpr slice_range(const subscript& begin, const subscript& end, const subscript& step = 1)

@@ -120,6 +120,7 @@ template <program Program>
 constexpr sdfg trace(const Program& write, tracer& t) {
   graph g(t);
   write(g);
+  free_kept_recipes(t);
   return inside::target(g).finish();
 }
 

@@ -16,6 +16,8 @@ class range {
  private:
   friend detail::inside;
 
+  constexpr range() = default;
+
   // Not an array, whose items nvcc fails to destroy in a constant evaluation.
   struct parts {
     detail::handle begin, end, step;

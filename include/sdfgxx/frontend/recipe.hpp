@@ -30,6 +30,20 @@ constexpr void release(recipe* r) {
   delete r;
 }
 
+// nvcc's constant evaluation forgets to destroy some temporaries of a long statement. So there the tracer keeps each
+// recipe that it meets, and frees it in the end whoever else may seem to own it.
+constexpr void note_meeting(tracer& t, recipe* r) {
+#ifdef __NVCC__
+  if (std::is_constant_evaluated() && r->used_by == nullptr) t.kept_recipes.push(retain(r));
+#endif
+  r->used_by = &t;
+}
+
+constexpr void free_kept_recipes(tracer& t) {
+  for (const recipe* r : t.kept_recipes) delete r;
+  t.kept_recipes.truncate(0);
+}
+
 constexpr bool real_fits(scalar type, double x) {
   const double rounded = rounded_to(part_of(type), x);
   return is_finite(rounded) == is_finite(x) && is_zero(rounded) == is_zero(x);
@@ -57,7 +71,7 @@ constexpr id perform(tracer& t, const recipe& r, id a, id b, id c) {
 constexpr id follow(tracer& t, recipe* r) {
   if (r == nullptr) return 0;
   if (r->reassigned) t.fail(fault::reassigned_number);
-  r->used_by = &t;
+  note_meeting(t, r);
   if (r->kind == op::constant) {
     if (r->must_fit && !fits(*r)) t.fail(fault::number_does_not_fit);
     return cast_to(t.g, r->type, constant(t.g, r->written_as, r->literal));

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "sdfgxx/frontend/tasklet_probe.hpp"
 #include "sdfgxx/frontend/value.hpp"
 
 namespace sdfgxx {
@@ -15,6 +16,14 @@ template <class T>
 inline constexpr bool is_number_tuple = false;
 template <element_type... T>
 inline constexpr bool is_number_tuple<std::tuple<T...>> = 0 < sizeof...(T) && sizeof...(T) <= max_tasklet_outputs;
+
+template <class... T>
+struct tasklet_outputs {
+  static constexpr std::size_t count = sizeof...(T);
+  static constexpr bool has_complex = (complex_number<T> || ...);
+};
+template <element_type... T>
+struct tasklet_outputs<std::tuple<T...>> : tasklet_outputs<T...> {};
 
 // The graph keeps a pointer to `run`. A launcher calls it as a constant, so it is inlined and the numbers vanish.
 template <std::default_initializable F, class Positions, element_type... In>
@@ -29,6 +38,15 @@ struct tasklet_thunk<F, std::index_sequence<Position...>, In...> {
     } else {
       std::apply([&](auto... part) { ((*outputs++ = to_number(part)), ...); }, result);
     }
+  }
+
+  static constexpr decltype(foreign_code::probe) probe() {
+#ifdef __CUDACC__
+    using outputs = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<F, In...>>>;
+    if constexpr (!outputs::has_complex && !(complex_number<In> || ...))
+      return &probe_tasklet<F, outputs::count, In...>;
+#endif
+    return nullptr;
   }
 };
 
@@ -74,7 +92,7 @@ constexpr auto tasklet(const F&, const X&... values) {
   static_assert(detail::element_type<result> || detail::is_number_tuple<result>,
                 "sdfgxx: a tasklet returns a number, or a std::tuple of 1 to 64 numbers");
   using thunk = detail::tasklet_thunk<F, std::index_sequence_for<X...>, typename detail::number_in<X>::type...>;
-  const detail::foreign_code code{.tasklet = &thunk::run};
+  const detail::foreign_code code{.tasklet = &thunk::run, .probe = thunk::probe()};
   const detail::handle inputs = detail::tuple_of(values...);
   if constexpr (detail::element_type<result>) {
     return detail::inside::make<value<result>>(detail::first_output<result>(code, inputs));

@@ -26,6 +26,8 @@ struct birth {
 // Not constexpr, so that a constant evaluation that reaches it fails, and the compiler shows the user's calls.
 inline void the_fault_is_in_the_calls_shown_here() {}
 
+struct recipe;
+
 class tracer {
  public:
   sdfg g;
@@ -33,6 +35,7 @@ class tracer {
   place last_place;  // Operators cannot ask for their caller's line; this is the nearest known.
   bool stop_at_fault = false;
   list<const void*>* host_states = nullptr;  // Set when the program is traced at run time, to copy g.call's functions.
+  list<recipe*> kept_recipes;
 
   constexpr void fail(fault kind, id name = 0) {
     if (stop_at_fault) the_fault_is_in_the_calls_shown_here();

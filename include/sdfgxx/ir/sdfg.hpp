@@ -12,6 +12,7 @@ struct foreign_code {
   void (*tasklet)(const number* inputs, number* outputs) = nullptr;
   void (*host_call)(const void* state, const array_state* const* arrays) = nullptr;
   bool has_state = false;
+  void (*probe)(const uint64_t* cells) = nullptr;  // Of a tasklet. It is compiled for a GPU, and never run.
 };
 
 // Extent `axis` of `argument` is `factor * symbol + rest`, where both are known by then.

@@ -142,11 +142,13 @@ constexpr void sink_maps_in(sdfg& g, id first, bool in_map) {
     if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
-    if (is_free)
-      if (const walk_finder finder(g, s); finder.sinking_pays()) {
+    if (is_free) {
+      const walk_finder finder(g, s);
+      if (finder.sinking_pays()) {
         map_sinker(g, s, finder.has_sweeps()).sink(finder.walks(), in_map);
         continue;
       }
+    }
     sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
     sink_maps_in(g, g.at(s).otherwise, in_map);
   }

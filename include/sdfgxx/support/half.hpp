@@ -36,6 +36,37 @@ SDFGXX_HOST_DEVICE constexpr float to_odd_float(T number) {
   return to_odd_float(static_cast<double>(number));
 }
 
+// A GPU converts in one instruction, to the same bits but for the payload of a NaN.
+#if defined(__CUDA_ARCH__)
+template <int ExponentBits>
+inline constexpr bool device_narrows = ExponentBits == 5 || __CUDA_ARCH__ >= 800;
+
+template <int ExponentBits>
+__device__ __forceinline__ std::uint16_t narrow_on_device(float number) {
+  std::uint16_t bits = 0;
+  if constexpr (ExponentBits == 5) asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(number));
+  if constexpr (ExponentBits == 8) asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(number));
+  return bits;
+}
+
+__device__ __forceinline__ float widen_half_on_device(std::uint16_t bits) {
+  float number = 0;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(number) : "h"(bits));
+  return number;
+}
+#elif defined(__HIP_DEVICE_COMPILE__)
+template <int ExponentBits>
+inline constexpr bool device_narrows = ExponentBits == 5;
+
+template <int ExponentBits>
+SDFGXX_PORTABLE std::uint16_t narrow_on_device(float number) {
+  asm("" : "+v"(number));  // Otherwise a division is done in 16 bits, by a reciprocal.
+  return __builtin_bit_cast(std::uint16_t, static_cast<_Float16>(number));
+}
+
+SDFGXX_PORTABLE float widen_half_on_device(std::uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
+#endif
+
 // An IEEE 754 binary format of a sign, ExponentBits of exponent, and as much fraction as fills 16 bits.
 template <int ExponentBits>
 class narrow_float {
@@ -57,6 +88,9 @@ class narrow_float {
   SDFGXX_HOST_DEVICE constexpr explicit narrow_float(narrow_float<OtherBits> other) : bits_(encode(other)) {}
 
   SDFGXX_HOST_DEVICE constexpr operator float() const {
+#ifdef SDFGXX_DEVICE_PASS
+    if (ExponentBits == 5 && !__builtin_is_constant_evaluated()) return widen_half_on_device(bits_);
+#endif
     const std::uint32_t sign = (bits_ & sign_bit) << 16, magnitude = bits_ & (sign_bit - 1);
     return __builtin_bit_cast(float, sign | widen(magnitude));
   }
@@ -104,6 +138,10 @@ class narrow_float {
   }
 
   SDFGXX_HOST_DEVICE static constexpr std::uint16_t encode(float number) {
+#ifdef SDFGXX_DEVICE_PASS
+    if constexpr (device_narrows<ExponentBits>)
+      if (!__builtin_is_constant_evaluated()) return narrow_on_device<ExponentBits>(number);
+#endif
     const auto bits = __builtin_bit_cast(std::uint32_t, number);
     return static_cast<std::uint16_t>(((bits >> 16) & sign_bit) | narrow(bits & 0x7FFFFFFF));
   }

@@ -155,11 +155,13 @@ class map_hoister {
 constexpr id hoist_maps_in(sdfg& g, id first) {
   list<id> kept;
   for (const id s : g.members(first)) {
-    if (g.at(s).kind == act::loop)
-      if (map_hoister hoister(g, s); hoister.applies()) {
+    if (g.at(s).kind == act::loop) {
+      map_hoister hoister(g, s);
+      if (hoister.applies()) {
         kept.append(hoister.hoist());
         continue;
       }
+    }
     if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return hoist_maps_in(g, inner); });
     kept.push(s);
   }

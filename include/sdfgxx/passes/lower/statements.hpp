@@ -136,8 +136,10 @@ class routine_lowering : public split_row_lowering {
   }
 
   constexpr void lower_loop(id s) {
-    if (g.at(s).heads == purpose::product && !in_vector())
-      if (const product_nest nest = as_product_nest(g, s)) return void(lower_product(nest, code::product));
+    if (g.at(s).heads == purpose::product && !in_vector()) {
+      const product_nest nest = as_product_nest(g, s);
+      if (nest) return void(lower_product(nest, code::product));
+    }
     const int axis = g.level_of(g.at(s).value) - level_;
     turns all;
     if (axis < band_.size() && kernel_ >= 0) {

@@ -44,12 +44,31 @@ constexpr auto tasklet_of(int64_t position) {
   return Program::graph.foreign[static_cast<int>(position)].tasklet;
 }
 
+#ifdef __CUDACC__
+template <planned Program>
+constexpr auto probe_of(int64_t position) {
+  return Program::graph.foreign[static_cast<int>(position)].probe;
+}
+
+// Nothing calls it. It fails to assemble if the tasklet calls host-only code.
+template <planned Program, int64_t Position>
+__device__ __attribute__((used, noinline)) void check_tasklet(const uint64_t* cells) {
+  constexpr auto probe = probe_of<Program>(Position);
+  static_assert(probe != nullptr,
+                "sdfgxx: nvcc drops arithmetic on std::complex, so on sx::cuda a tasklet takes and gives real parts");
+  probe(cells);
+}
+#endif
+
 template <int Position, any_frame Frame, int... Input, int... Output>
 SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>,
                                   std::integer_sequence<int, Output...>) {
   using program = typename Frame::program;
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr auto tasklet = tasklet_of<program>(i.immediate);
+#ifdef __CUDA_ARCH__
+  static_cast<void>(&check_tasklet<program, i.immediate>);
+#endif
   const number inputs[]{to_number(at<operand_of<program>(i.first + Input)>(f))..., number{}};
   number outputs[sizeof...(Output)]{};
   tasklet(inputs, outputs);

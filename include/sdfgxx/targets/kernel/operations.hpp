@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "sdfgxx/support/keep_rounding.hpp"
+#include "sdfgxx/targets/kernel/complex.hpp"
 #include "sdfgxx/targets/kernel/frame.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
@@ -73,6 +74,13 @@ SDFGXX_PORTABLE auto comparison(T a, T b) {
 // A NaN wins, and -0 is less than +0.
 template <bool Largest, std::floating_point T>
 SDFGXX_PORTABLE T real_extreme(T a, T b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (std::same_as<T, float>) {
+    if constexpr (Largest) asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    if constexpr (!Largest) asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+  }
+#endif
   if (a != b) return a < b ? (Largest ? b : a) : b < a ? (Largest ? a : b) : a + b;
   return std::signbit(a) == Largest ? b : a;
 }
@@ -123,7 +131,10 @@ SDFGXX_PORTABLE held_as<Type> scalar_operation(A a, [[maybe_unused]] B b, [[mayb
   else if constexpr (op::less <= Op && Op <= op::equal) return comparison<Op>(a, b);
   else if constexpr (std::integral<A>) return integer_operation<Op>(a, static_cast<A>(b), static_cast<A>(c), immediate);
   else if constexpr (Op == op::subtract && std::floating_point<A>)
-    return (immediate == rounds_first ? keep_rounding(a) : a) - static_cast<A>(b);
+    return immediate == rounds_first ? subtract_from_rounded(a, static_cast<A>(b)) : a - static_cast<A>(b);
+#ifdef SDFGXX_DEVICE_PASS
+  else if constexpr (complex_number<A>) return by_parts::operation<Op>(a, static_cast<A>(b));
+#endif
   else return floating_operation<Op>(a, static_cast<A>(b));
 }
 // clang-format on
