@@ -3,6 +3,7 @@ project(sdfgxx VERSION 0.1.0 DESCRIPTION "Dataflow programs, optimised at compil
 
 option(SDFGXX_OPENMP "Use OpenMP, if it is found" ON)
 option(SDFGXX_BLAS "Provide sdfgxx::blas, which hands large matrix products to a CBLAS" OFF)
+option(SDFGXX_SIMT "Provide sdfgxx::simt, which emulates a GPU with Boost.Context" OFF)
 option(SDFGXX_CUBLAS "Provide sdfgxx::cublas, which hands the matrix products of sx::cuda to cuBLAS" OFF)
 option(SDFGXX_CUDNN "Provide sdfgxx::cudnn, which hands the convolutions and attention of sx::cuda to cuDNN" OFF)
 
@@ -12,21 +13,24 @@ target_include_directories(sdfgxx INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(sdfgxx INTERFACE cxx_std_20)
 
 include(cmake/constexpr_limits.cmake)
+# CMake 3.25 does not know C++20 for nvcc, and silently passes no flag.
 target_compile_options(sdfgxx INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:${sdfgxx_constexpr_limits}>"
-  # CMake 3.25 does not know C++20 for nvcc, and silently passes no flag.
   "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20;--expt-relaxed-constexpr>")
 
 if(SDFGXX_OPENMP)
   find_package(OpenMP COMPONENTS CXX)
   if(OpenMP_CXX_FOUND)
     target_link_libraries(sdfgxx INTERFACE OpenMP::OpenMP_CXX)
+    target_compile_options(sdfgxx INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-fopenmp>")
   endif()
 endif()
 
 # The project's own tests and benchmarks use the components wherever they can.
 if(SDFGXX_BLAS OR PROJECT_IS_TOP_LEVEL)
   include(cmake/blas.cmake)
+endif()
+if(SDFGXX_SIMT OR PROJECT_IS_TOP_LEVEL)
+  include(cmake/simt.cmake)
 endif()
 if(SDFGXX_CUBLAS OR SDFGXX_CUDNN OR PROJECT_IS_TOP_LEVEL)
   include(cmake/gpu_libraries.cmake)

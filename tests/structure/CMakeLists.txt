@@ -11,16 +11,24 @@ add_structure_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${include})
 add_structure_test(readme ${CMAKE_CURRENT_SOURCE_DIR}/readme_quotes_demo.sh ${PROJECT_SOURCE_DIR})
 add_structure_test(single_header
   ${CMAKE_CURRENT_SOURCE_DIR}/single_header_is_current.sh ${PROJECT_SOURCE_DIR} ${compile})
-add_structure_test(consumer
-  ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer
-  --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-  --test-command consumer)
 
-if(TARGET sdfgxx::blas)
-  add_structure_test(consumer_with_blas
-    ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer_with_blas
-    --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DSDFGXX_BLAS=ON
+function(add_consumer_test name)
+  add_structure_test(${name}
+    ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${name}
+    --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} ${ARGN}
     --test-command consumer)
+endfunction()
+
+add_consumer_test(consumer)
+if(TARGET sdfgxx::blas)
+  add_consumer_test(consumer_with_blas -DSDFGXX_BLAS=ON)
+endif()
+if(TARGET sdfgxx::simt AND NOT SDFGXX_QUICK)
+  add_consumer_test(consumer_with_simt -DSDFGXX_SIMT=ON)
+endif()
+find_program(SDFGXX_NVCC nvcc PATHS /usr/local/cuda/bin)
+if(SDFGXX_NVCC AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SDFGXX_QUICK)
+  add_consumer_test(consumer_with_nvcc -DCMAKE_CUDA_COMPILER=${SDFGXX_NVCC} -DCMAKE_CUDA_ARCHITECTURES=80)
 endif()
 
 # Never built: it shows clang-tidy the consumer, and the headers that no test includes.

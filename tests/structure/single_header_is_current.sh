@@ -12,4 +12,4 @@ if ! diff -rq "$fresh" "$checkout/single_include"; then
   echo "single_include is stale: run ./dev single-header"
   exit 1
 fi
-echo "#include \"$fresh/sdfgxx/inspect.hpp\"" | "$@" -fsyntax-only -x c++ -
+printf '#include "%s"\n' "$fresh"/sdfgxx/*.hpp | "$@" -fsyntax-only -x c++ -
