@@ -1,4 +1,4 @@
-// The language, and the targets sx::cpu and sx::interpreter.
+// The language, and the targets sx::cpu and sx::interpreter. Under nvcc it has sx::cuda too, and under hipcc sx::hip.
 #pragma once
 
 #include "sdfgxx/driver/executable.hpp"
@@ -18,3 +18,8 @@
 #include "sdfgxx/ops/pooling.hpp"
 #include "sdfgxx/ops/rearrangement.hpp"
 #include "sdfgxx/runtime/buffer.hpp"
+
+#ifdef SDFGXX_GPU_COMPILER
+#include "sdfgxx/driver/gpu.hpp"
+#include "sdfgxx/targets/gpu/vendor/backend.hpp"
+#endif

@@ -14,6 +14,17 @@ constexpr list<id> exits_of(const sdfg& g, id s) {
   return exits;
 }
 
+// Whether `root` or a statement inside it is of this kind.
+constexpr bool contains_a(const sdfg& g, id root, act kind) {
+  const statement& own = g.at(root);
+  if (own.kind == kind) return true;
+  for (id s = own.body; s != 0; s = g.at(s).next)
+    if (contains_a(g, s, kind)) return true;
+  for (id s = own.otherwise; s != 0; s = g.at(s).next)
+    if (contains_a(g, s, kind)) return true;
+  return false;
+}
+
 struct effects {
   id_set reads, writes;  // Of owners.
   list<id> accesses;     // One statement for each different access.

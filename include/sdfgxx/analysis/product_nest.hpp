@@ -31,7 +31,9 @@ constexpr product_nest as_product_nest(const sdfg& g, id head) {
 
   const statement &left = g.at(s), &right = g.at(left.next), &sum = g.at(right.next);
   if (left.kind != act::read || right.kind != act::read || sum.kind != act::accumulate || sum.next != 0) return {};
-  if (g[sum.value].a != left.result || g[sum.value].b != right.result) return {};
+  const node &x = g[g[sum.value].a], &y = g[g[sum.value].b];
+  const bool are_widened = x.kind == op::cast && y.kind == op::cast && x.a == left.result && y.a == right.result;
+  if (!are_widened && (g[sum.value].a != left.result || g[sum.value].b != right.result)) return {};
   nest.left = s;
   nest.right = left.next;
   nest.sum = right.next;

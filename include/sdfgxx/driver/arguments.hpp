@@ -6,6 +6,7 @@
 
 #include "sdfgxx/driver/stages.hpp"
 #include "sdfgxx/runtime/as_view.hpp"
+#include "sdfgxx/support/device_view.hpp"
 #include "sdfgxx/support/error.hpp"
 
 namespace sdfgxx {
@@ -118,8 +119,14 @@ void enter_argument(array_state* arrays, X&& x) {
   } else if constexpr (declared.kind == role::scalar) {
     enter_scalar<declared.where.line, cpp_type<declared.type>>(arrays[Container], x,
                                                                outcome<Stage>().text.items + declared.name);
+  } else if constexpr (device_array<X>) {
+    static_assert(outcome<Stage>().for_gpu,
+                  "sdfgxx: this argument is on a GPU, but the target is none; pass a host array");
+    enter_argument<Stage, Container>(arrays, addresses_in(x));
+    arrays[Container].lies_on = side::device;
   } else {
     enter_array<declared.where.line, declared.type, declared.rank, declared.kind != role::input>(arrays[Container], x);
+    arrays[Container].lies_on = side::host;
   }
 }
 

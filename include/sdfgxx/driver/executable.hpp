@@ -41,6 +41,17 @@ const void* const* host_states() {
 // The caller's cells may have another type of the same size, as `long long` is to `long`.
 inline void forget_memory() { asm volatile("" ::: "memory"); }
 
+inline namespace SDFGXX_BUILD {
+
+// What an executable keeps on a GPU. driver/gpu.hpp has the one for each GPU that this file can run.
+template <target Target>
+struct accelerator {
+  static_assert(!gpu_target<Target>, "sdfgxx: sx::cuda needs nvcc, sx::hip hipcc, and sx::simt <sdfgxx/simt.hpp>");
+
+  static std::size_t bytes() { return 0; }
+};
+
+}  // namespace SDFGXX_BUILD
 }  // namespace detail
 
 inline namespace SDFGXX_BUILD {
@@ -48,7 +59,7 @@ inline namespace SDFGXX_BUILD {
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
 class executable {
   static constexpr bool is_sound = detail::is_sound<Program, Target, Options>;
-  static constexpr bool is_interpreted = std::same_as<Target, interpreter>;
+  static constexpr bool is_interpreted = std::same_as<Target, interpreter>, is_on_gpu = detail::gpu_target<Target>;
   using graph_stage = detail::final_stage<Program, Target, Options>;
   using planned = detail::planned_program<graph_stage, Options.reproducible>;
 
@@ -59,36 +70,59 @@ class executable {
 
   template <std::destructible... Arguments>
   void operator()(Arguments&&... arguments) {
-    if constexpr (is_sound) {
-      if (memory_.arrays.empty()) prepare();  // It was moved from.
-      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
-                                           std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
-      detail::forget_memory();
-      launch();
-      detail::forget_memory();
-    }
+    start({}, arguments...);
+    if constexpr (is_on_gpu) wait();
+  }
+
+  // A function of the arguments that only enqueues the call. It refers to this executable.
+  auto on(gpu_stream stream)
+    requires is_on_gpu
+  {
+    return [this, stream](auto&&... arguments) { this->start(stream, arguments...); };
+  }
+
+  // Returns when the enqueued calls are done, and throws the first error that any of them met.
+  void wait()
+    requires is_on_gpu
+  {
+    device_.wait();
+    detail::forget_memory();
   }
 
   // The scratch memory held after the last call.
-  std::size_t workspace_bytes() const { return memory_.bytes(); }
+  std::size_t workspace_bytes() const { return memory_.bytes() + device_.bytes(); }
 
  private:
   void prepare() {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
     admission_.prepare(g);
-    if constexpr (is_interpreted) {
+    if constexpr (is_interpreted || is_on_gpu) {
       detail::grow_to(memory_.arrays, g.container_count);
     } else {
       detail::prepare_workspace(memory_, planned::view);
     }
   }
 
-  void launch() {
+  template <std::destructible... Arguments>
+  void start([[maybe_unused]] gpu_stream stream, Arguments&... arguments) {
+    if constexpr (is_sound) {
+      if (memory_.arrays.empty()) prepare();  // It was moved from.
+      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
+                                           std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
+      detail::forget_memory();
+      launch(stream);
+      detail::forget_memory();
+    }
+  }
+
+  void launch([[maybe_unused]] gpu_stream stream) {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
     admission_.admit(g, memory_.arrays.begin());
     if constexpr (is_interpreted) {
       const detail::sdfg thawed = detail::outcome<graph_stage>().thaw();
       detail::graph_interpreter(thawed, memory_, detail::host_states<Program>()).run();
+    } else if constexpr (is_on_gpu) {
+      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), stream);
     } else {
       detail::run_on_cpu<planned>(g, memory_, detail::host_states<Program>());
     }
@@ -96,6 +130,7 @@ class executable {
 
   detail::workspace memory_;
   detail::admission admission_;
+  detail::accelerator<Target> device_;
 };
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>

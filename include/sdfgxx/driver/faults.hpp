@@ -67,14 +67,14 @@ consteval bool report_any_fault() {
 // False after an error, so that nothing more is instantiated.
 template <program auto Program, target Target, options Options>
 inline constexpr bool is_sound =
-    report_any_fault<Program, prepared_stage<Program, Options.checked || std::same_as<Target, interpreter>>>();
+    report_any_fault<Program, checked_stage<Program, Target, Options.checked || std::same_as<Target, interpreter>>>();
 
 }  // namespace detail
 
 // What is wrong with a program, or nothing.
-template <detail::program auto Program>
+template <detail::program auto Program, detail::target Target = cpu>
 std::string diagnose() {
-  constexpr const auto& g = detail::outcome<detail::prepared_stage<Program, false>>();
+  constexpr const auto& g = detail::outcome<detail::checked_stage<Program, Target, false>>();
   const detail::finding problem = g.problem;
   if (problem.kind == detail::fault::none) return {};
   const std::string subject = problem.name != 0 ? detail::join({"'", g.text.items + problem.name, "': "}) : "";

@@ -7,8 +7,8 @@
 
 namespace sdfgxx::detail {
 
-template <stage Graph, bool Reproducible>
-struct plan_stage {
+template <stage Graph>
+struct planning_stage {
   template <plan_sizes Room>
   using frozen = frozen_plan<Room>;
 
@@ -17,7 +17,10 @@ struct plan_stage {
     const int kernels = graph.statements / 4 + 2;
     return {2 * graph.nodes + 6 * graph.statements + 64, graph.statements + 64, 2 * kernels, kernels, kernels};
   }
+};
 
+template <stage Graph, bool Reproducible>
+struct plan_stage : planning_stage<Graph> {
   static constexpr plan make() {
     sdfg g = outcome<Graph>().thaw();
     return make_plan(g, Reproducible);

@@ -1,6 +1,7 @@
 // The way from a program to its optimised graph. Each stage is one constant, evaluated once, with a budget of its own.
 #pragma once
 
+#include "sdfgxx/analysis/gpu/storage.hpp"
 #include "sdfgxx/analysis/validate.hpp"
 #include "sdfgxx/frontend/graph.hpp"
 #include "sdfgxx/ir/frozen.hpp"
@@ -67,10 +68,25 @@ struct prepared_stage : later_stage<validated_stage<Program>> {
   }
 };
 
+template <stage Prepared>
+struct checked_for_gpu_stage : later_stage<Prepared> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<Prepared>().thaw();
+    if (g.problem.kind == fault::none) check_storage(g);
+    return g;
+  }
+};
+
+// The last stage that can find a fault.
+template <program auto Program, target Target, bool CheckData>
+using checked_stage = std::conditional_t<gpu_target<Target>, checked_for_gpu_stage<prepared_stage<Program, CheckData>>,
+                                         prepared_stage<Program, CheckData>>;
+
 // What the optimised graph depends on, besides the program.
 struct settings {
   bool check_data, optimise, use_blas;
   int largest_plan;
+  bool for_gpu = false, reproducible = false;  // Only for a GPU does the graph depend on the second.
 };
 
 template <program auto Program, settings With, int Steps = step_count>
@@ -98,6 +114,8 @@ struct optimised_stage {
     sdfg g = outcome<before>().thaw();
     g.uses_blas = With.use_blas;
     g.largest_plan = With.largest_plan;
+    g.for_gpu = With.for_gpu;
+    g.reproducible = With.reproducible;
     run_step(g, Steps - 1, With.optimise);
     return g;
   }
@@ -113,11 +131,15 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
   }
 };
 
-// A library's sums depend on its threads.
+template <target Target>
+constexpr settings settings_for(options chosen, bool links_blas, int largest) {
+  if (gpu_target<Target>) return {chosen.checked, chosen.optimize, false, largest, true, chosen.reproducible};
+  // A library's sums depend on its threads.
+  return {chosen.checked, chosen.optimize, links_blas && chosen.libraries && !chosen.reproducible, largest};
+}
+
 template <program auto Program, target Target, options Options>
-using final_stage = std::conditional_t<
-    std::same_as<Target, interpreter>, interpreted_stage<Program>,
-    optimised_stage<Program, settings{Options.checked, Options.optimize,
-                                      has_blas&& Options.libraries && !Options.reproducible, largest_plan}>>;
+using final_stage = std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
+                                       optimised_stage<Program, settings_for<Target>(Options, has_blas, largest_plan)>>;
 
 }  // namespace sdfgxx::detail

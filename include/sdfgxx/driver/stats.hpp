@@ -1,6 +1,7 @@
 // Figures about the optimised program, as constants, so that a static_assert can hold on to a fusion.
 #pragma once
 
+#include "sdfgxx/analysis/gpu/transfers.hpp"
 #include "sdfgxx/analysis/states.hpp"
 #include "sdfgxx/driver/faults.hpp"
 
@@ -11,7 +12,7 @@ struct statistics {
   int transients = 0;  // Those still stored at full size.
   int states = 0;
   int library_calls = 0;
-  int copies = 0;  // Between the host and a device.
+  int copies = 0;  // Between the host and a device, if every array argument is on the host.
   int messages = 0;
 };
 
@@ -36,6 +37,7 @@ constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
 constexpr statistics statistics_of(const sdfg& g) {
   statistics counts{.states = state_cutter(g).cut().size()};
   count_parts(g, g.body, counts);
+  if (g.for_gpu) counts.copies = count_copies(g);
   return counts;
 }
 

@@ -146,8 +146,8 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
   }
 
   // The CPU has one kind of memory.
-  constexpr array storage(sdfgxx::storage, detail::place where = detail::place::here()) const {
-    hinted(own().kind == detail::role::transient, where);
+  constexpr array storage(sdfgxx::storage kind, detail::place where = detail::place::here()) const {
+    hinted(own().kind == detail::role::transient, where).storage = kind;
     return *this;
   }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "sdfgxx/frontend/reference.hpp"
+#include "sdfgxx/support/targets.hpp"
 #include "sdfgxx/support/view.hpp"
 
 namespace sdfgxx {
@@ -18,14 +19,14 @@ struct call_arrays {
   list<window> windows;
 };
 
-template <element_type T, int Rank>
-view<T, Rank> view_of_state(const array_state& state) {
-  std::array<int64_t, std::size_t{Rank}> extents{}, strides{};
+template <std::semiregular View>
+View view_of_state(const array_state& state) {
+  std::array<int64_t, std::size_t{View::rank()}> extents{}, strides{};
   int axis = 0;
   for (int64_t& extent : extents) extent = state.extent[axis++];
   axis = 0;
   for (int64_t& stride : strides) stride = state.stride[axis++];
-  return {static_cast<T*>(state.data), extents, strides};
+  return {static_cast<typename View::element_type*>(state.data), extents, strides};
 }
 
 template <class F>
@@ -44,9 +45,16 @@ concept holds_only_numbers =
 
 template <std::copy_constructible F, std::semiregular... Views>
 struct call_thunk {
+  static constexpr bool takes_stream = !std::is_invocable_v<const F&, Views...>;
+
   template <std::size_t... Position>
   static void run_on(const F& f, [[maybe_unused]] const array_state* const* arrays, std::index_sequence<Position...>) {
-    f(Views(view_of_state<std::remove_const_t<typename Views::element_type>, Views::rank()>(*arrays[Position]))...);
+    if constexpr (takes_stream) {
+      const array_state* const last = arrays[sizeof...(Views)];
+      f(view_of_state<Views>(*arrays[Position])..., gpu_stream(last != nullptr ? last->data : nullptr));
+    } else {
+      f(view_of_state<Views>(*arrays[Position])...);
+    }
   }
 
   static void run([[maybe_unused]] const void* state, const array_state* const* arrays) {
@@ -77,7 +85,9 @@ constexpr void emit_call(tracer& t, const foreign_code& code, const list<window>
 
 template <std::copy_constructible F, std::semiregular... First, std::semiregular... Second>
 constexpr void trace_call(tracer& t, const F& f, call_arrays<First...> first, const call_arrays<Second...>& second) {
-  static_assert(std::is_invocable_v<const F&, First..., Second...>,
+  using thunk = call_thunk<F, First..., Second...>;
+  static_assert(std::disjunction_v<std::is_invocable<const F&, First..., Second...>,
+                                   std::is_invocable<const F&, First..., Second..., gpu_stream>>,
                 "sdfgxx: g.call's function takes an sx::view of each array, with const cells for those that it reads");
   static_assert(std::is_empty_v<F> || std::is_pointer_v<F> || holds_only_numbers<F>,
                 "sdfgxx: g.call's function runs after the program's locals are gone; capture only numbers, by value");
@@ -88,8 +98,8 @@ constexpr void trace_call(tracer& t, const F& f, call_arrays<First...> first, co
   first.windows.append(second.windows);
   const bool written[] = {!std::is_const_v<typename First::element_type>...,
                           !std::is_const_v<typename Second::element_type>..., false};
-  emit_call(t, {.host_call = &call_thunk<F, First..., Second...>::run, .has_state = !stateless<F>}, first.windows,
-            written);
+  emit_call(t, {.host_call = &thunk::run, .has_state = !stateless<F>, .takes_stream = thunk::takes_stream},
+            first.windows, written);
 }
 
 }  // namespace detail

@@ -31,7 +31,10 @@ constexpr window scan_axis(const window& source, int axis, id combine) {
   indices[axis] = shifted(g, indices[axis], 1);
   const id here = g.tuple(indices), term = cast_to(g, type, value_at(source, here));
   cell_in(result, here).store(combined(g, combine, so_far, term));
-  for (sweep* part : {&after, &along, &before}) part->close();
+  after.close();
+  const id loop = along.close();
+  if (g[combine].levels == placeholder_bit) g.at(loop).combine = combine;
+  before.close();
   return reading(result, operands);
 }
 

@@ -42,6 +42,8 @@
                      "copy it to a transient that lives long enough") \
   X(impure_operator, "an accumulation operator does more than compute a value; move its other work outside it") \
   X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
+  X(unreachable_storage, "a GPU's threads cannot reach this storage; declare shared memory and registers in a map, " \
+                         "pinned memory outside maps, and registers with constant extents, for one thread") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")

@@ -5,6 +5,9 @@
 
 namespace sdfgxx::detail {
 
+// Of the square of sums that a block of a GPU's threads holds in its registers.
+inline constexpr int64_t block_tile_side = 64;
+
 constexpr id machine_size(sdfg& g, id& symbol, const char* name) {
   if (symbol == 0) symbol = g.containers.push({.kind = role::symbol, .name = g.add_text(name)});
   return g.parameter(symbol);

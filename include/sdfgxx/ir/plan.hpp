@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "sdfgxx/ir/gpu_kernel.hpp"
 #include "sdfgxx/ir/statement.hpp"
 
 namespace sdfgxx::detail {
@@ -71,11 +72,34 @@ enum class code : std::uint8_t {
   atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
   first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
   fail,           // The check `immediate` has failed, with the numbers a and b.
-  call,           // Foreign function `immediate`, on the entries that are its operands.
-  launch,         // Kernel `immediate`.
+  call,    // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
+  launch,  // Kernel `immediate`.
 
   product,          // Multiplies matrices. `immediate` is a product_shape.
   library_product,  // The same, if the library takes it. to = whether it did
+
+  // For the host of a GPU.
+  upload,        // The entry moves to the device if it is not there. `immediate` has the `copies_` flags.
+  download,      // Its cells go back.
+  fetch,         // to = a[b], once the device has it.
+  batched_loop,  // A loop whose launches may be replayed as a graph. It is such loop number `entry`.
+
+  // For a GPU's kernels. A team is `width` neighbouring threads, which all come to its instructions together.
+  argument,     // to = word `immediate`
+  position,     // to = what the `whereabouts` in `immediate` asks for
+  own_array,    // to = a team's own array number `immediate`, or a thread's at that byte. `entry` is a `home`.
+  team_width,   // to = how many of the a threads share each of b iterations, which each have c turns.
+  stride_loop,  // The body, for `to` from a to below b in steps of d, or until c is set.
+  split,        // to = a / b and d = a % b, where neither is negative.
+  locate,       // to = &a[b]. Here and in the next two, `immediate` is set if b fits in 32 bits.
+  load_cells,   // `entry` slots from `to` on = the cells from a[b] on
+  store_cells,  // Those cells = the slots from c on
+  barrier,      // For a team of width a.
+  broadcast,    // to = that of thread b of a team of width a
+  // In these, the body combines b and c into d.
+  team_reduce,  // to = that of all of a team of width a. With a mask, only of the threads where it is set.
+  team_scan,    // to = that of this thread and those before it.
+  atomic,       // Combines *a with `to`, which becomes the old value. `immediate` has the `atomic_` flags.
 };
 
 // The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
@@ -150,6 +174,7 @@ struct kernel {
   bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
   bool only_generic_is_atomic = false;
   sdfgxx::schedule schedule = schedule::automatic;
+  gpu_kernel gpu{};
 };
 
 // The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
@@ -162,6 +187,8 @@ struct plan_roots {
   int host_blocks = 0, worker_blocks = 0;
   bool packs_factors = false;  // In the last block of each worker.
   bool reproducible = false;
+  int batched_loops = 0;
+  bool kernels_check = false;
 };
 
 struct plan : plan_roots {

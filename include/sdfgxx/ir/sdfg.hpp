@@ -13,6 +13,7 @@ struct foreign_code {
   void (*host_call)(const void* state, const array_state* const* arrays) = nullptr;
   bool has_state = false;
   void (*probe)(const uint64_t* cells) = nullptr;  // Of a tasklet. It is compiled for a GPU, and never run.
+  bool takes_stream = false;  // Its arrays are followed by an entry that points to a GPU's stream, or by none.
 };
 
 // Extent `axis` of `argument` is `factor * symbol + rest`, where both are known by then.
@@ -30,7 +31,7 @@ struct sdfg_roots {
   // Without these, the passes for them need not run.
   bool has_products = false, has_windows = false, has_ordered_loops = false, has_short_loops = false;
   bool has_index_choices = false;
-  bool uses_blas = false;
+  bool uses_blas = false, for_gpu = false, reproducible = false;
   int largest_plan = max_statements;  // That the compiler has the budget for, in the measure of analysis/room.hpp.
   int tile_limit = 0;                 // Lets a test see many tiles in a small array.
   library_jobs gpu_libraries{};

@@ -27,6 +27,9 @@ struct container {
   bool wants_window = false;  // A window would be cheaper than storing it or recomputing it.
   int first_number = 0;       // Of a table.
   int block = -1;             // Which block of the workspace holds it.
+  sdfgxx::storage storage = storage::heap;
+  bool is_overwritten = false;  // An output whose every cell is stored to, unless the call fails.
+  bool on_device = false;       // A variable of the host's that a GPU's kernels write.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -62,7 +65,7 @@ enum class act : std::uint8_t {
 inline constexpr int max_band = 8;
 
 // What a check is about.
-enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, requirement };
+enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, room, requirement };
 
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
@@ -93,7 +96,7 @@ struct hints {
 struct statement {
   act kind = act::none;
   id container = 0, index = 0, value = 0;
-  id combine = 0;  // An expression of placeholders 0 and 1.
+  id combine = 0;  // An expression of placeholders 0 and 1. A loop has one if it was written as a scan.
   id result = 0;
   id other = 0;
   id next = 0, body = 0, otherwise = 0;

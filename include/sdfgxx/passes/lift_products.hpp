@@ -11,9 +11,11 @@ class product_lifter {
   constexpr product_lifter(sdfg& graph, const contraction& found) : g(graph), found_(found), nest_(graph, found) {}
 
   constexpr void lift(bool is_in_a_task) {
-    computes_left_ = !tile_product::is_plain(g, found_.left, nest_.rows + nest_.depth);
-    computes_right_ = !tile_product::is_plain(g, found_.right, nest_.depth + nest_.columns);
-    is_in_a_task ? keep_whole() : choose_sizes();
+    const task_axes left_axes = nest_.rows + nest_.depth, right_axes = nest_.depth + nest_.columns;
+    const bool are_narrow = tile_product::are_narrow(g, found_.left, left_axes, found_.right, right_axes);
+    computes_left_ = !are_narrow && !tile_product::is_plain(g, found_.left, left_axes);
+    computes_right_ = !are_narrow && !tile_product::is_plain(g, found_.right, right_axes);
+    g.for_gpu ? fit_a_block() : is_in_a_task ? keep_whole() : choose_sizes();
     nest_.build([&](builder& code) { compute(code); },
                 [&](builder& code, const list<id>& index) { return nest_.read(code, tile_, index); });
     g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
@@ -23,6 +25,11 @@ class product_lifter {
   // A tile stays in the second cache. Sizes are multiples of the register tiles.
   static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
   static constexpr int64_t tasks_per_thread = 3, thin_grain = 16, longest_stretch = 4096;
+
+  constexpr void fit_a_block() {
+    nest_.cut(nest_.columns, nest_.limited(block_tile_side));
+    nest_.cut(nest_.rows, nest_.limited(block_tile_side));
+  }
 
   // The threads have been shared out, and the ranges are most likely a tile's already.
   constexpr void keep_whole() {
@@ -59,7 +66,8 @@ class product_lifter {
   constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
     task_axis& outer = depth[0];
     const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
-    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
+    const id size =
+        tile_size(g, quotient_of(g, nest_.limited(g.for_gpu ? block_tile_side / 2 : depth_at_once), inner_cells));
     code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
       outer = part_of_axis(g, outer, slice, size);
       body();
@@ -117,7 +125,7 @@ constexpr void lift_products(sdfg& g) {
     if (versions.is_in_a_map(found.anchor)) in_maps.insert(found.anchor);
     for (id s = found.anchor; s != 0; s = versions.parent_of(s))
       if (g.at(s).heads == purpose::tasks) in_tasks.insert(found.anchor);
-    if (!deserves_a_kernel(g, found) && !streams_a_matrix(g, versions, found)) found.anchor = 0;
+    if (!deserves_a_kernel(g, found) && (g.for_gpu || !streams_a_matrix(g, versions, found))) found.anchor = 0;
     return found;
   };
   for_each_contraction<contraction>(g, find, [&](const contraction& found) {

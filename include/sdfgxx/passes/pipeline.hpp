@@ -7,6 +7,11 @@
 #include "sdfgxx/passes/columns/sweep_columns.hpp"
 #include "sdfgxx/passes/contract_transients.hpp"
 #include "sdfgxx/passes/find_sums.hpp"
+#include "sdfgxx/passes/gpu/cap_arrays.hpp"
+#include "sdfgxx/passes/gpu/find_overwrites.hpp"
+#include "sdfgxx/passes/gpu/gather_reductions.hpp"
+#include "sdfgxx/passes/gpu/place_on_device.hpp"
+#include "sdfgxx/passes/gpu/stage_stencils.hpp"
 #include "sdfgxx/passes/isolate_products.hpp"
 #include "sdfgxx/passes/keep_rows.hpp"
 #include "sdfgxx/passes/lift_products.hpp"
@@ -43,11 +48,18 @@ constexpr void prepare(sdfg& g, bool check_data) {
   widen_accumulators(g);
 }
 
+enum class machines : std::uint8_t { all, cpu, gpu };
+
 struct pass {
   const char* name;
-  void (*run)(sdfg&);
+  void (*change)(sdfg&);
   int step;
+  machines suits = machines::all;
   bool optimises = true;
+
+  constexpr void run(sdfg& g) const {
+    if (suits != (g.for_gpu ? machines::cpu : machines::gpu)) change(g);
+  }
 };
 
 inline constexpr pass passes[] = {
@@ -55,8 +67,10 @@ inline constexpr pass passes[] = {
     {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
     {"parallelise loops", parallelise_loops, 1},
+    // While each map still runs over the cells as it was written.
+    {"find overwrites", find_overwrites, 1, machines::gpu, false},
     // Before fusion, so that maps typed in different orders already match.
-    {"order maps", order_maps, 1, false},
+    {"order maps", order_maps, 1, machines::all, false},
     {"remove copies", remove_copies, 1},
     {"isolate products", isolate_products, 1},
     // Merging costs nothing, so it goes before recomputing, which then sees only what is left.
@@ -64,7 +78,7 @@ inline constexpr pass passes[] = {
     {"simplify", simplify, 2},
     {"remove dead code", remove_dead_code, 2},
     {"recompute", recompute, 3},
-    {"offer windows", offer_windows, 3},
+    {"offer windows", offer_windows, 3, machines::cpu},
     {"remove dead code", remove_dead_code, 3},
     {"choose windows", choose_windows, 4},
     {"remove dead code", remove_dead_code, 4},
@@ -76,28 +90,32 @@ inline constexpr pass passes[] = {
     {"split scratch", split_scratch, 6},
     {"contract transients", contract_transients, 6},
     {"order maps", order_maps, 6},
-    {"survey loops", survey_loops, 6},
+    {"survey loops", survey_loops, 6, machines::cpu},
     // Last, since whatever was fused to a product by now runs on its tiles.
     {"tile attention", tile_attention, 7},
     {"remove dead code", remove_dead_code, 7},
     {"lift products", lift_products, 8},
     {"simplify", simplify, 9},
     {"remove dead code", remove_dead_code, 9},
-    {"unroll taps", unroll_taps, 10},
+    {"unroll taps", unroll_taps, 10, machines::cpu},
     // A window in a time loop runs inside that loop's tiles, and needs none of its own.
-    {"tile time", tile_time, 11},
-    {"slide windows", slide_windows, 11},
-    {"sink maps", sink_maps, 12},
-    {"sweep columns", sweep_columns, 12},
-    {"keep rows", keep_rows, 12},
+    {"tile time", tile_time, 11, machines::cpu},
+    {"slide windows", slide_windows, 11, machines::cpu},
+    {"sink maps", sink_maps, 12, machines::cpu},
+    {"sweep columns", sweep_columns, 12, machines::cpu},
+    {"keep rows", keep_rows, 12, machines::cpu},
     {"remove dead code", remove_dead_code, 12},
     {"tile maps", tile_maps, 12},
-    {"pad rows", pad_rows, 12},
-    {"find index choices", find_index_choices, 12},
-    {"split boundaries", split_boundaries, 13},
-    {"share memory", share_memory, 14, false},
-    {"settle reads", settle_reads, 14, false},
-    {"choose vector loops", choose_vector_loops, 14, false},
+    {"pad rows", pad_rows, 12, machines::cpu},
+    {"find index choices", find_index_choices, 12, machines::cpu},
+    {"split boundaries", split_boundaries, 13, machines::cpu},
+    {"gather reductions", gather_reductions, 13, machines::gpu},
+    {"stage stencils", stage_stencils, 13, machines::gpu},
+    {"place on device", place_on_device, 13, machines::gpu, false},
+    {"cap arrays", cap_arrays, 14, machines::gpu, false},
+    {"share memory", share_memory, 14, machines::all, false},
+    {"settle reads", settle_reads, 14, machines::cpu, false},
+    {"choose vector loops", choose_vector_loops, 14, machines::cpu, false},
 };
 
 inline constexpr int step_count = 15;
@@ -107,7 +125,7 @@ constexpr bool needs_step(const sdfg_roots& g, int step) {
   if (step == 4) return g.has_windows;
   if (step == 10) return g.has_short_loops;
   if (step == 11) return g.has_windows || g.has_ordered_loops;
-  if (step == 13) return g.has_index_choices;
+  if (step == 13) return g.has_index_choices || g.for_gpu;
   return step < 7 || step > 9 || g.has_products;
 }
 

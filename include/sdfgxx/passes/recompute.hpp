@@ -20,13 +20,14 @@ class recomputer {
   // `host_depth` counts the loops around the outermost map.
   constexpr void fuse_list(id first, int depth, int host_depth) {
     const list<id> members = g.members(first);
+    const bool may_slide = is_first_round_ && !g.for_gpu;
     list<effects> does;
     for (int i = 0; i + 1 < members.size(); ++i) {
       if (g.at(members[i]).kind != act::map) continue;
       while (does.size() < members.size()) does.push(effects_of(g, members[does.size()]));
       for (const id c : products_of(does[i], depth))
         if (is_first_round_ || g.containers[c].wants_window)
-          fuse(members, does, i, c, depth, is_first_round_ && g.containers[c].depth <= host_depth);
+          fuse(members, does, i, c, depth, may_slide && g.containers[c].depth <= host_depth);
     }
     for (const id s : members) {
       if (g.at(s).heads == purpose::window) continue;

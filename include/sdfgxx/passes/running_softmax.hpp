@@ -10,7 +10,8 @@ namespace sdfgxx::detail {
 class running_softmax {
   template <callable<const list<id>&> Body>
   constexpr void for_each_query(builder& code, id split, const Body& body) {
-    nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
+    const act kind = g.for_gpu ? act::map : act::loop;
+    nest_.sweep(code, kind, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
   }
 
   template <callable<const list<id>&> Body>

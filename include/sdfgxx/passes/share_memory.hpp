@@ -23,8 +23,8 @@ class memory_planner {
     for (int i = 0; i < members.size(); ++i) {
       const statement own = g.at(members[i]);
       if (own.kind == act::declare && needs_block(own.container)) {
-        g.containers[own.container].block = take(in_map, g.containers[own.container].is_scratch());
-        if (g.containers[own.container].is_scratch()) live.push(own.container);
+        g.containers[own.container].block = take(in_map, may_share(own.container));
+        if (may_share(own.container)) live.push(own.container);
       }
       g.change_lists(members[i], [&](id inner) { return plan_list(inner, in_map || own.kind == act::map); });
       int kept = 0;
@@ -48,6 +48,10 @@ class memory_planner {
   constexpr bool needs_block(id c) const {
     const container& own = g.containers[c];
     return own.kind == role::transient && (own.rank > 0 || own.persistent);
+  }
+
+  constexpr bool may_share(id c) const {
+    return g.containers[c].is_scratch() && !(g.for_gpu && g.containers[c].storage == storage::pinned);
   }
 
   constexpr int take(bool in_map, bool may_reuse) {

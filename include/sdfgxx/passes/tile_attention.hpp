@@ -17,7 +17,7 @@ class attention_tiler {
   constexpr void tile() {
     skips_keys_ = !g.is_constant(are_hidden(nest_.depth[0]), 0);
     nest_.cut(nest_.rows, count_queries());
-    nest_.cut(nest_.columns, nest_.limited(most_columns));
+    nest_.cut(nest_.columns, nest_.limited(g.for_gpu ? 2 * block_tile_side : most_columns));
     nest_.build([&](builder& code) { compute(code); },
                 [&](builder& code, const list<id>& index) { return take(code, index); });
     g.notes.push({verdict::attention_tiled, found_.anchor, 0, 0, skips_keys_ ? 1 : 0});
@@ -30,6 +30,7 @@ class attention_tiler {
 
   // Twice the queries pack the keys half as often, but follow a mask less closely and make fewer tasks.
   constexpr id count_queries() {
+    if (g.for_gpu) return nest_.limited(block_tile_side);
     if (g.tile_limit != 0 || skips_keys_) return nest_.limited(queries_at_once);
     const id queries = quotient_of(g, nest_.iterations(), at_least(g, nest_.cells_of(nest_.columns), 1));
     const id are_plenty = is_at_most(g, scaled(g, thread_count(g), 8 * queries_at_once), queries);
@@ -52,6 +53,7 @@ class attention_tiler {
 
   // Threads share the keys only where that keeps twice as many busy as sharing the queries.
   constexpr id count_splits(id keys) {
+    if (g.for_gpu) return g.integer(1);
     const id threads = thread_count(g), one = g.integer(1);
     const id most = lesser_of(g, threads, at_least(g, quotient_of(g, keys, nest_.limited(keys_at_once)), 1));
     const id is_better = is_at_most(g, scaled(g, nest_.tasks(), 2), most);
@@ -60,7 +62,7 @@ class attention_tiler {
 
   // Many threads on a small problem take shorter blocks, or together they would hold much of the matrix after all.
   constexpr id size_of_block() {
-    if (g.tile_limit != 0) return g.integer(g.tile_limit);
+    if (g.tile_limit != 0 || g.for_gpu) return nest_.limited(block_tile_side);
     const id tasks_each = at_least(g, quotient_of(g, nest_.tasks(), thread_count(g)), 1);
     const id steps = quotient_of(g, product_of(g, tile_size(g, tasks_each), nest_.depth[0].count),
                                  g.integer(matrix_per_block * keys_per_step));
@@ -126,7 +128,7 @@ class attention_tiler {
   // Trims the hidden keys off both ends of a block.
   constexpr task_axis visible_part(builder& code, task_axis block) {
     if (!skips_keys_) return block;
-    const id size = g.integer(g.tile_limit != 0 ? 1 : keys_per_step);
+    const id size = g.integer(g.tile_limit != 0 ? 1 : g.for_gpu ? block_tile_side : keys_per_step);
     const id begin = code.variable(sum_of(g, block.origin, block.count)), end = code.variable(block.origin);
     code.loop(act::loop, parts_of(g, block.count, size), [&](id number) {
       const task_axis step = part_of_axis(g, block, number, size);

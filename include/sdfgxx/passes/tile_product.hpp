@@ -28,6 +28,15 @@ class tile_product {
     return g[factor].kind == op::recalled && g[factor].a != 0 && moves_evenly(g, g[factor].a, axes);
   }
 
+  // Tensor cores take 16-bit factors as they are, if both have one type.
+  static constexpr bool are_narrow(sdfg& g, id left, const task_axes& left_axes, id right,
+                                   const task_axes& right_axes) {
+    const node first = g[left], second = g[right];
+    return g.for_gpu && first.kind == op::cast && second.kind == op::cast && first.type == scalar::f32 &&
+           is_narrow_real(g[first.a].type) && g[first.a].type == g[second.a].type && is_plain(g, first.a, left_axes) &&
+           is_plain(g, second.a, right_axes);
+  }
+
   constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
     nest_.sweep(code_, act::map, axes,
                 [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
@@ -40,8 +49,9 @@ class tile_product {
   // A factor that is not plain is first computed into an array of the task's own.
   template <callable<const list<id>&> Index>
   constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
-    const operand first = prepared(left, axes.rows + axes.depth);
-    const operand second = prepared(right, axes.depth + axes.columns);
+    const task_axes left_axes = axes.rows + axes.depth, right_axes = axes.depth + axes.columns;
+    const bool stay_narrow = are_narrow(g, left, left_axes, right, right_axes);
+    const operand first = prepared(left, left_axes, stay_narrow), second = prepared(right, right_axes, stay_narrow);
     const id head = nest_.sweep(code_, act::map, axes.rows + axes.columns, [&](const list<id>& cell) {
       const id index = index_of(cell);
       if (overwrites) code_.store(tile, index, nothing(tile));
@@ -72,9 +82,9 @@ class tile_product {
 
   constexpr id nothing(id tile) { return identity_of(g, operator_for(g, op::add, g.containers[tile].type)); }
 
-  constexpr operand prepared(id factor, const task_axes& axes) {
+  constexpr operand prepared(id factor, const task_axes& axes, bool stays_narrow) {
     if (g[factor].kind == op::placeholder) return {0, static_cast<id>(g[factor].immediate)};
-    if (is_plain(g, factor, axes)) return {factor};
+    if (stays_narrow || is_plain(g, factor, axes)) return {factor};
     const id array = nest_.declare(code_, g[factor].type, "factor", axes);
     nest_.sweep(code_, act::map, axes,
                 [&](const list<id>& at) { nest_.store(code_, array, at, code_.evaluate(nest_.position(factor))); });

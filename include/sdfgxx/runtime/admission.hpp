@@ -9,6 +9,13 @@
 
 namespace sdfgxx::detail {
 
+inline strided_cells cells_in(const container& declared, const array_state& array) {
+  strided_cells cells{array.data, declared.rank, bytes_of(declared.type)};
+  std::memcpy(cells.extent, array.extent, sizeof cells.extent);
+  std::memcpy(cells.stride, array.stride, sizeof cells.stride);
+  return cells;
+}
+
 class admission {
  public:
   SDFGXX_COMPACT void prepare(const sdfg_view& g) {
@@ -41,13 +48,6 @@ class admission {
 
   SDFGXX_COMPACT static int64_t evaluate(const sdfg_view& g, const array_state* arrays, id formula) {
     return evaluate_formula(g.nodes, formula, [&](const node& leaf) { return arrays[leaf.immediate].integer(); });
-  }
-
-  static strided_cells cells_in(const container& declared, const array_state& array) {
-    strided_cells cells{array.data, declared.rank, bytes_of(declared.type)};
-    std::memcpy(cells.extent, array.extent, sizeof cells.extent);
-    std::memcpy(cells.stride, array.stride, sizeof cells.stride);
-    return cells;
   }
 
   SDFGXX_COMPACT void look_at(const sdfg_view& g, array_state& array, argument& own) {

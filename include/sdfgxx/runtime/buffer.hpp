@@ -31,11 +31,28 @@ void copy_cells(const view<T, Rank>& to, const view<const T, Rank>& from, std::s
   }
 }
 
+SDFGXX_COMPACT inline void check_copy(const strided_cells& own, const strided_cells& other, bool is_destination) {
+  const char* const operation = is_destination ? "copy_to" : "copy_from";
+  std::int64_t cells = 1;
+  for (int axis = 0; axis < own.rank; ++axis) {
+    if (other.extent[axis] != own.extent[axis])
+      refuse({operation, ": the buffer has extent ", own.extent[axis], " on axis ", axis, ", but the other array has ",
+              other.extent[axis]});
+    cells = saturating_product(cells, own.extent[axis]);
+  }
+  if (cells != 0 && (own.data == nullptr || other.data == nullptr))
+    refuse({operation, ": a null pointer with ", cells, " cells"});
+  if (is_destination && repeats_cells(other) == sharing::some)
+    refuse({"copy_to: the destination shares a cell with itself"});
+}
+
 }  // namespace detail
 
 template <class T, int Rank, detail::target Target = cpu>
 class buffer {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>, "sdfgxx: a buffer holds plain, mutable cells");
+  static_assert(!detail::gpu_target<Target>,
+                "sdfgxx: sx::cuda needs nvcc, sx::hip hipcc, and sx::simt <sdfgxx/simt.hpp>");
 
  public:
   using element_type = T;
@@ -70,16 +87,14 @@ class buffer {
   template <detail::viewable_as<const T, Rank> Source>
   void copy_from(Source&& source) {
     const sdfgxx::view<const T, Rank> from = detail::as_view(source);
-    check(from, "copy_from");
+    detail::check_copy(detail::cells_of(view()), detail::cells_of(from), false);
     copy(view(), from);
   }
 
   template <detail::viewable_as<T, Rank> Destination>
   void copy_to(Destination&& destination) const {
     const sdfgxx::view<T, Rank> to = detail::as_view(destination);
-    check(to, "copy_to");
-    if (detail::repeats_cells(detail::cells_of(to)) == detail::sharing::some)
-      detail::refuse({"copy_to: the destination shares a cell with itself"});
+    detail::check_copy(detail::cells_of(view()), detail::cells_of(to), true);
     copy(to, view());
   }
 
@@ -87,15 +102,6 @@ class buffer {
   void allocate() {
     const std::size_t bytes = detail::checked_bytes(shape_.extents().data(), Rank, sizeof(T), "buffer");
     if (bytes != 0) std::memset(memory_.reserve(bytes, "buffer"), 0, bytes);
-  }
-
-  void check(const sdfgxx::view<const T, Rank>& other, const char* operation) const {
-    for (int axis = 0; axis < Rank; ++axis)
-      if (other.extent(axis) != extent(axis))
-        detail::refuse({operation, ": the buffer has extent ", extent(axis), " on axis ", axis,
-                        ", but the other array has ", other.extent(axis)});
-    if (size() != 0 && (data() == nullptr || other.data() == nullptr))
-      detail::refuse({operation, ": a null pointer with ", size(), " cells"});
   }
 
   void copy(const sdfgxx::view<T, Rank>& to, const sdfgxx::view<const T, Rank>& from) const {

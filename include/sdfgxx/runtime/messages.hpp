@@ -39,6 +39,9 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
     case demand::bound: return join({"the reference ", array, " is used before it is bound"});
     case demand::writable:
       return join({"the reference ", array, " is written while it is unbound, or bound to an input"});
+    case demand::room:
+      return join({array, " has more than ", second, " cells, which is the limit on a GPU where data in the map ",
+                   "decides the size; declare it with the largest size that it can have"});
     default: return g.text + check.hint.name;
   }
 }

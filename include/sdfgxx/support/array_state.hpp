@@ -12,12 +12,16 @@ inline constexpr int max_rank = 6;
 // What a reference allows, in increasing order.
 enum class binding : std::uint8_t { unbound, read_only, writable };
 
+// Pinned memory is the host's, and a device reaches it too.
+enum class side : std::uint8_t { host, device, pinned };
+
 // Trivial, so that a table of them costs nothing to make. Strides are in elements.
 struct array_state {
   void* data;
   int64_t extent[max_rank];
   int64_t stride[max_rank];
   binding bound;
+  side lies_on;
   bool atomic;  // Other threads accumulate into the same cells.
   bool* seen;   // In a partial result whose operator has no identity: which cells hold a term.
   alignas(16) unsigned char own_cell[16];  // The storage of a number or a variable.

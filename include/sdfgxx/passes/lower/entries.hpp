@@ -68,6 +68,7 @@ class entry_lowering : public accumulation_lowering {
     const list<id> references = g.items(s.value);
     emit({.kind = code::call, .immediate = s.other, .first = p.made.operands.size(), .count = references.size()});
     for (const id coded : references) p.made.operands.push(static_cast<id>(g[coded].immediate / 2));
+    for (const id coded : references) p.made.operands.push(static_cast<int>(g[coded].immediate % 2));
   }
 
   constexpr void launch(int kernel) {

@@ -85,6 +85,15 @@ class scalar_lowering : public assembler {
     return is_chosen_from_reads(own.b, 4) && takes_extremes() ? rounds_first : 0;
   }
 
+  // A counter or a result that the routine has not defined is the host's.
+  constexpr int input_entry(id leaf) {
+    list<id>& inputs = p.inputs[kernel_];
+    int position = 0;
+    while (position < inputs.size() && inputs[position] != leaf) ++position;
+    if (position == inputs.size()) inputs.push(leaf);
+    return p.made.kernels[kernel_].first_input + position;
+  }
+
   const int kernel_, level_;
   id lane_counter_ = 0;      // Of the vector loop that is open.
   level_mask lane_bit_ = 0;  // Its level.
@@ -160,15 +169,6 @@ class scalar_lowering : public assembler {
     }
     define(n, flavour::first_lane, load.to);
     return emit_at_start(load);
-  }
-
-  // A counter or a result that the routine has not defined is the host's.
-  constexpr int input_entry(id leaf) {
-    list<id>& inputs = p.inputs[kernel_];
-    int position = 0;
-    while (position < inputs.size() && inputs[position] != leaf) ++position;
-    if (position == inputs.size()) inputs.push(leaf);
-    return p.made.kernels[kernel_].first_input + position;
   }
 
   constexpr slot lower_tasklet(id n, flavour kind) {

@@ -1,9 +1,7 @@
-// Lowers control flow. A jump sets a slot to its label, and what lies on the way there runs only while that slot is
-// zero, so launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
+// Lowers statements for the CPU, and for the host of any target.
 #pragma once
 
 #include "sdfgxx/analysis/band.hpp"
-#include "sdfgxx/analysis/effects.hpp"
 #include "sdfgxx/passes/lower/split_rows.hpp"
 
 namespace sdfgxx::detail {
@@ -28,51 +26,8 @@ class routine_lowering : public split_row_lowering {
   }
 
  private:
-  constexpr void look_for_jumps(id first) {
-    for (id s = first; s != 0 && pending_ == 0; s = g.at(s).next) {
-      if (g.at(s).kind == act::jump) pending_ = fresh(scalar::i32);
-      if (g.at(s).kind < act::branch || p.kernel_of[s] != 0) continue;
-      look_for_jumps(g.at(s).body);
-      look_for_jumps(g.at(s).otherwise);
-    }
-  }
-
-  constexpr bool may_jump(id s) const { return pending_ != 0 && g.at(s).kind >= act::jump && !exits_of(g, s).empty(); }
-  constexpr void set(slot holder, id constant) { emit({.kind = code::assign, .to = holder, .a = one_value(constant)}); }
-
   constexpr void lower_list(id first) {
-    id cycle = first;
-    while (cycle != 0 && !g.at(cycle).backward) cycle = g.at(cycle).next;
-    lower_stretch(first, cycle, false);
-    if (cycle == 0) return;
-    instruction head{.kind = code::loop,
-                     .to = fresh(scalar::i64),
-                     .b = one_value(g.integer(INT64_MAX)),
-                     .c = fresh(scalar::boolean)};
-    nest(head, [&] {
-      lower_stretch(cycle, 0, pending_ != 0);
-      set(head.c, g.truth(true));
-      for (id s = cycle; s != 0 && pending_ != 0; s = g.at(s).next)
-        if (g.at(s).backward) when(pending_, s, [&] { set(head.c, g.truth(false)); });
-    });
-  }
-
-  constexpr void lower_stretch(id s, id end, bool may_be_jumping) {
-    const auto lower_up_to_a_jump = [&] {
-      for (bool jumps = false; s != end && g.at(s).kind != act::label && !jumps; s = g.at(s).next) {
-        lower(s);
-        jumps = may_jump(s);
-        may_be_jumping = may_be_jumping || jumps;
-      }
-    };
-    while (s != end) {
-      if (g.at(s).kind != act::label) {
-        may_be_jumping ? when(pending_, 0, lower_up_to_a_jump) : lower_up_to_a_jump();
-        continue;
-      }
-      if (may_be_jumping) when(pending_, s, [&] { set(pending_, g.integer(0, scalar::i32)); });
-      s = g.at(s).next;
-    }
+    lower_in_order(first, [&](id s) { lower(s); });
   }
 
   constexpr void lower(id s) {
@@ -198,7 +153,6 @@ class routine_lowering : public split_row_lowering {
   }
 
   list<id> band_;
-  slot pending_ = 0;
 };
 
 }  // namespace sdfgxx::detail

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "sdfgxx/analysis/cost.hpp"
-#include "sdfgxx/passes/lower/scalars.hpp"
+#include "sdfgxx/passes/lower/jumps.hpp"
 
 namespace sdfgxx::detail {
 
-class vector_lowering : public scalar_lowering {
+class vector_lowering : public jump_lowering {
  public:
-  using scalar_lowering::scalar_lowering;
+  using jump_lowering::jump_lowering;
 
  protected:
   // All the lanes of `n`, or its one value.

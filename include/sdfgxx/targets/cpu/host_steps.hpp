@@ -5,25 +5,9 @@
 
 #include "sdfgxx/runtime/messages.hpp"
 #include "sdfgxx/targets/cpu/launcher.hpp"
-#include "sdfgxx/targets/kernel/evaluator.hpp"
+#include "sdfgxx/targets/kernel/table_steps.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-template <planned Program, id Table>
-struct table_cells {
-  static constexpr container declared = Program::graph.containers[Table];
-  static constexpr int64_t size = Program::graph.nodes[Program::graph.nodes[declared.extents].a].immediate;
-
-  cpp_type<declared.type> cells[std::size_t{size} + 1]{};
-
-  constexpr table_cells() {
-    for (int i = 0; i < size; ++i)
-      cells[i] = from_number<cpp_type<declared.type>>(Program::graph.numbers[declared.first_number + i]);
-  }
-};
-
-template <planned Program, id Table>
-inline constexpr table_cells<Program, Table> table_of;
 
 // A page comes to lie near the thread that touches it first, and kernels deal out an array in the same parts.
 SDFGXX_COLD inline void zero_together(void* data, std::size_t bytes) {
@@ -40,9 +24,7 @@ template <planned Program, id Container>
 SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) {
   constexpr container own = Program::graph.containers[Container];
   [[maybe_unused]] const char* const name = Program::graph.text.items + own.name;
-  array.bound = own.kind == role::reference ? binding::unbound
-                : own.kind == role::table   ? binding::read_only
-                                            : binding::writable;
+  array.bound = first_binding_of(own);
   if constexpr (own.kind == role::table) {
     array.extent[0] = table_of<Program, Container>.size;
     array.data = const_cast<cpp_type<own.type>*>(table_of<Program, Container>.cells);
@@ -82,17 +64,10 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
   const cpu_task& task = f.machine.task;
   [[maybe_unused]] array_state& entry = task.arrays[i.entry];
-  if constexpr (i.kind == code::set_extent) {
-    entry.extent[i.immediate] = at<i.a>(f);
-  } else if constexpr (i.kind == code::set_stride) {
-    entry.stride[i.immediate] = at<i.a>(f);
+  if constexpr (changes_a_view(i.kind)) {
+    change_view<Position>(f);
   } else if constexpr (i.kind == code::allocate) {
     allocate<typename Frame::program, i.entry>(entry, task.blocks);
-  } else if constexpr (i.kind == code::point) {
-    entry.data = cell_address(task.arrays[i.immediate].data, at<i.a>(f), bytes_of(i.type));
-    entry.bound = task.arrays[i.immediate].bound;
-  } else if constexpr (i.kind == code::swap) {
-    std::swap(entry, task.arrays[i.immediate]);
   } else if constexpr (i.kind == code::is_atomic) {
     at<i.to>(f) = entry.atomic;
   } else if constexpr (i.kind == code::atomic_update) {

@@ -5,12 +5,10 @@
 #include <cstdint>
 #include <span>
 
+#include "sdfgxx/ir/gpu_kernel.hpp"
 #include "sdfgxx/support/targets.hpp"
 
 namespace sdfgxx::detail {
-
-// No block is larger, which the kernels tell their compiler.
-inline constexpr int block_threads = 256;
 
 // Every device takes 4 KiB of arguments.
 inline constexpr int max_argument_words = 512;
@@ -93,5 +91,8 @@ class device {
 //   template <kernel_body Body> static const void* kernel();
 template <gpu_target Target>
 struct backend;
+
+template <class Target>
+concept runnable_gpu = gpu_target<Target> && requires { backend<Target>::open(); };
 
 }  // namespace sdfgxx::detail

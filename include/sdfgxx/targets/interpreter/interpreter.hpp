@@ -94,6 +94,7 @@ class graph_interpreter {
       views.push(arrays_ + reference);
       if (g[coded].immediate % 2 == 1) memory_.define_all(reference);
     }
+    views.push(nullptr);
     const foreign_code& code = g.foreign[s.other];
     code.host_call(code.has_state ? host_states_[s.other] : nullptr, views.begin());
   }

@@ -15,14 +15,10 @@ concept planned = requires {
   P::code;
 };
 
-// What runs a routine: it has the call's table and a share of the kernel's box. If the plan asks for more than the
-// portable instructions, it also has a `vector` type and an `execute` for the others.
+// What runs a routine. It has an `execute` for all but the portable instructions, and whatever those of its plan ask
+// for: the call's table, a share of the kernel's box, a `vector` type.
 template <class M>
-concept machine = requires(M m) {
-  { m.arrays() } -> std::same_as<array_state*>;
-  { m.box_begin(0) } -> std::same_as<int64_t>;
-  { m.box_end(0) } -> std::same_as<int64_t>;
-};
+concept machine = std::is_class_v<M> && std::copy_constructible<M>;
 
 constexpr scalar type_held_in(slot s) { return static_cast<scalar>(bank_of(s) % first_vector_bank); }
 
