@@ -6,12 +6,21 @@
 
 namespace sdfgxx::detail {
 
+// nvcc cannot move a struct that has both a list and an array in a constant evaluation.
+template <std::integral T>
+struct by_range {
+  T items[max_band]{};
+
+  constexpr T& operator[](int range) { return items[range]; }
+  constexpr T operator[](int range) const { return items[range]; }
+};
+
 struct neighbourhood {
   id container = 0;
   list<id> reads{};
   // For each range of the band: the axis that it moves, or -1, and the least and greatest constant in that position.
-  int axis[max_band]{};
-  int64_t low[max_band]{}, high[max_band]{};
+  by_range<int> axis{};
+  by_range<int64_t> low{}, high{};
 
   constexpr int64_t halo(int range) const { return high[range] - low[range]; }
 };

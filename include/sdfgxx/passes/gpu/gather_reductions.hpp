@@ -79,8 +79,10 @@ class reduction_gatherer {
 };
 
 constexpr void gather_reductions(sdfg& g) {
-  for (const id kernel : kernels_of(g))
-    if (reduction_gatherer gatherer(g, kernel); gatherer.applies()) gatherer.gather();
+  for (const id kernel : kernels_of(g)) {
+    reduction_gatherer gatherer(g, kernel);
+    if (gatherer.applies()) gatherer.gather();
+  }
 }
 
 }  // namespace sdfgxx::detail

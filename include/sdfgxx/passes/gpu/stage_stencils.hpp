@@ -161,8 +161,10 @@ class stencil_stager {
 };
 
 constexpr void stage_stencils(sdfg& g) {
-  for (const id kernel : kernels_of(g))
-    if (stencil_stager stager(g, kernel); stager.applies()) stager.stage();
+  for (const id kernel : kernels_of(g)) {
+    stencil_stager stager(g, kernel);
+    if (stager.applies()) stager.stage();
+  }
 }
 
 }  // namespace sdfgxx::detail

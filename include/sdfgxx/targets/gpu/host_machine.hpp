@@ -79,7 +79,8 @@ template <planned Program, gpu_target Target, int Kernel, bool Fast>
 const void* code_of_kernel() {
   constexpr gpu_kernel own = Program::code.kernels[Kernel].gpu;
   constexpr gpu_version version = Fast ? own.fast : own.generic;
-  using body = kernel_of_plan<Program, version.routine, version.word_count, version.local_bytes>;
+  using body =
+      kernel_of_plan<Program, version.routine, version.word_count, version.local_bytes, fingerprint_of<Program>>;
   return backend<Target>::template kernel<body>();
 }
 

@@ -89,7 +89,23 @@ struct kernel_machine {
   }
 };
 
-template <planned Program, int Routine, int Words, int LocalBytes>
+// nvcc plans a program for the device, and its host compiler plans it again for the launcher. Should the two differ, as
+// C++'s open order of evaluation allows, they name different kernels, and the launch fails instead of misreading.
+template <planned Program>
+inline constexpr uint64_t fingerprint_of = [] {
+  uint64_t hash = 0;
+#ifdef __NVCC__
+  const auto mix = [&hash](auto... number) { ((hash = (hash ^ uint64_t(number)) * 0x100000001B3 + 1), ...); };
+  for (int n = 0; n < Program::code.instructions.size; ++n) {
+    const instruction& i = Program::code.instructions[n];
+    mix(i.kind, i.operation, i.type, i.to, i.a, i.b, i.c, i.d, i.entry, i.immediate, i.mask, i.first, i.count);
+  }
+  for (int n = 0; n < Program::code.operands.size; ++n) mix(Program::code.operands[n]);
+#endif
+  return hash;
+}();
+
+template <planned Program, int Routine, int Words, int LocalBytes, uint64_t Fingerprint>
 struct kernel_of_plan {
   static_assert(Words <= max_argument_words,
                 "sdfgxx: a kernel needs over 4 KiB of pointers, strides and numbers; split it with .no_fusion()");
