@@ -23,3 +23,7 @@
 #include "sdfgxx/driver/gpu.hpp"
 #include "sdfgxx/targets/gpu/vendor/backend.hpp"
 #endif
+
+#if defined(__NVCC__) && (defined(SDFGXX_CUBLAS) || defined(SDFGXX_CUDNN))
+#include "sdfgxx/targets/gpu/libraries/nvidia.hpp"
+#endif

@@ -8,7 +8,6 @@
 #include <sdfgxx/inspect.hpp>
 
 #include "gpu_libraries/reference_library.hpp"
-#include "sdfgxx/passes/gpu/libraries/offer.hpp"
 #include "sdfgxx/targets/gpu/libraries/dispatch.hpp"
 
 namespace reference {
@@ -35,11 +34,8 @@ class offers {
     prepare(g, false);
     const std::vector<wide> expected = interpret(g);
     g.gpu_libraries = with_.jobs;
-    for (int step = 0; step < step_count; ++step) {
-      if (step == 7) offer_attention_to_gpu_libraries(g);
-      if (step == 8) offer_products_to_gpu_libraries(g);
-      run_step(g, step, true);
-    }
+    g.for_gpu = true;
+    for (int step = 0; step < step_count; ++step) run_step(g, step, true);
     stats = statistics_of(g);
     const text report = explainer(g).explain();
     explanation.assign(report.letters.begin(), report.letters.end());
@@ -63,7 +59,7 @@ class offers {
         continue;
       }
       const library_description call(g, own.index);
-      const id written = tensor_description(g, call.tensors[call.job == library_job::attention ? 3 : 2]).container;
+      const id written = tensor_description(g, call.tensors[position_of_result(call.job)]).container;
       const auto enter = [](const void* state, const array_state* const*) {
         (*static_cast<const std::function<void()>*>(state))();
       };
@@ -88,12 +84,10 @@ class offers {
         for (const id position : g.items(index)) sum += values.integer(position) * table_[t.container].stride[axis++];
         return sum;
       };
-      const auto base = reinterpret_cast<std::intptr_t>(table_[t.container].data);
-      words.insert(words.end(),
-                   {static_cast<int>(g.containers[t.container].type), base, offset(t.origin), t.axes.size()});
+      words.insert(words.end(), {t.container, offset(t.origin), t.axes.size()});
       for (const id axis : t.axes) words.insert(words.end(), {values.integer(g[axis].a), offset(g[axis].b)});
     }
-    CHECK(library_operands(words.data()).offer_to(library_, {}));
+    CHECK(library_operands(words.data(), g.containers.begin(), table_).offer_to(library_, {}));
   }
 
   // Symbols are 2, 3, 4 and so on. Returns the cells of all arguments.

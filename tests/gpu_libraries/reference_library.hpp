@@ -75,6 +75,8 @@ class plain_library : public sx::detail::library {
     return note("attention");
   }
 
+  std::size_t workspace_bytes() const override { return 0; }
+
  private:
   bool note(const std::string& job, bool has_bias = false, bool rectifies = false) {
     calls += (calls.empty() ? "" : " ") + job + (has_bias ? "+bias" : "") + (rectifies ? "+relu" : "");

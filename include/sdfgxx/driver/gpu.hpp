@@ -58,6 +58,8 @@ struct accelerator<Target> {
     if (queue_ == nullptr) queue_ = std::make_unique<gpu_queue>(current, view_of_stage<Graph>, program::view);
     if (&queue_->on != &current)
       refuse({"this executable has run on another device than the current one; make one for each device"});
+    if constexpr (constexpr library_jobs jobs = program::graph.gpu_libraries; jobs.any())
+      if (queue_->libraries == nullptr) queue_->libraries = libraries_of<Target>::open(current, jobs.allows_tf32);
     grow_to(memory.arrays, program::view.entries);
     grow_to(mirrors_, program::view.containers);
     const kernel_code* const kernels =

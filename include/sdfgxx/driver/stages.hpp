@@ -87,6 +87,7 @@ struct settings {
   bool check_data, optimise, use_blas;
   int largest_plan;
   bool for_gpu = false, reproducible = false;  // Only for a GPU does the graph depend on the second.
+  library_jobs gpu_libraries{};
 };
 
 template <program auto Program, settings With, int Steps = step_count>
@@ -116,6 +117,7 @@ struct optimised_stage {
     g.largest_plan = With.largest_plan;
     g.for_gpu = With.for_gpu;
     g.reproducible = With.reproducible;
+    g.gpu_libraries = With.gpu_libraries;
     run_step(g, Steps - 1, With.optimise);
     return g;
   }
@@ -131,15 +133,30 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
   }
 };
 
+inline namespace SDFGXX_BUILD {
+
+// What the libraries that the build has can do for a GPU.
 template <target Target>
-constexpr settings settings_for(options chosen, bool links_blas, int largest) {
-  if (gpu_target<Target>) return {chosen.checked, chosen.optimize, false, largest, true, chosen.reproducible};
+inline constexpr library_jobs linked_libraries =
+    std::same_as<Target, cuda> ? library_jobs{has_cublas, has_cudnn, has_cudnn} : library_jobs{};
+
+}  // namespace SDFGXX_BUILD
+
+template <target Target>
+constexpr settings settings_for(options chosen, bool links_blas, library_jobs jobs, int largest) {
   // A library's sums depend on its threads.
-  return {chosen.checked, chosen.optimize, links_blas && chosen.libraries && !chosen.reproducible, largest};
+  const bool uses_libraries = chosen.libraries && !chosen.reproducible;
+  if (!gpu_target<Target>) return {chosen.checked, chosen.optimize, links_blas && uses_libraries, largest};
+  if (!uses_libraries || !chosen.optimize) jobs = {};
+  // A library's attention rounds the weights to 16 bits.
+  jobs.attention = jobs.attention && chosen.tf32;
+  jobs.allows_tf32 = jobs.any() && chosen.tf32;
+  return {chosen.checked, chosen.optimize, false, largest, true, chosen.reproducible, jobs};
 }
 
 template <program auto Program, target Target, options Options>
-using final_stage = std::conditional_t<std::same_as<Target, interpreter>, interpreted_stage<Program>,
-                                       optimised_stage<Program, settings_for<Target>(Options, has_blas, largest_plan)>>;
+using final_stage = std::conditional_t<
+    std::same_as<Target, interpreter>, interpreted_stage<Program>,
+    optimised_stage<Program, settings_for<Target>(Options, has_blas, linked_libraries<Target>, largest_plan)>>;
 
 }  // namespace sdfgxx::detail

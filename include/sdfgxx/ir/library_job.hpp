@@ -14,9 +14,12 @@ enum class library_job : std::uint8_t {
 
 inline constexpr int library_tensors = 4, max_tensor_rank = 12;
 
+constexpr int position_of_result(library_job job) { return job == library_job::attention ? 3 : 2; }
+
 // The jobs that the passes may hand out.
 struct library_jobs {
   bool products = false, convolutions = false, attention = false;
+  bool allows_tf32 = false;
 
   constexpr bool any() const { return products || convolutions || attention; }
 };

@@ -82,6 +82,7 @@ enum class code : std::uint8_t {
   upload,        // The entry moves to the device if it is not there. `immediate` has the `copies_` flags.
   download,      // Its cells go back.
   fetch,         // to = a[b], once the device has it.
+  library_call,  // to = whether a library took the call. targets/gpu/libraries/dispatch.hpp reads the operands.
   batched_loop,  // A loop whose launches may be replayed as a graph. It is such loop number `entry`.
 
   // For a GPU's kernels. A team is `width` neighbouring threads, which all come to its instructions together.

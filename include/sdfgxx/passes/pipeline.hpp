@@ -10,6 +10,7 @@
 #include "sdfgxx/passes/gpu/cap_arrays.hpp"
 #include "sdfgxx/passes/gpu/find_overwrites.hpp"
 #include "sdfgxx/passes/gpu/gather_reductions.hpp"
+#include "sdfgxx/passes/gpu/libraries/offer.hpp"
 #include "sdfgxx/passes/gpu/place_on_device.hpp"
 #include "sdfgxx/passes/gpu/stage_stencils.hpp"
 #include "sdfgxx/passes/isolate_products.hpp"
@@ -92,41 +93,45 @@ inline constexpr pass passes[] = {
     {"order maps", order_maps, 6},
     {"survey loops", survey_loops, 6, machines::cpu},
     // Last, since whatever was fused to a product by now runs on its tiles.
-    {"tile attention", tile_attention, 7},
-    {"remove dead code", remove_dead_code, 7},
-    {"lift products", lift_products, 8},
-    {"simplify", simplify, 9},
-    {"remove dead code", remove_dead_code, 9},
-    {"unroll taps", unroll_taps, 10, machines::cpu},
+    {"offer attention", offer_attention_to_gpu_libraries, 7, machines::gpu},
+    {"tile attention", tile_attention, 8},
+    {"remove dead code", remove_dead_code, 8},
+    {"offer products", offer_products_to_gpu_libraries, 9, machines::gpu},
+    {"lift products", lift_products, 10},
+    {"simplify", simplify, 11},
+    {"remove dead code", remove_dead_code, 11},
+    {"unroll taps", unroll_taps, 12, machines::cpu},
     // A window in a time loop runs inside that loop's tiles, and needs none of its own.
-    {"tile time", tile_time, 11, machines::cpu},
-    {"slide windows", slide_windows, 11, machines::cpu},
-    {"sink maps", sink_maps, 12, machines::cpu},
-    {"sweep columns", sweep_columns, 12, machines::cpu},
-    {"keep rows", keep_rows, 12, machines::cpu},
-    {"remove dead code", remove_dead_code, 12},
-    {"tile maps", tile_maps, 12},
-    {"pad rows", pad_rows, 12, machines::cpu},
-    {"find index choices", find_index_choices, 12, machines::cpu},
-    {"split boundaries", split_boundaries, 13, machines::cpu},
-    {"gather reductions", gather_reductions, 13, machines::gpu},
-    {"stage stencils", stage_stencils, 13, machines::gpu},
-    {"place on device", place_on_device, 13, machines::gpu, false},
-    {"cap arrays", cap_arrays, 14, machines::gpu, false},
-    {"share memory", share_memory, 14, machines::all, false},
-    {"settle reads", settle_reads, 14, machines::cpu, false},
-    {"choose vector loops", choose_vector_loops, 14, machines::cpu, false},
+    {"tile time", tile_time, 13, machines::cpu},
+    {"slide windows", slide_windows, 13, machines::cpu},
+    {"sink maps", sink_maps, 14, machines::cpu},
+    {"sweep columns", sweep_columns, 14, machines::cpu},
+    {"keep rows", keep_rows, 14, machines::cpu},
+    {"remove dead code", remove_dead_code, 14},
+    {"tile maps", tile_maps, 14},
+    {"pad rows", pad_rows, 14, machines::cpu},
+    {"find index choices", find_index_choices, 14, machines::cpu},
+    {"split boundaries", split_boundaries, 15, machines::cpu},
+    {"gather reductions", gather_reductions, 15, machines::gpu},
+    {"stage stencils", stage_stencils, 15, machines::gpu},
+    {"place on device", place_on_device, 15, machines::gpu, false},
+    {"cap arrays", cap_arrays, 16, machines::gpu, false},
+    {"share memory", share_memory, 16, machines::all, false},
+    {"settle reads", settle_reads, 16, machines::cpu, false},
+    {"choose vector loops", choose_vector_loops, 16, machines::cpu, false},
 };
 
-inline constexpr int step_count = 15;
+inline constexpr int step_count = 17;
 
 // A step that has nothing to do is not worth copying the graph for.
 constexpr bool needs_step(const sdfg_roots& g, int step) {
   if (step == 4) return g.has_windows;
-  if (step == 10) return g.has_short_loops;
-  if (step == 11) return g.has_windows || g.has_ordered_loops;
-  if (step == 13) return g.has_index_choices || g.for_gpu;
-  return step < 7 || step > 9 || g.has_products;
+  if (step == 12) return g.has_short_loops;
+  if (step == 13) return g.has_windows || g.has_ordered_loops;
+  if (step == 15) return g.has_index_choices || g.for_gpu;
+  if (step == 7) return g.has_products && g.gpu_libraries.attention;
+  if (step == 9) return g.has_products && g.gpu_libraries.any();
+  return step < 7 || step > 11 || g.has_products;
 }
 
 constexpr void run_step(sdfg& g, int step, bool optimise) {

@@ -114,6 +114,18 @@ inline constexpr bool has_blas = true;
 inline constexpr bool has_blas = false;
 #endif
 
+#ifdef SDFGXX_CUBLAS
+inline constexpr bool has_cublas = true;
+#else
+inline constexpr bool has_cublas = false;
+#endif
+
+#ifdef SDFGXX_CUDNN
+inline constexpr bool has_cudnn = true;
+#else
+inline constexpr bool has_cudnn = false;
+#endif
+
 // How many array accesses and branches one constant evaluation can plan.
 #if defined(SDFGXX_RAISED_LIMITS)
 inline constexpr int largest_plan = 4096;

@@ -99,8 +99,6 @@ class sides {
       const statement& own = g.at(members[i]);
       if (own.kind == act::map) find_needs_of_kernel(members[i]);
       if (own.kind == act::map || runs_on_device(members[i])) continue;
-      if (own.heads == purpose::library)
-        for (const id s : g.everything(own.body)) needs_.add(g, g.at(s));
       find_needs(own.body);
       find_needs(own.otherwise);
       if (own.kind != act::read || host_needs(own.result)) needs_.add(g, own);

@@ -4,13 +4,13 @@
 
 #include <utility>
 
-#include "sdfgxx/passes/lower/products.hpp"
+#include "sdfgxx/passes/lower/library_calls.hpp"
 
 namespace sdfgxx::detail {
 
-class outline_lowering : public product_lowering {
+class outline_lowering : public library_call_lowering {
  public:
-  using product_lowering::product_lowering;
+  using library_call_lowering::library_call_lowering;
 
  protected:
   // A sweep over a tile, or a window's walk along its innermost sliding axis.

@@ -66,6 +66,7 @@ class routine_lowering : public split_row_lowering {
 
   constexpr void lower_branch(const statement& branch) {
     if (branch.heads == purpose::library) {
+      if (g.for_gpu) return when(lower_library_call(branch), 0, [&] { lower_list(branch.otherwise); });
       const product_nest nest = as_product_nest(g, branch.body);
       return when(nest ? lower_product(nest, code::library_product) : 0, 0, [&] { lower_list(branch.otherwise); });
     }

@@ -5,6 +5,7 @@
 
 #include "sdfgxx/targets/gpu/host_call.hpp"
 #include "sdfgxx/targets/gpu/kernel_machine.hpp"
+#include "sdfgxx/targets/gpu/libraries/step.hpp"
 #include "sdfgxx/targets/kernel/table_steps.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
@@ -55,6 +56,8 @@ struct gpu_host_machine {
       at<i.to>(f) = cell;
     } else if constexpr (i.kind == code::batched_loop) {
       run_batched_loop<Position>(f);
+    } else if constexpr (i.kind == code::library_call) {
+      run_library_call<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind == code::fail) {
       refuse_check(call.queue.g, static_cast<id>(i.immediate), static_cast<int64_t>(at<i.a>(f)),
                    static_cast<int64_t>(at<i.b>(f)));

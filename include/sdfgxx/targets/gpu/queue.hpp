@@ -6,6 +6,7 @@
 #include "sdfgxx/ir/frozen_plan.hpp"
 #include "sdfgxx/runtime/messages.hpp"
 #include "sdfgxx/targets/gpu/failure.hpp"
+#include "sdfgxx/targets/gpu/libraries/library.hpp"
 #include "sdfgxx/targets/gpu/memory.hpp"
 #include "sdfgxx/targets/gpu/replay.hpp"
 #include "sdfgxx/targets/gpu/streams.hpp"
@@ -20,6 +21,7 @@ class gpu_queue {
   const plan_view& plan;
   allocation staging;
   list<resource_use> uses;  // Of the next piece of work.
+  std::unique_ptr<library> libraries;
 
   SDFGXX_COLD gpu_queue(device& owner, const sdfg_view& graph, const plan_view& code)
       : on(owner),
@@ -123,7 +125,7 @@ class gpu_queue {
   }
 
   std::size_t bytes() const {
-    std::size_t total = staging.size();
+    std::size_t total = staging.size() + (libraries != nullptr ? libraries->workspace_bytes() : 0);
     for (int i = failure_resource + 1; i < blocks_.size(); ++i) total += blocks_[i].memory.size();
     return total;
   }

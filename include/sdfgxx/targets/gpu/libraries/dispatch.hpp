@@ -1,24 +1,30 @@
 // Reads the operands of a library instruction, and makes the call.
 #pragma once
 
-#include "sdfgxx/support/config.hpp"
+#include "sdfgxx/ir/statement.hpp"
+#include "sdfgxx/runtime/workspace.hpp"
 #include "sdfgxx/targets/gpu/libraries/library.hpp"
 
 namespace sdfgxx::detail {
 
-// The words are the job, how many numbers there are, those numbers, and how many tensors. Each tensor has its type, a
-// base address, an offset in cells, its rank, and for each axis an extent and a stride.
+// The words are the job, how many numbers there are, those numbers, and how many tensors. Each tensor has its
+// container, the offset of its first cell, its rank, and for each axis an extent and a stride.
 class library_operands {
  public:
-  explicit library_operands(const int64_t* words) : job_(static_cast<library_job>(words[0])), numbers_(words + 2) {
+  library_operands(const int64_t* words, const container* declared, const array_state* arrays)
+      : job_(static_cast<library_job>(words[0])), numbers_(words + 2) {
     const int64_t* next = numbers_ + words[1];
-    for (tensor *t = tensors_, *const end = t + *next++; t != end; ++t) {
-      t->type = static_cast<scalar>(next[0]);
-      t->cells = reinterpret_cast<void*>(next[1] + next[2] * bytes_of(t->type));  // NOLINT(performance-no-int-to-ptr)
-      const int64_t rank = next[3];
-      for (next += 4; t->rank < rank; next += 2) t->append_axis(next[0], next[1]);
+    for (int64_t i = 0, count = *next++; i < count; ++i) {
+      const id c = containers_[i] = static_cast<id>(next[0]);
+      tensor& own = tensors_[i] = {cell_address(arrays[c].data, next[1], bytes_of(declared[c].type)), declared[c].type};
+      const int64_t rank = next[2];
+      for (next += 3; own.rank < rank; next += 2) own.append_axis(next[0], next[1]);
     }
   }
+
+  // None if there is no such tensor.
+  id container_of(int position) const { return containers_[position]; }
+  bool writes(int position) const { return position == position_of_result(job_); }
 
   // Returns false if the library declines, or cannot be told of the strides.
   bool offer_to(library& vendor, gpu_stream stream) const {
@@ -44,6 +50,7 @@ class library_operands {
   library_job job_;
   const int64_t* numbers_;
   tensor tensors_[library_tensors];
+  id containers_[library_tensors]{};
 };
 
 }  // namespace sdfgxx::detail

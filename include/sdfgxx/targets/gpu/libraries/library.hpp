@@ -1,6 +1,8 @@
 // What the launcher asks of a vendor's libraries.
 #pragma once
 
+#include <cstddef>
+
 #include "sdfgxx/support/targets.hpp"
 #include "sdfgxx/targets/gpu/libraries/gemm.hpp"
 
@@ -47,6 +49,17 @@ class library {
   virtual bool multiply(const gemm_call& call, gpu_stream stream) = 0;
   virtual bool convolve(const convolution_call& call, gpu_stream stream) = 0;
   virtual bool attend(const attention_call& call, gpu_stream stream) = 0;
+
+  virtual std::size_t workspace_bytes() const = 0;
 };
+
+inline namespace SDFGXX_BUILD {
+
+// A target that has libraries has a specialisation, with:
+//   static std::unique_ptr<library> open(device& gpu, bool allows_tf32);
+template <gpu_target Target>
+struct libraries_of;
+
+}  // namespace SDFGXX_BUILD
 
 }  // namespace sdfgxx::detail

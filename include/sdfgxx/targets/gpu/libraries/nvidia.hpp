@@ -7,6 +7,8 @@
 #include "sdfgxx/targets/gpu/libraries/library.hpp"
 
 #if defined(SDFGXX_CUBLAS) || defined(SDFGXX_CUDNN)
+#include <memory>
+
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 class nvidia_libraries final : public library {
@@ -29,6 +31,8 @@ class nvidia_libraries final : public library {
   bool attend(const attention_call&, gpu_stream) override { return false; }
 #endif
 
+  std::size_t workspace_bytes() const override { return workspace_.bytes(); }
+
  private:
   library_workspace workspace_;
   bool allows_tf32_;
@@ -38,6 +42,13 @@ class nvidia_libraries final : public library {
 #ifdef SDFGXX_CUDNN
   cudnn::session cudnn_{workspace_, allows_tf32_};
 #endif
+};
+
+template <>
+struct libraries_of<cuda> {
+  static std::unique_ptr<library> open(device& gpu, bool allows_tf32) {
+    return std::make_unique<nvidia_libraries>(gpu, allows_tf32);
+  }
 };
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

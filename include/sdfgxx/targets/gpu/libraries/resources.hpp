@@ -34,6 +34,8 @@ class library_workspace {
     return is_done;
   }
 
+  std::size_t bytes() const { return memory_ != nullptr ? bytes_ : 0; }
+
   // Waits for all its users, and gives the memory back.
   void drain() noexcept {
     if (memory_ != nullptr) gpu_.release(std::exchange(memory_, nullptr), memory_kind::global);
