@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Checks that each kernel that a program's host code would launch is one that nvcc compiled. Needs no GPU.
+# Checks that nvcc and its host compiler made the same plans, by the fingerprints in the kernels' names. Needs no GPU.
 #   same_plans.sh PROGRAMS...
 set -euo pipefail
+fingerprints() { grep -E '(^| )_ZN6sdfgxx\w+run_body' | grep -oE 'Lm[0-9]{10,}E' | sort -u || true; }
+
 status=0
 for program; do
-  launched=$(nm "$program" | grep -oE '_ZN6sdfgxx6detail12cuda_runtime8run_bodyI\w+' | sort -u)
-  missing=$(grep -vxFf <(strings -d "$program" | grep run_body) <<<"$launched" || true)
-  [[ -z $missing ]] || { echo "FAILED $program: nvcc did not compile $(head -n1 <<<"$missing" | c++filt)" && status=1; }
+  if [[ $(nm "$program" | fingerprints) != "$(strings -d "$program" | fingerprints)" ]]; then
+    echo "FAILED $program would launch kernels that nvcc did not compile"
+    status=1
+  fi
 done
 exit $status

@@ -17,7 +17,7 @@ class accumulator_widener {
     list<id> result;
     for (const id s : g.members(first)) {
       list<id> narrow, after;
-      if (g.at(s).is_loop()) find_piles(s, depth, {}, narrow);
+      if (g.at(s).is_loop()) find_piles(s, depth, list<id>(), narrow);
       for (const id c : narrow) {
         container wide = g.containers[c];
         wide = {.type = scalar::f32,
