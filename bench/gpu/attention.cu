@@ -81,7 +81,7 @@ double seconds_of_cudnn(problem& p) {
 template <bool Causal, int Features, bool Libraries>
 measurement measure() {
   problem p{Causal, Features};
-  auto run = sx::compile<attend<Causal, Features>, sx::cuda, sx::options{.libraries = Libraries}>();
+  auto run = sx::compile<attend<Causal, Features>, sx::cuda, sx::options{.libraries = Libraries, .tf32 = Libraries}>();
   const double seconds = checked_seconds(
       run, [&] { return p.is_right(p.out); }, p.q.on_device, p.k.on_device, p.v.on_device, p.out.on_device);
   const double work = (Causal ? 2e-12 : 4e-12) * batches * heads * length * length * Features;

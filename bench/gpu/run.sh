@@ -40,7 +40,7 @@ build_benchmark() {
 build() {
   local sm name builds=() status=0
   for sm; do nvcc+=("-gencode=arch=compute_$sm,code=sm_$sm"); done
-  rm -rf "$folder/acceptance" "$folder/bench"
+  rm -rf "$folder/acceptance" "$folder/bench" "$folder/libraries"
   mapfile -t cublas < <(flags_for cublas_v2.h cublas.so.13 cublasLt.so.13)
   mapfile -t cudnn < <(flags_for cudnn.h cudnn.so.9)
   ((${#cublas[@]} > 0)) || { echo "gpu: nvcc finds no cuBLAS, which is part of the CUDA toolkit" >&2 && return 1; }
@@ -51,6 +51,8 @@ build() {
   done
   tests/gpu/build.sh "$folder/acceptance" tests/acceptance/*/*.cpp -- \
     "${nvcc[@]}" -x cu -Itests/acceptance -DCHECK_TARGET=sx::cuda -DCHECK_NO_STATS || status=1
+  ((${#cudnn[@]} == 0)) || tests/gpu/build.sh "$folder/libraries" tests/gpu_libraries/on_cuda.cu -- \
+    "${nvcc[@]}" -DSDFGXX_CUBLAS -DSDFGXX_CUDNN "${cublas[@]}" "${cudnn[@]}" || status=1
   for name in "${builds[@]}"; do wait "$name" || status=1; done
   return $status
 }
@@ -68,6 +70,9 @@ run() {
       status=1
     fi
   done
+  if [[ -d $folder/libraries ]]; then
+    timeout 60 "$folder/libraries/gpu_libraries.on_cuda" || { echo "FAILED the library calls" && status=1; }
+  fi
   printf '\n%s of %s acceptance programs pass on the %s.\n\n' $passed $count "${device#* }"
   printf '| Case | ms | Rate | Peer | Its rate | Share |\n|---|--:|--:|---|--:|--:|\n'
   for name in "${benchmarks[@]}"; do
