@@ -16,6 +16,10 @@ SDFGXX_PORTABLE void take_argument(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
   std::conditional_t<bank_of(i.to) == pointer_bank, void*, cpp_type<i.type>> taken;
   __builtin_memcpy(static_cast<void*>(&taken), f.machine.words + i.immediate, sizeof taken);
+#ifdef __HIP_DEVICE_COMPILE__  // Unlike nvcc, it does not assume that an argument points to global memory.
+  if constexpr (bank_of(i.to) == pointer_bank)
+    taken = (void*)reinterpret_cast<__attribute__((address_space(1))) void*>(f.machine.words[i.immediate]);
+#endif
   at<i.to>(f) = taken;
 }
 

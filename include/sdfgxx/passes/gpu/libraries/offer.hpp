@@ -26,7 +26,7 @@ constexpr void offer_call(sdfg& g, id nest, id description) {
 // The nest keeps its own ReLU, since a second one changes nothing.
 constexpr void rectify_after(sdfg& g, const library_offer& offer, const list<id>& counts) {
   const statement own = g.at(offer.anchor);
-  const auto [target, index] = offer.target;
+  const id target = offer.target.container, index = offer.target.index;
   builder code(g, g.level_of(own.value), own.where);
   code.nest(act::map, counts, [&](const list<id>&) {
     const scalar type = g.containers[target].type, wide = promoted(type);
