@@ -150,19 +150,19 @@ void check_results(std::vector<plain_result> (*plain)(const square&), double rou
 
 }  // namespace
 
-ON_BOTH_TARGETS("whole arrays of half compute in float") {
+ON_EACH_TARGET("whole arrays of half compute in float") {
   check_results<sx::half, arithmetic<sx::half>, Target>(plain_arithmetic, 0x1p-11);
   check_results<sx::half, ordered<sx::half>, Target>(plain_ordered, 0x1p-11);
 }
 
 #ifndef QUICK
-ON_BOTH_TARGETS("whole arrays of bfloat16 compute in float") {
+ON_EACH_TARGET("whole arrays of bfloat16 compute in float") {
   check_results<sx::bfloat16, arithmetic<sx::bfloat16>, Target>(plain_arithmetic, 0x1p-8);
   check_results<sx::bfloat16, ordered<sx::bfloat16>, Target>(plain_ordered, 0x1p-8);
 }
 #endif
 
-ON_BOTH_TARGETS("whole arrays of complex numbers") {
+ON_EACH_TARGET("whole arrays of complex numbers") {
   using complex = std::complex<float>;
   check_results<complex, arithmetic<complex>, Target>(plain_arithmetic, 0x1p-22);
 }

@@ -72,7 +72,7 @@ int first_extreme(const floats& cells, float sign) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("operators on arrays act on each cell") {
+ON_EACH_TARGET("operators on arrays act on each cell") {
   for (const int n : sizes) {
     const ints a = table_of(n, scrambled);
     ints out(n * n);
@@ -81,7 +81,7 @@ ON_BOTH_TARGETS("operators on arrays act on each cell") {
   }
 }
 
-ON_BOTH_TARGETS("argmax and argmin give the first NaN, or the first of a tie") {
+ON_EACH_TARGET("argmax and argmin give the first NaN, or the first of a tie") {
   for (const int n : sizes) {
     floats a = table_of(3 * n, [](int i) { return std::trunc(static_cast<float>(scrambled(i)) / 3); });
     if (n > 0) a[n + n / 2] = a[2 * n - 1] = a[3 * n - 1] = std::nanf("");
@@ -93,7 +93,7 @@ ON_BOTH_TARGETS("argmax and argmin give the first NaN, or the first of a tie") {
   }
 }
 
-ON_BOTH_TARGETS("shapes that disagree at the call are refused before any write, even if the result is unused") {
+ON_EACH_TARGET("shapes that disagree at the call are refused before any write, even if the result is unused") {
   const std::array names{"assigned", "stretched", "multiplied", "labelled", "joined",
                          "reshaped", "gain",      "kernel",     "bias",     "heads"};
   auto run = sx::compile<ties_shapes, Target>();
@@ -111,7 +111,7 @@ ON_BOTH_TARGETS("shapes that disagree at the call are refused before any write, 
   CHECK(a == floats(3, 6));
 }
 
-ON_BOTH_TARGETS("16-bit floats add up in float, beside complex numbers") {
+ON_EACH_TARGET("16-bit floats add up in float, beside complex numbers") {
   constexpr int n = 4099;  // Neither 16-bit type can count this far.
   std::vector<sx::half> h(2 * n, sx::half(1));
   h.back() = sx::half(3);

@@ -114,7 +114,7 @@ constexpr void chosen_by_data(sx::graph& g) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("elements and variables are read at that point, and copy like numbers") {
+ON_EACH_TARGET("elements and variables are read at that point, and copy like numbers") {
   auto run = sx::compile<reads_and_copies, Target>();
   for (const int n : sizes) {
     ints a = counting(n), out(3 * n);
@@ -127,7 +127,7 @@ ON_BOTH_TARGETS("elements and variables are read at that point, and copy like nu
   }
 }
 
-ON_BOTH_TARGETS("a copied handle aliases, an assigned one copies, and swapped ones change places") {
+ON_EACH_TARGET("a copied handle aliases, an assigned one copies, and swapped ones change places") {
   auto run = sx::compile<handles, Target>();
   for (const int n : sizes) {
     ints a = counting(n), b(n);
@@ -139,7 +139,7 @@ ON_BOTH_TARGETS("a copied handle aliases, an assigned one copies, and swapped on
   }
 }
 
-ON_BOTH_TARGETS("constants, a column-major transient, and transients private to an iteration") {
+ON_EACH_TARGET("constants, a column-major transient, and transients private to an iteration") {
   auto run = sx::compile<tables_and_scratch, Target>();
   for (const int n : sizes) {
     const ints x = table_of(n, scrambled), primes{2, 3, 5, 7, 251};
@@ -153,7 +153,7 @@ ON_BOTH_TARGETS("constants, a column-major transient, and transients private to 
   }
 }
 
-ON_BOTH_TARGETS("a persistent transient is zeroed at first and on a new shape, and a copy has its own") {
+ON_EACH_TARGET("a persistent transient is zeroed at first and on a new shape, and a copy has its own") {
   auto run = sx::compile<running_total, Target>();
   const auto add = [](auto& executable, int term, int h, int w) {
     ints x(h * w, term);
@@ -178,7 +178,7 @@ ON_BOTH_TARGETS("a persistent transient is zeroed at first and on a new shape, a
   }
 }
 
-ON_BOTH_TARGETS("swapped references are time levels") {
+ON_EACH_TARGET("swapped references are time levels") {
   auto run = sx::compile<time_levels, Target>();
   for (const int n : sizes) {
     ints expected = table_of(n, scrambled);
@@ -191,7 +191,7 @@ ON_BOTH_TARGETS("swapped references are time levels") {
   }
 }
 
-ON_BOTH_TARGETS("a reference, and a view of it, follow what data binds it to") {
+ON_EACH_TARGET("a reference, and a view of it, follow what data binds it to") {
   const ints x = table_of(149, scrambled);
   ints out(149);
   sx::run<chosen_by_data, Target>(x, out);

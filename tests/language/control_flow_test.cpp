@@ -113,7 +113,7 @@ constexpr void host_calls(sx::graph& g) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("each iteration of a map takes its own way") {
+ON_EACH_TARGET("each iteration of a map takes its own way") {
   auto run = sx::compile<per_cell_control, Target>();
   for (const int n : sizes) {
     const ints x = table_of(n, scrambled);
@@ -124,7 +124,7 @@ ON_BOTH_TARGETS("each iteration of a map takes its own way") {
   }
 }
 
-ON_BOTH_TARGETS("jumps go forwards, backwards and out of loops") {
+ON_EACH_TARGET("jumps go forwards, backwards and out of loops") {
   auto run = sx::compile<jumps, Target>();
   for (int limit = -1; limit < 11; ++limit) {
     ints a = counting(37);
@@ -133,7 +133,7 @@ ON_BOTH_TARGETS("jumps go forwards, backwards and out of loops") {
   }
 }
 
-ON_BOTH_TARGETS("g.call sees the statements before it, and those after it see its writes") {
+ON_EACH_TARGET("g.call sees the statements before it, and those after it see its writes") {
   ints a = counting(10);
   sx::run<host_calls, Target>(sx::view(a.data(), 2, 5));
   CHECK(a == ints{4, 10, 16, 22, 28, 5, 6, 7, 8, 9});

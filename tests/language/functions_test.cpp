@@ -169,23 +169,23 @@ constexpr auto tasklets_in_c = [](int n, float x) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("the elementary functions agree with the C library") {
+ON_EACH_TARGET("the elementary functions agree with the C library") {
   check_formulas<Target, double, elementary, elementary_in_c>(awkward_reals<float>, awkward_reals<float>, 4e-7);
   check_formulas<Target, double, elementary, elementary_in_c>(awkward_reals<double>, awkward_reals<double>, 8e-16);
 }
 
-ON_BOTH_TARGETS("a function of an integer works in double") {
+ON_EACH_TARGET("a function of an integer works in double") {
   constexpr auto of_values = [](auto x, auto y) { return tuple{sx::sqrt(x), sx::pow(x, y), sx::copysign(x, y)}; };
   constexpr auto in_c = [](double x, double y) { return tuple{std::sqrt(x), std::pow(x, y), std::copysign(x, y)}; };
   check_formulas<Target, double, of_values, in_c>({0, 1, -2, 3, 16777217}, {0, 1, -1, 2, 3}, 4e-16);
 }
 
-ON_BOTH_TARGETS("rounding, signs and extremes are exact") {
+ON_EACH_TARGET("rounding, signs and extremes are exact") {
   check_formulas<Target, double, exact, exact_in_c>(awkward_reals<float>, awkward_reals<float>);
   check_formulas<Target, double, exact, exact_in_c>(awkward_reals<double>, awkward_reals<double>);
 }
 
-ON_BOTH_TARGETS("floor_div and mod round down") {
+ON_EACH_TARGET("floor_div and mod round down") {
   check_formulas<Target, int64_t, on_integers, on_integers_in_c>({0, 1, -1, 7, -7, 8, -8, 1001, -1001},
                                                                  {1, -1, 4, -4, 7});
   check_formulas<Target, int64_t, on_integers, on_integers_in_c>({0L, 1L, -1L, 7L, -7L, -8L, -(1L << 40) - 1},
@@ -194,7 +194,7 @@ ON_BOTH_TARGETS("floor_div and mod round down") {
   check_formulas<Target, double, floored, floored_in_c>(awkward_reals<double>, awkward_reals<double>);
 }
 
-ON_BOTH_TARGETS("complex numbers are std::complex's") {
+ON_EACH_TARGET("complex numbers are std::complex's") {
   check_formulas<Target, c64, on_complex, on_complex_in_c>(
       {c32(0, 0), c32(1, 2), c32(-4, 0.f), c32(-4, -0.f), c32(0.1f, -0.7f)}, {c32(1, 2), c32(-3, 0.5f), c32(0, -1)},
       2e-6);
@@ -202,10 +202,10 @@ ON_BOTH_TARGETS("complex numbers are std::complex's") {
       {c64(0, 0), c64(1, 2), c64(-4, 0.), c64(-4, -0.), c64(0.1, -0.7)}, {c64(1, 2), c64(-3, 0.5), c64(0, -1)}, 4e-15);
 }
 
-ON_BOTH_TARGETS("a real operand acts on the parts of a complex one") {
+ON_EACH_TARGET("a real operand acts on the parts of a complex one") {
   check_formulas<Target, c64, mixed, mixed_in_c>({c64(1, 2), c64(INFINITY, 1), c64(3, NAN)}, awkward_reals<double>);
 }
 
-ON_BOTH_TARGETS("a tasklet runs plain C++") {
+ON_EACH_TARGET("a tasklet runs plain C++") {
   check_formulas<Target, double, tasklets, tasklets_in_c>({0, 4, 9, 26, -3}, {0.f, 0.1f, -3.f, 1e9f, INFINITY});
 }

@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+#ifdef ON_SIMT
+#include <sdfgxx/simt.hpp>
+#endif
+
 // The reference loops index vectors with signed numbers.
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 
@@ -16,7 +20,13 @@ namespace sx = sdfgxx;
 TYPE_TO_STRING(sx::cpu);
 TYPE_TO_STRING(sx::interpreter);
 
-#define ON_BOTH_TARGETS(name) TEST_CASE_TEMPLATE(name, Target, sx::cpu, sx::interpreter)
+// The emulated GPU takes as long to compile as the other two together, so it has a build of its own.
+#ifdef ON_SIMT
+TYPE_TO_STRING(sx::simt);
+#define ON_EACH_TARGET(name) TEST_CASE_TEMPLATE(name, Target, sx::simt)
+#else
+#define ON_EACH_TARGET(name) TEST_CASE_TEMPLATE(name, Target, sx::cpu, sx::interpreter)
+#endif
 
 // `call` must throw an sx::error whose message holds `words`.
 #define CHECK_REFUSED(words, ...) \

@@ -48,7 +48,7 @@ std::size_t threads_for(int cells) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("hints leave the result as it is") {
+ON_EACH_TARGET("hints leave the result as it is") {
   const int h = 9, w = 47;
   const ints x = table_of((h + 1) * (w + 1), scrambled);
   ints out(h * w);

@@ -62,7 +62,7 @@ constexpr void converting_stores(sx::graph& g) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("integer operators are C++'s") {
+ON_EACH_TARGET("integer operators are C++'s") {
   check_formulas<Target, int64_t, integer_operators, integer_operators, int8_t, uint16_t>({0, 1, -1, 7, -9, 127, -128},
                                                                                           {1, 2, 7, 255, 65535});
   check_formulas<Target, int64_t, integer_operators>({0, 1, -1, 7, -9, 70001, -70001},
@@ -73,7 +73,7 @@ ON_BOTH_TARGETS("integer operators are C++'s") {
                                                      {true, false, false, true, false});
 }
 
-ON_BOTH_TARGETS("integer overflow wraps, and a shift count is taken modulo the width") {
+ON_EACH_TARGET("integer overflow wraps, and a shift count is taken modulo the width") {
   constexpr auto wrapping = [](auto x, auto y) { return tuple{x + y, x * y, -x, x / y, x % y, x << y, x + 1 > x}; };
   constexpr auto in_64_bits = [](int64_t x, int64_t y) {
     return tuple{int(x + y), int(x * y), int(-x), int(x / y), int(x % y), int(x << (y & 31)), int(x + 1) > x};
@@ -82,12 +82,12 @@ ON_BOTH_TARGETS("integer overflow wraps, and a shift count is taken modulo the w
                                                         {1, -1, 33, INT32_MAX, INT32_MIN});
 }
 
-ON_BOTH_TARGETS("floating operators honour NaN, infinities and signed zeros") {
+ON_EACH_TARGET("floating operators honour NaN, infinities and signed zeros") {
   check_formulas<Target, double, real_operators>(awkward_reals<float>, awkward_reals<float>);
   check_formulas<Target, double, real_operators>(awkward_reals<double>, awkward_reals<float>);
 }
 
-ON_BOTH_TARGETS("16-bit floats compute in float") {
+ON_EACH_TARGET("16-bit floats compute in float") {
   constexpr auto narrow = [](auto x, auto y) { return tuple{x + y, x * x, x / y, -y, x < y, x == y, 0.1 * x}; };
   constexpr auto wide = [](float x, float y) { return tuple{x + y, x * x, x / y, -y, x < y, x == y, 0.1f * x}; };
   using h = sx::half;
@@ -96,12 +96,12 @@ ON_BOTH_TARGETS("16-bit floats compute in float") {
                                                {b(0.1f), b(0.f), b(3e38f), b(3), b(NAN)});
 }
 
-ON_BOTH_TARGETS("a plain number takes the type of the value beside it") {
+ON_EACH_TARGET("a plain number takes the type of the value beside it") {
   check_formulas<Target, double, beside_values, beside_numbers>(awkward_reals<float>,
                                                                 {uint8_t{0}, uint8_t{3}, uint8_t{255}});
 }
 
-ON_BOTH_TARGETS("sx::cast converts as static_cast does") {
+ON_EACH_TARGET("sx::cast converts as static_cast does") {
   check_casts<Target, int64_t, bool, int8_t, uint8_t, int16_t, uint16_t, int, uint32_t, uint64_t>(
       {0L, 1L, -1L, 128L, 256L, -129L, 40000L, 65536L, 1L << 31, 1L << 32, INT64_MIN});
   check_casts<Target, double, float, double, sx::half, sx::bfloat16>(
@@ -112,7 +112,7 @@ ON_BOTH_TARGETS("sx::cast converts as static_cast does") {
   check_casts<Target, int64_t, uint32_t, uint64_t>({0., -0.9, 2.5, 0x1p31, 0x1p31 + 1, 4294967295.5, 77.});
 }
 
-ON_BOTH_TARGETS("a store converts as assignment does") {
+ON_EACH_TARGET("a store converts as assignment does") {
   auto run = sx::compile<converting_stores, Target>();
   for (const int n : sizes) {
     const auto x = table_of(n, [](int i) { return scrambled(i) * 33.3; });

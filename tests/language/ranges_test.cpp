@@ -64,7 +64,7 @@ constexpr void search_without_limit(sx::graph& g) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("a range is half-open, with any step") {
+ON_EACH_TARGET("a range is half-open, with any step") {
   auto run = sx::compile<visit_range, Target>();
   for (const int begin : {-50, -1, 0, 7, 149})
     for (const int end : {-50, 0, 8, 149})
@@ -83,7 +83,7 @@ ON_BOTH_TARGETS("a range is half-open, with any step") {
       }
 }
 
-ON_BOTH_TARGETS("ranges nest, and may depend on indices and data") {
+ON_EACH_TARGET("ranges nest, and may depend on indices and data") {
   auto run = sx::compile<nested_ranges, Target>();
   for (const int n : sizes) {
     const ints x = table_of(n, scrambled);
@@ -99,7 +99,7 @@ ON_BOTH_TARGETS("ranges nest, and may depend on indices and data") {
   }
 }
 
-ON_BOTH_TARGETS("a bound may be the largest integer") {
+ON_EACH_TARGET("a bound may be the largest integer") {
   auto run = sx::compile<without_limit, Target>();
   for (const int first : {-2, 0, 4}) {
     ints turns(6);
@@ -108,7 +108,7 @@ ON_BOTH_TARGETS("a bound may be the largest integer") {
   }
 }
 
-ON_BOTH_TARGETS("a loop without a limit has its accesses checked") {
+ON_EACH_TARGET("a loop without a limit has its accesses checked") {
   ints a{1, 2, 3, 4, 5};
   CHECK_REFUSED("index 8 is out of bounds for axis 0 of 'a'", sx::run<search_without_limit, Target>(a));
 }

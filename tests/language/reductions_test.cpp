@@ -131,7 +131,7 @@ floats sums_on(int threads, auto& run) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("colliding iterations accumulate, with every operator") {
+ON_EACH_TARGET("colliding iterations accumulate, with every operator") {
   const thread_count scope(3);
   auto run = sx::compile<every_operator, Target>();
   for (const int n : {0, 1, 3, 64, 149, many}) {
@@ -144,7 +144,7 @@ ON_BOTH_TARGETS("colliding iterations accumulate, with every operator") {
   }
 }
 
-ON_BOTH_TARGETS("fetch gives each iteration a different old value") {
+ON_EACH_TARGET("fetch gives each iteration a different old value") {
   const thread_count scope(3);
   auto run = sx::compile<compact, Target>();
   for (const int n : {0, 149, many}) {
@@ -158,7 +158,7 @@ ON_BOTH_TARGETS("fetch gives each iteration a different old value") {
   }
 }
 
-ON_BOTH_TARGETS("g.sum and g.reduce start from the identity, and NaN propagates") {
+ON_EACH_TARGET("g.sum and g.reduce start from the identity, and NaN propagates") {
   const thread_count scope(3);
   auto run = sx::compile<in_expressions, Target>();
   std::vector<double> out(9);
@@ -178,7 +178,7 @@ ON_BOTH_TARGETS("g.sum and g.reduce start from the identity, and NaN propagates"
   }
 }
 
-ON_BOTH_TARGETS("an operator may divide by a scalar, and bool subtracts as in C++") {
+ON_EACH_TARGET("an operator may divide by a scalar, and bool subtracts as in C++") {
   auto run = sx::compile<unusual_operators, Target>();
   int product = 5;
   bool flags[] = {true, true, true, false};
@@ -188,7 +188,7 @@ ON_BOTH_TARGETS("an operator may divide by a scalar, and bool subtracts as in C+
   CHECK_REFUSED("divided by zero", run(counting(3), 0, sx::view(&product), sx::view(flags, 2, 2)));
 }
 
-ON_BOTH_TARGETS("16-bit floats accumulate in float, and whole arrays of integers in 64 bits") {
+ON_EACH_TARGET("16-bit floats accumulate in float, and whole arrays of integers in 64 bits") {
   const std::vector<sx::half> ones(8192, sx::half(1));
   const auto bytes = table_of(8192, [](int i) { return std::uint8_t(254 + i % 2); });
   std::vector<sx::bfloat16> piles(4);
@@ -198,13 +198,13 @@ ON_BOTH_TARGETS("16-bit floats accumulate in float, and whole arrays of integers
   CHECK(out == std::vector<double>{8192, 8192, 4096 * 509 * 0x1p32, 0x1p24});
 }
 
-ON_BOTH_TARGETS("a sum has the same bits on every run") {
+ON_EACH_TARGET("a sum has the same bits on every run") {
   auto run = sx::compile<float_sums<false>, Target>();
   const floats first = sums_on(3, run);
   for (int repeat = 0; repeat < 3; ++repeat) CHECK(sums_on(3, run) == first);
 }
 
-ON_BOTH_TARGETS("a reproducible sum has the same bits at any thread count, even where data chooses its cell") {
+ON_EACH_TARGET("a reproducible sum has the same bits at any thread count, even where data chooses its cell") {
   auto run = sx::compile<float_sums<true>, Target, sx::options{.reproducible = true}>();
   const floats alone = sums_on(1, run);
   for (const int threads : {2, 3, 7}) CHECK(sums_on(threads, run) == alone);

@@ -81,7 +81,7 @@ TEST_CASE("sx::diagnose gives a program's fault as text") {
   CHECK(sx::diagnose<permute_by>().empty());
 }
 
-ON_BOTH_TARGETS("bad arguments are refused before anything is written") {
+ON_EACH_TARGET("bad arguments are refused before anything is written") {
   auto run = sx::compile<copy_window, Target>();
   ints x = counting(60), out(100, 7), twin(100), small(99);
   const auto view_of = [](int* cells, int extent) { return sx::view(cells, extent); };
@@ -111,7 +111,7 @@ ON_BOTH_TARGETS("bad arguments are refused before anything is written") {
   CHECK(out == table_of(100, [](int i) { return i % 2 == 0 ? i / 2 : -1; }));
 }
 
-ON_BOTH_TARGETS("what sizes alone decide is refused before anything is written") {
+ON_EACH_TARGET("what sizes alone decide is refused before anything is written") {
   auto run = sx::compile<sized_by_scalar, Target>();
   const ints x = counting(6, 10);
   ints out(4, 7);
@@ -131,7 +131,7 @@ ON_BOTH_TARGETS("what sizes alone decide is refused before anything is written")
   CHECK(out == ints{-1, 13, 7, 7});
 }
 
-ON_BOTH_TARGETS("what data decides is refused where it runs, on any thread") {
+ON_EACH_TARGET("what data decides is refused where it runs, on any thread") {
   const thread_count scope(3);
   auto run = sx::compile<led_by_data, Target>();
   for (const int n : {1, 64, 149, 100003}) {
@@ -149,7 +149,7 @@ ON_BOTH_TARGETS("what data decides is refused where it runs, on any thread") {
   }
 }
 
-ON_BOTH_TARGETS("with checks on, an index from data is checked") {
+ON_EACH_TARGET("with checks on, an index from data is checked") {
   auto run = sx::compile<permute_by, Target, sx::options{.checked = true}>();
   const ints x = counting(200, 1000);
   for (const int bad : {0, 70, 148}) {
@@ -167,7 +167,7 @@ ON_BOTH_TARGETS("with checks on, an index from data is checked") {
   }
 }
 
-ON_BOTH_TARGETS("a reference must be bound, writable and large enough") {
+ON_EACH_TARGET("a reference must be bound, writable and large enough") {
   auto run = sx::compile<bound_by_data, Target>();
   ints out(2);
   run(ints{3}, out);

@@ -68,7 +68,7 @@ constexpr void report_sizes(sx::graph& g) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("an argument may have any strides") {
+ON_EACH_TARGET("an argument may have any strides") {
   auto run = sx::compile<scaled_differences, Target>();
   for (const int w : sizes) {
     const int h = 11, row = w + 1;
@@ -85,7 +85,7 @@ ON_BOTH_TARGETS("an argument may have any strides") {
   }
 }
 
-ON_BOTH_TARGETS("arguments may be named, buffers, or shaped like std::mdspan") {
+ON_EACH_TARGET("arguments may be named, buffers, or shaped like std::mdspan") {
   const ints x{1, 10, 2, 30, 4, 70};
   sx::buffer<float, 2, Target> out(2, 2);
   auto run = sx::compile<scaled_differences, Target>();
@@ -96,7 +96,7 @@ ON_BOTH_TARGETS("arguments may be named, buffers, or shaped like std::mdspan") {
   CHECK(floats(out.data(), out.data() + 4) == floats{11, -22, 32, 146});
 }
 
-ON_BOTH_TARGETS("symbols are solved from shapes and integer scalars") {
+ON_EACH_TARGET("symbols are solved from shapes and integer scalars") {
   auto run = sx::compile<report_sizes, Target>();
   const std::array<char, 9> nine{};
   const std::vector<char> fifteen(15);
@@ -111,7 +111,7 @@ ON_BOTH_TARGETS("symbols are solved from shapes and integer scalars") {
   CHECK_REFUSED("-5 does not fit the type of 'count'", run(-5, fifteen, nine, nine, nine, 0, true, 0, out));
 }
 
-ON_BOTH_TARGETS("the workspace holds the transients, and grows only when it must") {
+ON_EACH_TARGET("the workspace holds the transients, and grows only when it must") {
   unfused<Target> run;
   CHECK(run.workspace_bytes() == 0);
   CHECK(gives_differences(run, 100, 99, 2));
@@ -124,7 +124,7 @@ ON_BOTH_TARGETS("the workspace holds the transients, and grows only when it must
   CHECK(run.workspace_bytes() > bytes);
 }
 
-ON_BOTH_TARGETS("copies of an executable run at once, and outlive the original") {
+ON_EACH_TARGET("copies of an executable run at once, and outlive the original") {
   std::vector<std::function<void(sx::view<const int, 2>, int, sx::view<float, 2>)>> copies;
   {
     unfused<Target> original;
@@ -140,7 +140,7 @@ ON_BOTH_TARGETS("copies of an executable run at once, and outlive the original")
 }
 
 #ifdef _OPENMP
-ON_BOTH_TARGETS("a call from inside a parallel region does all of its own work") {
+ON_EACH_TARGET("a call from inside a parallel region does all of its own work") {
   const thread_count scope(3);
   ints agreed(3);
 #pragma omp parallel for

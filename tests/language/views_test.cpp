@@ -54,7 +54,7 @@ constexpr void sliced(sx::graph& g) {
 
 }  // namespace
 
-ON_BOTH_TARGETS("views rearrange the cells") {
+ON_EACH_TARGET("views rearrange the cells") {
   auto run = sx::compile<rearrange, Target>();
   for (const int h : {0, 1, 5})
     for (const int w : sizes) {
@@ -70,7 +70,7 @@ ON_BOTH_TARGETS("views rearrange the cells") {
     }
 }
 
-ON_BOTH_TARGETS("fills, copies and updates broadcast and convert") {
+ON_EACH_TARGET("fills, copies and updates broadcast and convert") {
   auto run = sx::compile<stretch, Target>();
   for (const int w : sizes) {
     const ints column{3, -2, 5};
@@ -86,7 +86,7 @@ ON_BOTH_TARGETS("fills, copies and updates broadcast and convert") {
   }
 }
 
-ON_BOTH_TARGETS("the right side is read before the left is written") {
+ON_EACH_TARGET("the right side is read before the left is written") {
   auto run = sx::compile<overlapping, Target>();
   for (const int n : sizes) {
     ints a = counting(4 * n), square = counting(n * n);
@@ -99,7 +99,7 @@ ON_BOTH_TARGETS("the right side is read before the left is written") {
   }
 }
 
-ON_BOTH_TARGETS("a slice neither wraps nor clamps, and may be empty anywhere") {
+ON_EACH_TARGET("a slice neither wraps nor clamps, and may be empty anywhere") {
   auto run = sx::compile<sliced, Target>();
   for (const int begin : {-3, 0, 4, 39, 45})
     for (const int end : {-2, -1, 0, 40, 41})

@@ -21,6 +21,7 @@ class device_placer {
       if (reads_device && !sides_.host_needs(own.result)) {
         if (stays_as_it_is(own.container, members, i)) {
           home_.set(own.result, own.container);
+          if (!run.empty()) run.push(s);  // The run itself may have written the cell.
         } else {
           run.push(s);
           keep_if_used(own, members, i, depth, placed, run);

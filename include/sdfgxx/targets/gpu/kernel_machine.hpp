@@ -5,6 +5,7 @@
 
 #include "sdfgxx/targets/gpu/device.hpp"
 #include "sdfgxx/targets/gpu/team_steps.hpp"
+#include "sdfgxx/targets/gpu/thread_in_launch.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
@@ -15,9 +16,7 @@ SDFGXX_PORTABLE void find_position(Frame& f) {
   if constexpr (i.immediate == static_cast<int>(whereabouts::in_block)) {
     at<i.to>(f) = m.thread.in_block();
   } else if constexpr (i.immediate == static_cast<int>(whereabouts::team)) {
-    const bool works =
-        uint64_t(m.team_in_block()) < m.words[teams_in_block_word] && uint64_t(m.team()) < m.words[teams_word];
-    at<i.to>(f) = works ? m.team() : INT64_MAX;
+    at<i.to>(f) = m.first_iteration();
   } else {
     at<i.to>(f) = m.thread.load(&m.failure()->check, sites_per_instruction * Position) != 0 ? 1 : 0;
   }
@@ -40,19 +39,7 @@ SDFGXX_PORTABLE int64_t quotient_of_counts(int64_t a, int64_t b) {
 }
 
 template <gpu_thread Thread>
-struct kernel_machine {
-  const Thread& thread;
-  const uint64_t* words;
-  unsigned char* local;
-
-  SDFGXX_PORTABLE int team_in_block() const {
-    return thread.in_block() >> __builtin_popcount(static_cast<unsigned>(words[width_word]) - 1);
-  }
-  SDFGXX_PORTABLE int64_t team() const {
-    return int64_t{thread.block()} * static_cast<int>(words[teams_in_block_word]) + team_in_block();
-  }
-  SDFGXX_PORTABLE failure_record* failure() const { return __builtin_bit_cast(failure_record*, words[failure_word]); }
-
+struct kernel_machine : thread_in_launch<Thread> {
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_PORTABLE static void execute(Frame& f) {
     constexpr instruction i = instruction_in<Frame>(Position);
@@ -65,7 +52,7 @@ struct kernel_machine {
     } else if constexpr (i.kind == code::position) {
       find_position<Position>(f);
     } else if constexpr (i.kind == code::own_array) {
-      find_own_array<Position>(f);
+      at<i.to>(f) = f.machine.own_array(i.immediate, static_cast<home>(i.entry));
     } else if constexpr (i.kind == code::stride_loop) {
       run_stride_loop<Position>(f);
     } else if constexpr (i.kind == code::split) {
@@ -80,7 +67,8 @@ struct kernel_machine {
     } else if constexpr (i.kind == code::atomic) {
       update_cell<Position>(f);
     } else if constexpr (i.kind == code::fail) {
-      report_failure<Position>(f);
+      f.machine.report(i.immediate, static_cast<int64_t>(at<i.a>(f)), static_cast<int64_t>(at<i.b>(f)),
+                       sites_per_instruction * Position);
     } else if constexpr (i.kind == code::product) {
       multiply_in_block<Position>(f, std::make_integer_sequence<int, (i.count - 6) / 4>{});
     } else {
@@ -114,7 +102,7 @@ struct kernel_of_plan {
   template <gpu_thread Thread>
   SDFGXX_PORTABLE static void run(const Thread& thread, const uint64_t* arguments) {
     alignas(16) unsigned char local[unsigned{LocalBytes} + 1];
-    run_routine<Program, Routine>(kernel_machine<Thread>{thread, arguments, local});
+    run_routine<Program, Routine>(kernel_machine<Thread>{{thread, arguments, local}});
   }
 };
 

@@ -1,10 +1,9 @@
-// The instructions with which a kernel finds its arguments and its own arrays, and reaches their cells.
+// The instructions with which a kernel takes its arguments and reaches cells.
 #pragma once
 
 #include <utility>
 
 #include "sdfgxx/targets/gpu/atomics.hpp"
-#include "sdfgxx/targets/gpu/failure.hpp"
 #include "sdfgxx/targets/kernel/evaluator.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
@@ -21,22 +20,6 @@ SDFGXX_PORTABLE void take_argument(Frame& f) {
     taken = (void*)reinterpret_cast<__attribute__((address_space(1))) void*>(f.machine.words[i.immediate]);
 #endif
   at<i.to>(f) = taken;
-}
-
-template <int Position, any_frame Frame>
-SDFGXX_PORTABLE void find_own_array(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  if constexpr (i.entry == static_cast<int>(home::thread)) {
-    at<i.to>(f) = f.machine.local + i.immediate;
-  } else {
-    const uint64_t* const words = f.machine.words + first_array_word + words_per_array * i.immediate;
-    if (i.entry == static_cast<int>(home::shared) || words[origin_word] % 2 == 1) {
-      const auto skipped = words[origin_word] / 2 + uint64_t(f.machine.team_in_block()) * words[pitch_word];
-      at<i.to>(f) = f.machine.thread.shared() + static_cast<std::uint32_t>(skipped);
-    } else {
-      at<i.to>(f) = __builtin_bit_cast(void*, words[origin_word] + uint64_t(f.machine.team()) * words[pitch_word]);
-    }
-  }
 }
 
 template <int Position, any_frame Frame>
@@ -114,17 +97,6 @@ SDFGXX_PORTABLE void update_cell(Frame& f) {
     at<i.to>(f) =
         change_atomically(t, target, [&](cell old) { return static_cast<cell>(combine(old, term)); }, site + 1);
   }
-}
-
-template <int Position, any_frame Frame>
-SDFGXX_PORTABLE void report_failure(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  constexpr int site = sites_per_instruction * Position;
-  const auto& t = f.machine.thread;
-  failure_record* const record = f.machine.failure();
-  if (t.compare_and_swap(&record->check, std::uint32_t{0}, static_cast<std::uint32_t>(i.immediate), site) != 0) return;
-  t.store(&record->first, static_cast<int64_t>(at<i.a>(f)), site + 1);
-  t.store(&record->second, static_cast<int64_t>(at<i.b>(f)), site + 2);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -12,16 +12,19 @@ template <std::copyable T>
 struct pile_so_far {
   T total;
   std::uint32_t has_term;
+
+  template <callable<T, T> Combine>
+  SDFGXX_PORTABLE pile_so_far joined_with(pile_so_far other, const Combine& combine) const {
+    if (has_term == 0 || other.has_term == 0) return has_term != 0 ? *this : other;
+    return {combine(total, other.total), 1};
+  }
 };
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
   constexpr instruction i = instruction_in<Frame>(Position);
   using pile = pile_so_far<held_as<i.type>>;
-  const auto join = [&](pile left, pile right) -> pile {
-    if (left.has_term == 0 || right.has_term == 0) return left.has_term != 0 ? left : right;
-    return {combiner<Position, Frame>{f}(left.total, right.total), 1};
-  };
+  const auto join = [&](pile left, pile right) { return left.joined_with(right, combiner<Position, Frame>{f}); };
   const pile own{at<i.to>(f), at<i.mask>(f) ? 1U : 0U};
   const pile all = reduce_in_team(f.machine.thread, width, own, join, sites_per_instruction * Position);
   at<i.to>(f) = all.total;
