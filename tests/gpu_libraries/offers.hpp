@@ -2,17 +2,13 @@
 // and on that graph with the reference library in place of each library branch. All must agree.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <random>
 #include <sdfgxx/inspect.hpp>
 
-#include "gpu_libraries/reference_library.hpp"
-#include "sdfgxx/targets/gpu/libraries/dispatch.hpp"
+#include "gpu_libraries/interpreted_calls.hpp"
 
 namespace reference {
-
-using namespace sx::detail;
 
 struct offer_settings {
   library_jobs jobs{true, true, true};
@@ -40,54 +36,14 @@ class offers {
     const text report = explainer(g).explain();
     explanation.assign(report.letters.begin(), report.letters.end());
     check_close(interpret(g), expected);
-    call_the_library_in(g, g.body);
-    check_close(interpret(g), expected);
-    calls = library_.calls;
+    interpreted_calls with_library(g, with_.takes_second_choice);
+    check_close(interpret(with_library.g), expected);
+    calls = with_library.vendor.calls;
   }
 
   // Sums of quarters are exact, so this allows only for a softmax, and its rounding to 16 bits.
   static void check_close(const std::vector<wide>& found, const std::vector<wide>& expected) {
     CHECK(std::ranges::equal(found, expected, [](wide x, wide y) { return std::abs(x - y) < 0.01; }));
-  }
-
-  void call_the_library_in(sdfg& g, id first) {
-    for (const id s : g.members(first)) {
-      const statement own = g.at(s);
-      if (own.heads != purpose::library) continue;
-      if (with_.takes_second_choice && g.at(own.otherwise).heads == purpose::library) {
-        call_the_library_in(g, own.otherwise);
-        continue;
-      }
-      const library_description call(g, own.index);
-      const id written = tensor_description(g, call.tensors[position_of_result(call.job)]).container;
-      const auto enter = [](const void* state, const array_state* const*) {
-        (*static_cast<const std::function<void()>*>(state))();
-      };
-      const int number = g.foreign.push({.host_call = enter, .has_state = true});
-      host_calls_[number] = [this, &g, call] { make_call(g, call); };
-      g.at(s) = {
-          .kind = act::call, .value = g.prepend(g.integer(2 * written + 1), 0), .other = number, .next = own.next};
-    }
-  }
-
-  void make_call(const sdfg& g, const library_description& call) {
-    value_table values(g, table_);
-    REQUIRE(values.integer(call.condition) == 1);
-    std::vector<int64_t> words{static_cast<int>(call.job), call.numbers.size()};
-    for (const id n : call.numbers)
-      words.push_back(is_real(g[n].type) ? std::bit_cast<std::int32_t>(float(values(n).real)) : values.integer(n));
-    words.push_back(call.tensors.size());
-    for (const id described : call.tensors) {
-      const tensor_description t(g, described);
-      const auto offset = [&](id index) {
-        int64_t sum = 0, axis = 0;
-        for (const id position : g.items(index)) sum += values.integer(position) * table_[t.container].stride[axis++];
-        return sum;
-      };
-      words.insert(words.end(), {t.container, offset(t.origin), t.axes.size()});
-      for (const id axis : t.axes) words.insert(words.end(), {values.integer(g[axis].a), offset(g[axis].b)});
-    }
-    CHECK(library_operands(words.data(), g.containers.begin(), table_).offer_to(library_, {}));
   }
 
   // Symbols are 2, 3, 4 and so on. Returns the cells of all arguments.
@@ -103,9 +59,7 @@ class offers {
         store_number(g.containers[c].type, table_[c].own_cell, {with_.causal, 0.5, 0});
       if (g.containers[c].is_array_argument()) fill(g, c, storage[c]);
     }
-    std::vector<const void*> states(static_cast<std::size_t>(g.foreign.size()));
-    for (const auto& [number, function] : host_calls_) states[static_cast<std::size_t>(number)] = &function;
-    graph_interpreter(g, memory, states.data()).run();
+    graph_interpreter(g, memory, nullptr).run();
     std::vector<wide> cells;
     for (auto& [c, room] : storage)
       for (int64_t i = 0; i < std::ssize(room); ++i) cells.push_back(load(room.data(), g.containers[c].type, i));
@@ -127,8 +81,6 @@ class offers {
   }
 
   offer_settings with_;
-  plain_library library_;
-  std::map<int, std::function<void()>> host_calls_;
   array_state* table_ = nullptr;
 };
 

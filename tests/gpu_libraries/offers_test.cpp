@@ -1,9 +1,12 @@
 // Which nests are offered to a GPU's libraries, and whether the calls compute what the programs say.
 #include "gpu_libraries/offers.hpp"
 
+#include <functional>
+
+#include "random/interpret.hpp"
+
 namespace {
 
-namespace sx = sdfgxx;
 using reference::offer_settings;
 using reference::offers;
 using sx::half;
@@ -223,4 +226,22 @@ TEST_CASE("any other attention stays built in") {
     const auto s = m.scores();
     m.y = sx::matmul(sx::exp(s - sx::amax<-1>(s, sx::keepdims)), m.v);
   }));
+}
+
+TEST_CASE("random programs keep their results, whichever calls the library takes") {
+  int programs_with_calls = 0;
+  for (int seed = 0; seed < seed_count(300); ++seed) {
+    CAPTURE(seed);
+    sx::detail::sdfg g = prepared_graph<double>(seed);
+    const random_arguments<double> before(seed % 3, seed % 4), expected = interpret(g, before);
+    g.for_gpu = true;
+    g.gpu_libraries = {true, true, true};
+    for (int step = 0; step < sx::detail::step_count; ++step) run_step(g, step, true);
+    if (statistics_of(g).library_calls == 0) continue;
+    CHECK(interpret(g, before) == expected);
+    reference::interpreted_calls with_library(g, false);
+    CHECK(interpret(with_library.g, before) == expected);
+    programs_with_calls += with_library.vendor.calls.empty() ? 0 : 1;
+  }
+  CHECK(programs_with_calls > seed_count(300) / 20);
 }
