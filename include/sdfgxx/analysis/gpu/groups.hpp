@@ -27,7 +27,8 @@ constexpr cell_groups cell_groups_of(sdfg& g, id map) {
   constexpr int widest_access = 16, largest_group = 4, heaviest = 160;
   const id counter = g.at(map).value;
   if (g.is_constant(g.count_of(counter)) && g[g.count_of(counter)].immediate < 4 * largest_group) return {};
-  cell_groups found{largest_group};
+  cell_groups found;
+  found.size = largest_group;
   id_set written, stored_last;
   int weight = 0;
   for (id s = g.at(map).body; s != 0; s = g.at(s).next) {

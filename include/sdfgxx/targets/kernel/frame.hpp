@@ -38,7 +38,10 @@ SDFGXX_PORTABLE auto zero_of_bank() {
 
 template <int Bank, machine Machine, int LaneBytes, int Size>
 struct bank {
-  decltype(zero_of_bank<Bank, Machine, LaneBytes>()) slots[unsigned{Size}]{};
+  decltype(zero_of_bank<Bank, Machine, LaneBytes>()) slots[unsigned{Size}];
+
+  // For a default member initialiser clang writes a loop, which keeps a large frame in a GPU's memory.
+  SDFGXX_PORTABLE bank() : slots{} {}
 };
 
 template <int Bank, machine Machine, int LaneBytes>
