@@ -10,6 +10,10 @@
 #include <string>
 #include <vector>
 
+#ifdef CHECK_ON_SIMT
+#include <sdfgxx/simt.hpp>
+#endif
+
 namespace sx = sdfgxx;
 
 // To run on another target: -DCHECK_TARGET=sx::interpreter -DCHECK_NO_STATS.

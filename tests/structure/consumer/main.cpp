@@ -1,6 +1,13 @@
 #include <sdfgxx/sdfgxx.hpp>
 #include <vector>
 
+#ifdef ON_SIMT
+#include <sdfgxx/simt.hpp>
+using target = sdfgxx::simt;
+#else
+using target = sdfgxx::cpu;
+#endif
+
 namespace sx = sdfgxx;
 
 // Deeper than either compiler allows by default, so this compiles only if the target passes its limits on.
@@ -15,6 +22,6 @@ constexpr void twice(sx::graph& g) {
 
 int main() {
   std::vector<int> x{1, 2, 3};
-  sx::run<twice>(x);
+  sx::run<twice, target>(x);
   return x == std::vector<int>{2, 4, 6} ? 0 : 1;
 }
