@@ -17,6 +17,7 @@ class kernel_reader : public reader {
     if (type == scalar::f32) return use(float{});
     if (type == scalar::i32) return use(int{});
     if (type == scalar::u32) return use(unsigned{});
+    if (type == scalar::u64) return use(uint64_t{});
     if (type == scalar::boolean) return use(bool{});
     if (type != scalar::i64) refuse({"the kernels' reader lacks type ", int(type)});
     use(int64_t{});
@@ -111,9 +112,7 @@ class kernel_reader : public reader {
     t.sync_block();
   }
 
-  int64_t argument(const instruction& i) const {
-    return packed(i.type, load_number(i.type, m.words + i.immediate));
-  }
+  int64_t argument(const instruction& i) const { return packed(i.type, load_number(i.type, m.words + i.immediate)); }
 
   void execute_other(const instruction& i) override {
     const auto width = static_cast<int>(at(i.a));

@@ -57,7 +57,8 @@ class reader {
   int64_t compute(const instruction& i) {
     if (i.operation == op::address) return wrapping_add(wrapping_multiply(at(i.a), at(i.b)), at(i.c));
     const node formula{.kind = i.operation, .type = i.type, .immediate = i.immediate};
-    return packed(i.type, result_of(formula, type_held_in(i.a), unpacked(at(i.a)), unpacked(at(i.b)), unpacked(at(i.c))));
+    return packed(i.type,
+                  result_of(formula, type_held_in(i.a), unpacked(at(i.a)), unpacked(at(i.b)), unpacked(at(i.c))));
   }
 
   void call_tasklet(const instruction& i) {
@@ -65,7 +66,8 @@ class reader {
     const slot* const operands = p.operands.begin() + i.first;
     for (int n = 0; n < i.count; ++n) numbers.push_back(unpacked(at(operands[n])));
     g.foreign[int(i.immediate)].tasklet(numbers.data(), numbers.data() + i.entry);
-    for (int n = i.entry; n < i.count; ++n) at(operands[n]) = packed(type_held_in(operands[n]), numbers[std::size_t(n)]);
+    for (int n = i.entry; n < i.count; ++n)
+      at(operands[n]) = packed(type_held_in(operands[n]), numbers[std::size_t(n)]);
   }
 
   void execute(const instruction& i) {
@@ -120,9 +122,14 @@ class host_reader : public reader {
   }
 
   void allocate(id c) {
-    if (call_.queue.g.containers[c].kind == role::table) refuse({"the host's reader has no tables"});
-    call_.arrays[c].bound = first_binding_of(call_.queue.g.containers[c]);
-    call_.allocate(c);
+    const container& own = g.containers[c];
+    call_.arrays[c].bound = first_binding_of(own);
+    if (own.kind != role::table) return call_.allocate(c);
+    const int64_t size = g[g.extent(c, 0)].immediate;
+    std::vector<number> room(std::size_t(size) + 1);
+    for (int n = 0; n < size; ++n)
+      store_number(own.type, cell_address(room.data(), n, bytes_of(own.type)), g.numbers[own.first_number + n]);
+    call_.provide_table(c, room.data(), size);
   }
 
   void point(const instruction& i) {

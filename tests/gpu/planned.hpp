@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 
+#include "counting.hpp"
 #include "kernel_reader.hpp"
 #include "random/interpret.hpp"
 
@@ -31,8 +32,7 @@ inline sdfg for_gpu(sdfg g, bool optimise = true) {
 
 class planned_graph : public program {
  public:
-  explicit planned_graph(const sdfg& prepared, bool optimise = true)
-      : program{for_gpu(prepared, optimise), {}} {
+  explicit planned_graph(const sdfg& prepared, bool optimise = true) : program{for_gpu(prepared, optimise), {}} {
     code = make_gpu_plan(g);
     if (code.kernels.size() > most_kernels) refuse({"too many kernels for the reader"});
     constexpr auto functions = []<int... Version>(std::integer_sequence<int, Version...>) {
@@ -85,18 +85,6 @@ class planned_graph : public program {
 
   std::array<emulation::simt_kernel, 2 * most_kernels> versions_{};
   std::array<kernel_code, most_kernels> kernels_{};
-};
-
-// Sets the emulated device up, and puts it back.
-class device_settings {
- public:
-  explicit device_settings(const simt_settings& chosen) : before_(emulator().settings()) { emulator().configure(chosen); }
-  device_settings(const device_settings&) = delete;
-  device_settings& operator=(const device_settings&) = delete;
-  ~device_settings() { emulator().configure(before_); }
-
- private:
-  simt_settings before_;
 };
 
 }  // namespace plans

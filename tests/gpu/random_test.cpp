@@ -12,8 +12,6 @@
 
 namespace {
 
-namespace detail = sx::detail;
-
 struct coverage {
   int programs = 0, barriers = 0, reductions = 0, scans = 0, atomics = 0, products = 0, small_teams = 0, fetches = 0;
 
@@ -51,10 +49,10 @@ void check(int seed, detail::sdfg g, Arguments arguments, coverage& seen) {
   const plans::planned_graph planned(g, seed % 7 != 0);
   seen.add(planned);
   REQUIRE(agree(interpret(planned.g, arguments, other_layout), expected));
-  const plans::device_settings device({.warp_width = seed % 4 == 1 ? 64 : 32,
-                                       .seed = std::uint64_t(seed),
-                                       .multiprocessors = 1 + seed % 2,
-                                       .blocks = seed % 6 == 0 ? 1 : 1000});
+  const device_settings device({.warp_width = seed % 4 == 1 ? 64 : 32,
+                                .seed = std::uint64_t(seed),
+                                .multiprocessors = 1 + seed % 2,
+                                .blocks = seed % 6 == 0 ? 1 : 1000});
   REQUIRE_NOTHROW(std::apply(planned, arguments.views(other_layout)));
   REQUIRE(agree(arguments, expected));
 }

@@ -10,8 +10,8 @@ constexpr void hinted_blur(sx::graph& g) {
   auto H = g.symbol("H"), W = g.symbol("W");
   auto x = g.input<int>("x", H + 1, W + 1);
   auto out = g.output<int>("out", H, W);
-  auto doubled = g.transient<int>("doubled", H + 1, W + 1).storage(sx::storage::heap);
-  auto rows = g.transient<int>("rows", H + 1, W).storage(sx::storage::gpu_shared);
+  auto doubled = g.transient<int>("doubled", H + 1, W + 1).storage(sx::storage::pinned);
+  auto rows = g.transient<int>("rows", H + 1, W).storage(sx::storage::gpu_global);
   g.map(H + 1, W + 1, [&](sx::index i, sx::index j) { doubled(i, j) = 2 * x(i, j); })
       .no_fusion()
       .schedule(sx::schedule::gpu_device);

@@ -198,7 +198,7 @@ ON_EACH_TARGET("16-bit floats accumulate in float, and whole arrays of integers 
   CHECK(out == std::vector<double>{8192, 8192, 4096 * 509 * 0x1p32, 0x1p24});
 }
 
-ON_EACH_TARGET("a sum has the same bits on every run") {
+TEST_CASE_TEMPLATE("a sum has the same bits on every run, except on a GPU", Target, sx::cpu, sx::interpreter) {
   auto run = sx::compile<float_sums<false>, Target>();
   const floats first = sums_on(3, run);
   for (int repeat = 0; repeat < 3; ++repeat) CHECK(sums_on(3, run) == first);

@@ -13,6 +13,14 @@ struct kernel_code {
   const void *fast = nullptr, *generic = nullptr;
 };
 
+inline bool suits_fast_version(const container& declared, const array_state& array) {
+  if (declared.rank == 0) return true;
+  const byte_span span = span_of(cells_in(declared, array));
+  const int64_t farthest = int64_t{INT32_MAX} * bytes_of(declared.type);
+  return array.stride[declared.contiguous_axis()] == 1 && !span.absurd && -span.first < farthest &&
+         span.last < farthest;
+}
+
 class gpu_launch {
  public:
   gpu_launch(gpu_queue& queue, const array_state* arrays, const kernel& own)
@@ -55,14 +63,6 @@ class gpu_launch {
       queue_.uses.push({queue_.resource_of(c), writes});
       is_fast_ = is_fast_ && suits_fast_version(queue_.g.containers[c], arrays_[c]);
     }
-  }
-
-  static bool suits_fast_version(const container& declared, const array_state& array) {
-    if (declared.rank == 0) return true;
-    const byte_span span = span_of(cells_in(declared, array));
-    const int64_t farthest = int64_t{INT32_MAX} * bytes_of(declared.type);
-    return array.stride[declared.contiguous_axis()] == 1 && !span.absurd && -span.first < farthest &&
-           span.last < farthest;
   }
 
   static uint64_t part_of(const array_state& entry, int part) {

@@ -36,7 +36,7 @@ class device_allocation {
     constexpr std::size_t grain = 16;  // An atomic operation on a small cell takes the whole word around it.
     const std::size_t rounded = (bytes + grain - 1) / grain * grain;
     data_ = on.allocate(rounded, kind);
-    if (data_ == nullptr) refuse({"cannot allocate ", std::to_string(bytes), " bytes on the device for '", name, "'"});
+    if (data_ == nullptr) refuse({"cannot allocate ", std::to_string(bytes), " bytes for '", name, "' on the device"});
     owner_ = &on;
     size_ = rounded;
     kind_ = kind;
