@@ -17,7 +17,8 @@ constexpr void multiply(sx::graph& g) {
 }
 
 void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
+  if (status != CUBLAS_STATUS_SUCCESS)
+    throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
 }
 
 // It lasts until the process ends. Like the library, it keeps sums in float or better, and uses no TF32.

@@ -32,8 +32,8 @@ double copy_bandwidth() {
   sx::buffer<std::uint8_t, 1, sx::cuda> from(bytes), to(bytes);
   check(cudaDeviceSynchronize());
   return 2e-9 * bytes / seconds_on_device([&] {
-    check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDeviceToDevice, timed_stream()));
-  });
+           check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDeviceToDevice, timed_stream()));
+         });
 }
 
 // One cell of the diffusion, from the cell of `u` at its place. The steps lead to its neighbours.

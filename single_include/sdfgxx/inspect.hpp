@@ -4,20 +4,236 @@
 #include "sdfgxx.hpp"
 
 // ---- sdfgxx/inspect.hpp
+#ifndef SDFGXX_INSPECT_HPP
+#define SDFGXX_INSPECT_HPP
 // Reports on what the compiler made of a program.
 
 // ---- sdfgxx/inspect/explain.hpp
+#ifndef SDFGXX_INSPECT_EXPLAIN_HPP
+#define SDFGXX_INSPECT_EXPLAIN_HPP
 // What fused, what did not and why, and what is left, as text.
 
 #include <string>
 
 // ---- sdfgxx/inspect/hints.hpp
+#ifndef SDFGXX_INSPECT_HINTS_HPP
+#define SDFGXX_INSPECT_HINTS_HPP
 // Finds the hints that the passes could not honour, and says why.
 
+// ---- sdfgxx/analysis/gpu/teams.hpp
+#ifndef SDFGXX_ANALYSIS_GPU_TEAMS_HPP
+#define SDFGXX_ANALYSIS_GPU_TEAMS_HPP
+// Decides which statements of a kernel the threads of a team share out. They run all others together, or leave them to
+// their first thread.
+
+// ---- sdfgxx/analysis/gpu/scans.hpp
+#ifndef SDFGXX_ANALYSIS_GPU_SCANS_HPP
+#define SDFGXX_ANALYSIS_GPU_SCANS_HPP
+// Reads back a loop that was written as a scan, so that a team can run its turns side by side.
+
+
+namespace sdfgxx::detail {
+
+// Each turn reads what the one before stored, and stores that combined with a term.
+struct scan_loop {
+  id carried = 0, store = 0;  // Statements.
+  id term = 0;
+
+  constexpr explicit operator bool() const { return term != 0; }
+};
+
+constexpr bool mentions(const sdfg& g, id formula, id leaf, id_map& seen) {
+  if (formula == leaf) return true;
+  const node& n = g[formula];
+  if (!n.data || !seen.visit(formula)) return false;
+  return mentions(g, n.a, leaf, seen) || mentions(g, n.b, leaf, seen) || mentions(g, n.c, leaf, seen);
+}
+
+// The term that gives `total` when `old` is combined with it, if it lies near the top of that formula.
+constexpr id scanned_term(sdfg& g, id combine, id old, id total) {
+  constexpr int most_tried = 24;
+  list<id> candidates(&total, 1);
+  for (int i = 0; i < candidates.size() && i < most_tried; ++i) {
+    const node n = g[candidates[i]];
+    if (n.type == g[old].type && i > 0 && combined(g, combine, old, candidates[i]) == total) {
+      id_map seen;
+      return mentions(g, candidates[i], old, seen) ? 0 : candidates[i];
+    }
+    for (const id operand : {n.a, n.b, n.c})
+      if (operand != 0 && n.kind != op::counter && !candidates.contains(operand)) candidates.push(operand);
+  }
+  return 0;
+}
+
+// Empty if it is none, or a pass has changed its shape. It then runs as the loop that it is.
+constexpr scan_loop as_scan(sdfg& g, id loop) {
+  const statement head = g.at(loop);
+  if (head.kind != act::loop || head.combine == 0 || head.body == 0) return {};
+  const list<id> body = g.members(head.body);
+  const statement last = g.at(body.back());
+  if (last.kind != act::store || g[last.index].data || g[last.value].weight > 200) return {};
+  scan_loop found{.store = body.back()};
+  for (int i = 0; i + 1 < body.size(); ++i) {
+    const statement& own = g.at(body[i]);
+    if (own.kind != act::read || g[own.index].data) return {};
+    if (g.owner(own.container) != g.owner(last.container)) continue;
+    if (found.carried != 0 || own.container != last.container) return {};
+    found.carried = body[i];
+  }
+  if (found.carried == 0) return {};
+  rewriter next_turn(g);
+  next_turn.replace(head.value, shifted(g, head.value, 1));
+  const statement carried = g.at(found.carried);
+  if (carried.index != last.index && next_turn(carried.index) == last.index)
+    found.term = scanned_term(g, head.combine, carried.result, last.value);
+  return found;
+}
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+enum class teamwork : std::uint8_t {
+  none,
+  inside,   // A branch or a loop that the team runs together, with one of the following in it.
+  threads,  // A band whose iterations go to single threads.
+  teams,    // A band whose iterations go to smaller teams.
+  scan,
+  product,
+};
+
+// The work that a band's iterations have for their teams.
+struct inner_work {
+  id turns = 0;  // Of the widest, as a formula of what lies outside the band.
+  bool is_contiguous = true;
+};
+
+class team_plan {
+ public:
+  team_size size = team_size::thread;
+
+  constexpr team_plan(sdfg& graph, id map) : g(graph), level_(graph.level_of(graph.at(map).value)) {
+    const schedule asked = g.at(map).hint.schedule;
+    // A thread's references are its own, so it would have to tell the others of each binding.
+    if (asked == schedule::sequential || contains_a(g, map, act::bind) || contains_a(g, map, act::swap)) return;
+    if (!plan_list(g.at(gpu_band_of(g, map).back()).body, true)) return;
+    follow(asked);
+    if (size == team_size::thread) size = team_size::by_sizes;
+  }
+
+  constexpr teamwork of(id s) const { return static_cast<teamwork>(kinds_[s]); }
+
+  constexpr inner_work work_in(const list<id>& band) const {
+    outer_bounds bounds(g, g.level_of(g.at(band[0]).value));
+    inner_work work{g.integer(1)};
+    int votes = 0;
+    for (const id s : g.everything(g.at(band.back()).body)) {
+      if (of(s) <= teamwork::inside) continue;
+      list<id> inner(&s, 1);
+      if (of(s) != teamwork::scan) inner = gpu_band_of(g, s);
+      list<id> counts;
+      for (const id range : inner) counts.push(g.count_of(g.at(range).value));
+      const id turns = bounds.highest_product(g.tuple(counts));
+      work.turns = greater_of(g, work.turns, turns != 0 ? turns : g.integer(unknown_turns));
+      for (const id access : g.tree(s)) votes += vote(g.at(access), g.at(band.back()).value, g.at(inner.back()).value);
+    }
+    work.is_contiguous = votes >= 0;
+    return work;
+  }
+
+ private:
+  // Sharing out fewer turns than this costs more than it gains.
+  static constexpr int64_t fewest_turns = 16, unknown_turns = 32;
+
+  constexpr int vote(const statement& access, id outer, id inner) const {
+    const container& c = g.containers[access.container];
+    if (!access.is_access() || c.rank == 0 || c.depth > level_) return 0;
+    const level_mask moves = g[g.item(access.index, c.contiguous_axis())].varies;
+    return (moves & g[inner].varies) != 0 ? 1 : (moves & g[outer].varies) != 0 ? -1 : 0;
+  }
+
+  constexpr void follow(schedule asked) {
+    if (asked == schedule::gpu_block) size = team_size::block;
+    if (asked == schedule::gpu_warp && size != team_size::block) size = team_size::warp;
+  }
+
+  // Returns whether the list has anything to share.
+  constexpr bool plan_list(id first, bool is_whole_team) {
+    for (id s = first; s != 0; s = g.at(s).next)
+      if (g.at(s).kind == act::declare && g.containers[g.at(s).container].storage == storage::registers) return false;
+    bool any = false;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const teamwork kind = g.at(s).kind >= act::branch ? plan(s, is_whole_team) : teamwork::none;
+      if (kind != teamwork::none) kinds_.set(s, static_cast<int>(kind));
+      any = any || kind != teamwork::none;
+    }
+    return any;
+  }
+
+  constexpr teamwork plan(id s, bool is_whole_team) {
+    if (is_whole_team && as_product_nest(g, s)) {
+      size = team_size::block;
+      return teamwork::product;
+    }
+    if (as_scan(g, s)) return teamwork::scan;
+    if (g.at(s).kind == act::map) {
+      const list<id> band = gpu_band_of(g, s);
+      bool declares_arrays = false;
+      if (may_share(band, declares_arrays)) {
+        follow(g.at(s).hint.schedule);
+        const bool has_teams = is_whole_team && !declares_arrays && plan_list(g.at(band.back()).body, false);
+        return has_teams ? teamwork::teams : teamwork::threads;
+      }
+    }
+    const bool in_body = plan_list(g.at(s).body, is_whole_team);
+    return plan_list(g.at(s).otherwise, is_whole_team) || in_body ? teamwork::inside : teamwork::none;
+  }
+
+  constexpr bool is_short(const list<id>& band) const {
+    int64_t turns = 1;
+    for (const id range : band) {
+      const node& count = g[g.count_of(g.at(range).value)];
+      if (count.kind != op::constant || count.immediate >= fewest_turns) return false;
+      turns *= count.immediate < 0 ? 0 : count.immediate;
+    }
+    return turns < fewest_turns;
+  }
+
+  // Only a whole team has memory for large arrays, and each thread has its own copy of a variable.
+  constexpr bool may_share(const list<id>& band, bool& declares_arrays) {
+    const schedule asked = g.at(band[0]).hint.schedule;
+    if (asked == schedule::sequential || (asked == schedule::automatic && is_short(band))) return false;
+    const contention found = contention_in(g, band);
+    for (const id s : g.everything(g.at(band[0]).body)) {
+      const statement& own = g.at(s);
+      const container& c = g.containers[own.container];
+      if (own.heads == purpose::product) return false;
+      if (own.kind == act::declare && !c.is_variable()) {
+        declares_arrays = true;
+        if (!fits_in_a_thread(g, own.container)) return false;
+      }
+      const bool is_copied = c.is_variable() && level_ < c.depth && c.depth <= g.level_of(g.at(band[0]).value);
+      if (own.is_write() && is_copied && !found.piled.contains(s)) return false;
+    }
+    return !found.needs_one_thread;
+  }
+
+  sdfg& g;
+  int level_;
+  id_map kinds_;
+};
+
+}  // namespace sdfgxx::detail
+#endif
 // ---- sdfgxx/inspect/wording.hpp
+#ifndef SDFGXX_INSPECT_WORDING_HPP
+#define SDFGXX_INSPECT_WORDING_HPP
 // How reports name statements, and say what the passes decided.
 
 // ---- sdfgxx/inspect/text.hpp
+#ifndef SDFGXX_INSPECT_TEXT_HPP
+#define SDFGXX_INSPECT_TEXT_HPP
 // Text that is written during compilation, so that a report adds one string to a program, and no code.
 
 #include <concepts>
@@ -61,6 +277,7 @@ struct frozen_text : frozen_list<char, Room.letters> {
 };
 
 }  // namespace sdfgxx::detail
+#endif
 
 namespace sdfgxx::detail {
 
@@ -80,7 +297,7 @@ constexpr text describe_statement(const sdfg& g, id s) {
   const statement& own = g.at(s);
   const text where = describe_place(own.where), array = describe_container(g, own.container);
   if (own.is_loop() && own.hint.name != 0) return text("the map '", g.text_of(own.hint.name), "' at ", where);
-  if (own.heads == purpose::library) return text("the call to BLAS at ", where);
+  if (own.heads == purpose::library) return text("the call to ", own.index != 0 ? "a library" : "BLAS", " at ", where);
   switch (own.kind) {
     case act::read: return text("the read of ", array, " at ", where);
     case act::store: return text("the store to ", array, " at ", where);
@@ -125,8 +342,12 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::attention_tiled:
       return text(first, " is attention, and runs in tiles with a running maximum",
                   made.figure != 0 ? ", skipping those that are masked out" : "");
+    case verdict::offered_to_library: return text(first, " runs in place of its kernel, unless the library declines");
     case verdict::windowed: return text(array, " is not stored: each tile of ", first, " keeps a window of it");
     case verdict::tiled_in_time: return text(first, " is tiled in time, on a grid of rank ", made.figure);
+    case verdict::staged:
+      return text(first, " reads ", array, " from shared memory, in tiles of ", made.figure, " iterations");
+    case verdict::gathered: return text(first, " piles up the terms of each cell in registers");
     default: return text(first, " is tiled");
   }
 }
@@ -193,6 +414,7 @@ constexpr text describe_boundary(const sdfg& g, const state& after) {
 }
 
 }  // namespace sdfgxx::detail
+#endif
 
 namespace sdfgxx::detail {
 
@@ -201,7 +423,7 @@ class hint_auditor {
   list<text> complaints;
 
   constexpr explicit hint_auditor(const sdfg& graph) : g(graph) {
-    audit_list(g.body, false);
+    audit_list(g.body, 0);
     for (const note& made : g.notes) audit_change(made);
   }
 
@@ -210,23 +432,43 @@ class hint_auditor {
     complaints.push(text(hint, " on ", describe_statement(g, map), ": ", reason));
   }
 
-  constexpr void audit_list(id first, bool in_map) {
+  // `kernel` is the outermost map around the list, if there is one.
+  constexpr void audit_list(id first, id kernel) {
     for (id s = first; s != 0; s = g.at(s).next) {
       const bool is_map = g.at(s).kind == act::map;
-      if (is_map) audit_map(s, in_map);
+      const id outermost = kernel == 0 && is_map ? s : kernel;
+      if (is_map) audit_map(s, outermost);
       const statement& innermost = g.at(is_map ? band_of(g, s).back() : s);
-      audit_list(innermost.body, in_map || is_map);
-      audit_list(innermost.otherwise, in_map);
+      audit_list(innermost.body, outermost);
+      audit_list(innermost.otherwise, kernel);
     }
   }
 
-  constexpr void audit_map(id map, bool in_map) {
+  static constexpr const char* cpu_obstacle(schedule asked, bool in_map) {
+    if (asked > schedule::multicore) return "the CPU has no such schedule";
+    return asked == schedule::multicore && in_map ? "the map around it has the threads" : nullptr;
+  }
+
+  constexpr const char* gpu_obstacle(id map, id kernel) const {
+    const schedule asked = g.at(map).hint.schedule;
+    if (asked < schedule::multicore) return nullptr;
+    if (asked == schedule::multicore) return "a GPU has no such schedule";
+    if (asked == schedule::gpu_device || asked == schedule::gpu_persistent)
+      return map != kernel ? "the map around it is the kernel" : nullptr;
+    sdfg scratch = g;
+    const team_plan teams(scratch, kernel);
+    if (map == kernel && teams.size == team_size::thread) return "it holds no map that threads can share";
+    if (map != kernel && teams.of(map) <= teamwork::inside) return "one thread must run it whole";
+    return asked == schedule::gpu_warp && teams.size == team_size::block ? "its kernel needs whole blocks" : nullptr;
+  }
+
+  constexpr void audit_map(id map, id kernel) {
+    const bool in_map = map != kernel;
     const hints hint = g.at(map).hint;
     if (hint.tile != 0) complain(".tile", map, text("its nest is too deep to take more loops"));
     if (is_part_of_outer_map(map, in_map)) return;
-    if (hint.schedule > schedule::multicore) complain(".schedule", map, text("the CPU has no such schedule"));
-    if (hint.schedule == schedule::multicore && in_map)
-      complain(".schedule", map, text("the map around it has the threads"));
+    const char* obstacle = g.for_gpu ? gpu_obstacle(map, kernel) : cpu_obstacle(hint.schedule, in_map);
+    if (obstacle != nullptr) complain(".schedule", map, text(obstacle));
     if (hint.depth >= 0 && !was_fused(map)) complain(".compute_at", map, why_not_fused(map));
   }
 
@@ -266,6 +508,7 @@ class hint_auditor {
 };
 
 }  // namespace sdfgxx::detail
+#endif
 
 namespace sdfgxx {
 namespace detail {
@@ -423,3 +666,5 @@ std::string explain() {
 }  // namespace SDFGXX_BUILD
 
 }  // namespace sdfgxx
+#endif
+#endif

@@ -2,7 +2,7 @@
 #pragma once
 
 // ---- sdfgxx/sdfgxx.hpp
-// The language, and the targets sx::cpu and sx::interpreter.
+// The language, and the targets sx::cpu and sx::interpreter. Under nvcc it has sx::cuda too, and under hipcc sx::hip.
 
 // ---- sdfgxx/driver/executable.hpp
 // A compiled program with its workspace. This is where the front end, the passes and the targets meet.
@@ -19,20 +19,11 @@
 // ---- sdfgxx/driver/stages.hpp
 // The way from a program to its optimised graph. Each stage is one constant, evaluated once, with a budget of its own.
 
-// ---- sdfgxx/analysis/validate.hpp
-// The faults that show only in the whole graph. Each is reported only where it is certain.
+// ---- sdfgxx/analysis/gpu/storage.hpp
+// Which memory holds a container on a GPU, and whether its threads can reach the storage that it asks for.
 
-// ---- sdfgxx/analysis/races.hpp
-// Finds races that are certain, by finding two concrete iterations that collide. A doubtful race is not reported here;
-// the interpreter finds it when it happens.
-
-// ---- sdfgxx/analysis/dependence.hpp
-// The one dependence test: can two accesses reach the same cell from different iterations?
-
-// ---- sdfgxx/analysis/prover.hpp
-// Proves inequalities between indices by replacing counters with their bounds, innermost first. "No" means "unknown".
-
-#include <bit>
+// ---- sdfgxx/analysis/effects.hpp
+// What a statement, with all that it holds, does to the world around it.
 
 // ---- sdfgxx/ir/sdfg.hpp
 // The graph: what the front end builds, the passes rewrite and the interpreter runs.
@@ -251,10 +242,20 @@ class id_set {
 // ---- sdfgxx/support/config.hpp
 // What differs between compilers and builds.
 
+#if defined(__NVCC__) && defined(__CUDACC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+#error "sdfgxx: give nvcc -std=c++20 --expt-relaxed-constexpr, or link the CMake target sdfgxx::sdfgxx, which does"
+#endif
+
 #if defined(__CUDACC__) || defined(__HIP__)
+#define SDFGXX_GPU_COMPILER
 #define SDFGXX_HOST_DEVICE __attribute__((host)) __attribute__((device))
 #else
 #define SDFGXX_HOST_DEVICE
+#endif
+
+// Such a compiler reads each file once for the host, and once for each kind of device. Only bodies may differ.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define SDFGXX_DEVICE_PASS
 #endif
 
 // A kernel is hundreds of one-line templates, and its values stay in registers only if all of them are inlined.
@@ -307,8 +308,10 @@ class id_set {
 #define SDFGXX_THREADS serial
 #endif
 
-#if defined(__CUDACC__) || defined(__HIP__)
-#define SDFGXX_COMPILER gpu
+#if defined(__HIP__)
+#define SDFGXX_COMPILER hip
+#elif defined(__CUDACC__)
+#define SDFGXX_COMPILER cuda
 #elif defined(__clang__)
 #define SDFGXX_COMPILER clang
 #else
@@ -321,17 +324,28 @@ class id_set {
 #define SDFGXX_LIBRARIES alone
 #endif
 
+#if defined(SDFGXX_CUBLAS) && defined(SDFGXX_CUDNN)
+#define SDFGXX_GPU_LIBRARIES cublas_cudnn
+#elif defined(SDFGXX_CUBLAS)
+#define SDFGXX_GPU_LIBRARIES cublas
+#elif defined(SDFGXX_CUDNN)
+#define SDFGXX_GPU_LIBRARIES cudnn
+#else
+#define SDFGXX_GPU_LIBRARIES alone
+#endif
+
 #ifdef SDFGXX_RAISED_LIMITS
 #define SDFGXX_LIMITS raised
 #else
 #define SDFGXX_LIMITS usual
 #endif
 
-#define SDFGXX_JOIN_TOKENS(a, b, c, d, e) a##_##b##_##c##_##d##_##e
+#define SDFGXX_JOIN_TOKENS(a, b, c, d, e, f) a##_##b##_##c##_##d##_##e##_##f
 #define SDFGXX_JOIN(...) SDFGXX_JOIN_TOKENS(__VA_ARGS__)
 
 // The inline namespace of all code that depends on the build, so that files built differently can be linked together.
-#define SDFGXX_BUILD SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES, SDFGXX_LIMITS)
+#define SDFGXX_BUILD \
+  SDFGXX_JOIN(SDFGXX_ISA, SDFGXX_THREADS, SDFGXX_COMPILER, SDFGXX_LIBRARIES, SDFGXX_GPU_LIBRARIES, SDFGXX_LIMITS)
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
@@ -339,6 +353,18 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 inline constexpr bool has_blas = true;
 #else
 inline constexpr bool has_blas = false;
+#endif
+
+#ifdef SDFGXX_CUBLAS
+inline constexpr bool has_cublas = true;
+#else
+inline constexpr bool has_cublas = false;
+#endif
+
+#ifdef SDFGXX_CUDNN
+inline constexpr bool has_cudnn = true;
+#else
+inline constexpr bool has_cudnn = false;
 #endif
 
 // How many array accesses and branches one constant evaluation can plan.
@@ -388,6 +414,37 @@ SDFGXX_HOST_DEVICE constexpr float to_odd_float(T number) {
   return to_odd_float(static_cast<double>(number));
 }
 
+// A GPU converts in one instruction, to the same bits but for the payload of a NaN.
+#if defined(__CUDA_ARCH__)
+template <int ExponentBits>
+inline constexpr bool device_narrows = ExponentBits == 5 || __CUDA_ARCH__ >= 800;
+
+template <int ExponentBits>
+__device__ __forceinline__ std::uint16_t narrow_on_device(float number) {
+  std::uint16_t bits = 0;
+  if constexpr (ExponentBits == 5) asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(number));
+  if constexpr (ExponentBits == 8) asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(number));
+  return bits;
+}
+
+__device__ __forceinline__ float widen_half_on_device(std::uint16_t bits) {
+  float number = 0;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(number) : "h"(bits));
+  return number;
+}
+#elif defined(__HIP_DEVICE_COMPILE__)
+template <int ExponentBits>
+inline constexpr bool device_narrows = ExponentBits == 5;
+
+template <int ExponentBits>
+SDFGXX_PORTABLE std::uint16_t narrow_on_device(float number) {
+  asm("" : "+v"(number));  // Otherwise a division is done in 16 bits, by a reciprocal.
+  return __builtin_bit_cast(std::uint16_t, static_cast<_Float16>(number));
+}
+
+SDFGXX_PORTABLE float widen_half_on_device(std::uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
+#endif
+
 // An IEEE 754 binary format of a sign, ExponentBits of exponent, and as much fraction as fills 16 bits.
 template <int ExponentBits>
 class narrow_float {
@@ -409,6 +466,9 @@ class narrow_float {
   SDFGXX_HOST_DEVICE constexpr explicit narrow_float(narrow_float<OtherBits> other) : bits_(encode(other)) {}
 
   SDFGXX_HOST_DEVICE constexpr operator float() const {
+#ifdef SDFGXX_DEVICE_PASS
+    if (ExponentBits == 5 && !__builtin_is_constant_evaluated()) return widen_half_on_device(bits_);
+#endif
     const std::uint32_t sign = (bits_ & sign_bit) << 16, magnitude = bits_ & (sign_bit - 1);
     return __builtin_bit_cast(float, sign | widen(magnitude));
   }
@@ -456,6 +516,10 @@ class narrow_float {
   }
 
   SDFGXX_HOST_DEVICE static constexpr std::uint16_t encode(float number) {
+#ifdef SDFGXX_DEVICE_PASS
+    if constexpr (device_narrows<ExponentBits>)
+      if (!__builtin_is_constant_evaluated()) return narrow_on_device<ExponentBits>(number);
+#endif
     const auto bits = __builtin_bit_cast(std::uint32_t, number);
     return static_cast<std::uint16_t>(((bits >> 16) & sign_bit) | narrow(bits & 0x7FFFFFFF));
   }
@@ -1105,6 +1169,33 @@ constexpr id is_within(expressions& e, id index, id extent) {
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/ir/library_job.hpp
+// What the passes tell a GPU's libraries. A call is a job, some numbers, and four tensors, of which the last may be
+// missing. targets/gpu/libraries/library.hpp says what each means.
+
+#include <cstdint>
+
+namespace sdfgxx::detail {
+
+enum class library_job : std::uint8_t {
+  product,      // Left, right, result, bias. How many axes are summed, whether it overwrites, whether it negates.
+  convolution,  // Input, weights, result, bias. Whether it rectifies; each axis's stride, dilation and padding.
+  attention,    // Queries, keys, values, result. The heads per key, the lookahead, and the bits of the scale.
+};
+
+inline constexpr int library_tensors = 4, max_tensor_rank = 12;
+
+constexpr int position_of_result(library_job job) { return job == library_job::attention ? 3 : 2; }
+
+// The jobs that the passes may hand out.
+struct library_jobs {
+  bool products = false, convolutions = false, attention = false;
+  bool allows_tf32 = false;
+
+  constexpr bool any() const { return products || convolutions || attention; }
+};
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/ir/statement.hpp
 // Containers hold the data, and a tree of statements says what happens to it in which order.
 
@@ -1153,6 +1244,8 @@ constexpr id is_within(expressions& e, id index, id extent) {
                      "copy it to a transient that lives long enough") \
   X(impure_operator, "an accumulation operator does more than compute a value; move its other work outside it") \
   X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
+  X(unreachable_storage, "a GPU's threads cannot reach this storage; declare shared memory and registers in a map, " \
+                         "pinned memory outside maps, and registers with constant extents, for one thread") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")
@@ -1202,12 +1295,16 @@ inline constexpr int max_rank = 6;
 // What a reference allows, in increasing order.
 enum class binding : std::uint8_t { unbound, read_only, writable };
 
+// Pinned memory is the host's, and a device reaches it too.
+enum class side : std::uint8_t { host, device, pinned };
+
 // Trivial, so that a table of them costs nothing to make. Strides are in elements.
 struct array_state {
   void* data;
   int64_t extent[max_rank];
   int64_t stride[max_rank];
   binding bound;
+  side lies_on;
   bool atomic;  // Other threads accumulate into the same cells.
   bool* seen;   // In a partial result whose operator has no identity: which cells hold a term.
   alignas(16) unsigned char own_cell[16];  // The storage of a number or a variable.
@@ -1281,6 +1378,9 @@ struct container {
   bool wants_window = false;  // A window would be cheaper than storing it or recomputing it.
   int first_number = 0;       // Of a table.
   int block = -1;             // Which block of the workspace holds it.
+  sdfgxx::storage storage = storage::heap;
+  bool is_overwritten = false;  // An output whose every cell is stored to, unless the call fails.
+  bool on_device = false;       // A variable of the host's that a GPU's kernels write.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -1316,7 +1416,7 @@ enum class act : std::uint8_t {
 inline constexpr int max_band = 8;
 
 // What a check is about.
-enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, requirement };
+enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, room, requirement };
 
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
@@ -1332,6 +1432,7 @@ enum class purpose : std::uint8_t {
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
+                  // For a GPU the first side is empty, and `index` is a library_description.
 };
 
 struct hints {
@@ -1346,7 +1447,7 @@ struct hints {
 struct statement {
   act kind = act::none;
   id container = 0, index = 0, value = 0;
-  id combine = 0;  // An expression of placeholders 0 and 1.
+  id combine = 0;  // An expression of placeholders 0 and 1. A loop has one if it was written as a scan.
   id result = 0;
   id other = 0;
   id next = 0, body = 0, otherwise = 0;
@@ -1382,8 +1483,11 @@ enum class verdict : std::uint8_t {
   split,
   product_lifted,
   attention_tiled,
+  offered_to_library,
   windowed,
   tiled_in_time,
+  staged,
+  gathered,
   refused_by_hint,
   different_ranges,
   too_wide,
@@ -1429,6 +1533,8 @@ struct foreign_code {
   void (*tasklet)(const number* inputs, number* outputs) = nullptr;
   void (*host_call)(const void* state, const array_state* const* arrays) = nullptr;
   bool has_state = false;
+  void (*probe)(const uint64_t* cells) = nullptr;  // Of a tasklet. It is compiled for a GPU, and never run.
+  bool takes_stream = false;  // Its arrays are followed by an entry that points to a GPU's stream, or by none.
 };
 
 // Extent `axis` of `argument` is `factor * symbol + rest`, where both are known by then.
@@ -1446,9 +1552,10 @@ struct sdfg_roots {
   // Without these, the passes for them need not run.
   bool has_products = false, has_windows = false, has_ordered_loops = false, has_short_loops = false;
   bool has_index_choices = false;
-  bool uses_blas = false;
+  bool uses_blas = false, for_gpu = false, reproducible = false;
   int largest_plan = max_statements;  // That the compiler has the budget for, in the measure of analysis/room.hpp.
   int tile_limit = 0;                 // Lets a test see many tiles in a small array.
+  library_jobs gpu_libraries{};
 };
 
 struct sdfg : expressions, sdfg_roots {
@@ -1564,6 +1671,208 @@ struct sdfg : expressions, sdfg_roots {
 };
 
 }  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The labels outside `s` that jumps inside it go to.
+constexpr list<id> exits_of(const sdfg& g, id s) {
+  const list<id> all = g.tree(s);
+  list<id> exits;
+  for (const id inner : all)
+    if (g.at(inner).kind == act::jump && !all.contains(g.at(inner).other)) exits.push(g.at(inner).other);
+  return exits;
+}
+
+// Whether `root` or a statement inside it is of this kind.
+constexpr bool contains_a(const sdfg& g, id root, act kind) {
+  const statement& own = g.at(root);
+  if (own.kind == kind) return true;
+  for (id s = own.body; s != 0; s = g.at(s).next)
+    if (contains_a(g, s, kind)) return true;
+  for (id s = own.otherwise; s != 0; s = g.at(s).next)
+    if (contains_a(g, s, kind)) return true;
+  return false;
+}
+
+struct effects {
+  id_set reads, writes;  // Of owners.
+  list<id> accesses;     // One statement for each different access.
+  bool fixed = false;    // Nothing may move across it.
+  bool checks = false;
+  bool jumps = false;
+
+  constexpr bool touches(id owner) const { return reads.contains(owner) || writes.contains(owner); }
+
+  // An owner that one of the two writes and the other touches, or none.
+  constexpr id conflict_with(const effects& other) const {
+    if (const id owner = writes.shared_with(other.reads)) return owner;
+    if (const id owner = writes.shared_with(other.writes)) return owner;
+    return reads.shared_with(other.writes);
+  }
+
+  constexpr void add_access(const sdfg& g, id s) {
+    const statement& own = g.at(s);
+    id_set& touched = own.kind == act::read ? reads : writes;
+    const id owner = g.owner(own.container);
+    if (touched.contains(owner)) {
+      if (g.containers[own.container].is_read_only() && owner == own.container) return;  // It cannot conflict.
+      for (int i = accesses.size() - 1; i >= 0 && i >= accesses.size() - lookback; --i) {
+        const statement& old = g.at(accesses[i]);
+        if (old.index == own.index && old.container == own.container && old.kind == own.kind &&
+            old.combine == own.combine && (old.result == 0) == (own.result == 0))
+          return;
+      }
+    }
+    touched.insert(owner);
+    accesses.push(s);
+  }
+
+  constexpr void add(const sdfg& g, const effects& other) {
+    for (const id s : other.accesses) add_access(g, s);
+    writes.insert(other.writes);
+    fixed = fixed || other.fixed;
+    checks = checks || other.checks;
+    jumps = jumps || other.jumps;
+  }
+
+ private:
+  static constexpr int lookback = 8;
+};
+
+constexpr effects effects_of(const sdfg& g, id root) {
+  effects all;
+  for (const id s : g.tree(root)) {
+    const statement& own = g.at(s);
+    if (own.is_access()) {
+      all.add_access(g, s);
+    } else if (own.kind == act::declare) {
+      all.writes.insert(g.owner(own.container));
+    } else if (own.kind == act::check) {
+      all.checks = true;
+      // Only a bounds check in a map guards nothing but its own iteration.
+      all.fixed = all.fixed || own.about == demand::requirement || !g.at(root).is_loop();
+    } else if (own.kind == act::jump) {
+      all.jumps = true;
+    } else if (own.kind == act::bind || own.kind == act::swap || own.kind == act::call) {
+      all.fixed = true;
+    }
+  }
+  all.fixed = all.fixed || g.at(root).kind == act::label || (all.jumps && !exits_of(g, root).empty());
+  return all;
+}
+
+constexpr bool touches(const sdfg& g, id root, id c) {
+  const statement& own = g.at(root);
+  if (own.kind < act::branch) return own.container == c && own.is_access();
+  for (const id first : {own.body, own.otherwise})
+    for (id s = first; s != 0; s = g.at(s).next)
+      if (touches(g, s, c)) return true;
+  return false;
+}
+
+// Whether every way through the list stores to `c` before it does anything else with it.
+constexpr bool starts_with_store(const sdfg& g, id first, id c) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    if (own.kind == act::label || (own.kind >= act::jump && !exits_of(g, s).empty())) return false;
+    if (!touches(g, s, c)) continue;
+    if (own.kind != act::branch) return own.kind == act::store;
+    return starts_with_store(g, own.body, c) && starts_with_store(g, own.otherwise, c);
+  }
+  return false;
+}
+
+// The one statement of a list that touches `c`; none if there are several.
+constexpr id only_user(const sdfg& g, id first, id c) {
+  id user = 0;
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (!touches(g, s, c)) continue;
+    if (user != 0) return 0;
+    user = s;
+  }
+  return user;
+}
+
+// For each container, how many statements read it, or with `writes_too`, access it.
+constexpr list<int> count_accesses(const sdfg& g, bool writes_too) {
+  list<int> counts(g.containers.size());
+  for (const id s : g.everything(g.body))
+    if (writes_too ? g.at(s).is_access() : g.at(s).kind == act::read) ++counts[g.at(s).container];
+  return counts;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Of a container that is declared outside maps.
+constexpr bool lies_on_device(const container& c) { return !c.is_variable() || c.on_device; }
+
+// Negative if an extent is not a constant.
+constexpr int64_t constant_cells(const sdfg& g, id c) {
+  constexpr int64_t countless = int64_t{1} << 30;
+  int64_t cells = 1;
+  for (id extents = g.containers[c].extents; extents != 0; extents = g[extents].b) {
+    const node& extent = g[g[extents].a];
+    if (extent.kind != op::constant) return -1;
+    cells *= extent.immediate < 0 ? 0 : extent.immediate < countless ? extent.immediate : countless;
+    if (cells > countless) cells = countless;
+  }
+  return cells;
+}
+
+inline constexpr int64_t most_bytes_in_registers = 16 << 10, most_bytes_unasked = 256;
+
+// Whether an array that one thread declares can lie on its stack. References must be able to take atomics.
+constexpr bool fits_in_a_thread(const sdfg& g, id c) {
+  const container& own = g.containers[c];
+  const int64_t bytes = constant_cells(g, c) * bytes_of(own.type);
+  if (bytes < 0 || own.group != 0 || own.storage == storage::gpu_global || own.storage == storage::gpu_shared)
+    return false;
+  return bytes <= (own.storage == storage::registers ? most_bytes_in_registers : most_bytes_unasked);
+}
+
+constexpr bool is_used_by_many_threads(const sdfg& g, id first, id c) {
+  for (const id s : g.everything(first)) {
+    const schedule asked = g.at(s).hint.schedule;
+    if ((asked == schedule::gpu_block || asked == schedule::gpu_warp) && touches(g, s, c)) return true;
+  }
+  return false;
+}
+
+constexpr void check_storage(sdfg& g, id first, bool in_map) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    check_storage(g, own.body, in_map || own.kind == act::map);
+    check_storage(g, own.otherwise, in_map);
+    if (own.kind != act::declare) continue;
+    const container& c = g.containers[own.container];
+    bool is_reachable = c.storage != (in_map ? storage::pinned : storage::gpu_shared);
+    if (c.storage == storage::registers)
+      is_reachable =
+          in_map && fits_in_a_thread(g, own.container) && !is_used_by_many_threads(g, own.next, own.container);
+    if (!is_reachable) g.report(fault::unreachable_storage, c.where, c.name);
+  }
+}
+
+constexpr void check_storage(sdfg& g) { check_storage(g, g.body, false); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/validate.hpp
+// The faults that show only in the whole graph. Each is reported only where it is certain.
+
+// ---- sdfgxx/analysis/races.hpp
+// Finds races that are certain, by finding two concrete iterations that collide. A doubtful race is not reported here;
+// the interpreter finds it when it happens.
+
+// ---- sdfgxx/analysis/dependence.hpp
+// The one dependence test: can two accesses reach the same cell from different iterations?
+
+// ---- sdfgxx/analysis/prover.hpp
+// Proves inequalities between indices by replacing counters with their bounds, innermost first. "No" means "unknown".
+
+#include <bit>
+
 
 namespace sdfgxx::detail {
 
@@ -2287,6 +2596,8 @@ struct birth {
 // Not constexpr, so that a constant evaluation that reaches it fails, and the compiler shows the user's calls.
 inline void the_fault_is_in_the_calls_shown_here() {}
 
+struct recipe;
+
 class tracer {
  public:
   sdfg g;
@@ -2294,6 +2605,7 @@ class tracer {
   place last_place;  // Operators cannot ask for their caller's line; this is the nearest known.
   bool stop_at_fault = false;
   list<const void*>* host_states = nullptr;  // Set when the program is traced at run time, to copy g.call's functions.
+  list<recipe*> kept_recipes;
 
   constexpr void fail(fault kind, id name = 0) {
     if (stop_at_fault) the_fault_is_in_the_calls_shown_here();
@@ -2489,6 +2801,20 @@ constexpr void release(recipe* r) {
   delete r;
 }
 
+// nvcc's constant evaluation forgets to destroy some temporaries of a long statement. So there the tracer keeps each
+// recipe that it meets, and frees it in the end whoever else may seem to own it.
+constexpr void note_meeting(tracer& t, recipe* r) {
+#ifdef __NVCC__
+  if (std::is_constant_evaluated() && r->used_by == nullptr) t.kept_recipes.push(retain(r));
+#endif
+  r->used_by = &t;
+}
+
+constexpr void free_kept_recipes(tracer& t) {
+  for (const recipe* r : t.kept_recipes) delete r;
+  t.kept_recipes.truncate(0);
+}
+
 constexpr bool real_fits(scalar type, double x) {
   const double rounded = rounded_to(part_of(type), x);
   return is_finite(rounded) == is_finite(x) && is_zero(rounded) == is_zero(x);
@@ -2516,7 +2842,7 @@ constexpr id perform(tracer& t, const recipe& r, id a, id b, id c) {
 constexpr id follow(tracer& t, recipe* r) {
   if (r == nullptr) return 0;
   if (r->reassigned) t.fail(fault::reassigned_number);
-  r->used_by = &t;
+  note_meeting(t, r);
   if (r->kind == op::constant) {
     if (r->must_fit && !fits(*r)) t.fail(fault::number_does_not_fit);
     return cast_to(t.g, r->type, constant(t.g, r->written_as, r->literal));
@@ -3445,6 +3771,8 @@ class range {
  private:
   friend detail::inside;
 
+  constexpr range() = default;
+
   // Not an array, whose items nvcc fails to destroy in a constant evaluation.
   struct parts {
     detail::handle begin, end, step;
@@ -4268,10 +4596,10 @@ struct whole_axis {};
 
 // A braced or named range, or sx::all. A bare integer would read as NumPy's index, so it does not convert.
 struct slice_range {
-  range cells = 0;
+  range cells;
   bool whole = true;
 
-  constexpr slice_range(whole_axis) {}
+  constexpr slice_range(whole_axis) : cells(inside::make<range>()) {}
   template <std::same_as<range> Named>
   constexpr slice_range(const Named& named) : cells(named), whole(false) {}
   constexpr slice_range(const subscript& begin, const subscript& end, const subscript& step = 1)
@@ -4400,8 +4728,8 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
   }
 
   // The CPU has one kind of memory.
-  constexpr array storage(sdfgxx::storage, detail::place where = detail::place::here()) const {
-    hinted(own().kind == detail::role::transient, where);
+  constexpr array storage(sdfgxx::storage kind, detail::place where = detail::place::here()) const {
+    hinted(own().kind == detail::role::transient, where).storage = kind;
     return *this;
   }
 
@@ -4651,6 +4979,55 @@ class declarations {
 #include <type_traits>
 #include <utility>
 
+// ---- sdfgxx/support/targets.hpp
+// Where a program runs.
+
+#include <concepts>
+#include <type_traits>
+
+namespace sdfgxx {
+
+// Threads and SIMD.
+struct cpu {};
+
+// The graph as written, with every access, race and unwritten read checked.
+struct interpreter {};
+
+// These run only in a file that nvcc, or hipcc, compiles.
+struct cuda {};
+struct hip {};
+
+// The plan and the kernels of a GPU, run on the CPU. It needs <sdfgxx/simt.hpp>.
+struct simt {};
+
+// A queue of work on a GPU. It converts to and from a cudaStream_t or a hipStream_t.
+class gpu_stream {
+ public:
+  constexpr gpu_stream() = default;
+  constexpr gpu_stream(void* handle) : handle_(handle) {}
+
+  template <class Handle>
+    requires(!std::is_function_v<Handle>)
+  operator Handle*() const {
+    return static_cast<Handle*>(handle_);
+  }
+
+  constexpr void* handle() const { return handle_; }
+
+ private:
+  void* handle_ = nullptr;
+};
+
+namespace detail {
+
+template <class T>
+concept gpu_target = std::same_as<T, cuda> || std::same_as<T, hip> || std::same_as<T, simt>;
+
+template <class T>
+concept target = std::same_as<T, cpu> || std::same_as<T, interpreter> || gpu_target<T>;
+
+}  // namespace detail
+}  // namespace sdfgxx
 // ---- sdfgxx/support/view.hpp
 // An array argument: a pointer, extents and strides. A view owns nothing and checks nothing; the call checks it.
 
@@ -4760,30 +5137,42 @@ struct call_arrays {
   list<window> windows;
 };
 
-template <element_type T, int Rank>
-view<T, Rank> view_of_state(const array_state& state) {
-  std::array<int64_t, std::size_t{Rank}> extents{}, strides{};
+template <std::semiregular View>
+View view_of_state(const array_state& state) {
+  std::array<int64_t, std::size_t{View::rank()}> extents{}, strides{};
   int axis = 0;
   for (int64_t& extent : extents) extent = state.extent[axis++];
   axis = 0;
   for (int64_t& stride : strides) stride = state.stride[axis++];
-  return {static_cast<T*>(state.data), extents, strides};
+  return {static_cast<typename View::element_type*>(state.data), extents, strides};
 }
 
 template <class F>
 concept stateless = std::is_empty_v<F> && std::default_initializable<F>;
 
+template <std::destructible F>
+constexpr bool is_made_from_bytes() {
+  [[maybe_unused]] const F made = __builtin_bit_cast(F, std::array<char, sizeof(F)>{});
+  return true;
+}
+
 // Constant evaluation makes no pointer or reference out of bytes, which shows whether F holds any.
 template <class F>
-concept holds_only_numbers = std::is_trivially_copyable_v<F> && requires {
-  typename std::bool_constant<(static_cast<void>(__builtin_bit_cast(F, std::array<char, sizeof(F)>{})), true)>;
-};
+concept holds_only_numbers =
+    std::is_trivially_copyable_v<F> && requires { typename std::bool_constant<is_made_from_bytes<F>()>; };
 
 template <std::copy_constructible F, std::semiregular... Views>
 struct call_thunk {
+  static constexpr bool takes_stream = !std::is_invocable_v<const F&, Views...>;
+
   template <std::size_t... Position>
   static void run_on(const F& f, [[maybe_unused]] const array_state* const* arrays, std::index_sequence<Position...>) {
-    f(Views(view_of_state<std::remove_const_t<typename Views::element_type>, Views::rank()>(*arrays[Position]))...);
+    if constexpr (takes_stream) {
+      const array_state* const last = arrays[sizeof...(Views)];
+      f(view_of_state<Views>(*arrays[Position])..., gpu_stream(last != nullptr ? last->data : nullptr));
+    } else {
+      f(view_of_state<Views>(*arrays[Position])...);
+    }
   }
 
   static void run([[maybe_unused]] const void* state, const array_state* const* arrays) {
@@ -4814,7 +5203,9 @@ constexpr void emit_call(tracer& t, const foreign_code& code, const list<window>
 
 template <std::copy_constructible F, std::semiregular... First, std::semiregular... Second>
 constexpr void trace_call(tracer& t, const F& f, call_arrays<First...> first, const call_arrays<Second...>& second) {
-  static_assert(std::is_invocable_v<const F&, First..., Second...>,
+  using thunk = call_thunk<F, First..., Second...>;
+  static_assert(std::disjunction_v<std::is_invocable<const F&, First..., Second...>,
+                                   std::is_invocable<const F&, First..., Second..., gpu_stream>>,
                 "sdfgxx: g.call's function takes an sx::view of each array, with const cells for those that it reads");
   static_assert(std::is_empty_v<F> || std::is_pointer_v<F> || holds_only_numbers<F>,
                 "sdfgxx: g.call's function runs after the program's locals are gone; capture only numbers, by value");
@@ -4825,8 +5216,8 @@ constexpr void trace_call(tracer& t, const F& f, call_arrays<First...> first, co
   first.windows.append(second.windows);
   const bool written[] = {!std::is_const_v<typename First::element_type>...,
                           !std::is_const_v<typename Second::element_type>..., false};
-  emit_call(t, {.host_call = &call_thunk<F, First..., Second...>::run, .has_state = !stateless<F>}, first.windows,
-            written);
+  emit_call(t, {.host_call = &thunk::run, .has_state = !stateless<F>, .takes_stream = thunk::takes_stream},
+            first.windows, written);
 }
 
 }  // namespace detail
@@ -5097,8 +5488,11 @@ class map_hints {
 namespace sdfgxx {
 namespace detail {
 
+// nvcc would see through an alias, and then find no pack to expand.
 template <int>
-using index_for_range = index;
+struct index_for_range {
+  using type = index;
+};
 
 template <class F>
 concept gives_term = std::invocable<F&, index> && operand<std::remove_cvref_t<std::invoke_result_t<F&, index>>>;
@@ -5176,7 +5570,7 @@ class graph : public detail::control_flow {
 
   template <int... Position, std::destructible Body>
   constexpr map_hints map_over(Body& body, here where, const range* const (&ranges)[sizeof...(Position)]) {
-    static_assert(std::is_invocable_v<Body&, detail::index_for_range<Position>...>,
+    static_assert(std::is_invocable_v<Body&, typename detail::index_for_range<Position>::type...>,
                   "sdfgxx: a map's body takes one sx::index for each range");
     t.last_place = where;
     const detail::progression counted[] = {progression_of(t, *ranges[Position])...};
@@ -5203,6 +5597,7 @@ template <program Program>
 constexpr sdfg trace(const Program& write, tracer& t) {
   graph g(t);
   write(g);
+  free_kept_recipes(t);
   return inside::target(g).finish();
 }
 
@@ -5560,7 +5955,9 @@ constexpr product_nest as_product_nest(const sdfg& g, id head) {
 
   const statement &left = g.at(s), &right = g.at(left.next), &sum = g.at(right.next);
   if (left.kind != act::read || right.kind != act::read || sum.kind != act::accumulate || sum.next != 0) return {};
-  if (g[sum.value].a != left.result || g[sum.value].b != right.result) return {};
+  const node &x = g[g[sum.value].a], &y = g[g[sum.value].b];
+  const bool are_widened = x.kind == op::cast && y.kind == op::cast && x.a == left.result && y.a == right.result;
+  if (!are_widened && (g[sum.value].a != left.result || g[sum.value].b != right.result)) return {};
   nest.left = s;
   nest.right = left.next;
   nest.sum = right.next;
@@ -6042,129 +6439,6 @@ constexpr void permute_band(sdfg& g, const list<id>& band, const list<int>& orde
     g.at(band[p]).hint.tile = from.hint.tile;
   }
   rewrite.update_list(g.at(band.back()).body, level + band.size());
-}
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/analysis/effects.hpp
-// What a statement, with all that it holds, does to the world around it.
-
-
-namespace sdfgxx::detail {
-
-// The labels outside `s` that jumps inside it go to.
-constexpr list<id> exits_of(const sdfg& g, id s) {
-  const list<id> all = g.tree(s);
-  list<id> exits;
-  for (const id inner : all)
-    if (g.at(inner).kind == act::jump && !all.contains(g.at(inner).other)) exits.push(g.at(inner).other);
-  return exits;
-}
-
-struct effects {
-  id_set reads, writes;  // Of owners.
-  list<id> accesses;     // One statement for each different access.
-  bool fixed = false;    // Nothing may move across it.
-  bool checks = false;
-  bool jumps = false;
-
-  constexpr bool touches(id owner) const { return reads.contains(owner) || writes.contains(owner); }
-
-  // An owner that one of the two writes and the other touches, or none.
-  constexpr id conflict_with(const effects& other) const {
-    if (const id owner = writes.shared_with(other.reads)) return owner;
-    if (const id owner = writes.shared_with(other.writes)) return owner;
-    return reads.shared_with(other.writes);
-  }
-
-  constexpr void add_access(const sdfg& g, id s) {
-    const statement& own = g.at(s);
-    id_set& touched = own.kind == act::read ? reads : writes;
-    const id owner = g.owner(own.container);
-    if (touched.contains(owner)) {
-      if (g.containers[own.container].is_read_only() && owner == own.container) return;  // It cannot conflict.
-      for (int i = accesses.size() - 1; i >= 0 && i >= accesses.size() - lookback; --i) {
-        const statement& old = g.at(accesses[i]);
-        if (old.index == own.index && old.container == own.container && old.kind == own.kind &&
-            old.combine == own.combine && (old.result == 0) == (own.result == 0))
-          return;
-      }
-    }
-    touched.insert(owner);
-    accesses.push(s);
-  }
-
-  constexpr void add(const sdfg& g, const effects& other) {
-    for (const id s : other.accesses) add_access(g, s);
-    writes.insert(other.writes);
-    fixed = fixed || other.fixed;
-    checks = checks || other.checks;
-    jumps = jumps || other.jumps;
-  }
-
- private:
-  static constexpr int lookback = 8;
-};
-
-constexpr effects effects_of(const sdfg& g, id root) {
-  effects all;
-  for (const id s : g.tree(root)) {
-    const statement& own = g.at(s);
-    if (own.is_access()) {
-      all.add_access(g, s);
-    } else if (own.kind == act::declare) {
-      all.writes.insert(g.owner(own.container));
-    } else if (own.kind == act::check) {
-      all.checks = true;
-      // Only a bounds check in a map guards nothing but its own iteration.
-      all.fixed = all.fixed || own.about == demand::requirement || !g.at(root).is_loop();
-    } else if (own.kind == act::jump) {
-      all.jumps = true;
-    } else if (own.kind == act::bind || own.kind == act::swap || own.kind == act::call) {
-      all.fixed = true;
-    }
-  }
-  all.fixed = all.fixed || g.at(root).kind == act::label || (all.jumps && !exits_of(g, root).empty());
-  return all;
-}
-
-constexpr bool touches(const sdfg& g, id root, id c) {
-  const statement& own = g.at(root);
-  if (own.kind < act::branch) return own.container == c && own.is_access();
-  for (const id first : {own.body, own.otherwise})
-    for (id s = first; s != 0; s = g.at(s).next)
-      if (touches(g, s, c)) return true;
-  return false;
-}
-
-// Whether every way through the list stores to `c` before it does anything else with it.
-constexpr bool starts_with_store(const sdfg& g, id first, id c) {
-  for (id s = first; s != 0; s = g.at(s).next) {
-    const statement& own = g.at(s);
-    if (own.kind == act::label || (own.kind >= act::jump && !exits_of(g, s).empty())) return false;
-    if (!touches(g, s, c)) continue;
-    if (own.kind != act::branch) return own.kind == act::store;
-    return starts_with_store(g, own.body, c) && starts_with_store(g, own.otherwise, c);
-  }
-  return false;
-}
-
-// The one statement of a list that touches `c`; none if there are several.
-constexpr id only_user(const sdfg& g, id first, id c) {
-  id user = 0;
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (!touches(g, s, c)) continue;
-    if (user != 0) return 0;
-    user = s;
-  }
-  return user;
-}
-
-// For each container, how many statements read it, or with `writes_too`, access it.
-constexpr list<int> count_accesses(const sdfg& g, bool writes_too) {
-  list<int> counts(g.containers.size());
-  for (const id s : g.everything(g.body))
-    if (writes_too ? g.at(s).is_access() : g.at(s).kind == act::read) ++counts[g.at(s).container];
-  return counts;
 }
 
 }  // namespace sdfgxx::detail
@@ -6890,11 +7164,13 @@ class map_hoister {
 constexpr id hoist_maps_in(sdfg& g, id first) {
   list<id> kept;
   for (const id s : g.members(first)) {
-    if (g.at(s).kind == act::loop)
-      if (map_hoister hoister(g, s); hoister.applies()) {
+    if (g.at(s).kind == act::loop) {
+      map_hoister hoister(g, s);
+      if (hoister.applies()) {
         kept.append(hoister.hoist());
         continue;
       }
+    }
     if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return hoist_maps_in(g, inner); });
     kept.push(s);
   }
@@ -8066,8 +8342,1753 @@ constexpr void find_sums_in(sdfg& g, id first, level_mask ordered) {
 constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/isolate_products.hpp
-// Gives every matrix product one shape, maps over its outputs around loops over its depth, and marks it for fusion.
+// ---- sdfgxx/passes/gpu/cap_arrays.hpp
+// A kernel cannot allocate. Where its own data decides the size of an array, it gets a fixed room, and a check.
+
+// ---- sdfgxx/analysis/gpu/bounds.hpp
+// Bounds on an integer formula over all the iterations of the loops from some level on, as formulas of what lies
+// outside those loops. A launcher sizes teams and their arrays by them.
+
+
+namespace sdfgxx::detail {
+
+class outer_bounds {
+ public:
+  constexpr outer_bounds(sdfg& graph, int level) : g(graph), level_(level) {}
+
+  // None if data from inside the loops decides it.
+  constexpr id highest(id n) { return bound(n, true); }
+
+  // Of the product of a tuple's items, none of which counts as less than zero.
+  constexpr id highest_product(id tuple) {
+    id product = g.integer(1);
+    for (; tuple != 0; tuple = g[tuple].b) {
+      const id factor = highest(g[tuple].a);
+      if (factor == 0) return 0;
+      product = product_of(g, product, at_least(g, factor, 0));
+    }
+    return product;
+  }
+
+ private:
+  static constexpr id unknown = -1;
+
+  constexpr id bound(id n, bool high) {
+    if (n == 0) return g.integer(0);
+    if ((g[n].levels >> level_) == 0) return n;
+    const id key = 2 * n + (high ? 1 : 0);
+    if (known_[key] == 0) {
+      const id found = g[n].type == scalar::i64 ? bound_of(node(g[n]), high) : 0;
+      known_.set(key, found != 0 ? found : unknown);
+    }
+    return known_[key] != unknown ? known_[key] : 0;
+  }
+
+  constexpr id extreme(id a, id b, bool high) {
+    if (a == 0 || b == 0) return 0;
+    return high ? greater_of(g, a, b) : lesser_of(g, a, b);
+  }
+
+  constexpr id plus(id a, id b, int64_t scale) { return a != 0 && b != 0 ? sum_of(g, a, b, scale) : 0; }
+
+  // A product, or a quotient by one divisor, is extreme where its operands are.
+  constexpr id at_corners(const node& n, bool high) {
+    id best = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      const id a = bound(n.a, corner < 2), b = bound(n.b, corner % 2 == 0);
+      if (a == 0 || b == 0) return 0;
+      const id value = make(g, n.kind, scalar::i64, a, b);
+      best = corner == 0 ? value : extreme(best, value, high);
+    }
+    return best;
+  }
+
+  // One operand is enough to bound a minimum from above.
+  constexpr id of_extreme(const node& n, bool high) {
+    const id a = bound(n.a, high), b = bound(n.b, high);
+    if ((n.kind == op::min) == high && (a == 0 || b == 0)) return a + b;
+    return extreme(a, b, n.kind == op::max);
+  }
+
+  constexpr id of_remainder(const node& n, bool high) {
+    const id size = extreme(bound(n.b, true), plus(g.integer(0), bound(n.b, false), -1), true);
+    return high ? size : plus(g.integer(0), size, -1);
+  }
+
+  constexpr id bound_of(const node& n, bool high) {
+    // clang-format off
+    switch (n.kind) {
+      case op::counter: return high ? plus(bound(n.a, true), g.integer(1), -1) : g.integer(0);
+      case op::offset: return plus(bound(n.a, high), g.integer(n.immediate), 1);
+      case op::term: return plus(bound(n.b, high), bound(n.a, high == (n.immediate > 0)), n.immediate);
+      case op::min: case op::max: return of_extreme(n, high);
+      case op::select: return extreme(bound(n.b, high), bound(n.c, high), high);
+      case op::multiply: return at_corners(n, high);
+      case op::divide: case op::floor_div: return (g[n.b].levels >> level_) == 0 ? at_corners(n, high) : 0;
+      case op::remainder: case op::mod: return of_remainder(n, high);
+      default: return 0;
+    }
+    // clang-format on
+  }
+
+  sdfg& g;
+  int level_;
+  id_map known_;
+};
+
+// The cells that a team gets for an array whose size has no such bound.
+inline constexpr int64_t cells_sized_by_data = 65'536;
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/gpu/kernels.hpp
+// The maps that become a GPU's kernels.
+
+
+namespace sdfgxx::detail {
+
+constexpr void collect_kernels(const sdfg& g, id first, list<id>& into) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::map) {
+      into.push(s);
+    } else {
+      if (g.at(s).heads != purpose::library) collect_kernels(g, g.at(s).body, into);
+      collect_kernels(g, g.at(s).otherwise, into);
+    }
+  }
+}
+
+constexpr list<id> kernels_of(const sdfg& g) {
+  list<id> all;
+  collect_kernels(g, g.body, all);
+  return all;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+constexpr void cap_array(sdfg& g, id declaration) {
+  const statement own = g.at(declaration);
+  const id beyond = g.integer(cells_sized_by_data + 1);
+  id cells = g.integer(1);
+  for (const id extent : g.items(g.containers[own.container].extents))
+    cells = lesser_of(g, product_of(g, cells, lesser_of(g, extent, beyond)), beyond);
+  g.at(declaration).next = g.add({.kind = act::check,
+                                  .container = own.container,
+                                  .index = g.prepend(cells, g.prepend(g.integer(cells_sized_by_data), 0)),
+                                  .value = is_less(g, cells, beyond),
+                                  .next = own.next,
+                                  .about = demand::room,
+                                  .where = own.where});
+}
+
+constexpr void cap_arrays(sdfg& g) {
+  for (const id kernel : kernels_of(g)) {
+    outer_bounds bounds(g, g.level_of(g.at(kernel).value));
+    for (const id s : g.tree(kernel))
+      if (g.at(s).kind == act::declare && bounds.highest_product(g.containers[g.at(s).container].extents) == 0)
+        cap_array(g, s);
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/find_overwrites.hpp
+// Marks the outputs that some nest of maps fills whole, so that their old values need not be copied to a device.
+
+
+namespace sdfgxx::detail {
+
+// Whether each axis has one of the counters to itself, which runs over all of it, and no counter is left over.
+constexpr bool fills(const sdfg& g, const statement& store, const list<id>& counters) {
+  const list<id> index = g.items(store.index);
+  if (index.size() != counters.size()) return false;
+  for (const id counter : counters) {
+    int axis = 0;
+    while (axis < index.size() && index[axis] != counter) ++axis;
+    if (axis == index.size()) return false;
+    if (without_clamp(g, g.count_of(counter)) != without_clamp(g, g.extent(store.container, axis))) return false;
+  }
+  return true;
+}
+
+constexpr void find_overwrites_in(sdfg& g, id first, list<id>& counters) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    if (own.kind >= act::jump && !exits_of(g, s).empty()) return;
+    container& target = g.containers[own.container];
+    if (own.kind == act::store && target.kind == role::output && target.group == 0 && fills(g, own, counters))
+      target.is_overwritten = true;
+    if (own.kind != act::map && own.kind != act::loop) continue;
+    counters.push(own.value);
+    find_overwrites_in(g, own.body, counters);
+    counters.pop();
+  }
+}
+
+constexpr void find_overwrites(sdfg& g) {
+  list<id> counters;
+  find_overwrites_in(g, g.body, counters);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/gather_reductions.hpp
+// Where some ranges of a kernel choose a cell and the others only bring terms for it, moves the others inside, so that
+// the terms pile up in registers. When there are few cells, the terms are cut into chunks, to keep the device busy.
+
+// ---- sdfgxx/analysis/gpu/contention.hpp
+// What becomes of a band's accumulations when its iterations run on different threads of a GPU.
+
+
+namespace sdfgxx::detail {
+
+// A schedule of its own takes a range out of the band around it.
+constexpr list<id> gpu_band_of(const sdfg& g, id map) {
+  list<id> band = band_of(g, map);
+  for (int axis = 1; axis < band.size(); ++axis)
+    if (g.at(band[axis]).hint.schedule != g.at(map).hint.schedule) band.truncate(axis);
+  return band;
+}
+
+struct contention {
+  list<id> piled;      // Accumulations whose cell stays put. Each thread piles their terms up in a register.
+  list<id> contended;  // Owners whose cells several iterations may reach.
+  // Atomics cannot do these jobs, or would give other bits on each run.
+  bool needs_one_thread = false, needs_one_block = false;
+};
+
+constexpr bool is_owned(sdfg& g, const shared_target& target, const list<id>& band) {
+  unsigned owned = owned_axes_of(g, target, band);
+  for (int axis = 0; axis < band.size(); ++axis)
+    if (g.is_constant(g.count_of(g.at(band[axis]).value), 1)) owned |= 1U << axis;
+  return owned + 1 == 1U << band.size();
+}
+
+// No atomic operation is as wide as two doubles, though each can be added to alone.
+constexpr bool refuses_atomics(sdfg& g, const shared_target& target) {
+  const scalar type = g.containers[target.container].type;
+  if (g.reproducible && (!is_integer(type) || !target.only_piles_up)) return true;
+  return is_complex(type) && (!target.only_piles_up || target.combine != operator_for(g, op::add, type));
+}
+
+constexpr contention contention_in(sdfg& g, const list<id>& band) {
+  contention found;
+  const int level = g.level_of(g.at(band[0]).value);
+  for (const shared_target& target : shared_targets_of(g, band[0])) {
+    bool all_pile_up = target.only_piles_up && !target.is_aliased;
+    const bool may_pile_up = all_pile_up && ((g[target.combine].levels & ~placeholder_bit) >> level) == 0;
+    for (const id s : g.everything(g.at(band[0]).body)) {
+      if (g.at(s).kind != act::accumulate || g.at(s).container != target.container) continue;
+      const bool piles_up = may_pile_up && (g[g.at(s).index].levels >> level) == 0;
+      if (piles_up) found.piled.push(s);
+      all_pile_up = all_pile_up && piles_up;
+    }
+    if (is_owned(g, target, band)) continue;
+    found.contended.push(g.owner(target.container));
+    if (refuses_atomics(g, target)) (all_pile_up ? found.needs_one_block : found.needs_one_thread) = true;
+  }
+  return found;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/ir/gpu_kernel.hpp
+// What a GPU's launcher must know of a kernel. The iterations of its band are dealt to teams of neighbouring threads:
+// one thread, a part of a warp, a warp or a block. A team's threads share the maps inside an iteration.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+// No block is larger, which the kernels tell their compiler.
+inline constexpr int block_threads = 256;
+
+// A block's shared memory starts with room for each warp to pass on a number.
+inline constexpr int exchange_bytes = 256;
+
+enum class team_size : std::uint8_t { thread, by_sizes, warp, block };
+
+// How many iterations may run at once.
+enum class breadth : std::uint8_t { any, resident, one_block, one_team };
+
+enum class whereabouts : std::uint8_t {
+  in_block,
+  team,     // Its number in the grid, or a larger one than any iteration has if it is to stay idle.
+  failure,  // Whether a check has failed in this call.
+};
+
+// The first words of a kernel's arguments. Those of the teams' own arrays follow, and then those of the entries.
+inline constexpr int width_word = 0, teams_word = 1, teams_in_block_word = 2, failure_word = 3, first_array_word = 4;
+// Where the first team's cells lie: at an address, or if it is odd, half as far into shared memory. Then how many bytes
+// further the next team's start, and how many cells lie between neighbours.
+inline constexpr int origin_word = 0, pitch_word = 1, step_word = 2, words_per_array = 3;
+
+// What a word takes from an entry. Others, from zero on, are the axes of strides and then those of extents.
+inline constexpr int its_number = -1, its_second_half = -2, its_base = -3, its_binding = -4;
+
+enum class home : std::uint8_t { anywhere, shared, thread };
+
+inline constexpr int copies_in = 1, copies_out = 2;
+
+inline constexpr int atomic_sum = 1;        // The operator is plain addition.
+inline constexpr int atomic_aggregate = 2;  // Lanes that meet in a cell may combine their terms first.
+
+// A run of the plan's operands.
+struct operand_span {
+  int first = 0, count = 0;
+};
+
+struct gpu_version {
+  int routine = -1;
+  int word_count = 0;
+  operand_span words{};  // Pairs of an entry and what is taken from it.
+  int local_bytes = 0;   // Of each thread's own arrays.
+};
+
+// The kernel's inputs are the turns of its widest inner map, the extents of its box, and then other values.
+struct gpu_kernel {
+  // The fast one takes declared layouts, 32-bit offsets, and the arrays of teams in shared memory.
+  gpu_version fast{}, generic{};
+  operand_span reads{}, writes{};  // Containers from outside.
+  operand_span arrays{};           // Pairs of a container that each team has of its own, and the entry with its cells.
+  team_size team = team_size::thread;
+  breadth spread = breadth::any;
+  bool is_contiguous_inside = true;  // Neighbouring cells belong to one iteration rather than to neighbouring ones.
+  bool checks = false;
+  int cells_at_once = 1;  // Of the last axis, in each turn of the fast version.
+  int staging_bytes = 0;  // Of shared memory, for products.
+};
+
+// How many threads should share each of some iterations, to coalesce their accesses and to keep `threads` busy. It is a
+// power of two up to a warp, or `widest`.
+SDFGXX_PORTABLE constexpr int width_of_teams(std::int64_t iterations, std::int64_t turns, bool is_contiguous_inside,
+                                             int threads, int widest, int warp) {
+  int width = 1;
+  for (; width < widest; width *= 2) {
+    const bool coalesces = is_contiguous_inside && (width < warp ? 4 * width < turns : 32 * width <= turns);
+    if (!coalesces && (iterations >= threads / width || width >= turns)) break;
+  }
+  return width <= warp ? width : 2 * width >= widest ? widest : warp;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/ir/machine_sizes.hpp
+// The symbols that the target sets at each call, for the sizes of tiles to depend on. Any values give the same result.
+
+
+namespace sdfgxx::detail {
+
+// Of the square of sums that a block of a GPU's threads holds in its registers.
+inline constexpr int64_t block_tile_side = 64;
+
+constexpr id machine_size(sdfg& g, id& symbol, const char* name) {
+  if (symbol == 0) symbol = g.containers.push({.kind = role::symbol, .name = g.add_text(name)});
+  return g.parameter(symbol);
+}
+
+constexpr id thread_count(sdfg& g) { return machine_size(g, g.threads, "threads"); }
+
+// In bytes: the largest cache that a core has to itself, and what it can count on with its share of the next.
+constexpr id near_cache(sdfg& g) { return machine_size(g, g.near_cache, "near cache"); }
+constexpr id far_cache(sdfg& g) { return machine_size(g, g.far_cache, "far cache"); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/task_arrays.hpp
+// The parts of loops that a task has, and the arrays of its own that lie along them.
+
+
+namespace sdfgxx::detail {
+
+// One loop of a sum, and the part of it that a task has.
+struct task_axis {
+  id loop = 0, counter = 0;
+  id size = 0;  // Of a task's part. None if it is the whole.
+  id origin = 0, count = 0;
+};
+
+using task_axes = list<task_axis>;
+
+template <class T>
+  requires std::is_object_v<T>
+constexpr list<T> operator+(list<T> first, const list<T>& second) {
+  first.append(second);
+  return first;
+}
+
+constexpr task_axis untiled_axis(sdfg& g, id counter, id loop = 0) {
+  return {loop, counter, 0, g.integer(0), g.count_of(counter)};
+}
+
+constexpr task_axis part_of_axis(sdfg& g, task_axis whole, id number, id size) {
+  const id skipped = product_of(g, number, size);
+  whole.origin = sum_of(g, whole.origin, skipped);
+  whole.count = lesser_of(g, difference_of(g, whole.count, skipped), size);
+  return whole;
+}
+
+// Packed arrays of any rank. Axes beyond a container's limit are folded into its last.
+class task_arrays {
+ public:
+  constexpr explicit task_arrays(sdfg& graph) : g(graph) {}
+
+  constexpr id declare(builder& code, scalar type, const char* name, const task_axes& axes) {
+    list<id> extents;
+    for (const task_axis& axis : axes) extents.push(at_least(g, axis.count, 0));
+    const id unfolded = g.tuple(extents);
+    for (; extents.size() > max_rank; extents.pop())
+      extents[max_rank - 1] = product_of(g, extents[max_rank - 1], extents.back());
+    const id array = code.declare(type, g.add_text(name), g.tuple(extents));
+    shapes_.set(array, unfolded);
+    return array;
+  }
+
+  constexpr id index_in(id array, list<id> positions) const {
+    for (int axis = max_rank; axis < positions.size(); ++axis) {
+      const id outer = product_of(g, positions[max_rank - 1], g.item(shapes_[array], axis));
+      positions[max_rank - 1] = sum_of(g, outer, positions[axis]);
+    }
+    return g.tuple(positions.begin(), g.containers[array].rank);
+  }
+
+  constexpr id read(builder& code, id array, const list<id>& at) const { return code.read(array, index_in(array, at)); }
+  constexpr void store(builder& code, id array, const list<id>& at, id value) const {
+    code.store(array, index_in(array, at), value);
+  }
+
+ protected:
+  sdfg& g;
+
+ private:
+  id_map shapes_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/tile_maps.hpp
+// Follows `.tile`: a band runs over tiles, and inside it another runs over the cells of one tile.
+
+
+namespace sdfgxx::detail {
+
+constexpr int deepest_level(const sdfg& g, id root) {
+  int deepest = 0;
+  for (const id s : g.tree(root))
+    if (g.at(s).is_loop() && g.level_of(g.at(s).value) > deepest) deepest = g.level_of(g.at(s).value);
+  return deepest;
+}
+
+// The band's statements become the loops over tiles. A range with no tile size stays whole inside.
+// Returns whether there was anything to tile.
+constexpr bool tile_band(sdfg& g, const list<id>& band) {
+  list<statement> outer, inner;
+  for (const id s : band) inner.push(g.at(s));
+  for (const statement& range : inner)
+    if (range.hint.tile != 0) outer.push(range);
+  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return false;
+
+  const int level = g.level_of(inner[0].value);
+  rewriter rewrite(g);
+  for (int p = 0, tiled = 0; p < inner.size(); ++p) {
+    const id old = inner[p].value, size = g.integer(inner[p].hint.tile);
+    id count = g.count_of(old), origin = g.integer(0);
+    if (inner[p].hint.tile != 0) {
+      const id tiles = make(g, op::floor_div, scalar::i64, shifted(g, count, inner[p].hint.tile - 1), size);
+      outer[tiled].value = g.counter(level + tiled, tiles);
+      origin = product_of(g, outer[tiled++].value, size);
+      count = make(g, op::min, scalar::i64, difference_of(g, count, origin), size);
+    }
+    inner[p].value = g.counter(level + outer.size() + p, count);
+    rewrite.replace(old, sum_of(g, origin, inner[p].value));
+  }
+  id body = inner.back().body;
+  rewrite.update_list(body, level + outer.size() + inner.size());
+
+  const id next = g.at(band[0]).next;
+  outer.append(inner);
+  for (int p = outer.size() - 1; p >= 0; --p) {
+    statement& range = outer[p];
+    range.hint.tile = 0;
+    range.body = body;
+    range.next = p == 0 ? next : 0;
+    p == 0 ? void(g.at(band[0]) = range) : void(body = g.add(range));
+  }
+  return true;
+}
+
+constexpr void tile_maps_in(sdfg& g, id first) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::map && tile_band(g, band_of(g, s))) g.notes.push({verdict::tiled, s});
+    tile_maps_in(g, g.at(s).body);
+    tile_maps_in(g, g.at(s).otherwise);
+  }
+}
+
+constexpr void tile_maps(sdfg& g) { tile_maps_in(g, g.body); }
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class reduction_gatherer {
+ public:
+  constexpr reduction_gatherer(sdfg& graph, id map) : g(graph), band_(gpu_band_of(graph, map)) {
+    const statement& head = g.at(map);
+    if (head.heads == purpose::tasks || head.hint.schedule != schedule::automatic) return;
+    if (deepest_level(g, map) + 1 >= max_levels) return;
+    const list<shared_target> targets = shared_targets_of(g, map);
+    if (targets.empty() || !targets[0].only_piles_up || targets[0].is_aliased) return;
+    level_mask choosing = 0;
+    for (const id index : targets[0].indices) choosing |= g[index].levels;
+    for (const id range : band_)
+      ((g[g.at(range).value].varies & choosing) != 0 ? cells_ : terms_).push(g.at(range).value);
+  }
+
+  constexpr bool applies() const { return !cells_.empty() && !terms_.empty(); }
+
+  constexpr void gather() {
+    const statement old = g.at(band_[0]);
+    const id body = g.at(band_.back()).body, length = g.count_of(terms_[0]);
+    const id chunks = count_chunks(), size = tile_size(g, parts_of(g, length, chunks));
+    builder code(g, g.level_of(old.value), old.where);
+    rewriter moved(g);
+    code.nest(act::map, list<id>(&chunks, 1) + counts_of(cells_), [&](const list<id>& outer) {
+      for (int i = 0; i < cells_.size(); ++i) moved.replace(cells_[i], outer[i + 1]);
+      const task_axis chunk = part_of_axis(g, untiled_axis(g, terms_[0]), outer[0], size);
+      list<id> counts = counts_of(terms_);
+      counts[0] = chunk.count;
+      code.nest(act::map, counts, [&](const list<id>& inner) {
+        for (int i = 0; i < terms_.size(); ++i)
+          moved.replace(terms_[i], sum_of(g, inner[i], i == 0 ? chunk.origin : 0));
+        moved.update_list(body, code.depth());
+        code.adopt(body);
+      });
+    });
+    code.replace(band_[0]);
+    g.at(band_[0]).hint.name = old.hint.name;
+    g.notes.push({verdict::gathered, band_[0]});
+  }
+
+ private:
+  static constexpr int64_t fewest_terms_per_thread = 16;
+
+  constexpr list<id> counts_of(const list<id>& counters) const {
+    list<id> counts;
+    for (const id counter : counters) counts.push(g.count_of(counter));
+    return counts;
+  }
+
+  constexpr id iterations_of(const list<id>& counters) {
+    id all = g.integer(1);
+    for (const id counter : counters) all = product_of(g, all, tile_size(g, g.count_of(counter)));
+    return tile_size(g, all);
+  }
+
+  // Terms that lie side by side keep a whole block busy. The chunks of a cell meet in any order.
+  constexpr id count_chunks() {
+    if (g.reproducible) return g.integer(1);
+    const int64_t width = terms_.back() == g.at(band_.back()).value ? block_threads : 1;
+    const id wanted = quotient_of(g, thread_count(g), tile_size(g, scaled(g, iterations_of(cells_), width)));
+    const id worth = quotient_of(g, iterations_of(terms_), g.integer(width * fewest_terms_per_thread));
+    return tile_size(g, lesser_of(g, lesser_of(g, wanted, worth), g.count_of(terms_[0])));
+  }
+
+  sdfg& g;
+  list<id> band_;
+  list<id> cells_, terms_;  // Counters.
+};
+
+constexpr void gather_reductions(sdfg& g) {
+  for (const id kernel : kernels_of(g)) {
+    reduction_gatherer gatherer(g, kernel);
+    if (gatherer.applies()) gatherer.gather();
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/libraries/offer.hpp
+// Puts each nest that a GPU's library can compute on the other side of a library branch. It is tiled there as anywhere,
+// and stands by for a call that the library declines.
+
+// ---- sdfgxx/passes/choose_attention.hpp
+// Decides which sums are tiled as attention, and how many of the loops around each its tasks take in.
+
+#include <utility>
+
+// ---- sdfgxx/analysis/attention.hpp
+// Finds attention: a sum over keys of weight * value, whose weights are exp(score - the largest score), perhaps scaled.
+
+#include <bit>
+
+// ---- sdfgxx/analysis/scores.hpp
+// Takes the formula of a score apart into matrix products, and element-wise work that can be done on a tile of them.
+
+
+namespace sdfgxx::detail {
+
+// The sum of query * key over `counter`.
+struct dot_product {
+  id cell = 0;  // What stands for it in the formula.
+  id counter = 0, query = 0, key = 0;
+};
+
+// A reduction for each query, such as its norm, that fusion has left no array for. A tile works it out again.
+struct query_pile {
+  id cell = 0;
+  opened_pile pile{};
+};
+
+// `formula`, with the nodes that `replacements` names replaced.
+constexpr id substituted(sdfg& g, id formula, const id_map& replacements) {
+  const node n = g[formula];
+  if (formula != 0 && replacements[formula] != 0) return replacements[formula];
+  if (!n.data || n.kind <= op::placeholder) return formula;
+  const id a = substituted(g, n.a, replacements), b = substituted(g, n.b, replacements);
+  return remake(g, n, a, b, substituted(g, n.c, replacements));
+}
+
+class score_parser {
+ public:
+  list<dot_product> dots;
+  list<query_pile> piles;
+
+  // The scores are needed in `anchor`, for the counter `keys` and the loops `queries`.
+  constexpr score_parser(sdfg& graph, recaller& memory, id anchor, id keys, level_mask queries)
+      : g(graph), memory_(memory), anchor_(anchor), keys_(keys), queries_(queries) {}
+
+  // The same value, from dot products and cells that can be read in the anchor; or none.
+  constexpr id parse(id formula, bool is_guarded = false) {
+    const node n = g[formula];
+    if (!n.data || n.kind <= op::placeholder) return formula;
+    const id stored = memory_.cell_holding(formula);
+    const bool is_matrix = (n.varies & g[keys_].varies) != 0 && (queries_ == 0 || (n.varies & queries_) != 0);
+    if (stored != 0 && !is_matrix && reads_cells(formula)) return stored;
+    const int known = dots.size();
+    const id parsed =
+        n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
+    if (parsed == 0) dots.truncate(known);
+    return parsed != 0 ? parsed : stored;
+  }
+
+ private:
+  static constexpr int max_dots = 3;
+
+  constexpr bool reads_cells(id formula) const {
+    bool any = false;
+    for_each_recalled(g, formula, [&](id, bool) { any = true; });
+    return any;
+  }
+
+  constexpr id parse_operands(const node& n, bool is_guarded) {
+    id operands[] = {n.a, n.b, n.c};
+    for (id& operand : operands) {
+      const bool is_side = n.kind == op::guarded && &operand != operands;
+      if (operand != 0 && (operand = parse(operand, is_guarded || is_side)) == 0) return 0;
+    }
+    return remake(g, n, operands[0], operands[1], operands[2]);
+  }
+
+  constexpr id parse_cell(id cell, bool is_matrix, bool is_guarded) {
+    if (const id sum = is_matrix ? parse_dot(cell, is_guarded) : 0) return sum;
+    if (memory_.can_read_in(cell, anchor_)) return cell;
+    if (is_guarded || (g[cell].varies & g[keys_].varies) != 0) return 0;
+    const opened_pile pile = open(cell);
+    if (!g.is_constant(pile.start) || (g[pile.combine].levels & ~placeholder_bit) != 0) return 0;
+    piles.push({cell, pile});
+    return cell;
+  }
+
+  // Empty unless a tile can run the loop.
+  constexpr opened_pile open(id cell) {
+    const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
+    const node length = g[g.count_of(pile.counter)];
+    const bool can_run =
+        !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
+    return can_run ? pile : opened_pile{};
+  }
+
+  constexpr id parse_dot(id cell, bool is_guarded) {
+    const scalar type = g[cell].type;
+    const opened_pile pile = open(cell);
+    const node term = g[pile.term];
+    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type))
+      return 0;
+    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
+    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
+    if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
+    const id start = parse(pile.start, is_guarded);
+    if (start == 0 || dots.size() == max_dots) return 0;
+    bool is_known = false;
+    for (const dot_product& other : dots) is_known = is_known || other.cell == cell;
+    if (!is_known) dots.push(dot);
+    return make(g, op::add, type, start, cell);
+  }
+
+  // A tile computes a product also where the program would not have.
+  constexpr bool is_always_safe(id term) const {
+    bool is_safe = true;
+    prover proof(g);
+    for_each_recalled(g, term, [&](id cell, bool) {
+      const container from = g.containers[container_of(g, cell)];
+      is_safe = is_safe && (from.is_read_only() || from.kind == role::inout);
+      for (int axis = 0; axis < from.rank && is_safe; ++axis)
+        is_safe = proof.within(g.item(g[cell].a, axis), g.item(from.extents, axis));
+    });
+    return is_safe;
+  }
+
+  constexpr int anchor_level() const { return g.level_of(g.at(anchor_).value); }
+
+  sdfg& g;
+  recaller& memory_;
+  id anchor_, keys_;
+  level_mask queries_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The weights are the left factor, so the rows are the queries, and the one sum is over the keys.
+struct attention : contraction {
+  id score = 0;
+  list<dot_product> dots{};
+  list<query_pile> piles{};
+  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
+  bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
+  id per_query = 0, per_key = 0;    // The other factors of a weight: the scale that waits for the total, and the rest.
+  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
+  list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
+};
+
+class attention_finder {
+ public:
+  constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
+      : g(graph),
+        product_(product),
+        keys_(graph.at(product.sums[0]).value),
+        memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
+
+  // Returns no anchor if it is not attention.
+  constexpr attention find() {
+    const node term = g[g.at(product_.site).value];
+    if (product_.sums.size() != 1 || !is_real(term.type) || term.kind != op::multiply) return {};
+    if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
+    if (match(term.a, term.b) || match(term.b, term.a)) return found_;
+    return {};
+  }
+
+ private:
+  static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
+
+  constexpr bool match(id weights, id values) {
+    found_ = {product_};
+    found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
+    found_.left = memory_.recall(weights, product_.site, sight::everything);
+    if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
+
+    score_parser parser(g, memory_, found_.anchor, keys_, outputs_only_in(found_.left, g[found_.right].varies));
+    found_.score = parser.parse(g[g[exponential_].a].a);
+    found_.dots = parser.dots;
+    found_.piles = parser.piles;
+    if (found_.score == 0) return false;
+    level_mask of_keys = g[found_.right].varies;
+    for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
+    found_.rows = outputs_only_in(found_.left, of_keys);
+    found_.columns = outputs_only_in(found_.right, g[found_.left].varies);
+    find_reads_of_statistics();
+    return (found_.rows | found_.columns) != 0;
+  }
+
+  // The innermost few, if there are too many.
+  constexpr level_mask outputs_only_in(id factor, level_mask others) const {
+    level_mask loops = 0;
+    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[factor].varies & ~others;
+    while (std::popcount(loops) > max_product_axes) loops &= loops - 1;
+    return loops;
+  }
+
+  struct factor {
+    id value = 0;
+    op how = op::multiply;
+  };
+
+  constexpr void take_apart(factor whole, list<factor>& factors) const {
+    const node n = g[whole.value];
+    const bool splits = whole.how == op::multiply && (n.kind == op::multiply || n.kind == op::divide);
+    if (!splits) return void(factors.push(whole));
+    take_apart({n.a}, factors);
+    take_apart({n.b, n.kind}, factors);
+  }
+
+  // Only the softmax's own scale leaves the sum. Any other factor stays in it.
+  constexpr bool match_weights() {
+    list<factor> factors;
+    take_apart({found_.left}, factors);
+    const factor* exponential = factors.begin();
+    while (exponential != factors.end() &&
+           !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
+      ++exponential;
+    if (exponential == factors.end()) return false;
+    exponential_ = exponential->value;
+    found_.per_query = found_.per_key = g.real(1, g[exponential_].type);
+    for (const factor& other : factors) {
+      if (&other == exponential) continue;
+      const bool is_scale = is_scale_of_softmax(other.value);
+      if (!is_scale && !memory_.can_read_in(other.value, found_.anchor)) return false;
+      id& product = is_scale ? found_.per_query : found_.per_key;
+      product = make(g, other.how, g[product].type, product, other.value);
+    }
+    return true;
+  }
+
+  constexpr bool match_exponential(node n) {
+    if (n.kind != op::exp || g[n.a].kind != op::subtract || (n.varies & g[keys_].varies) == 0) return false;
+    const id score = g[n.a].a, shift = g[n.a].b;
+    const node choice = g[shift];
+    found_.spares_hidden_rows = choice.kind == op::select || choice.kind == op::guarded;
+    found_.peak = found_.spares_hidden_rows ? choice.c : shift;
+    if (found_.spares_hidden_rows &&
+        (choice.a != is_equal(g, choice.c, extreme_of(g, n.type, false)) || !is_real_zero(choice.b)))
+      return false;
+    found_.lowest_peak = over_keys(found_.peak, op::max, score).start;
+    return g.is_constant(found_.lowest_peak);
+  }
+
+  constexpr bool is_real_zero(id n) const { return g.is_constant(n) && is_zero(real_of(g[n])); }
+
+  // Empty unless the cell combines just these terms.
+  constexpr opened_pile over_keys(id cell, op kind, id term) {
+    if (g[cell].type != g[term].type || (g[cell].varies & g[keys_].varies) != 0) return {};
+    const opened_pile pile = memory_.open(cell, g.level_of(keys_), sight::everything);
+    const bool is_same =
+        pile.counter == keys_ && pile.term == term && pile.combine == operator_for(g, kind, g[term].type);
+    return is_same ? pile : opened_pile{};
+  }
+
+  constexpr bool is_total(id cell) { return is_real_zero(over_keys(cell, op::add, exponential_).start); }
+
+  constexpr bool is_scale_of_softmax(id value) {
+    bool has_total = false, knows_all = (g[value].varies & g[keys_].varies) == 0;
+    for_each_recalled(g, value, [&](id cell, bool) {
+      if (is_total(cell)) {
+        found_.totals.push(cell);
+        has_total = true;
+      } else {
+        knows_all = knows_all && memory_.can_read_in(cell, found_.anchor);
+      }
+    });
+    return has_total && knows_all;
+  }
+
+  // A program may divide by the total after the product. Unless the tile answers that read, all scores are still made.
+  constexpr void find_reads_of_statistics() {
+    const list<id> in_sum = g.tree(found_.sums[0]);
+    for (const id s : g.tree(found_.anchor)) {
+      const statement own = g.at(s);
+      if (own.kind != act::read || !g.containers[own.container].is_scratch() || in_sum.contains(s)) continue;
+      if ((g[own.result].levels >> g.level_of(keys_)) != 0) continue;
+      const id cell = memory_.recall(own.result, s, sight::everything);
+      if (cell == 0 || (g[cell].varies & ~g[found_.peak].varies) != 0) continue;
+      if (cell == found_.peak) found_.peak_reads.push(s);
+      if (is_total(cell)) found_.total_reads.push(s);
+    }
+  }
+
+  sdfg& g;
+  const contraction product_;
+  const id keys_;
+  recaller memory_;
+  attention found_;
+  id exponential_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/task_nest.hpp
+// Cuts the outputs of a sum into tasks. Each computes its sums into a private tile, and then runs the nest as it was
+// written over the same cells, with the tile in place of the sum. So whatever was fused to the sum follows from cache.
+
+
+namespace sdfgxx::detail {
+
+class task_nest : public task_arrays {
+ public:
+  task_axes batches, rows, columns, depth;  // Batches that tasks cut up are left out: they have one each.
+  rewriter position;                        // From the sum's own counters to those of the statements being written.
+
+  constexpr task_nest(sdfg& graph, const contraction& found) : task_arrays(graph), position(graph), found_(found) {
+    for (const id loop : found.outputs) {
+      const id outer = band_.empty() ? 0 : band_.back();
+      if (outer == 0 || (g.at(outer).body == loop && g.at(loop).next == 0)) band_.push(loop);
+      const level_mask bit = g[g.at(loop).value].varies;
+      if ((bit & (found.rows | found.columns)) == 0 && band_.back() == loop) continue;
+      ((bit & found.rows) != 0 ? rows : (bit & found.columns) != 0 ? columns : batches).push(whole(loop));
+    }
+    for (const id loop : found.sums) depth.push(whole(loop));
+  }
+
+  static constexpr bool has_room(const sdfg& g, const contraction& found) {
+    return deepest_level(g, found.anchor) + found.outputs.size() + 5 < max_levels;
+  }
+
+  constexpr id cells_of(const task_axes& axes) const {
+    id cells = g.integer(1);
+    for (const task_axis& axis : axes) cells = product_of(g, cells, axis.count);
+    return cells;
+  }
+
+  // Of the band, which is all that can be dealt out.
+  constexpr id iterations() const {
+    id cells = g.integer(1);
+    for (const id loop : band_) cells = product_of(g, cells, g.count_of(g.at(loop).value));
+    return cells;
+  }
+
+  constexpr id limited(int64_t size) const { return g.integer(g.tile_limit != 0 ? g.tile_limit : size); }
+
+  // Gives a task about `limit` cells of these axes, filling the innermost first.
+  constexpr void cut(task_axes& axes, id limit) const {
+    id inner_cells = g.integer(1);
+    for (int i = axes.size() - 1; i >= 0; --i) {
+      if (band_.contains(axes[i].loop)) axes[i].size = tile_size(g, quotient_of(g, limit, at_least(g, inner_cells, 1)));
+      inner_cells = product_of(g, inner_cells, axes[i].count);
+    }
+  }
+
+  // A nest over a task's part of the axes. The body gets the index within that part.
+  template <callable<const list<id>&> Body>
+  constexpr id sweep(builder& code, act kind, const task_axes& axes, const Body& body) {
+    list<id> counts;
+    for (const task_axis& axis : axes) counts.push(axis.count);
+    return code.nest(kind, counts, [&](const list<id>& counters) {
+      for (int i = 0; i < axes.size(); ++i) position.replace(axes[i].counter, sum_of(g, axes[i].origin, counters[i]));
+      body(counters);
+    });
+  }
+
+  // Valid once they are built.
+  constexpr id tasks() const { return tasks_; }
+
+  // `compute` writes what fills the tile. `take` gives a sum, from its index along the batches, rows and columns.
+  template <callable<builder&> Compute, callable<builder&, const list<id>&> Take>
+  constexpr void build(const Compute& compute, const Take& take) {
+    const statement old = g.at(found_.anchor);
+    builder code(g, g.level_of(old.value), g.at(found_.site).where);
+    list<id> counts;
+    for (const id loop : band_) {
+      const id count = g.count_of(g.at(loop).value);
+      counts.push(axis_of(loop) != nullptr ? parts_of(g, count, axis_of(loop)->size) : count);
+      tasks_ = product_of(g, tasks_, counts.back());
+    }
+    code.nest(act::map, counts, [&](const list<id>& tasks) {
+      for (int i = 0; i < band_.size(); ++i) place_task(band_[i], tasks[i]);
+      compute(code);
+      follow_up(code, take);
+    });
+    code.replace(found_.anchor);
+    g.at(found_.anchor).heads = purpose::tasks;
+    g.at(found_.anchor).hint = old.hint;
+    g.at(found_.anchor).where = old.where;
+  }
+
+  // Whether the nest as it was written would have read any factor in this task.
+  constexpr id has_cells() const {
+    id holds = g.truth(true);
+    for (const task_axes* axes : {&batches, &rows, &columns})
+      for (const task_axis& axis : *axes)
+        if (axis.size == 0) holds = both(g, holds, is_less(g, g.integer(0), axis.count));
+    return holds;
+  }
+
+ private:
+  constexpr task_axis whole(id loop) const { return untiled_axis(g, g.at(loop).value, loop); }
+
+  constexpr task_axis* axis_of(id loop) {
+    for (task_axes* axes : {&rows, &columns})
+      for (task_axis& axis : *axes)
+        if (axis.loop == loop) return &axis;
+    return nullptr;
+  }
+
+  constexpr void place_task(id loop, id task) {
+    task_axis* const axis = axis_of(loop);
+    if (axis == nullptr) return position.replace(g.at(loop).value, task);
+    *axis = part_of_axis(g, *axis, task, axis->size);
+  }
+
+  template <callable<builder&, const list<id>&> Take>
+  constexpr void follow_up(builder& code, const Take& take) {
+    task_axes cut_axes;
+    for (const id loop : band_)
+      if (axis_of(loop) != nullptr) cut_axes.push(*axis_of(loop));
+    sweep(code, act::map, cut_axes, [&](const list<id>& counters) {
+      rewriter moved(g);
+      for (const id loop : band_) moved.replace(g.at(loop).value, position(g.at(loop).value));
+      moved.update_list(g.at(band_.back()).body, code.depth());
+      id_map local;
+      for (int i = 0; i < cut_axes.size(); ++i) local.set(cut_axes[i].loop, counters[i]);
+      list<id> index;
+      for (const task_axes* axes : {&batches, &rows, &columns})
+        for (const task_axis& axis : *axes) index.push(axis.size != 0 ? local[axis.loop] : g.at(axis.loop).value);
+      replace_sum(index, take);
+      code.adopt(g.at(band_.back()).body);
+    });
+  }
+
+  template <callable<builder&, const list<id>&> Take>
+  constexpr void replace_sum(const list<id>& index, const Take& take) {
+    const statement site = g.at(found_.site);
+    builder code(g, g.level_of(g.at(found_.sums[0]).value), site.where);
+    id has_terms = g.truth(true);  // Without any, the target need not exist.
+    for (const task_axis& axis : depth)
+      if (!g.containers[site.container].is_variable())
+        has_terms = both(g, has_terms, is_less(g, g.integer(0), g.count_of(axis.counter)));
+    code.when(has_terms, [&] { code.accumulate(site.container, site.index, take(code, index)); });
+    code.insert_after(found_.sums[0]);
+    g.at(found_.site) = {.next = site.next};
+  }
+
+  const contraction& found_;
+  list<id> band_;  // The outputs that are nested perfectly, from the anchor in.
+  id tasks_ = g.integer(1);
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The product with the band around it too; no anchor if there is none. A program that takes one query at a time
+// has its queries there.
+constexpr contraction with_band_around(const sdfg& g, const provenance& versions, contraction product) {
+  level_mask counts_use = 0;
+  for (const id loop : product.outputs + product.sums) counts_use |= g[g.count_of(g.at(loop).value)].levels;
+  list<id> band;
+  for (id loop = versions.parent_of(product.anchor); g.at(loop).kind == act::map; loop = versions.parent_of(loop)) {
+    const statement& own = g.at(loop);
+    const bool is_perfect = band.empty() || (own.body == band[0] && g.at(band[0]).next == 0);
+    if (!is_perfect || own.hint.tile != 0 || versions.holds_fence(loop) || (counts_use & g[own.value].varies) != 0)
+      break;
+    counts_use |= g[g.count_of(own.value)].levels;
+    band = list<id>(&loop, 1) + band;
+  }
+  product.anchor = band.empty() ? 0 : band[0];
+  product.outputs = band + product.outputs;
+  return product;
+}
+
+// Whether the program would still make every score, for another use than this sum.
+constexpr bool needs_scores_anyway(sdfg& g, const provenance& versions, const attention& found) {
+  const list<id> answered = found.peak_reads + found.total_reads;
+  list<id> containers;
+  for (const id s : answered) containers.push(std::exchange(g.at(s).container, 0));
+  list<id> others;
+  for (const id s : g.everything(g.body))
+    if (s != found.site) others.push(s);
+  const bool is_needed = observable_part(g, others).has(versions[version_in(g, found.peak)].statement);
+  for (int i = 0; i < answered.size(); ++i) g.at(answered[i]).container = containers[i];
+  return is_needed;
+}
+
+// No anchor if the sum is better left to the other passes.
+constexpr attention choose_attention(sdfg& g, const provenance& versions, const contraction& product) {
+  if (product.outputs.empty() || band_of(g, product.anchor).size() < product.outputs.size()) return {};
+  if (g.at(product.anchor).hint.no_fusion) return {};
+  attention found;
+  if (!product.is_of_matrices()) {
+    const contraction wider = with_band_around(g, versions, product);
+    if (wider.anchor != 0 && task_nest::has_room(g, wider)) found = attention_finder(g, versions, wider).find();
+    for (const id loop : product.outputs)
+      if ((g[g.at(loop).value].varies & found.columns) == 0) found.anchor = 0;
+  }
+  if (found.anchor == 0) found = attention_finder(g, versions, product).find();
+  if (found.anchor == 0 || !needs_scores_anyway(g, versions, found)) return found;
+  g.notes.push({verdict::scores_needed, versions[version_in(g, found.peak)].statement, found.anchor});
+  return {};
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/libraries/attention.hpp
+// Describes attention on 16-bit arrays whose score is one scaled product, perhaps under a causal mask.
+
+// ---- sdfgxx/passes/gpu/libraries/outcome.hpp
+// What becomes of a sum, where its nest does nothing but give each cell of one array a value.
+
+// ---- sdfgxx/passes/gpu/libraries/description.hpp
+// A library's call, as one tuple in the `index` of its branch. There the passes keep its formulas up to date, and since
+// the call does just what the branch's other side does, they need know nothing else of it.
+
+
+namespace sdfgxx::detail {
+
+// The tuple holds the job, the condition, the tuple of numbers, and the tensors.
+struct library_description {
+  library_job job;
+  id condition;  // That no range is empty. Only then may the rest be evaluated.
+  list<id> numbers;
+  list<id> tensors;
+
+  constexpr library_description(const sdfg& g, id tuple)
+      : job(static_cast<library_job>(g[g.item(tuple, 0)].immediate)),
+        condition(g.item(tuple, 1)),
+        numbers(g.items(g.item(tuple, 2))),
+        tensors(g.items(g[g[g[tuple].b].b].b)) {}
+};
+
+// The tuple holds the container, the index of the first cell, and for each axis its extent and the index's step.
+struct tensor_description {
+  id container, origin;
+  list<id> axes;
+
+  constexpr tensor_description(const sdfg& g, id tuple)
+      : container(static_cast<id>(g[g[tuple].a].immediate)), origin(g.item(tuple, 1)), axes(g.items(g[g[tuple].b].b)) {}
+};
+
+// A cell of an array. None has no container.
+struct array_cell {
+  id container = 0, index = 0;
+};
+
+constexpr id without_widening(const sdfg& g, id value) {
+  const node& n = g[value];
+  return n.kind == op::cast && n.type == scalar::f32 && is_narrow_real(g[n.a].type) ? n.a : value;
+}
+
+constexpr array_cell cell_read(const sdfg& g, id value) {
+  const id cell = without_widening(g, value);
+  if (g[cell].kind != op::recalled || g[cell].a == 0) return {};
+  return {container_of(g, cell), g[cell].a};
+}
+
+constexpr bool is_zero_value(const sdfg& g, id value) {
+  const node& n = g[value];
+  if (n.kind == op::complex) return is_zero_value(g, n.a) && is_zero_value(g, n.b);
+  return n.kind == op::constant && is_zero(real_of(n));
+}
+
+// An index that is at least zero just where the comparison holds; none for any other condition.
+constexpr id slack_of(sdfg& g, id condition) {
+  const node n = g[condition];
+  if (n.kind == op::logical_not) {
+    const id slack = slack_of(g, n.a);
+    return slack != 0 ? shifted(g, scaled(g, slack, -1), -1) : 0;
+  }
+  if ((n.kind != op::less && n.kind != op::less_equal) || g[n.a].type != scalar::i64) return 0;
+  return shifted(g, difference_of(g, n.b, n.a), n.kind == op::less ? -1 : 0);
+}
+
+constexpr list<id> counters_of(const sdfg& g, const list<id>& loops) {
+  list<id> counters;
+  for (const id loop : loops) counters.push(g.at(loop).value);
+  return counters;
+}
+
+class description_writer {
+ public:
+  // Without a counter it has one cell. Without an extent it is as long as the counter's range.
+  struct axis {
+    id counter = 0, extent = 0;
+  };
+
+  constexpr description_writer(sdfg& graph, const contraction& found)
+      : g(graph), level_(graph.level_of(graph.at(found.anchor).value)), condition_(graph.truth(true)) {
+    for (const id loop : found.outputs) require_turns(g.at(loop).value);
+    for (const id loop : found.sums) require_turns(g.at(loop).value);
+  }
+
+  constexpr void require_turns(id counter) {
+    condition_ = both(g, condition_, is_less(g, g.integer(0), on_host(g.count_of(counter))));
+  }
+
+  constexpr void require_on_host(id formula) { on_host(formula); }
+  constexpr void add_number(id number) { numbers_.push(on_host(number)); }
+
+  constexpr void add_tensor(array_cell cell, const list<axis>& axes) {
+    is_sound_ = is_sound_ && cell.container != 0 && cell.index != 0;
+    if (!is_sound_) return;
+    rewriter at_origin(g);
+    for (const axis& own : axes)
+      if (own.counter != 0) at_origin.replace(own.counter, g.integer(0));
+    list<id> parts;
+    parts.push(g.integer(cell.container));
+    parts.push(on_host(at_origin(cell.index)));
+    for (const axis& own : axes) {
+      list<id> step;
+      for (const id position : g.items(cell.index))
+        step.push(own.counter != 0 ? on_host(slope_of(g, position, own.counter)) : g.integer(0));
+      const id extent = own.extent != 0 ? own.extent : own.counter != 0 ? g.count_of(own.counter) : g.integer(1);
+      parts.push(g.prepend(on_host(extent), g.tuple(step)));
+    }
+    tensors_.push(g.tuple(parts));
+  }
+
+  // None unless every index moves evenly, and the host knows every formula.
+  constexpr id finish(library_job job) {
+    if (!is_sound_) return 0;
+    const id rest = g.prepend(g.tuple(numbers_), g.tuple(tensors_));
+    return g.prepend(g.integer(static_cast<int>(job)), g.prepend(condition_, rest));
+  }
+
+ private:
+  constexpr id on_host(id formula) {
+    if (formula != 0 && (g[formula].levels >> level_) == 0 && reads_no_cell(formula)) return formula;
+    is_sound_ = false;
+    return g.integer(0);
+  }
+
+  constexpr bool reads_no_cell(id formula) const {
+    const node& n = g[formula];
+    if (n.kind == op::result) return g.at(static_cast<id>(n.immediate)).kind == act::measure;
+    if (!n.data || n.kind <= op::placeholder) return true;
+    return n.kind < op::tasklet && reads_no_cell(n.a) && reads_no_cell(n.b) && reads_no_cell(n.c);
+  }
+
+  sdfg& g;
+  int level_;
+  id condition_;
+  list<id> numbers_, tensors_;
+  bool is_sound_ = true;
+};
+
+using tensor_axes = list<description_writer::axis>;
+
+constexpr tensor_axes along(const list<id>& counters) {
+  tensor_axes axes;
+  for (const id counter : counters) axes.push({counter});
+  return axes;
+}
+
+template <std::same_as<id>... Id>
+constexpr list<id> ids(Id... each) {
+  const id all[]{each...};
+  return {all, sizeof...(Id)};
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+struct sum_outcome {
+  array_cell target{};
+  id write = 0;
+  id value = 0;  // Recalled, before it is rounded to a 16-bit target. In it, `sum` is the sum, from `start` on.
+  id sum = 0, start = 0;
+  bool accumulates = false;  // The value is added to the target.
+};
+
+class outcome_finder {
+ public:
+  constexpr outcome_finder(sdfg& graph, const provenance& versions, const contraction& found)
+      : g(graph),
+        versions_(versions),
+        found_(found),
+        level_(graph.level_of(graph.at(found.anchor).value)),
+        memory_(graph, versions, found.anchor, level_) {}
+
+  // It has no target if the nest does more.
+  constexpr sum_outcome find() {
+    list<id> writes;
+    for (const id s : g.tree(found_.anchor))
+      if (g.at(s).is_write() && g.containers[g.at(s).container].depth <= level_) writes.push(s);
+    if (writes.empty() || writes.size() > 2) return {};
+    if (writes.back() == found_.site) return in_place(writes[0]);
+    return writes.size() == 1 ? handed_over(writes[0]) : sum_outcome{};
+  }
+
+  constexpr bool is_at_hand(id formula) const { return memory_.can_read_in(formula, found_.anchor); }
+  constexpr id recalled(id value, id s) { return memory_.recall(value, s, sight::variables); }
+
+ private:
+  constexpr bool is_beside_the_sum(id s) const { return versions_.parent_of(s) == found_.outputs.back(); }
+
+  // None unless the statement stores to the cell of the sum.
+  constexpr id start_by(id s) {
+    const statement own = g.at(s), site = g.at(found_.site);
+    const bool starts = own.kind == act::store && own.container == site.container && own.index == site.index;
+    return starts && is_beside_the_sum(s) ? recalled(own.value, s) : 0;
+  }
+
+  constexpr sum_outcome in_place(id first_write) {
+    const statement site = g.at(found_.site);
+    const scalar type = g[site.value].type;
+    const bool accumulates = first_write == found_.site;
+    const id sum = g.placeholder(0, type), start = accumulates ? constant(g, type, {}) : start_by(first_write);
+    if (start == 0) return {};
+    return {{site.container, site.index}, found_.site, sum, sum, start, accumulates};
+  }
+
+  constexpr sum_outcome handed_over(id write) {
+    const statement own = g.at(write), site = g.at(found_.site);
+    if (!is_beside_the_sum(write) || own.result != 0 || !g.containers[site.container].is_variable()) return {};
+    sum_outcome made{{own.container, own.index}, write, recalled(own.value, write)};
+    made.accumulates = own.kind == act::accumulate;
+    if (made.accumulates && own.combine != site.combine) return {};
+    for_each_recalled(g, made.value, [&](id cell, bool) {
+      const version_of_cells& version = versions_[version_in(g, cell)];
+      if (version.kind == origin::piled && version.statement == found_.site) made.sum = cell;
+    });
+    if (made.sum == 0) return {};
+    const version_of_cells before = versions_[versions_[version_in(g, made.sum)].before];
+    made.start = before.kind == origin::stored ? start_by(before.statement) : 0;
+    if (g[made.value].kind == op::cast && is_narrow_real(g[made.value].type)) made.value = g[made.value].a;
+    return made.start != 0 && g[made.value].type == g[made.sum].type ? made : sum_outcome{};
+  }
+
+  sdfg& g;
+  const provenance& versions_;
+  const contraction& found_;
+  int level_;
+  recaller memory_;
+};
+
+// target = [max(0,] [target +] [-] sum [+ bias] [)], with at most one addend, so that no addition changes its place.
+struct linear_outcome {
+  array_cell target{}, bias{};
+  bool overwrites = true, negates = false, rectifies = false;
+};
+
+constexpr linear_outcome linear_outcome_of(sdfg& g, const provenance& versions, const contraction& found) {
+  outcome_finder finder(g, versions, found);
+  const sum_outcome whole = finder.find();
+  if (whole.target.index == 0) return {};
+  linear_outcome made{whole.target, {}, !whole.accumulates};
+  id value = whole.value, addend = is_zero_value(g, whole.start) ? 0 : whole.start;
+  if (const node n = g[value]; n.kind == op::max && !whole.accumulates) {
+    made.rectifies = true;
+    value = is_zero_value(g, n.b) ? n.a : is_zero_value(g, n.a) ? n.b : 0;
+  }
+  if (value != whole.sum) {
+    const node n = g[value];
+    made.negates = n.kind == op::subtract && n.b == whole.sum;
+    if (addend != 0 || !(made.negates || (n.kind == op::add && (n.a == whole.sum || n.b == whole.sum)))) return {};
+    addend = n.a == whole.sum ? n.b : n.a;
+  }
+  if (addend == 0) return made;
+  const array_cell added = cell_read(g, addend);
+  if (added.container == 0 || whole.accumulates) return {};
+  made.overwrites = added.container != made.target.container || added.index != made.target.index;
+  if (!made.overwrites) return made;
+  made.bias = added;
+  return finder.is_at_hand(addend) ? made : linear_outcome{};
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class attention_describer {
+ public:
+  constexpr attention_describer(sdfg& graph, const provenance& versions, const attention& found)
+      : g(graph), found_(found), finder_(graph, versions, found), key_(graph.at(found.sums[0]).value) {}
+
+  // None if it is any other kind.
+  constexpr id describe() {
+    const sum_outcome outcome = finder_.find();
+    if (found_.dots.size() != 1 || !found_.piles.empty() || outcome.target.index == 0) return 0;
+    const dot_product dot = found_.dots[0];
+    const array_cell queries = cell_read(g, dot.query);
+    array_cell keys = cell_read(g, dot.key), values = cell_read(g, found_.right);
+    const scalar type = g.containers[outcome.target.container].type;
+    for (const array_cell cell : {queries, keys, values})
+      if (g.containers[cell.container].type != type || !is_narrow_real(type)) return 0;
+    if (!is_plain_softmax(outcome)) return 0;
+
+    const id scale = scale_in(without_mask(found_.score));
+    if (scale == 0 || !find_axes(keys) || !share_heads(keys) || !share_heads(values)) return 0;
+    const id heads = head_ != 0 ? g.count_of(head_) : g.integer(1);
+    const description_writer::axis shared{head_, parts_of(g, heads, at_least(g, heads_per_key_, 1))};
+
+    description_writer call(g, found_);
+    call.require_turns(dot.counter);
+    for (const id number : {heads_per_key_, lookahead_, scale}) call.add_number(number);
+    const auto with_shared_heads = [&](id feature) {
+      tensor_axes axes = along(ids(batch_, head_, key_, feature));
+      axes[1] = shared;
+      return axes;
+    };
+    call.add_tensor(queries, along(ids(batch_, head_, query_, dot.counter)));
+    call.add_tensor(keys, with_shared_heads(dot.counter));
+    call.add_tensor(values, with_shared_heads(feature_));
+    call.add_tensor(outcome.target, along(ids(batch_, head_, query_, feature_)));
+    return call.finish(library_job::attention);
+  }
+
+ private:
+  constexpr id real(double x) { return g.real(x, scalar::f32); }
+
+  constexpr bool is_reciprocal(id factor, id total) {
+    const id plain = make(g, op::divide, scalar::f32, real(1), total);
+    const node n = g[factor];
+    const bool spares_zero = n.kind == op::select || n.kind == op::guarded;
+    return factor == plain || (spares_zero && n.a == is_equal(g, total, real(0)) && n.b == real(0) && n.c == plain);
+  }
+
+  // The weights are divided by their total, before the product or after it, and nothing else happens to them.
+  constexpr bool is_plain_softmax(const sum_outcome& outcome) {
+    constexpr double lowest_float = -0x1.fffffep127;
+    if (outcome.accumulates || !is_zero_value(g, outcome.start) || found_.per_key != real(1)) return false;
+    if (found_.lowest_peak != real(-__builtin_inf()) && found_.lowest_peak != real(lowest_float)) return false;
+    if (outcome.value == outcome.sum)
+      return !found_.totals.empty() && is_reciprocal(found_.per_query, found_.totals[0]);
+    const node n = g[outcome.value];
+    for (const id read : found_.total_reads) {
+      const id total = finder_.recalled(g.at(read).result, read);
+      const bool divides = n.kind == op::divide ? n.b == total : n.kind == op::multiply && is_reciprocal(n.b, total);
+      if (total != 0 && divides && n.a == outcome.sum) return found_.per_query == real(1);
+    }
+    return false;
+  }
+
+  constexpr id without_mask(id score) {
+    const node n = g[score];
+    lookahead_ = g.count_of(key_);
+    if (n.kind != op::select && n.kind != op::guarded) return score;
+    const id hidden = real(-__builtin_inf());
+    if (n.b != hidden && n.c != hidden) return 0;
+    lookahead_ = lookahead_of(n.c == hidden ? n.a : negation(g, n.a));
+    return n.c == hidden ? n.b : n.c;
+  }
+
+  // The writer refuses it if a counter still moves it.
+  constexpr id lookahead_of(id is_seen) {
+    const node n = g[is_seen];
+    if (n.kind == op::bit_or) {
+      const bool is_first = moves_with(g, n.a, key_);
+      const id masked = lookahead_of(is_first ? n.a : n.b);
+      return masked != 0 ? make(g, op::select, scalar::i64, is_first ? n.b : n.a, g.count_of(key_), masked) : 0;
+    }
+    const id slack = slack_of(g, is_seen);
+    for (const id counter : counters_of(g, found_.outputs))
+      if (moves_with(g, slack, counter) && (g[counter].varies & found_.rows) != 0) query_ = counter;
+    return query_ != 0 ? difference_of(g, sum_of(g, slack, key_), query_) : 0;
+  }
+
+  constexpr bool is_the_dot(id n) const {
+    return g[n].kind == op::add && is_zero_value(g, g[n].a) && g[n].b == found_.dots[0].cell;
+  }
+
+  constexpr id scale_in(id score) {
+    const node n = g[score];
+    if (is_the_dot(score)) return real(1);
+    if (n.kind == op::divide && is_the_dot(n.a)) return make(g, op::divide, scalar::f32, real(1), n.b);
+    return n.kind != op::multiply ? 0 : is_the_dot(n.a) ? n.b : is_the_dot(n.b) ? n.a : 0;
+  }
+
+  // The term of a position that divides a counter; none if there is no such.
+  constexpr term quotient_in(id position) const {
+    for (term t = first_term(g, terms_of(g, position)); t.monomial != 0; t = first_term(g, t.rest)) {
+      const node& n = g[t.monomial];
+      if ((n.kind == op::divide || n.kind == op::floor_div) && g[n.a].kind == op::counter && others_.contains(n.a))
+        return t;
+    }
+    return {};
+  }
+
+  // The head is the axis that the keys divide, or else the innermost that is left.
+  constexpr bool find_axes(array_cell keys) {
+    if (std::popcount(found_.columns) != 1) return false;
+    const list<id> outputs = counters_of(g, found_.outputs);
+    const bool has_mask = query_ != 0;
+    for (const id counter : outputs) {
+      if (g[counter].varies == found_.columns) feature_ = counter;
+      if ((g[counter].varies & found_.rows) != 0 && !has_mask) query_ = counter;
+    }
+    for (const id counter : outputs)
+      if (counter != feature_ && counter != query_) others_.push(counter);
+    for (const id position : g.items(keys.index))
+      if (const id quotient = quotient_in(position).monomial) shared_head_ = quotient;
+    head_ = shared_head_ != 0 ? g[shared_head_].a : others_.empty() ? 0 : others_.back();
+    heads_per_key_ = shared_head_ != 0 ? g[shared_head_].b : g.integer(1);
+    for (const id counter : others_)
+      if (counter != head_) batch_ = counter;
+    return others_.size() <= 2;
+  }
+
+  // From here on, the head's counter stands for the quotient.
+  constexpr bool share_heads(array_cell& cell) {
+    if (shared_head_ == 0) return true;
+    list<id> positions = g.items(cell.index);
+    for (id& position : positions) {
+      const term t = quotient_in(position);
+      const int64_t step = t.monomial == shared_head_ ? t.coefficient : 0;
+      position = sum_of(g, position, shared_head_, -step);
+      if (moves_with(g, position, head_)) return false;
+      position = sum_of(g, position, head_, step);
+    }
+    cell.index = g.tuple(positions);
+    return true;
+  }
+
+  sdfg& g;
+  const attention& found_;
+  outcome_finder finder_;
+  id key_, query_ = 0, feature_ = 0, head_ = 0, batch_ = 0;
+  list<id> others_;
+  id shared_head_ = 0, heads_per_key_ = 0, lookahead_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/libraries/convolution.hpp
+// Describes a sum in which weights slide over an array, which may have zeros around it.
+
+
+namespace sdfgxx::detail {
+
+class convolution_describer {
+ public:
+  constexpr convolution_describer(sdfg& graph, const contraction& found, const linear_outcome& outcome)
+      : g(graph), found_(found), outcome_(outcome) {}
+
+  // None if it is no convolution with these factors in these roles.
+  constexpr id describe(id input, id weights) {
+    const node padded = g[without_widening(g, input)];
+    const bool has_zeros = padded.kind == op::guarded && is_zero_value(g, padded.c);
+    input_ = cell_read(g, has_zeros ? padded.b : input);
+    weights_ = cell_read(g, weights);
+    if (input_.container == 0 || weights_.container == 0 || !outcome_.overwrites || outcome_.negates) return 0;
+    const scalar type = g.containers[input_.container].type, result = g.containers[outcome_.target.container].type;
+    if (!is_real(type) || g.containers[weights_.container].type != type) return 0;
+    if (result != type && result != promoted(type)) return 0;
+    if (!find_windows() || !find_other_axes() || (has_zeros && !narrow_windows(padded.a))) return 0;
+    return write();
+  }
+
+ private:
+  // Along one axis of the input, the index is `offset + moved`, and cells exist where `moved` is within the bounds.
+  struct window {
+    int axis = 0;
+    id place = 0, tap = 0, stride = 0, dilation = 0;
+    id moved = 0, offset = 0, first = 0, last = 0;
+  };
+
+  constexpr bool is_step(id slope) const { return g.is_constant(slope) && g[slope].immediate > 0; }
+
+  constexpr bool find_windows() {
+    const list<id> positions = g.items(input_.index);
+    for (int axis = 0; axis < positions.size(); ++axis) {
+      window own{axis};
+      for (const id counter : counters_of(g, found_.outputs))
+        if (moves_with(g, positions[axis], counter) && !moves_with(g, weights_.index, counter)) own.place = counter;
+      for (const id counter : counters_of(g, found_.sums))
+        if (moves_with(g, positions[axis], counter)) own.tap = counter;
+      if (own.place != 0 && own.tap != 0 && !add_window(own, positions[axis])) return false;
+    }
+    return !windows_.empty() && windows_.size() <= 3 && found_.sums.size() > 1;
+  }
+
+  // Up to a stride of cells after the last tap are taken in, unread, so that a whole array stays whole.
+  constexpr bool add_window(window own, id position) {
+    own.stride = slope_of(g, position, own.place);
+    own.dilation = slope_of(g, position, own.tap);
+    if (!is_step(own.stride) || !is_step(own.dilation) || taken_.contains(own.place) || taken_.contains(own.tap))
+      return false;
+    own.moved = sum_of(g, product_of(g, own.stride, own.place), product_of(g, own.dilation, own.tap));
+    own.offset = difference_of(g, position, own.moved);
+    const id reach = sum_of(g, product_of(g, own.stride, g.count_of(own.place)),
+                            product_of(g, own.dilation, shifted(g, g.count_of(own.tap), -1)));
+    own.first = at_least(g, scaled(g, own.offset, -1), 0);
+    own.last = shifted(g, lesser_of(g, reach, difference_of(g, g.extent(input_.container, own.axis), own.offset)), -1);
+    taken_.append(ids(own.place, own.tap));
+    windows_.push(own);
+    return true;
+  }
+
+  constexpr bool find_other_axes() {
+    const auto claims = [&](id& role, id counter) {
+      return taken_.contains(counter) || std::exchange(role, counter) == 0;
+    };
+    for (const id counter : counters_of(g, found_.sums))
+      if (!claims(channel_, counter)) return false;
+    for (const id counter : counters_of(g, found_.outputs)) {
+      const bool in_input = moves_with(g, input_.index, counter), in_weights = moves_with(g, weights_.index, counter);
+      if (!claims(!in_weights ? batch_ : in_input ? group_ : filter_, counter)) return false;
+    }
+    return true;
+  }
+
+  // Each part of the condition must bound one window at one end.
+  constexpr bool narrow_windows(id condition) {
+    const node n = g[condition];
+    if (n.kind == op::bit_and) return narrow_windows(n.a) && narrow_windows(n.b);
+    const id slack = slack_of(g, condition);
+    if (slack == 0) return false;
+    for (window& own : windows_) {
+      if (!moves_with(g, slack, own.place)) continue;
+      const bool is_start = slope_of(g, slack, own.place) == own.stride;
+      if (is_start) own.first = greater_of(g, own.first, difference_of(g, own.moved, slack));
+      if (!is_start) own.last = lesser_of(g, own.last, sum_of(g, slack, own.moved));
+      return true;
+    }
+    return false;
+  }
+
+  // The writer refuses any bound or index that a counter still moves.
+  constexpr id write() {
+    description_writer call(g, found_);
+    call.add_number(g.integer(outcome_.rectifies ? 1 : 0));
+    list<id> positions = g.items(input_.index);
+    tensor_axes of_input = along(ids(batch_, group_, channel_)), of_weights = along(ids(group_, filter_, channel_));
+    tensor_axes of_result = along(ids(batch_, group_, filter_));
+    for (const window& own : windows_) {
+      for (const id number : {own.stride, own.dilation, own.first}) call.add_number(number);
+      call.require_on_host(own.offset);
+      positions[own.axis] = sum_of(g, sum_of(g, own.offset, own.first), own.place);
+      of_input.push({own.place, shifted(g, difference_of(g, own.last, own.first), 1)});
+      of_weights.push({own.tap});
+      of_result.push({own.place});
+    }
+    for (int axis = 0; axis < positions.size(); ++axis)
+      for (const window& own : windows_)
+        if (own.axis != axis && moves_with(g, positions[axis], own.place)) return 0;
+    call.add_tensor({input_.container, g.tuple(positions)}, of_input);
+    call.add_tensor(weights_, of_weights);
+    call.add_tensor(outcome_.target, of_result);
+    if (outcome_.bias.container != 0) call.add_tensor(outcome_.bias, along(ids(group_, filter_)));
+    return call.finish(library_job::convolution);
+  }
+
+  sdfg& g;
+  const contraction& found_;
+  linear_outcome outcome_;
+  array_cell input_{}, weights_{};
+  list<window> windows_;
+  list<id> taken_;
+  id batch_ = 0, group_ = 0, filter_ = 0, channel_ = 0;
+};
+
+constexpr id describe_convolution(sdfg& g, const contraction& found, const linear_outcome& outcome) {
+  const id call = convolution_describer(g, found, outcome).describe(found.right, found.left);
+  return call != 0 ? call : convolution_describer(g, found, outcome).describe(found.left, found.right);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/libraries/product.hpp
+// Describes a sum of products of two arrays' cells, for a gemm.
+
+
+namespace sdfgxx::detail {
+
+// Whether neighbouring values of the two counters plainly reach the same positions, as no matrix's do.
+constexpr bool overlap_in(sdfg& g, id position, id first, id second) {
+  const id first_step = slope_of(g, position, first), second_step = slope_of(g, position, second);
+  const auto clears = [&](id step, id inner_step, id inner) {
+    const id count = g.count_of(inner);
+    return g[inner_step].immediate == 0 || g.is_constant(count, 1) ||
+           (g.is_constant(count) && g[step].immediate / g[inner_step].immediate >= g[count].immediate);
+  };
+  return g.is_constant(first_step) && g.is_constant(second_step) && !clears(first_step, second_step, second) &&
+         !clears(second_step, first_step, first);
+}
+
+constexpr bool slides(sdfg& g, array_cell factor, const contraction& found) {
+  for (const id position : g.items(factor.index))
+    for (const id output : found.outputs)
+      for (const id sum : found.sums)
+        if (overlap_in(g, position, g.at(output).value, g.at(sum).value)) return true;
+  return false;
+}
+
+// None unless a gemm can do it, given the right strides. A ReLU is left to the caller.
+constexpr id describe_product(sdfg& g, const contraction& found, linear_outcome outcome) {
+  list<array_cell> factors;
+  for (const id factor : ids(found.left, found.right)) {
+    const bool is_negated = g[factor].kind == op::negate;
+    outcome.negates = outcome.negates != is_negated;
+    factors.push(cell_read(g, is_negated ? g[factor].a : factor));
+    if (factors.back().container == 0 || slides(g, factors.back(), found)) return 0;
+  }
+  const scalar type = g.containers[factors[0].container].type, result = g.containers[outcome.target.container].type;
+  if (is_integer(type) || g.containers[factors[1].container].type != type) return 0;
+  if (result != type && result != promoted(type)) return 0;
+  // cuBLASLt adds a bias along the result's memory.
+  const array_cell bias = outcome.bias;
+  const level_mask nest = ~levels_below(g.level_of(g.at(found.anchor).value));
+  if (bias.container != 0 && (g.containers[bias.container].type != result || !is_real(result) ||
+                              (g[bias.index].varies & nest) != found.columns))
+    return 0;
+
+  list<id> counters = counters_of(g, found.outputs);
+  counters.append(counters_of(g, found.sums));
+  if (counters.size() > max_tensor_rank) return 0;
+  description_writer call(g, found);
+  for (const int number : {found.sums.size(), int{outcome.overwrites}, int{outcome.negates}})
+    call.add_number(g.integer(number));
+  for (const array_cell cell : {factors[0], factors[1], outcome.target}) call.add_tensor(cell, along(counters));
+  if (bias.container != 0) call.add_tensor(bias, along(counters));
+  return call.finish(library_job::product);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/libraries/set_apart.hpp
+// Takes a sum out of a nest whose epilogue no library has, into a nest that only stores it.
+
+
+namespace sdfgxx::detail {
+
+// A nest that writes less than a cell for each sum must not be made to store them all.
+constexpr bool can_set_apart(const sdfg& g, const contraction& found) {
+  level_mask outputs = 0;
+  for (const id counter : counters_of(g, found.outputs)) outputs |= g[counter].varies;
+  for (const id s : g.tree(found.anchor)) {
+    const statement& own = g.at(s);
+    const bool leaves = own.is_write() && g.containers[own.container].depth <= g.level_of(g.at(found.anchor).value);
+    if (leaves && (g[own.index].varies & outputs) == outputs) return found.outputs.size() <= max_rank;
+  }
+  return false;
+}
+
+class sum_mover {
+ public:
+  constexpr sum_mover(sdfg& graph, const contraction& found) : g(graph), found_(found), site_(graph.at(found.site)) {}
+
+  constexpr void move() {
+    builder code(g, g.level_of(g.at(found_.anchor).value), g.at(found_.anchor).where);
+    list<id> extents;
+    for (const id count : counts_of(found_.outputs)) extents.push(at_least(g, count, 0));
+    const id sums = code.declare(g[site_.value].type, g.add_text("sums"), g.tuple(extents));
+    compute(code, sums);
+    take_from(sums);
+    statement rest = g.at(found_.anchor);
+    rest.heads = purpose::none;
+    code.add(rest);
+    code.replace(found_.anchor);
+  }
+
+ private:
+  constexpr list<id> counts_of(const list<id>& loops) const {
+    list<id> counts;
+    for (const id counter : counters_of(g, loops)) counts.push(g.count_of(counter));
+    return counts;
+  }
+
+  // The new loops have the levels and the counts of the old, and so the same counters.
+  constexpr void compute(builder& code, id sums) {
+    const id term = make(g, op::multiply, g[site_.value].type, found_.left, found_.right);
+    const id head = code.nest(act::map, counts_of(found_.outputs), [&](const list<id>& cell) {
+      code.store(sums, g.tuple(cell), identity_of(g, site_.combine));
+      code.nest(act::loop, counts_of(found_.sums),
+                [&](const list<id>&) { code.accumulate(sums, g.tuple(cell), code.evaluate(term)); });
+    });
+    g.at(head).heads = purpose::contraction;
+    g.at(head).axis = found_.outputs.size();
+  }
+
+  constexpr void take_from(id sums) {
+    builder code(g, g.level_of(g.at(found_.sums[0]).value), site_.where);
+    id has_terms = g.truth(true);  // Without any, the target need not exist.
+    for (const id count : counts_of(found_.sums))
+      if (!g.containers[site_.container].is_variable()) has_terms = both(g, has_terms, is_less(g, g.integer(0), count));
+    code.when(has_terms, [&] {
+      code.accumulate(site_.container, site_.index, code.read(sums, g.tuple(counters_of(g, found_.outputs))));
+    });
+    code.insert_after(found_.sums[0]);
+    g.at(found_.site) = {.next = g.at(found_.site).next};
+  }
+
+  sdfg& g;
+  const contraction& found_;
+  const statement site_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/lift_products.hpp
+// Turns each matrix product into tasks, in which a kernel computes a tile.
 
 // ---- sdfgxx/analysis/product_size.hpp
 // Which products are worth a kernel. Plain loops over a few known cells beat any, since the C++ compiler unrolls them.
@@ -8118,6 +10139,962 @@ constexpr bool streams_a_matrix(const sdfg& g, const provenance& versions, const
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/offer_to_library.hpp
+// Offers a whole product to a vendor's library, where nothing was fused to it. The library may decline at the call,
+// because of sizes or strides, so the tasks stand by.
+
+#include <utility>
+
+// ---- sdfgxx/passes/tile_product.hpp
+// Writes the product of one tile: a nest that reads both factors at even strides, as the kernels for products need.
+
+
+namespace sdfgxx::detail {
+
+// Whether an index moves in even steps along each of the axes.
+constexpr bool moves_evenly(sdfg& g, id index, const task_axes& axes) {
+  level_mask all = 0;
+  for (const task_axis& axis : axes) all |= g[axis.counter].varies;
+  for (const id position : g.items(index)) {
+    if (g[position].data && (g[position].varies & all) != 0) return false;
+    for (const task_axis& axis : axes) {
+      const id slope = slope_of(g, position, axis.counter);
+      if (slope == 0 || (g[slope].varies & all) != 0) return false;
+    }
+  }
+  return true;
+}
+
+class tile_product {
+ public:
+  constexpr tile_product(sdfg& graph, task_nest& nest, builder& code) : g(graph), nest_(nest), code_(code) {}
+
+  // Whether the kernel can read a factor where it lies.
+  static constexpr bool is_plain(sdfg& g, id factor, const task_axes& axes) {
+    return g[factor].kind == op::recalled && g[factor].a != 0 && moves_evenly(g, g[factor].a, axes);
+  }
+
+  // Tensor cores take 16-bit factors as they are, if both have one type.
+  static constexpr bool are_narrow(sdfg& g, id left, const task_axes& left_axes, id right,
+                                   const task_axes& right_axes) {
+    const node first = g[left], second = g[right];
+    return g.for_gpu && first.kind == op::cast && second.kind == op::cast && first.type == scalar::f32 &&
+           is_narrow_real(g[first.a].type) && g[first.a].type == g[second.a].type && is_plain(g, first.a, left_axes) &&
+           is_plain(g, second.a, right_axes);
+  }
+
+  constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
+    nest_.sweep(code_, act::map, axes,
+                [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
+  }
+
+  struct shape {
+    task_axes rows, columns, depth;
+  };
+
+  // A factor that is not plain is first computed into an array of the task's own.
+  template <callable<const list<id>&> Index>
+  constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
+    const task_axes left_axes = axes.rows + axes.depth, right_axes = axes.depth + axes.columns;
+    const bool stay_narrow = are_narrow(g, left, left_axes, right, right_axes);
+    const operand first = prepared(left, left_axes, stay_narrow), second = prepared(right, right_axes, stay_narrow);
+    const id head = nest_.sweep(code_, act::map, axes.rows + axes.columns, [&](const list<id>& cell) {
+      const id index = index_of(cell);
+      if (overwrites) code_.store(tile, index, nothing(tile));
+      nest_.sweep(code_, act::loop, axes.depth, [&](const list<id>& step) {
+        const list<id> row(cell.begin(), axes.rows.size()), column(cell.begin() + row.size(), axes.columns.size());
+        const id x = read(first, row + step), y = read(second, step + column);
+        code_.accumulate(tile, index, g.intern({.kind = op::multiply, .type = g[x].type, .a = x, .b = y}));
+      });
+    });
+    if (head == 0) return 0;
+    g.at(head).heads = purpose::product;
+    g.at(head).axis = axes.rows.size();
+    return head;
+  }
+
+  constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
+    multiply_into(
+        tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
+  }
+
+  // Stands for the cells of a task's own array, whose axes are those of the factor.
+  static constexpr id whole(sdfg& g, id array) { return g.placeholder(array, g.containers[array].type); }
+
+ private:
+  struct operand {
+    id formula = 0, array = 0;
+  };
+
+  constexpr id nothing(id tile) { return identity_of(g, operator_for(g, op::add, g.containers[tile].type)); }
+
+  constexpr operand prepared(id factor, const task_axes& axes, bool stays_narrow) {
+    if (g[factor].kind == op::placeholder) return {0, static_cast<id>(g[factor].immediate)};
+    if (stays_narrow || is_plain(g, factor, axes)) return {factor};
+    const id array = nest_.declare(code_, g[factor].type, "factor", axes);
+    nest_.sweep(code_, act::map, axes,
+                [&](const list<id>& at) { nest_.store(code_, array, at, code_.evaluate(nest_.position(factor))); });
+    return {0, array};
+  }
+
+  constexpr id read(const operand& from, const list<id>& index) {
+    return from.array != 0 ? nest_.read(code_, from.array, index) : code_.evaluate(nest_.position(from.formula));
+  }
+
+  sdfg& g;
+  task_nest& nest_;
+  builder& code_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Where the sums of a nest go, if it does nothing else.
+struct plain_target {
+  id container = 0, index = 0;
+  bool overwrites = false;
+};
+
+constexpr plain_target plain_target_of(sdfg& g, const contraction& found) {
+  const statement site = g.at(found.site);
+  const bool is_held = g.containers[site.container].is_variable();
+  const id zero = constant(g, g.containers[site.container].type, {});
+  plain_target target;
+  id sum = 0;  // What the variable holds at the end.
+  for (id s = g.at(found.outputs.back()).body; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    const bool is_at_site = own.container == site.container && own.index == site.index;
+    const bool hands_over = own.is_write() && sum != 0 && own.value == sum && own.result == 0 && own.next == 0 &&
+                            (own.kind == act::store || own.combine == site.combine);
+    if (own.kind == act::store && is_at_site && own.value == zero && own.next == found.sums[0]) {
+      target.overwrites = true;
+    } else if (own.kind == act::read && is_at_site && is_held && target.overwrites) {
+      sum = own.result;
+    } else if (hands_over) {
+      return {own.container, own.index, own.kind == act::store};
+    } else if (s != found.sums[0] && own.kind != act::declare) {
+      return {};
+    }
+  }
+  if (is_held || g.containers[site.container].depth > g.level_of(g.at(found.anchor).value)) return {};
+  return {site.container, site.index, target.overwrites};
+}
+
+constexpr bool suits_a_library(sdfg& g, const contraction& found, const task_nest& nest) {
+  if (!g.uses_blas || is_integer(g[found.left].type)) return false;
+  if (found.outputs.size() != 2 || found.sums.size() != 1 || !found.is_of_matrices()) return false;
+  if (band_of(g, found.anchor).size() != 2 || g.at(found.anchor).hint.schedule != schedule::automatic) return false;
+  for (const id s : g.everything(g.at(found.sums[0]).body))
+    if (s != found.site && g.at(s).kind != act::read) return false;
+  return tile_product::is_plain(g, found.left, nest.rows + nest.depth) &&
+         tile_product::is_plain(g, found.right, nest.depth + nest.columns);
+}
+
+// The product as one nest, in no list yet; none if it is not plain.
+constexpr id library_nest(sdfg& g, const contraction& found) {
+  task_nest nest(g, found);
+  if (!suits_a_library(g, found, nest)) return 0;
+  const plain_target target = plain_target_of(g, found);
+  if (target.index == 0 || !moves_evenly(g, target.index, nest.rows + nest.columns)) return 0;
+  builder code(g, g.level_of(g.at(found.anchor).value), g.at(found.anchor).where);
+  return tile_product(g, nest, code)
+      .multiply_into(
+          target.container, [&](const list<id>&) { return nest.position(target.index); },
+          {nest.rows, nest.columns, nest.depth}, found.left, found.right, target.overwrites);
+}
+
+// The condition never holds. Only a target that knows what the branch is for takes its first side.
+constexpr void offer_to_library(sdfg& g, id nest, id tasks) {
+  statement fallback = g.at(tasks);
+  const id next = std::exchange(fallback.next, 0), otherwise = g.add(fallback);
+  const id never = is_less(g, thread_count(g), g.integer(0));
+  g.at(tasks) = {.kind = act::branch,
+                 .value = never,
+                 .next = next,
+                 .body = nest,
+                 .otherwise = otherwise,
+                 .heads = purpose::library,
+                 .where = fallback.where};
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class product_lifter {
+ public:
+  constexpr product_lifter(sdfg& graph, const contraction& found) : g(graph), found_(found), nest_(graph, found) {}
+
+  constexpr void lift(bool is_in_a_task) {
+    const task_axes left_axes = nest_.rows + nest_.depth, right_axes = nest_.depth + nest_.columns;
+    const bool are_narrow = tile_product::are_narrow(g, found_.left, left_axes, found_.right, right_axes);
+    computes_left_ = !are_narrow && !tile_product::is_plain(g, found_.left, left_axes);
+    computes_right_ = !are_narrow && !tile_product::is_plain(g, found_.right, right_axes);
+    g.for_gpu ? fit_a_block() : is_in_a_task ? keep_whole() : choose_sizes();
+    nest_.build([&](builder& code) { compute(code); },
+                [&](builder& code, const list<id>& index) { return nest_.read(code, tile_, index); });
+    g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
+  }
+
+ private:
+  // A tile stays in the second cache. Sizes are multiples of the register tiles.
+  static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
+  static constexpr int64_t tasks_per_thread = 3, thin_grain = 16, longest_stretch = 4096;
+
+  constexpr void fit_a_block() {
+    nest_.cut(nest_.columns, nest_.limited(block_tile_side));
+    nest_.cut(nest_.rows, nest_.limited(block_tile_side));
+  }
+
+  // The threads have been shared out, and the ranges are most likely a tile's already.
+  constexpr void keep_whole() {
+    nest_.cut(nest_.columns, nest_.limited(2 * most_columns));
+    nest_.cut(nest_.rows, nest_.limited(most_rows));
+  }
+
+  // Each column of tiles computes the left factor again, so then they are wider.
+  constexpr void choose_sizes() {
+    const int64_t stretch = computes_left_ ? 2 : 1;
+    const id width = choose_width(most_columns * stretch);
+    nest_.cut(nest_.columns, width);
+    const id columns = at_least(g, nest_.cells_of(nest_.columns), 1);
+    const bool has_whole_rows = nest_.columns[0].size == 0;
+    const id per_row = has_whole_rows ? g.integer(1) : lesser_of(g, columns, width);
+    const id shares = product_of(g, per_row, scaled(g, thread_count(g), tasks_per_thread * fewest_rows));
+    const id fair = scaled(g, at_least(g, quotient_of(g, nest_.iterations(), shares), 1), fewest_rows);
+    nest_.cut(nest_.rows, lesser_of(g, fair, nest_.limited(has_whole_rows ? 2 * fewest_rows : most_rows / stretch)));
+  }
+
+  // A thin product reuses nothing, so each thread takes one long stretch of each row.
+  constexpr id choose_width(int64_t usual) {
+    if (g.tile_limit != 0 || computes_right_) return nest_.limited(usual);
+    const id share =
+        parts_of(g, nest_.iterations(),
+                 product_of(g, thread_count(g), scaled(g, at_least(g, nest_.cells_of(nest_.rows), 1), thin_grain)));
+    const id stretch = lesser_of(g, scaled(g, at_least(g, share, 1), thin_grain), g.integer(longest_stretch));
+    const id is_thin = is_at_most(g, nest_.cells_of(nest_.rows), g.integer(thin_side));
+    return make(g, op::select, scalar::i64, is_thin, stretch, g.integer(usual));
+  }
+
+  // Computed factors are held for only a slice of the depth at a time.
+  template <callable Body>
+  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
+    task_axis& outer = depth[0];
+    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
+    const id size =
+        tile_size(g, quotient_of(g, nest_.limited(g.for_gpu ? block_tile_side / 2 : depth_at_once), inner_cells));
+    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
+      outer = part_of_axis(g, outer, slice, size);
+      body();
+    });
+  }
+
+  constexpr void compute(builder& code) {
+    tile_ = nest_.declare(code, g[found_.left].type, "tile", nest_.batches + nest_.rows + nest_.columns);
+    tile_product product(g, nest_, code);
+    code.when(nest_.has_cells(), [&] {
+      nest_.sweep(code, act::loop, nest_.batches, [&](const list<id>& batch) {
+        tile_product::shape axes{nest_.rows, nest_.columns, nest_.depth};
+        if (!computes_left_ && !computes_right_)
+          return product.multiply(tile_, batch, axes, found_.left, found_.right, true);
+        product.clear(tile_, batch, axes.rows + axes.columns);
+        in_slices(code, axes.depth, [&] { product.multiply(tile_, batch, axes, found_.left, found_.right, false); });
+      });
+    });
+  }
+
+  sdfg& g;
+  const contraction& found_;
+  task_nest nest_;
+  bool computes_left_ = false, computes_right_ = false;
+  id tile_ = 0;
+};
+
+// Calls `lift` with each sum that `find` gives an anchor for. Those that share loops take turns.
+template <class Match, callable<const provenance&, const contraction&> Find, callable<const Match&> Lift>
+constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift) {
+  for (list<id> waiting = product_sites(g); !waiting.empty();) {
+    const provenance versions(g);
+    list<Match> chosen;
+    list<id> later;
+    id_set taken;
+    for (const id site : waiting) {
+      const contraction found = contraction_finder(g, versions, site).find();
+      if (found.anchor == 0 || !found.sums_innermost(g) || !task_nest::has_room(g, found)) continue;
+      const Match match = find(versions, found);
+      if (match.anchor == 0) continue;
+      id_set covered;
+      for (const id s : g.tree(match.anchor)) covered.insert(s);
+      taken.shared_with(covered) != 0 ? later.push(site) : chosen.push(match);
+      taken.insert(covered);
+    }
+    for (const Match& match : chosen) lift(match);
+    waiting = later;
+  }
+}
+
+constexpr void lift_products(sdfg& g) {
+  if (!g.has_products) return;
+  id_set in_maps, in_tasks;
+  const auto find = [&](const provenance& versions, contraction found) {
+    if (versions.is_in_a_map(found.anchor)) in_maps.insert(found.anchor);
+    for (id s = found.anchor; s != 0; s = versions.parent_of(s))
+      if (g.at(s).heads == purpose::tasks) in_tasks.insert(found.anchor);
+    if (!deserves_a_kernel(g, found) && (g.for_gpu || !streams_a_matrix(g, versions, found))) found.anchor = 0;
+    return found;
+  };
+  for_each_contraction<contraction>(g, find, [&](const contraction& found) {
+    const id whole = in_maps.contains(found.anchor) ? 0 : library_nest(g, found);
+    product_lifter(g, found).lift(in_tasks.contains(found.anchor));
+    if (whole != 0) offer_to_library(g, whole, found.anchor);
+  });
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+struct library_offer : contraction {
+  id whole = 0;        // The description of a call that does all that the nest does.
+  id unrectified = 0;  // Of one that leaves the ReLU to a kernel.
+  array_cell target{};
+};
+
+constexpr void offer_call(sdfg& g, id nest, id description) {
+  offer_to_library(g, 0, nest);
+  g.at(nest).index = description;
+}
+
+// The nest keeps its own ReLU, since a second one changes nothing.
+constexpr void rectify_after(sdfg& g, const library_offer& offer, const list<id>& counts) {
+  const statement own = g.at(offer.anchor);
+  const id target = offer.target.container, index = offer.target.index;
+  builder code(g, g.level_of(own.value), own.where);
+  code.nest(act::map, counts, [&](const list<id>&) {
+    const scalar type = g.containers[target].type, wide = promoted(type);
+    const id value = cast_to(g, wide, code.read(target, index));
+    code.store(target, index, cast_to(g, type, make(g, op::max, wide, value, g.real(0, wide))));
+  });
+  g.at(offer.anchor).next = 0;
+  offer_call(g, offer.anchor, offer.unrectified);
+  code.insert_after(offer.anchor);
+  if (offer.whole != 0) {
+    const id second_choice = g.add(g.at(offer.anchor));
+    g.at(offer.anchor).index = offer.whole;
+    g.at(offer.anchor).otherwise = second_choice;
+  }
+  g.at(offer.whole != 0 ? offer.anchor : g.at(offer.anchor).next).next = own.next;
+}
+
+constexpr void make_offer(sdfg& g, const library_offer& offer) {
+  list<id> counts;
+  for (const id counter : counters_of(g, offer.outputs)) counts.push(g.count_of(counter));
+  offer.unrectified != 0 ? rectify_after(g, offer, counts) : offer_call(g, offer.anchor, offer.whole);
+  g.notes.push({verdict::offered_to_library, offer.anchor});
+}
+
+// Only the host calls a library.
+constexpr bool may_be_offered(const sdfg& g, const provenance& versions, const contraction& found) {
+  for (const id loop : found.outputs)
+    if (g.at(loop).hint.schedule != schedule::automatic) return false;
+  return !found.outputs.empty() && !versions.is_in_a_map(found.anchor);
+}
+
+constexpr library_offer offer_for(sdfg& g, const contraction& found, linear_outcome outcome) {
+  library_offer offer{found, 0, 0, outcome.target};
+  if (outcome.target.container == 0) return {};
+  if (g.gpu_libraries.convolutions) offer.whole = describe_convolution(g, found, outcome);
+  const bool rectifies = std::exchange(outcome.rectifies, false);
+  if (offer.whole != 0 && rectifies) offer.unrectified = describe_convolution(g, found, outcome);
+  if (offer.whole == 0 && g.gpu_libraries.products)
+    (rectifies ? offer.unrectified : offer.whole) = describe_product(g, found, outcome);
+  if (offer.whole == 0 && offer.unrectified == 0) offer.anchor = 0;
+  return offer;
+}
+
+constexpr library_offer offer_for(sdfg& g, const provenance& versions, const contraction& found) {
+  if (!may_be_offered(g, versions, found) || !deserves_a_kernel(g, found)) return {};
+  return offer_for(g, found, linear_outcome_of(g, versions, found));
+}
+
+// Whether a library would take the sums alone. Few convolutions of 16-bit cells give floats.
+constexpr bool gains_by_setting_apart(sdfg& g, const provenance& versions, const contraction& found) {
+  if (!may_be_offered(g, versions, found) || !deserves_a_kernel(g, found) || !can_set_apart(g, found)) return false;
+  if (offer_for(g, versions, found).anchor != 0) return false;
+  const id stand_in = g.containers.push({.type = g[g.at(found.site).value].type});
+  const linear_outcome stored{{stand_in, g.tuple(counters_of(g, found.outputs))}};
+  const bool is_narrow = without_widening(g, found.left) != found.left;
+  const bool gains = (g.gpu_libraries.products && describe_product(g, found, stored) != 0) ||
+                     (g.gpu_libraries.convolutions && !is_narrow && describe_convolution(g, found, stored) != 0);
+  g.containers.pop();
+  return gains;
+}
+
+// Before the products are lifted.
+constexpr void offer_products_to_gpu_libraries(sdfg& g) {
+  if (!g.has_products || !(g.gpu_libraries.products || g.gpu_libraries.convolutions)) return;
+  bool has_moved = false;
+  const auto find_fused = [&](const provenance& versions, contraction found) {
+    if (!gains_by_setting_apart(g, versions, found)) found.anchor = 0;
+    return found;
+  };
+  for_each_contraction<contraction>(g, find_fused, [&](const contraction& found) {
+    sum_mover(g, found).move();
+    has_moved = true;
+  });
+  if (has_moved) remove_dead_code(g);
+  const auto find = [&](const provenance& versions, const contraction& found) { return offer_for(g, versions, found); };
+  for_each_contraction<library_offer>(g, find, [&](const library_offer& offer) { make_offer(g, offer); });
+}
+
+// Before attention is tiled.
+constexpr void offer_attention_to_gpu_libraries(sdfg& g) {
+  if (!g.has_products || !g.gpu_libraries.attention) return;
+  const auto find = [&](const provenance& versions, const contraction& product) -> library_offer {
+    const int notes = g.notes.size();
+    const attention found = choose_attention(g, versions, product);
+    g.notes.truncate(notes);  // Tiling makes them again.
+    if (found.anchor == 0 || !may_be_offered(g, versions, found)) return {};
+    library_offer offer{found, attention_describer(g, versions, found).describe()};
+    if (offer.whole == 0) offer.anchor = 0;
+    return offer;
+  };
+  for_each_contraction<library_offer>(g, find, [&](const library_offer& offer) { make_offer(g, offer); });
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/place_on_device.hpp
+// Wraps what the host would do to a device's memory in maps of one iteration, and leaves the values that only kernels
+// use on the device. What remains for the host are the reads that it must wait for.
+
+// ---- sdfgxx/analysis/gpu/sides.hpp
+// Which of the statements outside maps belong on a device, and which values the host must have for itself.
+
+
+namespace sdfgxx::detail {
+
+// Collects the results that formulas use.
+struct result_uses {
+  id_map seen{};
+  list<id> results{};
+
+  constexpr bool has(id result) const { return seen[result] != 0; }
+
+  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
+  constexpr void add(const sdfg& g, id formula) {
+    if (!g[formula].data) return;
+    for (list<id> unseen(&formula, 1); !unseen.empty();) {
+      const id n = unseen.back();
+      unseen.pop();
+      if (!seen.visit(n)) continue;
+      const node& own = g[n];
+      if (own.kind == op::result) results.push(n);
+      for (const id operand : {own.a, own.b, own.c})
+        if (g[operand].data) unseen.push(operand);
+    }
+  }
+
+  constexpr void add(const sdfg& g, const statement& s) {
+    add(g, s.is_loop() ? g.count_of(s.value) : s.value);
+    add(g, s.index);
+    add(g, s.combine);
+    if (s.kind == act::declare) add(g, g.containers[s.container].extents);
+  }
+};
+
+class sides {
+ public:
+  constexpr explicit sides(sdfg& graph) : g(graph) {
+    // A loop that moves to the device takes the variables that it writes along, and they may take more loops.
+    while (move_variables(g.body)) {
+    }
+    find_needs(g.body);
+  }
+
+  constexpr bool host_needs(id result) const { return needs_.has(result); }
+  constexpr void need(id result) { needs_.add(g, result); }
+
+  // A write to the device's memory, or control flow that uses that memory and needs nothing of the host.
+  constexpr bool runs_on_device(id s) const {
+    const statement& own = g.at(s);
+    if (own.kind < act::branch) return own.is_write() && lies_on_device(g.containers[own.container]);
+    bool uses_device = false;
+    for (const id inner : g.tree(s)) {
+      const statement& part = g.at(inner);
+      const container& c = g.containers[part.container];
+      const bool is_hosts = part.kind == act::map || part.kind == act::call || part.kind == act::bind ||
+                            part.kind == act::swap || (part.kind == act::declare && !c.is_variable());
+      if (is_hosts) return false;
+      uses_device = uses_device || (part.is_access() && lies_on_device(c));
+    }
+    return uses_device && exits_of(g, s).empty();
+  }
+
+ private:
+  constexpr bool move_variables(id first) {
+    bool any = false;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      if (own.kind < act::branch) continue;
+      if (own.kind != act::map && !runs_on_device(s)) {
+        any = move_variables(own.body) || any;
+        any = move_variables(own.otherwise) || any;
+        continue;
+      }
+      id_set declared;
+      for (const id inner : g.tree(s)) {
+        const id c = g.at(inner).container;
+        if (g.at(inner).kind == act::declare) declared.insert(c);
+        if (!g.at(inner).is_write() || declared.contains(c) || lies_on_device(g.containers[c])) continue;
+        any = g.containers[c].on_device = true;
+      }
+    }
+    return any;
+  }
+
+  // The host sizes the grid of a kernel and the arrays of its teams.
+  constexpr void find_needs_of_kernel(id map) {
+    for (const id range : gpu_band_of(g, map)) needs_.add(g, g.at(range));
+    for (const id s : g.tree(map))
+      if (g.at(s).kind == act::declare) needs_.add(g, g.at(s));
+  }
+
+  // Backwards, since the host needs the index of a read only if it needs its result.
+  constexpr void find_needs(id first) {
+    const list<id> members = g.members(first);
+    for (int i = members.size() - 1; i >= 0; --i) {
+      const statement& own = g.at(members[i]);
+      if (own.kind == act::map) find_needs_of_kernel(members[i]);
+      if (own.kind == act::map || runs_on_device(members[i])) continue;
+      find_needs(own.body);
+      find_needs(own.otherwise);
+      if (own.kind != act::read || host_needs(own.result)) needs_.add(g, own);
+    }
+  }
+
+  sdfg& g;
+  result_uses needs_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class device_placer {
+ public:
+  constexpr explicit device_placer(sdfg& graph) : g(graph), sides_(graph) {}
+
+  constexpr id place_list(id first, int depth) {
+    const list<id> members = g.members(first);
+    list<id> placed, run;
+    for (int i = 0; i < members.size(); ++i) {
+      const id s = members[i];
+      const statement own = g.at(s);
+      const bool reads_device = own.kind == act::read && lies_on_device(g.containers[own.container]);
+      if (reads_device && !sides_.host_needs(own.result)) {
+        if (stays_as_it_is(own.container, members, i)) {
+          home_.set(own.result, own.container);
+          if (!run.empty()) run.push(s);  // The run itself may have written the cell.
+        } else {
+          run.push(s);
+          keep_if_used(own, members, i, depth, placed, run);
+        }
+      } else if (sides_.runs_on_device(s)) {
+        run.push(s);
+        if (own.result != 0) keep_fetched(own, members, i, depth, placed, run);
+      } else {
+        // These take nothing from the run, which can go on past them.
+        const bool may_pass =
+            own.kind == act::declare || own.kind == act::measure || (own.kind == act::read && !reads_device);
+        if (!may_pass) close(run, depth, placed);
+        place_inside(s, depth);
+        placed.push(s);
+      }
+    }
+    close(run, depth, placed);
+    return g.chain(placed);
+  }
+
+ private:
+  constexpr void place_inside(id s, int depth) {
+    const statement own = g.at(s);
+    if (own.kind == act::map) return reload(s);
+    const id body = own.heads == purpose::library ? own.body : place_list(own.body, depth + (own.is_loop() ? 1 : 0));
+    const id otherwise = place_list(own.otherwise, depth);
+    g.at(s).body = body;
+    g.at(s).otherwise = otherwise;
+  }
+
+  // Whether a kernel further on can read the cell for itself.
+  constexpr bool stays_as_it_is(id c, const list<id>& members, int from) const {
+    if (g.containers[c].rank != 0 || g.containers[c].group != 0) return false;
+    for (int i = 0; i < members.size(); ++i) {
+      if (g.at(members[i]).backward) return false;
+      if (i <= from) continue;
+      for (const id s : g.tree(members[i]))
+        if (g.at(s).container == c && g.at(s).is_write()) return false;
+    }
+    return true;
+  }
+
+  constexpr id keep(const statement& s, int depth, list<id>& placed, list<id>& run) {
+    const id c = g.containers.push({.type = g[s.result].type, .where = s.where, .depth = depth, .on_device = true});
+    placed.push(g.add({.kind = act::declare, .container = c, .where = s.where}));
+    run.push(g.add({.kind = act::store, .container = c, .value = s.result, .where = s.where}));
+    home_.set(s.result, c);
+    return c;
+  }
+
+  // Statements that surely join the same run have the value anyway.
+  constexpr void keep_if_used(const statement& s, const list<id>& members, int from, int depth, list<id>& placed,
+                              list<id>& run) {
+    int i = from + 1;
+    while (i < members.size() && joins_any_run(members[i])) ++i;
+    result_uses later;
+    for (; i < members.size() && !later.has(s.result); ++i)
+      for (const id inner : g.tree(members[i])) later.add(g, g.at(inner));
+    if (later.has(s.result)) keep(s, depth, placed, run);
+  }
+
+  constexpr bool joins_any_run(id s) const {
+    const statement& own = g.at(s);
+    const bool is_quiet_read = own.kind == act::read && lies_on_device(g.containers[own.container]);
+    return (is_quiet_read || sides_.runs_on_device(s)) && (own.result == 0 || !sides_.host_needs(own.result));
+  }
+
+  constexpr void keep_fetched(const statement& s, const list<id>& members, int from, int depth, list<id>& placed,
+                              list<id>& run) {
+    if (!sides_.host_needs(s.result)) return keep_if_used(s, members, from, depth, placed, run);
+    const id c = keep(s, depth, placed, run);
+    home_.set(s.result, 0);
+    close(run, depth, placed);
+    const id read = placed[placed.push(g.add({.kind = act::read, .container = c, .where = s.where}))];
+    g.at(read).result = g.result_of(read, depth);
+    rewriter rewrite(g);
+    rewrite.replace(s.result, g.at(read).result);
+    sides_.need(g.at(read).result);
+    for (int i = from + 1; i < members.size(); ++i) rewrite.update(members[i], depth);
+  }
+
+  constexpr void close(list<id>& run, int depth, list<id>& placed) {
+    if (run.empty()) return;
+    const id body = g.chain(run), counter = g.counter(depth, g.integer(1));
+    rewriter(g).update_list(body, depth + 1);
+    reload(placed[placed.push(g.add({.kind = act::map, .value = counter, .body = body, .where = g.at(body).where}))]);
+    run.truncate(0);
+  }
+
+  // Gives a kernel its own reads of the values that were left on the device.
+  constexpr void reload(id map) {
+    const id last = gpu_band_of(g, map).back(), body = g.at(last).body;
+    result_uses used;
+    for (const id s : g.everything(body)) used.add(g, g.at(s));
+    builder code(g, g.level_of(g.at(last).value) + 1, g.at(map).where);
+    rewriter rewrite(g);
+    bool any = false;
+    for (const id result : used.results) {
+      if (home_[result] == 0) continue;
+      rewrite.replace(result, code.read(home_[result]));
+      any = true;
+    }
+    if (!any) return;
+    rewrite.update_list(body, code.depth());
+    code.adopt(body);
+    g.at(last).body = code.close();
+  }
+
+  sdfg& g;
+  sides sides_;
+  id_map home_;  // By result: the variable that holds it.
+};
+
+constexpr void place_on_device(sdfg& g) { g.body = device_placer(g).place_list(g.body, 0); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/stage_stencils.hpp
+// Cuts a stencil into tiles. A block first copies the cells that its tile reads into shared memory, once each, and the
+// whole fused chain then runs from there.
+
+// ---- sdfgxx/analysis/gpu/neighbourhoods.hpp
+// The arrays that each iteration of a band reads at several fixed distances from its own position.
+
+
+namespace sdfgxx::detail {
+
+// nvcc cannot move a struct that has both a list and an array in a constant evaluation.
+template <std::integral T>
+struct by_range {
+  T items[max_band]{};
+
+  constexpr T& operator[](int range) { return items[range]; }
+  constexpr T operator[](int range) const { return items[range]; }
+};
+
+struct neighbourhood {
+  id container = 0;
+  list<id> reads{};
+  // For each range of the band: the axis that it moves, or -1, and the least and greatest constant in that position.
+  by_range<int> axis{};
+  by_range<int64_t> low{}, high{};
+
+  constexpr int64_t halo(int range) const { return high[range] - low[range]; }
+};
+
+class neighbourhood_finder {
+ public:
+  constexpr neighbourhood_finder(sdfg& graph, const list<id>& band)
+      : g(graph), band_(band), level_(graph.level_of(graph.at(band[0]).value)) {}
+
+  // Only reads that every iteration makes count, so that the box around them all lies inside the array.
+  constexpr list<neighbourhood> find() {
+    id_set written;
+    for (id s = g.at(band_.back()).body; s != 0; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      if (own.kind == act::read && !written.contains(g.owner(own.container))) add(s);
+      if (own.kind != act::read) written.insert(effects_of(g, s).writes);
+    }
+    list<neighbourhood> worthwhile;
+    for (const neighbourhood& own : found_)
+      if (own.reads.size() >= fewest_reads) worthwhile.push(own);
+    return worthwhile;
+  }
+
+ private:
+  static constexpr int fewest_reads = 5;
+  static constexpr int64_t widest_halo = 16;
+
+  constexpr void add(id s) {
+    const statement read = g.at(s);
+    const container& c = g.containers[read.container];
+    if (c.depth > level_ || c.type == scalar::boolean) return;
+    for (neighbourhood& known : found_)
+      if (known.container == read.container && joins(known, read.index)) return void(known.reads.push(s));
+    neighbourhood fresh{read.container, {&s, 1}};
+    if (place_ranges(read.index, fresh)) found_.push(fresh);
+  }
+
+  constexpr bool place_ranges(id index, neighbourhood& into) {
+    const list<id> positions = g.items(index);
+    unsigned taken = 0;
+    for (int range = 0; range < band_.size(); ++range) {
+      const id counter = g.at(band_[range]).value;
+      into.axis[range] = -1;
+      for (int axis = 0; axis < positions.size(); ++axis) {
+        if ((g[positions[axis]].levels & g[counter].varies) == 0) continue;
+        const bool follows = (g[difference_of(g, positions[axis], counter)].levels >> level_) == 0;
+        if (!follows || into.axis[range] >= 0) return false;
+        into.axis[range] = axis;
+        into.low[range] = into.high[range] = constant_of(g, positions[axis]);
+        taken |= 1U << axis;
+      }
+    }
+    return taken != 0;
+  }
+
+  constexpr bool joins(neighbourhood& known, id index) const {
+    const list<id> model = g.items(g.at(known.reads[0]).index);
+    list<id> positions = g.items(index);
+    int64_t low[max_band]{}, high[max_band]{};
+    for (int range = 0; range < band_.size(); ++range) {
+      const int axis = known.axis[range];
+      if (axis < 0) continue;
+      const int64_t at = constant_of(g, positions[axis]);
+      const auto span = static_cast<uint64_t>(wrapping_add(wrapping_add(at, widest_halo), -known.low[range]));
+      if (!differ_by_constant(g, positions[axis], model[axis]) || span > 2 * widest_halo) return false;
+      low[range] = at < known.low[range] ? at : known.low[range];
+      high[range] = at > known.high[range] ? at : known.high[range];
+      if (high[range] - low[range] > widest_halo) return false;
+      positions[axis] = model[axis];
+    }
+    for (int axis = 0; axis < model.size(); ++axis)
+      if (positions[axis] != model[axis]) return false;
+    for (int range = 0; range < band_.size(); ++range) {
+      known.low[range] = low[range];
+      known.high[range] = high[range];
+    }
+    return true;
+  }
+
+  sdfg& g;
+  const list<id>& band_;
+  int level_;
+  list<neighbourhood> found_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class stencil_stager {
+ public:
+  constexpr stencil_stager(sdfg& graph, id map) : g(graph), band_(gpu_band_of(graph, map)) {
+    if (g.at(map).hint.schedule != schedule::automatic || deepest_level(g, map) + band_.size() >= max_levels) return;
+    for (const id s : g.everything(g.at(band_.back()).body)) {
+      const statement& own = g.at(s);
+      const bool is_plain = own.is_access() || own.kind == act::branch || own.kind == act::loop ||
+                            (own.kind == act::declare && g.containers[own.container].is_variable());
+      if (!is_plain) return;
+    }
+    staged_ = neighbourhood_finder(g, band_).find();
+    if (!staged_.empty()) choose_sizes();
+  }
+
+  constexpr bool applies() const { return !staged_.empty() && bytes() <= most_bytes && cells() >= fewest_cells(); }
+
+  constexpr void stage() {
+    const statement old = g.at(band_[0]);
+    list<id> tiles;
+    for (int range = 0; range < band_.size(); ++range) tiles.push(parts_of(g, count(range), g.integer(size_[range])));
+    builder code(g, g.level_of(old.value), old.where);
+    code.nest(act::map, tiles, [&](const list<id>& tile) {
+      for (int range = 0; range < band_.size(); ++range) origin_[range] = scaled(g, tile[range], size_[range]);
+      list<id> copies;
+      for (const neighbourhood& own : staged_) copies.push(copy_in(code, own));
+      compute(code, copies);
+    });
+    code.replace(band_[0]);
+    for (const id range : band_of(g, band_[0]))
+      g.at(range).hint = {.name = old.hint.name, .schedule = schedule::gpu_block};
+    for (const neighbourhood& own : staged_)
+      g.notes.push({.kind = verdict::staged, .first = band_[0], .container = own.container, .figure = cells()});
+  }
+
+ private:
+  // Several blocks fit in the shared memory of one multiprocessor, and each row of a tile fills whole cache lines.
+  static constexpr int64_t most_bytes = 40 << 10, most_cells = 2048, row_bytes = 128;
+
+  constexpr id count(int range) const { return g.count_of(g.at(band_[range]).value); }
+  constexpr int64_t fewest_cells() const { return g.tile_limit != 0 ? 1 : 256; }
+
+  constexpr int64_t cells() const {
+    int64_t all = 1;
+    for (int range = 0; range < band_.size(); ++range) all *= size_[range];
+    return all;
+  }
+
+  constexpr int64_t bytes() const {
+    int64_t total = 0;
+    for (const neighbourhood& own : staged_) {
+      int64_t copy = bytes_of(g.containers[own.container].type);
+      for (int range = 0; range < band_.size(); ++range)
+        copy *= own.axis[range] < 0 ? 1 : size_[range] + own.halo(range);
+      total += copy;
+    }
+    return total;
+  }
+
+  constexpr bool may_grow(int range) const {
+    if (g.tile_limit != 0) return size_[range] < g.tile_limit;
+    return !g.is_constant(count(range)) || size_[range] < g[count(range)].immediate;
+  }
+
+  // Grows the range that leaves the fewest bytes, which is where the halo weighs most. Returns whether one fitted.
+  constexpr bool grow(int last, int64_t halves) {
+    int64_t least = most_bytes + 1;
+    int best = -1;
+    for (int range = last; range >= 0; --range) {
+      const int64_t before = size_[range];
+      if (!may_grow(range) || before * halves % 2 != 0) continue;
+      size_[range] = before * halves / 2;
+      if (bytes() < least) {
+        least = bytes();
+        best = range;
+      }
+      size_[range] = before;
+    }
+    if (best >= 0) size_[best] = size_[best] * halves / 2;
+    return best >= 0;
+  }
+
+  constexpr void choose_sizes() {
+    const int last = band_.size() - 1;
+    for (int64_t& size : size_) size = 1;
+    while (size_[last] * bytes_of(g.containers[staged_[0].container].type) < row_bytes && may_grow(last))
+      size_[last] *= 2;
+    for (bool grew = true; grew && cells() < most_cells;) grew = grow(last, 4);
+    // The room that is left thins the halo. Rows stay whole cache lines.
+    if (last > 0 && size_[last - 1] > 1) grow(last - 1, 3);
+  }
+
+  constexpr id copy_in(builder& code, const neighbourhood& own) {
+    list<id> extents;
+    for (int range = 0; range < band_.size(); ++range)
+      if (own.axis[range] >= 0) extents.push(g.integer(size_[range] + own.halo(range)));
+    const container from = g.containers[own.container];
+    const id copy = code.declare(from.type, from.name, g.tuple(extents));
+    code.nest(act::map, extents, [&](const list<id>& cell) {
+      list<id> index = g.items(g.at(own.reads[0]).index);
+      id is_read = g.truth(true);
+      for (int range = 0, next = 0; range < band_.size(); ++range) {
+        if (own.axis[range] < 0) continue;
+        const id from_start = sum_of(g, origin_[range], cell[next++]);
+        id& position = index[own.axis[range]];
+        const id fixed = difference_of(g, terms_of(g, position), g.at(band_[range]).value);
+        position = shifted(g, sum_of(g, fixed, from_start), own.low[range]);
+        is_read = both(g, is_read, is_less(g, from_start, shifted(g, count(range), own.halo(range))));
+      }
+      code.when(is_read, [&] { code.store(copy, g.tuple(cell), code.read(own.container, g.tuple(index))); });
+    });
+    return copy;
+  }
+
+  constexpr void redirect(const neighbourhood& own, id copy, const list<id>& cell) {
+    for (const id s : own.reads) {
+      list<id> index;
+      for (int range = 0; range < band_.size(); ++range) {
+        if (own.axis[range] < 0) continue;
+        const int64_t distance = constant_of(g, g.item(old_index_[s], own.axis[range])) - own.low[range];
+        index.push(shifted(g, cell[range], distance));
+      }
+      g.at(s).container = copy;
+      g.at(s).index = g.tuple(index);
+    }
+  }
+
+  // The counts are constants, so that a thread finds its cell without dividing.
+  constexpr void compute(builder& code, const list<id>& copies) {
+    list<id> counts;
+    for (int range = 0; range < band_.size(); ++range) counts.push(g.integer(size_[range]));
+    const id body = g.at(band_.back()).body;
+    for (const neighbourhood& own : staged_)
+      for (const id s : own.reads) old_index_.set(s, g.at(s).index);
+    code.nest(act::map, counts, [&](const list<id>& cell) {
+      rewriter moved(g);
+      id is_inside = g.truth(true);
+      for (int range = 0; range < band_.size(); ++range) {
+        const id position = sum_of(g, origin_[range], cell[range]);
+        moved.replace(g.at(band_[range]).value, position);
+        is_inside = both(g, is_inside, is_less(g, position, count(range)));
+      }
+      // What an iteration reads from a copy changes with every loop, even where the array itself cannot.
+      for (int i = 0; i < staged_.size(); ++i)
+        for (const id s : staged_[i].reads) g.at(s).container = copies[i];
+      moved.update_list(body, code.depth());
+      for (int i = 0; i < staged_.size(); ++i) redirect(staged_[i], copies[i], cell);
+      code.when(is_inside, [&] { code.adopt(body); });
+    });
+  }
+
+  sdfg& g;
+  list<id> band_;
+  list<neighbourhood> staged_;
+  int64_t size_[max_band]{};
+  id origin_[max_band]{};
+  id_map old_index_;
+};
+
+constexpr void stage_stencils(sdfg& g) {
+  for (const id kernel : kernels_of(g)) {
+    stencil_stager stager(g, kernel);
+    if (stager.applies()) stager.stage();
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/isolate_products.hpp
+// Gives every matrix product one shape, maps over its outputs around loops over its depth, and marks it for fusion.
+
 
 namespace sdfgxx::detail {
 
@@ -8299,604 +11276,6 @@ constexpr id keep_rows_in(sdfg& g, id first, bool in_map) {
 }
 
 constexpr void keep_rows(sdfg& g) { g.body = keep_rows_in(g, g.body, false); }
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/lift_products.hpp
-// Turns each matrix product into tasks, in which a kernel computes a tile.
-
-// ---- sdfgxx/passes/offer_to_library.hpp
-// Offers a whole product to a vendor's library, where nothing was fused to it. The library may decline at the call,
-// because of sizes or strides, so the tasks stand by.
-
-#include <utility>
-
-// ---- sdfgxx/passes/tile_product.hpp
-// Writes the product of one tile: a nest that reads both factors at even strides, as the kernels for products need.
-
-// ---- sdfgxx/passes/task_nest.hpp
-// Cuts the outputs of a sum into tasks. Each computes its sums into a private tile, and then runs the nest as it was
-// written over the same cells, with the tile in place of the sum. So whatever was fused to the sum follows from cache.
-
-// ---- sdfgxx/ir/machine_sizes.hpp
-// The symbols that the target sets at each call, for the sizes of tiles to depend on. Any values give the same result.
-
-
-namespace sdfgxx::detail {
-
-constexpr id machine_size(sdfg& g, id& symbol, const char* name) {
-  if (symbol == 0) symbol = g.containers.push({.kind = role::symbol, .name = g.add_text(name)});
-  return g.parameter(symbol);
-}
-
-constexpr id thread_count(sdfg& g) { return machine_size(g, g.threads, "threads"); }
-
-// In bytes: the largest cache that a core has to itself, and what it can count on with its share of the next.
-constexpr id near_cache(sdfg& g) { return machine_size(g, g.near_cache, "near cache"); }
-constexpr id far_cache(sdfg& g) { return machine_size(g, g.far_cache, "far cache"); }
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/task_arrays.hpp
-// The parts of loops that a task has, and the arrays of its own that lie along them.
-
-
-namespace sdfgxx::detail {
-
-// One loop of a sum, and the part of it that a task has.
-struct task_axis {
-  id loop = 0, counter = 0;
-  id size = 0;  // Of a task's part. None if it is the whole.
-  id origin = 0, count = 0;
-};
-
-using task_axes = list<task_axis>;
-
-template <class T>
-  requires std::is_object_v<T>
-constexpr list<T> operator+(list<T> first, const list<T>& second) {
-  first.append(second);
-  return first;
-}
-
-constexpr task_axis untiled_axis(sdfg& g, id counter, id loop = 0) {
-  return {loop, counter, 0, g.integer(0), g.count_of(counter)};
-}
-
-constexpr task_axis part_of_axis(sdfg& g, task_axis whole, id number, id size) {
-  const id skipped = product_of(g, number, size);
-  whole.origin = sum_of(g, whole.origin, skipped);
-  whole.count = lesser_of(g, difference_of(g, whole.count, skipped), size);
-  return whole;
-}
-
-// Packed arrays of any rank. Axes beyond a container's limit are folded into its last.
-class task_arrays {
- public:
-  constexpr explicit task_arrays(sdfg& graph) : g(graph) {}
-
-  constexpr id declare(builder& code, scalar type, const char* name, const task_axes& axes) {
-    list<id> extents;
-    for (const task_axis& axis : axes) extents.push(at_least(g, axis.count, 0));
-    const id unfolded = g.tuple(extents);
-    for (; extents.size() > max_rank; extents.pop())
-      extents[max_rank - 1] = product_of(g, extents[max_rank - 1], extents.back());
-    const id array = code.declare(type, g.add_text(name), g.tuple(extents));
-    shapes_.set(array, unfolded);
-    return array;
-  }
-
-  constexpr id index_in(id array, list<id> positions) const {
-    for (int axis = max_rank; axis < positions.size(); ++axis) {
-      const id outer = product_of(g, positions[max_rank - 1], g.item(shapes_[array], axis));
-      positions[max_rank - 1] = sum_of(g, outer, positions[axis]);
-    }
-    return g.tuple(positions.begin(), g.containers[array].rank);
-  }
-
-  constexpr id read(builder& code, id array, const list<id>& at) const { return code.read(array, index_in(array, at)); }
-  constexpr void store(builder& code, id array, const list<id>& at, id value) const {
-    code.store(array, index_in(array, at), value);
-  }
-
- protected:
-  sdfg& g;
-
- private:
-  id_map shapes_;
-};
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/tile_maps.hpp
-// Follows `.tile`: a band runs over tiles, and inside it another runs over the cells of one tile.
-
-
-namespace sdfgxx::detail {
-
-constexpr int deepest_level(const sdfg& g, id root) {
-  int deepest = 0;
-  for (const id s : g.tree(root))
-    if (g.at(s).is_loop() && g.level_of(g.at(s).value) > deepest) deepest = g.level_of(g.at(s).value);
-  return deepest;
-}
-
-// The band's statements become the loops over tiles. A range with no tile size stays whole inside.
-// Returns whether there was anything to tile.
-constexpr bool tile_band(sdfg& g, const list<id>& band) {
-  list<statement> outer, inner;
-  for (const id s : band) inner.push(g.at(s));
-  for (const statement& range : inner)
-    if (range.hint.tile != 0) outer.push(range);
-  if (outer.empty() || deepest_level(g, band[0]) + outer.size() >= max_levels) return false;
-
-  const int level = g.level_of(inner[0].value);
-  rewriter rewrite(g);
-  for (int p = 0, tiled = 0; p < inner.size(); ++p) {
-    const id old = inner[p].value, size = g.integer(inner[p].hint.tile);
-    id count = g.count_of(old), origin = g.integer(0);
-    if (inner[p].hint.tile != 0) {
-      const id tiles = make(g, op::floor_div, scalar::i64, shifted(g, count, inner[p].hint.tile - 1), size);
-      outer[tiled].value = g.counter(level + tiled, tiles);
-      origin = product_of(g, outer[tiled++].value, size);
-      count = make(g, op::min, scalar::i64, difference_of(g, count, origin), size);
-    }
-    inner[p].value = g.counter(level + outer.size() + p, count);
-    rewrite.replace(old, sum_of(g, origin, inner[p].value));
-  }
-  id body = inner.back().body;
-  rewrite.update_list(body, level + outer.size() + inner.size());
-
-  const id next = g.at(band[0]).next;
-  outer.append(inner);
-  for (int p = outer.size() - 1; p >= 0; --p) {
-    statement& range = outer[p];
-    range.hint.tile = 0;
-    range.body = body;
-    range.next = p == 0 ? next : 0;
-    p == 0 ? void(g.at(band[0]) = range) : void(body = g.add(range));
-  }
-  return true;
-}
-
-constexpr void tile_maps_in(sdfg& g, id first) {
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::map && tile_band(g, band_of(g, s))) g.notes.push({verdict::tiled, s});
-    tile_maps_in(g, g.at(s).body);
-    tile_maps_in(g, g.at(s).otherwise);
-  }
-}
-
-constexpr void tile_maps(sdfg& g) { tile_maps_in(g, g.body); }
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-class task_nest : public task_arrays {
- public:
-  task_axes batches, rows, columns, depth;  // Batches that tasks cut up are left out: they have one each.
-  rewriter position;                        // From the sum's own counters to those of the statements being written.
-
-  constexpr task_nest(sdfg& graph, const contraction& found) : task_arrays(graph), position(graph), found_(found) {
-    for (const id loop : found.outputs) {
-      const id outer = band_.empty() ? 0 : band_.back();
-      if (outer == 0 || (g.at(outer).body == loop && g.at(loop).next == 0)) band_.push(loop);
-      const level_mask bit = g[g.at(loop).value].varies;
-      if ((bit & (found.rows | found.columns)) == 0 && band_.back() == loop) continue;
-      ((bit & found.rows) != 0 ? rows : (bit & found.columns) != 0 ? columns : batches).push(whole(loop));
-    }
-    for (const id loop : found.sums) depth.push(whole(loop));
-  }
-
-  static constexpr bool has_room(const sdfg& g, const contraction& found) {
-    return deepest_level(g, found.anchor) + found.outputs.size() + 5 < max_levels;
-  }
-
-  constexpr id cells_of(const task_axes& axes) const {
-    id cells = g.integer(1);
-    for (const task_axis& axis : axes) cells = product_of(g, cells, axis.count);
-    return cells;
-  }
-
-  // Of the band, which is all that can be dealt out.
-  constexpr id iterations() const {
-    id cells = g.integer(1);
-    for (const id loop : band_) cells = product_of(g, cells, g.count_of(g.at(loop).value));
-    return cells;
-  }
-
-  constexpr id limited(int64_t size) const { return g.integer(g.tile_limit != 0 ? g.tile_limit : size); }
-
-  // Gives a task about `limit` cells of these axes, filling the innermost first.
-  constexpr void cut(task_axes& axes, id limit) const {
-    id inner_cells = g.integer(1);
-    for (int i = axes.size() - 1; i >= 0; --i) {
-      if (band_.contains(axes[i].loop)) axes[i].size = tile_size(g, quotient_of(g, limit, at_least(g, inner_cells, 1)));
-      inner_cells = product_of(g, inner_cells, axes[i].count);
-    }
-  }
-
-  // A nest over a task's part of the axes. The body gets the index within that part.
-  template <callable<const list<id>&> Body>
-  constexpr id sweep(builder& code, act kind, const task_axes& axes, const Body& body) {
-    list<id> counts;
-    for (const task_axis& axis : axes) counts.push(axis.count);
-    return code.nest(kind, counts, [&](const list<id>& counters) {
-      for (int i = 0; i < axes.size(); ++i) position.replace(axes[i].counter, sum_of(g, axes[i].origin, counters[i]));
-      body(counters);
-    });
-  }
-
-  // Valid once they are built.
-  constexpr id tasks() const { return tasks_; }
-
-  // `compute` writes what fills the tile. `take` gives a sum, from its index along the batches, rows and columns.
-  template <callable<builder&> Compute, callable<builder&, const list<id>&> Take>
-  constexpr void build(const Compute& compute, const Take& take) {
-    const statement old = g.at(found_.anchor);
-    builder code(g, g.level_of(old.value), g.at(found_.site).where);
-    list<id> counts;
-    for (const id loop : band_) {
-      const id count = g.count_of(g.at(loop).value);
-      counts.push(axis_of(loop) != nullptr ? parts_of(g, count, axis_of(loop)->size) : count);
-      tasks_ = product_of(g, tasks_, counts.back());
-    }
-    code.nest(act::map, counts, [&](const list<id>& tasks) {
-      for (int i = 0; i < band_.size(); ++i) place_task(band_[i], tasks[i]);
-      compute(code);
-      follow_up(code, take);
-    });
-    code.replace(found_.anchor);
-    g.at(found_.anchor).heads = purpose::tasks;
-    g.at(found_.anchor).hint = old.hint;
-    g.at(found_.anchor).where = old.where;
-  }
-
-  // Whether the nest as it was written would have read any factor in this task.
-  constexpr id has_cells() const {
-    id holds = g.truth(true);
-    for (const task_axes* axes : {&batches, &rows, &columns})
-      for (const task_axis& axis : *axes)
-        if (axis.size == 0) holds = both(g, holds, is_less(g, g.integer(0), axis.count));
-    return holds;
-  }
-
- private:
-  constexpr task_axis whole(id loop) const { return untiled_axis(g, g.at(loop).value, loop); }
-
-  constexpr task_axis* axis_of(id loop) {
-    for (task_axes* axes : {&rows, &columns})
-      for (task_axis& axis : *axes)
-        if (axis.loop == loop) return &axis;
-    return nullptr;
-  }
-
-  constexpr void place_task(id loop, id task) {
-    task_axis* const axis = axis_of(loop);
-    if (axis == nullptr) return position.replace(g.at(loop).value, task);
-    *axis = part_of_axis(g, *axis, task, axis->size);
-  }
-
-  template <callable<builder&, const list<id>&> Take>
-  constexpr void follow_up(builder& code, const Take& take) {
-    task_axes cut_axes;
-    for (const id loop : band_)
-      if (axis_of(loop) != nullptr) cut_axes.push(*axis_of(loop));
-    sweep(code, act::map, cut_axes, [&](const list<id>& counters) {
-      rewriter moved(g);
-      for (const id loop : band_) moved.replace(g.at(loop).value, position(g.at(loop).value));
-      moved.update_list(g.at(band_.back()).body, code.depth());
-      id_map local;
-      for (int i = 0; i < cut_axes.size(); ++i) local.set(cut_axes[i].loop, counters[i]);
-      list<id> index;
-      for (const task_axes* axes : {&batches, &rows, &columns})
-        for (const task_axis& axis : *axes) index.push(axis.size != 0 ? local[axis.loop] : g.at(axis.loop).value);
-      replace_sum(index, take);
-      code.adopt(g.at(band_.back()).body);
-    });
-  }
-
-  template <callable<builder&, const list<id>&> Take>
-  constexpr void replace_sum(const list<id>& index, const Take& take) {
-    const statement site = g.at(found_.site);
-    builder code(g, g.level_of(g.at(found_.sums[0]).value), site.where);
-    id has_terms = g.truth(true);  // Without any, the target need not exist.
-    for (const task_axis& axis : depth)
-      if (!g.containers[site.container].is_variable())
-        has_terms = both(g, has_terms, is_less(g, g.integer(0), g.count_of(axis.counter)));
-    code.when(has_terms, [&] { code.accumulate(site.container, site.index, take(code, index)); });
-    code.insert_after(found_.sums[0]);
-    g.at(found_.site) = {.next = site.next};
-  }
-
-  const contraction& found_;
-  list<id> band_;  // The outputs that are nested perfectly, from the anchor in.
-  id tasks_ = g.integer(1);
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-// Whether an index moves in even steps along each of the axes.
-constexpr bool moves_evenly(sdfg& g, id index, const task_axes& axes) {
-  level_mask all = 0;
-  for (const task_axis& axis : axes) all |= g[axis.counter].varies;
-  for (const id position : g.items(index)) {
-    if (g[position].data && (g[position].varies & all) != 0) return false;
-    for (const task_axis& axis : axes) {
-      const id slope = slope_of(g, position, axis.counter);
-      if (slope == 0 || (g[slope].varies & all) != 0) return false;
-    }
-  }
-  return true;
-}
-
-class tile_product {
- public:
-  constexpr tile_product(sdfg& graph, task_nest& nest, builder& code) : g(graph), nest_(nest), code_(code) {}
-
-  // Whether the kernel can read a factor where it lies.
-  static constexpr bool is_plain(sdfg& g, id factor, const task_axes& axes) {
-    return g[factor].kind == op::recalled && g[factor].a != 0 && moves_evenly(g, g[factor].a, axes);
-  }
-
-  constexpr void clear(id tile, const list<id>& batch, const task_axes& axes) {
-    nest_.sweep(code_, act::map, axes,
-                [&](const list<id>& at) { nest_.store(code_, tile, batch + at, nothing(tile)); });
-  }
-
-  struct shape {
-    task_axes rows, columns, depth;
-  };
-
-  // A factor that is not plain is first computed into an array of the task's own.
-  template <callable<const list<id>&> Index>
-  constexpr id multiply_into(id tile, const Index& index_of, const shape& axes, id left, id right, bool overwrites) {
-    const operand first = prepared(left, axes.rows + axes.depth);
-    const operand second = prepared(right, axes.depth + axes.columns);
-    const id head = nest_.sweep(code_, act::map, axes.rows + axes.columns, [&](const list<id>& cell) {
-      const id index = index_of(cell);
-      if (overwrites) code_.store(tile, index, nothing(tile));
-      nest_.sweep(code_, act::loop, axes.depth, [&](const list<id>& step) {
-        const list<id> row(cell.begin(), axes.rows.size()), column(cell.begin() + row.size(), axes.columns.size());
-        const id x = read(first, row + step), y = read(second, step + column);
-        code_.accumulate(tile, index, g.intern({.kind = op::multiply, .type = g[x].type, .a = x, .b = y}));
-      });
-    });
-    if (head == 0) return 0;
-    g.at(head).heads = purpose::product;
-    g.at(head).axis = axes.rows.size();
-    return head;
-  }
-
-  constexpr void multiply(id tile, const list<id>& batch, const shape& axes, id left, id right, bool overwrites) {
-    multiply_into(
-        tile, [&](const list<id>& cell) { return nest_.index_in(tile, batch + cell); }, axes, left, right, overwrites);
-  }
-
-  // Stands for the cells of a task's own array, whose axes are those of the factor.
-  static constexpr id whole(sdfg& g, id array) { return g.placeholder(array, g.containers[array].type); }
-
- private:
-  struct operand {
-    id formula = 0, array = 0;
-  };
-
-  constexpr id nothing(id tile) { return identity_of(g, operator_for(g, op::add, g.containers[tile].type)); }
-
-  constexpr operand prepared(id factor, const task_axes& axes) {
-    if (g[factor].kind == op::placeholder) return {0, static_cast<id>(g[factor].immediate)};
-    if (is_plain(g, factor, axes)) return {factor};
-    const id array = nest_.declare(code_, g[factor].type, "factor", axes);
-    nest_.sweep(code_, act::map, axes,
-                [&](const list<id>& at) { nest_.store(code_, array, at, code_.evaluate(nest_.position(factor))); });
-    return {0, array};
-  }
-
-  constexpr id read(const operand& from, const list<id>& index) {
-    return from.array != 0 ? nest_.read(code_, from.array, index) : code_.evaluate(nest_.position(from.formula));
-  }
-
-  sdfg& g;
-  task_nest& nest_;
-  builder& code_;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-// Where the sums of a nest go, if it does nothing else.
-struct plain_target {
-  id container = 0, index = 0;
-  bool overwrites = false;
-};
-
-constexpr plain_target plain_target_of(sdfg& g, const contraction& found) {
-  const statement site = g.at(found.site);
-  const bool is_held = g.containers[site.container].is_variable();
-  const id zero = constant(g, g.containers[site.container].type, {});
-  plain_target target;
-  id sum = 0;  // What the variable holds at the end.
-  for (id s = g.at(found.outputs.back()).body; s != 0; s = g.at(s).next) {
-    const statement& own = g.at(s);
-    const bool is_at_site = own.container == site.container && own.index == site.index;
-    const bool hands_over = own.is_write() && sum != 0 && own.value == sum && own.result == 0 && own.next == 0 &&
-                            (own.kind == act::store || own.combine == site.combine);
-    if (own.kind == act::store && is_at_site && own.value == zero && own.next == found.sums[0]) {
-      target.overwrites = true;
-    } else if (own.kind == act::read && is_at_site && is_held && target.overwrites) {
-      sum = own.result;
-    } else if (hands_over) {
-      return {own.container, own.index, own.kind == act::store};
-    } else if (s != found.sums[0] && own.kind != act::declare) {
-      return {};
-    }
-  }
-  if (is_held || g.containers[site.container].depth > g.level_of(g.at(found.anchor).value)) return {};
-  return {site.container, site.index, target.overwrites};
-}
-
-constexpr bool suits_a_library(sdfg& g, const contraction& found, const task_nest& nest) {
-  if (!g.uses_blas || is_integer(g[found.left].type)) return false;
-  if (found.outputs.size() != 2 || found.sums.size() != 1 || !found.is_of_matrices()) return false;
-  if (band_of(g, found.anchor).size() != 2 || g.at(found.anchor).hint.schedule != schedule::automatic) return false;
-  for (const id s : g.everything(g.at(found.sums[0]).body))
-    if (s != found.site && g.at(s).kind != act::read) return false;
-  return tile_product::is_plain(g, found.left, nest.rows + nest.depth) &&
-         tile_product::is_plain(g, found.right, nest.depth + nest.columns);
-}
-
-// The product as one nest, in no list yet; none if it is not plain.
-constexpr id library_nest(sdfg& g, const contraction& found) {
-  task_nest nest(g, found);
-  if (!suits_a_library(g, found, nest)) return 0;
-  const plain_target target = plain_target_of(g, found);
-  if (target.index == 0 || !moves_evenly(g, target.index, nest.rows + nest.columns)) return 0;
-  builder code(g, g.level_of(g.at(found.anchor).value), g.at(found.anchor).where);
-  return tile_product(g, nest, code)
-      .multiply_into(
-          target.container, [&](const list<id>&) { return nest.position(target.index); },
-          {nest.rows, nest.columns, nest.depth}, found.left, found.right, target.overwrites);
-}
-
-// The condition never holds. Only a target that knows what the branch is for takes its first side.
-constexpr void offer_to_library(sdfg& g, id nest, id tasks) {
-  statement fallback = g.at(tasks);
-  const id next = std::exchange(fallback.next, 0), otherwise = g.add(fallback);
-  const id never = is_less(g, thread_count(g), g.integer(0));
-  g.at(tasks) = {.kind = act::branch,
-                 .value = never,
-                 .next = next,
-                 .body = nest,
-                 .otherwise = otherwise,
-                 .heads = purpose::library,
-                 .where = fallback.where};
-}
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-class product_lifter {
- public:
-  constexpr product_lifter(sdfg& graph, const contraction& found) : g(graph), found_(found), nest_(graph, found) {}
-
-  constexpr void lift(bool is_in_a_task) {
-    computes_left_ = !tile_product::is_plain(g, found_.left, nest_.rows + nest_.depth);
-    computes_right_ = !tile_product::is_plain(g, found_.right, nest_.depth + nest_.columns);
-    is_in_a_task ? keep_whole() : choose_sizes();
-    nest_.build([&](builder& code) { compute(code); },
-                [&](builder& code, const list<id>& index) { return nest_.read(code, tile_, index); });
-    g.notes.push({verdict::product_lifted, found_.anchor, 0, 0, (computes_left_ ? 1 : 0) + (computes_right_ ? 1 : 0)});
-  }
-
- private:
-  // A tile stays in the second cache. Sizes are multiples of the register tiles.
-  static constexpr int64_t most_rows = 512, fewest_rows = 48, most_columns = 192, depth_at_once = 256;
-  static constexpr int64_t tasks_per_thread = 3, thin_grain = 16, longest_stretch = 4096;
-
-  // The threads have been shared out, and the ranges are most likely a tile's already.
-  constexpr void keep_whole() {
-    nest_.cut(nest_.columns, nest_.limited(2 * most_columns));
-    nest_.cut(nest_.rows, nest_.limited(most_rows));
-  }
-
-  // Each column of tiles computes the left factor again, so then they are wider.
-  constexpr void choose_sizes() {
-    const int64_t stretch = computes_left_ ? 2 : 1;
-    const id width = choose_width(most_columns * stretch);
-    nest_.cut(nest_.columns, width);
-    const id columns = at_least(g, nest_.cells_of(nest_.columns), 1);
-    const bool has_whole_rows = nest_.columns[0].size == 0;
-    const id per_row = has_whole_rows ? g.integer(1) : lesser_of(g, columns, width);
-    const id shares = product_of(g, per_row, scaled(g, thread_count(g), tasks_per_thread * fewest_rows));
-    const id fair = scaled(g, at_least(g, quotient_of(g, nest_.iterations(), shares), 1), fewest_rows);
-    nest_.cut(nest_.rows, lesser_of(g, fair, nest_.limited(has_whole_rows ? 2 * fewest_rows : most_rows / stretch)));
-  }
-
-  // A thin product reuses nothing, so each thread takes one long stretch of each row.
-  constexpr id choose_width(int64_t usual) {
-    if (g.tile_limit != 0 || computes_right_) return nest_.limited(usual);
-    const id share =
-        parts_of(g, nest_.iterations(),
-                 product_of(g, thread_count(g), scaled(g, at_least(g, nest_.cells_of(nest_.rows), 1), thin_grain)));
-    const id stretch = lesser_of(g, scaled(g, at_least(g, share, 1), thin_grain), g.integer(longest_stretch));
-    const id is_thin = is_at_most(g, nest_.cells_of(nest_.rows), g.integer(thin_side));
-    return make(g, op::select, scalar::i64, is_thin, stretch, g.integer(usual));
-  }
-
-  // Computed factors are held for only a slice of the depth at a time.
-  template <callable Body>
-  constexpr void in_slices(builder& code, task_axes& depth, const Body& body) {
-    task_axis& outer = depth[0];
-    const id inner_cells = at_least(g, nest_.cells_of({depth.begin() + 1, depth.size() - 1}), 1);
-    const id size = tile_size(g, quotient_of(g, nest_.limited(depth_at_once), inner_cells));
-    code.loop(act::loop, parts_of(g, outer.count, size), [&](id slice) {
-      outer = part_of_axis(g, outer, slice, size);
-      body();
-    });
-  }
-
-  constexpr void compute(builder& code) {
-    tile_ = nest_.declare(code, g[found_.left].type, "tile", nest_.batches + nest_.rows + nest_.columns);
-    tile_product product(g, nest_, code);
-    code.when(nest_.has_cells(), [&] {
-      nest_.sweep(code, act::loop, nest_.batches, [&](const list<id>& batch) {
-        tile_product::shape axes{nest_.rows, nest_.columns, nest_.depth};
-        if (!computes_left_ && !computes_right_)
-          return product.multiply(tile_, batch, axes, found_.left, found_.right, true);
-        product.clear(tile_, batch, axes.rows + axes.columns);
-        in_slices(code, axes.depth, [&] { product.multiply(tile_, batch, axes, found_.left, found_.right, false); });
-      });
-    });
-  }
-
-  sdfg& g;
-  const contraction& found_;
-  task_nest nest_;
-  bool computes_left_ = false, computes_right_ = false;
-  id tile_ = 0;
-};
-
-// Calls `lift` with each sum that `find` gives an anchor for. Those that share loops take turns.
-template <class Match, callable<const provenance&, const contraction&> Find, callable<const Match&> Lift>
-constexpr void for_each_contraction(sdfg& g, const Find& find, const Lift& lift) {
-  for (list<id> waiting = product_sites(g); !waiting.empty();) {
-    const provenance versions(g);
-    list<Match> chosen;
-    list<id> later;
-    id_set taken;
-    for (const id site : waiting) {
-      const contraction found = contraction_finder(g, versions, site).find();
-      if (found.anchor == 0 || !found.sums_innermost(g) || !task_nest::has_room(g, found)) continue;
-      const Match match = find(versions, found);
-      if (match.anchor == 0) continue;
-      id_set covered;
-      for (const id s : g.tree(match.anchor)) covered.insert(s);
-      taken.shared_with(covered) != 0 ? later.push(site) : chosen.push(match);
-      taken.insert(covered);
-    }
-    for (const Match& match : chosen) lift(match);
-    waiting = later;
-  }
-}
-
-constexpr void lift_products(sdfg& g) {
-  if (!g.has_products) return;
-  id_set in_maps, in_tasks;
-  const auto find = [&](const provenance& versions, contraction found) {
-    if (versions.is_in_a_map(found.anchor)) in_maps.insert(found.anchor);
-    for (id s = found.anchor; s != 0; s = versions.parent_of(s))
-      if (g.at(s).heads == purpose::tasks) in_tasks.insert(found.anchor);
-    if (!deserves_a_kernel(g, found) && !streams_a_matrix(g, versions, found)) found.anchor = 0;
-    return found;
-  };
-  for_each_contraction<contraction>(g, find, [&](const contraction& found) {
-    const id whole = in_maps.contains(found.anchor) ? 0 : library_nest(g, found);
-    product_lifter(g, found).lift(in_tasks.contains(found.anchor));
-    if (whole != 0) offer_to_library(g, whole, found.anchor);
-  });
-}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/order_maps.hpp
@@ -9448,13 +11827,14 @@ class recomputer {
   // `host_depth` counts the loops around the outermost map.
   constexpr void fuse_list(id first, int depth, int host_depth) {
     const list<id> members = g.members(first);
+    const bool may_slide = is_first_round_ && !g.for_gpu;
     list<effects> does;
     for (int i = 0; i + 1 < members.size(); ++i) {
       if (g.at(members[i]).kind != act::map) continue;
       while (does.size() < members.size()) does.push(effects_of(g, members[does.size()]));
       for (const id c : products_of(does[i], depth))
         if (is_first_round_ || g.containers[c].wants_window)
-          fuse(members, does, i, c, depth, is_first_round_ && g.containers[c].depth <= host_depth);
+          fuse(members, does, i, c, depth, may_slide && g.containers[c].depth <= host_depth);
     }
     for (const id s : members) {
       if (g.at(s).heads == purpose::window) continue;
@@ -9801,8 +12181,8 @@ class memory_planner {
     for (int i = 0; i < members.size(); ++i) {
       const statement own = g.at(members[i]);
       if (own.kind == act::declare && needs_block(own.container)) {
-        g.containers[own.container].block = take(in_map, g.containers[own.container].is_scratch());
-        if (g.containers[own.container].is_scratch()) live.push(own.container);
+        g.containers[own.container].block = take(in_map, may_share(own.container));
+        if (may_share(own.container)) live.push(own.container);
       }
       g.change_lists(members[i], [&](id inner) { return plan_list(inner, in_map || own.kind == act::map); });
       int kept = 0;
@@ -9826,6 +12206,10 @@ class memory_planner {
   constexpr bool needs_block(id c) const {
     const container& own = g.containers[c];
     return own.kind == role::transient && (own.rank > 0 || own.persistent);
+  }
+
+  constexpr bool may_share(id c) const {
+    return g.containers[c].is_scratch() && !(g.for_gpu && g.containers[c].storage == storage::pinned);
   }
 
   constexpr int take(bool in_map, bool may_reuse) {
@@ -9951,11 +12335,35 @@ enum class code : std::uint8_t {
   atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
   first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
   fail,           // The check `immediate` has failed, with the numbers a and b.
-  call,           // Foreign function `immediate`, on the entries that are its operands.
-  launch,         // Kernel `immediate`.
+  call,    // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
+  launch,  // Kernel `immediate`.
 
   product,          // Multiplies matrices. `immediate` is a product_shape.
   library_product,  // The same, if the library takes it. to = whether it did
+
+  // For the host of a GPU.
+  upload,        // The entry moves to the device if it is not there. `immediate` has the `copies_` flags.
+  download,      // Its cells go back.
+  fetch,         // to = a[b], once the device has it.
+  library_call,  // to = whether a library took the call. targets/gpu/libraries/dispatch.hpp reads the operands.
+  batched_loop,  // A loop whose launches may be replayed as a graph. It is such loop number `entry`.
+
+  // For a GPU's kernels. A team is `width` neighbouring threads, which all come to its instructions together.
+  argument,     // to = word `immediate`
+  position,     // to = what the `whereabouts` in `immediate` asks for
+  own_array,    // to = a team's own array number `immediate`, or a thread's at that byte. `entry` is a `home`.
+  team_width,   // to = how many of the a threads share each of b iterations, which each have c turns.
+  stride_loop,  // The body, for `to` from a to below b in steps of d, or until c is set.
+  split,        // to = a / b and d = a % b, where neither is negative.
+  locate,       // to = &a[b]. Here and in the next two, `immediate` is set if b fits in 32 bits.
+  load_cells,   // `entry` slots from `to` on = the cells from a[b] on
+  store_cells,  // Those cells = the slots from c on
+  barrier,      // For a team of width a.
+  broadcast,    // to = that of thread b of a team of width a
+  // In these, the body combines b and c into d.
+  team_reduce,  // to = that of all of a team of width a. With a mask, only of the threads where it is set.
+  team_scan,    // to = that of this thread and those before it.
+  atomic,       // Combines *a with `to`, which becomes the old value. `immediate` has the `atomic_` flags.
 };
 
 // The operands of a product are the extent of each axis, and then for the left factor, the right and the result in
@@ -10030,6 +12438,7 @@ struct kernel {
   bool launches = false;         // It holds other kernels, which get the threads that it cannot use.
   bool only_generic_is_atomic = false;
   sdfgxx::schedule schedule = schedule::automatic;
+  gpu_kernel gpu{};
 };
 
 // The entries after the containers'. A kernel's inputs are its work, the extents of its box, the iterations of
@@ -10042,6 +12451,8 @@ struct plan_roots {
   int host_blocks = 0, worker_blocks = 0;
   bool packs_factors = false;  // In the last block of each worker.
   bool reproducible = false;
+  int batched_loops = 0;
+  bool kernels_check = false;
 };
 
 struct plan : plan_roots {
@@ -10313,11 +12724,13 @@ constexpr void sink_maps_in(sdfg& g, id first, bool in_map) {
     if (g.at(s).heads == purpose::product) continue;
     // The order of a band is settled, and a tiled map is as the user wants it.
     const bool is_free = g.at(s).kind == act::map && g.at(s).hint.tile == 0 && band_of(g, s).size() == 1;
-    if (is_free)
-      if (const walk_finder finder(g, s); finder.sinking_pays()) {
+    if (is_free) {
+      const walk_finder finder(g, s);
+      if (finder.sinking_pays()) {
         map_sinker(g, s, finder.has_sweeps()).sink(finder.walks(), in_map);
         continue;
       }
+    }
     sink_maps_in(g, g.at(s).body, in_map || g.at(s).kind == act::map);
     sink_maps_in(g, g.at(s).otherwise, in_map);
   }
@@ -12849,353 +15262,6 @@ class visibility {
 };
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/choose_attention.hpp
-// Decides which sums are tiled as attention, and how many of the loops around each its tasks take in.
-
-#include <utility>
-
-// ---- sdfgxx/analysis/attention.hpp
-// Finds attention: a sum over keys of weight * value, whose weights are exp(score - the largest score), perhaps scaled.
-
-#include <bit>
-
-// ---- sdfgxx/analysis/scores.hpp
-// Takes the formula of a score apart into matrix products, and element-wise work that can be done on a tile of them.
-
-
-namespace sdfgxx::detail {
-
-// The sum of query * key over `counter`.
-struct dot_product {
-  id cell = 0;  // What stands for it in the formula.
-  id counter = 0, query = 0, key = 0;
-};
-
-// A reduction for each query, such as its norm, that fusion has left no array for. A tile works it out again.
-struct query_pile {
-  id cell = 0;
-  opened_pile pile{};
-};
-
-// `formula`, with the nodes that `replacements` names replaced.
-constexpr id substituted(sdfg& g, id formula, const id_map& replacements) {
-  const node n = g[formula];
-  if (formula != 0 && replacements[formula] != 0) return replacements[formula];
-  if (!n.data || n.kind <= op::placeholder) return formula;
-  const id a = substituted(g, n.a, replacements), b = substituted(g, n.b, replacements);
-  return remake(g, n, a, b, substituted(g, n.c, replacements));
-}
-
-class score_parser {
- public:
-  list<dot_product> dots;
-  list<query_pile> piles;
-
-  // The scores are needed in `anchor`, for the counter `keys` and the loops `queries`.
-  constexpr score_parser(sdfg& graph, recaller& memory, id anchor, id keys, level_mask queries)
-      : g(graph), memory_(memory), anchor_(anchor), keys_(keys), queries_(queries) {}
-
-  // The same value, from dot products and cells that can be read in the anchor; or none.
-  constexpr id parse(id formula, bool is_guarded = false) {
-    const node n = g[formula];
-    if (!n.data || n.kind <= op::placeholder) return formula;
-    const id stored = memory_.cell_holding(formula);
-    const bool is_matrix = (n.varies & g[keys_].varies) != 0 && (queries_ == 0 || (n.varies & queries_) != 0);
-    if (stored != 0 && !is_matrix && reads_cells(formula)) return stored;
-    const int known = dots.size();
-    const id parsed =
-        n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
-    if (parsed == 0) dots.truncate(known);
-    return parsed != 0 ? parsed : stored;
-  }
-
- private:
-  static constexpr int max_dots = 3;
-
-  constexpr bool reads_cells(id formula) const {
-    bool any = false;
-    for_each_recalled(g, formula, [&](id, bool) { any = true; });
-    return any;
-  }
-
-  constexpr id parse_operands(const node& n, bool is_guarded) {
-    id operands[] = {n.a, n.b, n.c};
-    for (id& operand : operands) {
-      const bool is_side = n.kind == op::guarded && &operand != operands;
-      if (operand != 0 && (operand = parse(operand, is_guarded || is_side)) == 0) return 0;
-    }
-    return remake(g, n, operands[0], operands[1], operands[2]);
-  }
-
-  constexpr id parse_cell(id cell, bool is_matrix, bool is_guarded) {
-    if (const id sum = is_matrix ? parse_dot(cell, is_guarded) : 0) return sum;
-    if (memory_.can_read_in(cell, anchor_)) return cell;
-    if (is_guarded || (g[cell].varies & g[keys_].varies) != 0) return 0;
-    const opened_pile pile = open(cell);
-    if (!g.is_constant(pile.start) || (g[pile.combine].levels & ~placeholder_bit) != 0) return 0;
-    piles.push({cell, pile});
-    return cell;
-  }
-
-  // Empty unless a tile can run the loop.
-  constexpr opened_pile open(id cell) {
-    const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
-    const node length = g[g.count_of(pile.counter)];
-    const bool can_run =
-        !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
-    return can_run ? pile : opened_pile{};
-  }
-
-  constexpr id parse_dot(id cell, bool is_guarded) {
-    const scalar type = g[cell].type;
-    const opened_pile pile = open(cell);
-    const node term = g[pile.term];
-    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type))
-      return 0;
-    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
-    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
-    if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
-    const id start = parse(pile.start, is_guarded);
-    if (start == 0 || dots.size() == max_dots) return 0;
-    bool is_known = false;
-    for (const dot_product& other : dots) is_known = is_known || other.cell == cell;
-    if (!is_known) dots.push(dot);
-    return make(g, op::add, type, start, cell);
-  }
-
-  // A tile computes a product also where the program would not have.
-  constexpr bool is_always_safe(id term) const {
-    bool is_safe = true;
-    prover proof(g);
-    for_each_recalled(g, term, [&](id cell, bool) {
-      const container from = g.containers[container_of(g, cell)];
-      is_safe = is_safe && (from.is_read_only() || from.kind == role::inout);
-      for (int axis = 0; axis < from.rank && is_safe; ++axis)
-        is_safe = proof.within(g.item(g[cell].a, axis), g.item(from.extents, axis));
-    });
-    return is_safe;
-  }
-
-  constexpr int anchor_level() const { return g.level_of(g.at(anchor_).value); }
-
-  sdfg& g;
-  recaller& memory_;
-  id anchor_, keys_;
-  level_mask queries_;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-// The weights are the left factor, so the rows are the queries, and the one sum is over the keys.
-struct attention : contraction {
-  id score = 0;
-  list<dot_product> dots{};
-  list<query_pile> piles{};
-  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
-  bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
-  id per_query = 0, per_key = 0;    // The other factors of a weight: the scale that waits for the total, and the rest.
-  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
-  list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
-};
-
-class attention_finder {
- public:
-  constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
-      : g(graph),
-        product_(product),
-        keys_(graph.at(product.sums[0]).value),
-        memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
-
-  // Returns no anchor if it is not attention.
-  constexpr attention find() {
-    const node term = g[g.at(product_.site).value];
-    if (product_.sums.size() != 1 || !is_real(term.type) || term.kind != op::multiply) return {};
-    if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
-    if (match(term.a, term.b) || match(term.b, term.a)) return found_;
-    return {};
-  }
-
- private:
-  static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
-
-  constexpr bool match(id weights, id values) {
-    found_ = {product_};
-    found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
-    found_.left = memory_.recall(weights, product_.site, sight::everything);
-    if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
-
-    score_parser parser(g, memory_, found_.anchor, keys_, outputs_only_in(found_.left, g[found_.right].varies));
-    found_.score = parser.parse(g[g[exponential_].a].a);
-    found_.dots = parser.dots;
-    found_.piles = parser.piles;
-    if (found_.score == 0) return false;
-    level_mask of_keys = g[found_.right].varies;
-    for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
-    found_.rows = outputs_only_in(found_.left, of_keys);
-    found_.columns = outputs_only_in(found_.right, g[found_.left].varies);
-    find_reads_of_statistics();
-    return (found_.rows | found_.columns) != 0;
-  }
-
-  // The innermost few, if there are too many.
-  constexpr level_mask outputs_only_in(id factor, level_mask others) const {
-    level_mask loops = 0;
-    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[factor].varies & ~others;
-    while (std::popcount(loops) > max_product_axes) loops &= loops - 1;
-    return loops;
-  }
-
-  struct factor {
-    id value = 0;
-    op how = op::multiply;
-  };
-
-  constexpr void take_apart(factor whole, list<factor>& factors) const {
-    const node n = g[whole.value];
-    const bool splits = whole.how == op::multiply && (n.kind == op::multiply || n.kind == op::divide);
-    if (!splits) return void(factors.push(whole));
-    take_apart({n.a}, factors);
-    take_apart({n.b, n.kind}, factors);
-  }
-
-  // Only the softmax's own scale leaves the sum. Any other factor stays in it.
-  constexpr bool match_weights() {
-    list<factor> factors;
-    take_apart({found_.left}, factors);
-    const factor* exponential = factors.begin();
-    while (exponential != factors.end() &&
-           !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
-      ++exponential;
-    if (exponential == factors.end()) return false;
-    exponential_ = exponential->value;
-    found_.per_query = found_.per_key = g.real(1, g[exponential_].type);
-    for (const factor& other : factors) {
-      if (&other == exponential) continue;
-      const bool is_scale = is_scale_of_softmax(other.value);
-      if (!is_scale && !memory_.can_read_in(other.value, found_.anchor)) return false;
-      id& product = is_scale ? found_.per_query : found_.per_key;
-      product = make(g, other.how, g[product].type, product, other.value);
-    }
-    return true;
-  }
-
-  constexpr bool match_exponential(node n) {
-    if (n.kind != op::exp || g[n.a].kind != op::subtract || (n.varies & g[keys_].varies) == 0) return false;
-    const id score = g[n.a].a, shift = g[n.a].b;
-    const node choice = g[shift];
-    found_.spares_hidden_rows = choice.kind == op::select || choice.kind == op::guarded;
-    found_.peak = found_.spares_hidden_rows ? choice.c : shift;
-    if (found_.spares_hidden_rows &&
-        (choice.a != is_equal(g, choice.c, extreme_of(g, n.type, false)) || !is_real_zero(choice.b)))
-      return false;
-    found_.lowest_peak = over_keys(found_.peak, op::max, score).start;
-    return g.is_constant(found_.lowest_peak);
-  }
-
-  constexpr bool is_real_zero(id n) const { return g.is_constant(n) && is_zero(real_of(g[n])); }
-
-  // Empty unless the cell combines just these terms.
-  constexpr opened_pile over_keys(id cell, op kind, id term) {
-    if (g[cell].type != g[term].type || (g[cell].varies & g[keys_].varies) != 0) return {};
-    const opened_pile pile = memory_.open(cell, g.level_of(keys_), sight::everything);
-    const bool is_same =
-        pile.counter == keys_ && pile.term == term && pile.combine == operator_for(g, kind, g[term].type);
-    return is_same ? pile : opened_pile{};
-  }
-
-  constexpr bool is_total(id cell) { return is_real_zero(over_keys(cell, op::add, exponential_).start); }
-
-  constexpr bool is_scale_of_softmax(id value) {
-    bool has_total = false, knows_all = (g[value].varies & g[keys_].varies) == 0;
-    for_each_recalled(g, value, [&](id cell, bool) {
-      if (is_total(cell)) {
-        found_.totals.push(cell);
-        has_total = true;
-      } else {
-        knows_all = knows_all && memory_.can_read_in(cell, found_.anchor);
-      }
-    });
-    return has_total && knows_all;
-  }
-
-  // A program may divide by the total after the product. Unless the tile answers that read, all scores are still made.
-  constexpr void find_reads_of_statistics() {
-    const list<id> in_sum = g.tree(found_.sums[0]);
-    for (const id s : g.tree(found_.anchor)) {
-      const statement own = g.at(s);
-      if (own.kind != act::read || !g.containers[own.container].is_scratch() || in_sum.contains(s)) continue;
-      if ((g[own.result].levels >> g.level_of(keys_)) != 0) continue;
-      const id cell = memory_.recall(own.result, s, sight::everything);
-      if (cell == 0 || (g[cell].varies & ~g[found_.peak].varies) != 0) continue;
-      if (cell == found_.peak) found_.peak_reads.push(s);
-      if (is_total(cell)) found_.total_reads.push(s);
-    }
-  }
-
-  sdfg& g;
-  const contraction product_;
-  const id keys_;
-  recaller memory_;
-  attention found_;
-  id exponential_ = 0;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-// The product with the band around it too; no anchor if there is none. A program that takes one query at a time
-// has its queries there.
-constexpr contraction with_band_around(const sdfg& g, const provenance& versions, contraction product) {
-  level_mask counts_use = 0;
-  for (const id loop : product.outputs + product.sums) counts_use |= g[g.count_of(g.at(loop).value)].levels;
-  list<id> band;
-  for (id loop = versions.parent_of(product.anchor); g.at(loop).kind == act::map; loop = versions.parent_of(loop)) {
-    const statement& own = g.at(loop);
-    const bool is_perfect = band.empty() || (own.body == band[0] && g.at(band[0]).next == 0);
-    if (!is_perfect || own.hint.tile != 0 || versions.holds_fence(loop) || (counts_use & g[own.value].varies) != 0)
-      break;
-    counts_use |= g[g.count_of(own.value)].levels;
-    band = list<id>(&loop, 1) + band;
-  }
-  product.anchor = band.empty() ? 0 : band[0];
-  product.outputs = band + product.outputs;
-  return product;
-}
-
-// Whether the program would still make every score, for another use than this sum.
-constexpr bool needs_scores_anyway(sdfg& g, const provenance& versions, const attention& found) {
-  const list<id> answered = found.peak_reads + found.total_reads;
-  list<id> containers;
-  for (const id s : answered) containers.push(std::exchange(g.at(s).container, 0));
-  list<id> others;
-  for (const id s : g.everything(g.body))
-    if (s != found.site) others.push(s);
-  const bool is_needed = observable_part(g, others).has(versions[version_in(g, found.peak)].statement);
-  for (int i = 0; i < answered.size(); ++i) g.at(answered[i]).container = containers[i];
-  return is_needed;
-}
-
-// No anchor if the sum is better left to the other passes.
-constexpr attention choose_attention(sdfg& g, const provenance& versions, const contraction& product) {
-  if (product.outputs.empty() || band_of(g, product.anchor).size() < product.outputs.size()) return {};
-  if (g.at(product.anchor).hint.no_fusion) return {};
-  attention found;
-  if (!product.is_of_matrices()) {
-    const contraction wider = with_band_around(g, versions, product);
-    if (wider.anchor != 0 && task_nest::has_room(g, wider)) found = attention_finder(g, versions, wider).find();
-    for (const id loop : product.outputs)
-      if ((g[g.at(loop).value].varies & found.columns) == 0) found.anchor = 0;
-  }
-  if (found.anchor == 0) found = attention_finder(g, versions, product).find();
-  if (found.anchor == 0 || !needs_scores_anyway(g, versions, found)) return found;
-  g.notes.push({verdict::scores_needed, versions[version_in(g, found.peak)].statement, found.anchor});
-  return {};
-}
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/running_softmax.hpp
 // Writes the arithmetic of a softmax that sees its scores a block at a time. For each query it keeps the largest score
 // so far, and sums that are relative to that score. Each split of the keys has its own, and they are joined at the end.
@@ -13206,7 +15272,8 @@ namespace sdfgxx::detail {
 class running_softmax {
   template <callable<const list<id>&> Body>
   constexpr void for_each_query(builder& code, id split, const Body& body) {
-    nest_.sweep(code, act::loop, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
+    const act kind = g.for_gpu ? act::map : act::loop;
+    nest_.sweep(code, kind, nest_.rows, [&](const list<id>& row) { body(list<id>(&split, 1) + row); });
   }
 
   template <callable<const list<id>&> Body>
@@ -13341,7 +15408,7 @@ class attention_tiler {
   constexpr void tile() {
     skips_keys_ = !g.is_constant(are_hidden(nest_.depth[0]), 0);
     nest_.cut(nest_.rows, count_queries());
-    nest_.cut(nest_.columns, nest_.limited(most_columns));
+    nest_.cut(nest_.columns, nest_.limited(g.for_gpu ? 2 * block_tile_side : most_columns));
     nest_.build([&](builder& code) { compute(code); },
                 [&](builder& code, const list<id>& index) { return take(code, index); });
     g.notes.push({verdict::attention_tiled, found_.anchor, 0, 0, skips_keys_ ? 1 : 0});
@@ -13354,6 +15421,7 @@ class attention_tiler {
 
   // Twice the queries pack the keys half as often, but follow a mask less closely and make fewer tasks.
   constexpr id count_queries() {
+    if (g.for_gpu) return nest_.limited(block_tile_side);
     if (g.tile_limit != 0 || skips_keys_) return nest_.limited(queries_at_once);
     const id queries = quotient_of(g, nest_.iterations(), at_least(g, nest_.cells_of(nest_.columns), 1));
     const id are_plenty = is_at_most(g, scaled(g, thread_count(g), 8 * queries_at_once), queries);
@@ -13376,6 +15444,7 @@ class attention_tiler {
 
   // Threads share the keys only where that keeps twice as many busy as sharing the queries.
   constexpr id count_splits(id keys) {
+    if (g.for_gpu) return g.integer(1);
     const id threads = thread_count(g), one = g.integer(1);
     const id most = lesser_of(g, threads, at_least(g, quotient_of(g, keys, nest_.limited(keys_at_once)), 1));
     const id is_better = is_at_most(g, scaled(g, nest_.tasks(), 2), most);
@@ -13384,7 +15453,7 @@ class attention_tiler {
 
   // Many threads on a small problem take shorter blocks, or together they would hold much of the matrix after all.
   constexpr id size_of_block() {
-    if (g.tile_limit != 0) return g.integer(g.tile_limit);
+    if (g.tile_limit != 0 || g.for_gpu) return nest_.limited(block_tile_side);
     const id tasks_each = at_least(g, quotient_of(g, nest_.tasks(), thread_count(g)), 1);
     const id steps = quotient_of(g, product_of(g, tile_size(g, tasks_each), nest_.depth[0].count),
                                  g.integer(matrix_per_block * keys_per_step));
@@ -13450,7 +15519,7 @@ class attention_tiler {
   // Trims the hidden keys off both ends of a block.
   constexpr task_axis visible_part(builder& code, task_axis block) {
     if (!skips_keys_) return block;
-    const id size = g.integer(g.tile_limit != 0 ? 1 : keys_per_step);
+    const id size = g.integer(g.tile_limit != 0 ? 1 : g.for_gpu ? block_tile_side : keys_per_step);
     const id begin = code.variable(sum_of(g, block.origin, block.count)), end = code.variable(block.origin);
     code.loop(act::loop, parts_of(g, block.count, size), [&](id number) {
       const task_axis step = part_of_axis(g, block, number, size);
@@ -13509,7 +15578,7 @@ class accumulator_widener {
     list<id> result;
     for (const id s : g.members(first)) {
       list<id> narrow, after;
-      if (g.at(s).is_loop()) find_piles(s, depth, {}, narrow);
+      if (g.at(s).is_loop()) find_piles(s, depth, list<id>(), narrow);
       for (const id c : narrow) {
         container wide = g.containers[c];
         wide = {.type = scalar::f32,
@@ -13644,11 +15713,18 @@ constexpr void prepare(sdfg& g, bool check_data) {
   widen_accumulators(g);
 }
 
+enum class machines : std::uint8_t { all, cpu, gpu };
+
 struct pass {
   const char* name;
-  void (*run)(sdfg&);
+  void (*change)(sdfg&);
   int step;
+  machines suits = machines::all;
   bool optimises = true;
+
+  constexpr void run(sdfg& g) const {
+    if (suits != (g.for_gpu ? machines::cpu : machines::gpu)) change(g);
+  }
 };
 
 inline constexpr pass passes[] = {
@@ -13656,8 +15732,10 @@ inline constexpr pass passes[] = {
     {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
     {"parallelise loops", parallelise_loops, 1},
+    // While each map still runs over the cells as it was written.
+    {"find overwrites", find_overwrites, 1, machines::gpu, false},
     // Before fusion, so that maps typed in different orders already match.
-    {"order maps", order_maps, 1, false},
+    {"order maps", order_maps, 1, machines::all, false},
     {"remove copies", remove_copies, 1},
     {"isolate products", isolate_products, 1},
     // Merging costs nothing, so it goes before recomputing, which then sees only what is left.
@@ -13665,7 +15743,7 @@ inline constexpr pass passes[] = {
     {"simplify", simplify, 2},
     {"remove dead code", remove_dead_code, 2},
     {"recompute", recompute, 3},
-    {"offer windows", offer_windows, 3},
+    {"offer windows", offer_windows, 3, machines::cpu},
     {"remove dead code", remove_dead_code, 3},
     {"choose windows", choose_windows, 4},
     {"remove dead code", remove_dead_code, 4},
@@ -13677,39 +15755,47 @@ inline constexpr pass passes[] = {
     {"split scratch", split_scratch, 6},
     {"contract transients", contract_transients, 6},
     {"order maps", order_maps, 6},
-    {"survey loops", survey_loops, 6},
+    {"survey loops", survey_loops, 6, machines::cpu},
     // Last, since whatever was fused to a product by now runs on its tiles.
-    {"tile attention", tile_attention, 7},
-    {"remove dead code", remove_dead_code, 7},
-    {"lift products", lift_products, 8},
-    {"simplify", simplify, 9},
-    {"remove dead code", remove_dead_code, 9},
-    {"unroll taps", unroll_taps, 10},
+    {"offer attention", offer_attention_to_gpu_libraries, 7, machines::gpu},
+    {"tile attention", tile_attention, 8},
+    {"remove dead code", remove_dead_code, 8},
+    {"offer products", offer_products_to_gpu_libraries, 9, machines::gpu},
+    {"lift products", lift_products, 10},
+    {"simplify", simplify, 11},
+    {"remove dead code", remove_dead_code, 11},
+    {"unroll taps", unroll_taps, 12, machines::cpu},
     // A window in a time loop runs inside that loop's tiles, and needs none of its own.
-    {"tile time", tile_time, 11},
-    {"slide windows", slide_windows, 11},
-    {"sink maps", sink_maps, 12},
-    {"sweep columns", sweep_columns, 12},
-    {"keep rows", keep_rows, 12},
-    {"remove dead code", remove_dead_code, 12},
-    {"tile maps", tile_maps, 12},
-    {"pad rows", pad_rows, 12},
-    {"find index choices", find_index_choices, 12},
-    {"split boundaries", split_boundaries, 13},
-    {"share memory", share_memory, 14, false},
-    {"settle reads", settle_reads, 14, false},
-    {"choose vector loops", choose_vector_loops, 14, false},
+    {"tile time", tile_time, 13, machines::cpu},
+    {"slide windows", slide_windows, 13, machines::cpu},
+    {"sink maps", sink_maps, 14, machines::cpu},
+    {"sweep columns", sweep_columns, 14, machines::cpu},
+    {"keep rows", keep_rows, 14, machines::cpu},
+    {"remove dead code", remove_dead_code, 14},
+    {"tile maps", tile_maps, 14},
+    {"pad rows", pad_rows, 14, machines::cpu},
+    {"find index choices", find_index_choices, 14, machines::cpu},
+    {"split boundaries", split_boundaries, 15, machines::cpu},
+    {"gather reductions", gather_reductions, 15, machines::gpu},
+    {"stage stencils", stage_stencils, 15, machines::gpu},
+    {"place on device", place_on_device, 15, machines::gpu, false},
+    {"cap arrays", cap_arrays, 16, machines::gpu, false},
+    {"share memory", share_memory, 16, machines::all, false},
+    {"settle reads", settle_reads, 16, machines::cpu, false},
+    {"choose vector loops", choose_vector_loops, 16, machines::cpu, false},
 };
 
-inline constexpr int step_count = 15;
+inline constexpr int step_count = 17;
 
 // A step that has nothing to do is not worth copying the graph for.
 constexpr bool needs_step(const sdfg_roots& g, int step) {
   if (step == 4) return g.has_windows;
-  if (step == 10) return g.has_short_loops;
-  if (step == 11) return g.has_windows || g.has_ordered_loops;
-  if (step == 13) return g.has_index_choices;
-  return step < 7 || step > 9 || g.has_products;
+  if (step == 12) return g.has_short_loops;
+  if (step == 13) return g.has_windows || g.has_ordered_loops;
+  if (step == 15) return g.has_index_choices || g.for_gpu;
+  if (step == 7) return g.has_products && g.gpu_libraries.attention;
+  if (step == 9) return g.has_products && g.gpu_libraries.any();
+  return step < 7 || step > 11 || g.has_products;
 }
 
 constexpr void run_step(sdfg& g, int step, bool optimise) {
@@ -13718,26 +15804,71 @@ constexpr void run_step(sdfg& g, int step, bool optimise) {
 }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/support/targets.hpp
-// Where a program runs.
+// ---- sdfgxx/support/constant.hpp
+// A constant that is made on the heap, in a way that nvcc survives.
 
-#include <concepts>
+#include <type_traits>
 
-namespace sdfgxx {
+namespace sdfgxx::detail {
 
-// Threads and SIMD.
-struct cpu {};
+template <class M>
+concept maker = requires { M::make(); };
 
-// The graph as written, with every access, race and unwritten read checked.
-struct interpreter {};
+#ifndef __NVCC__
 
-namespace detail {
+template <class T, maker Maker>
+inline constexpr T constant_made_by{Maker::make()};
+
+#else
+
+// The stack of nvcc's constant evaluation comes in blocks, and the scope that opens a block forgets its destructors.
+// If that leaks memory, the evaluation fails. It is then tried deeper in the stack, where another scope is hit.
+template <class T, maker Maker>
+constexpr T made_at_depth(int depth) {
+  [[maybe_unused]] long padding[40];
+  if (depth == 0) return T{Maker::make()};
+  return made_at_depth<T, Maker>(depth - 1);
+}
+
+// Not constexpr, so a failure is no error.
+template <class T, maker Maker, int Depth>
+inline const T& trial = made_at_depth<T, Maker>(Depth);
 
 template <class T>
-concept target = std::same_as<T, cpu> || std::same_as<T, interpreter>;
+constexpr bool can_be_copied(T) {
+  return true;
+}
 
-}  // namespace detail
-}  // namespace sdfgxx
+template <class T, class Maker, int Depth>
+concept is_constant_trial = requires { typename std::bool_constant<can_be_copied(trial<T, Maker, Depth>)>; };
+
+// The host compiler reads this text too, and may take no trial for a constant.
+struct easy_maker {
+  int made;
+  static constexpr int make() { return 0; }
+};
+
+// -1 if there is none. The fault is then the program's, and the plain evaluation reports it.
+template <class T, maker Maker, int Depth = 0, maker Easy = easy_maker>
+constexpr int working_depth() {
+  if constexpr (Depth > 7 || !is_constant_trial<Easy, Easy, 0>) {
+    return -1;
+  } else if constexpr (is_constant_trial<T, Maker, Depth>) {
+    return Depth;
+  } else {
+    return working_depth<T, Maker, 2 * Depth + 1>();
+  }
+}
+
+template <class T, maker Maker, int Depth = working_depth<T, Maker>()>
+inline constexpr T constant_made_by = trial<T, Maker, Depth>;
+
+template <class T, maker Maker>
+inline constexpr T constant_made_by<T, Maker, -1>{Maker::make()};
+
+#endif
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -13749,7 +15880,7 @@ concept stage = requires {
 };
 
 template <stage Stage, auto Room>
-inline constexpr typename Stage::template frozen<Room> attempt{Stage::make()};
+inline constexpr const auto& attempt = constant_made_by<typename Stage::template frozen<Room>, Stage>;
 
 template <stage Stage>
 constexpr const auto& outcome() {
@@ -13798,10 +15929,26 @@ struct prepared_stage : later_stage<validated_stage<Program>> {
   }
 };
 
+template <stage Prepared>
+struct checked_for_gpu_stage : later_stage<Prepared> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<Prepared>().thaw();
+    if (g.problem.kind == fault::none) check_storage(g);
+    return g;
+  }
+};
+
+// The last stage that can find a fault.
+template <program auto Program, target Target, bool CheckData>
+using checked_stage = std::conditional_t<gpu_target<Target>, checked_for_gpu_stage<prepared_stage<Program, CheckData>>,
+                                         prepared_stage<Program, CheckData>>;
+
 // What the optimised graph depends on, besides the program.
 struct settings {
   bool check_data, optimise, use_blas;
   int largest_plan;
+  bool for_gpu = false, reproducible = false;  // Only for a GPU does the graph depend on the second.
+  library_jobs gpu_libraries{};
 };
 
 template <program auto Program, settings With, int Steps = step_count>
@@ -13829,6 +15976,9 @@ struct optimised_stage {
     sdfg g = outcome<before>().thaw();
     g.uses_blas = With.use_blas;
     g.largest_plan = With.largest_plan;
+    g.for_gpu = With.for_gpu;
+    g.reproducible = With.reproducible;
+    g.gpu_libraries = With.gpu_libraries;
     run_step(g, Steps - 1, With.optimise);
     return g;
   }
@@ -13844,12 +15994,31 @@ struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
   }
 };
 
-// A library's sums depend on its threads.
+inline namespace SDFGXX_BUILD {
+
+// What the libraries that the build has can do for a GPU.
+template <target Target>
+inline constexpr library_jobs linked_libraries =
+    std::same_as<Target, cuda> ? library_jobs{has_cublas, has_cudnn, has_cudnn} : library_jobs{};
+
+}  // namespace SDFGXX_BUILD
+
+template <target Target>
+constexpr settings settings_for(options chosen, bool links_blas, library_jobs jobs, int largest) {
+  // A library's sums depend on its threads.
+  const bool uses_libraries = chosen.libraries && !chosen.reproducible;
+  if (!gpu_target<Target>) return {chosen.checked, chosen.optimize, links_blas && uses_libraries, largest};
+  if (!uses_libraries || !chosen.optimize) jobs = {};
+  // A library's attention rounds the weights to 16 bits.
+  jobs.attention = jobs.attention && chosen.tf32;
+  jobs.allows_tf32 = jobs.any() && chosen.tf32;
+  return {chosen.checked, chosen.optimize, false, largest, true, chosen.reproducible, jobs};
+}
+
 template <program auto Program, target Target, options Options>
 using final_stage = std::conditional_t<
     std::same_as<Target, interpreter>, interpreted_stage<Program>,
-    optimised_stage<Program, settings{Options.checked, Options.optimize,
-                                      has_blas&& Options.libraries && !Options.reproducible, largest_plan}>>;
+    optimised_stage<Program, settings_for<Target>(Options, has_blas, linked_libraries<Target>, largest_plan)>>;
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/runtime/as_view.hpp
@@ -13923,6 +16092,86 @@ constexpr auto as_view(X&& x) {
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/support/device_view.hpp
+// An array argument whose cells lie in a GPU's memory, where a call uses them in place.
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+
+namespace sdfgxx {
+
+// It is spelled as a view is, but the host cannot reach its cells.
+template <class T, int Rank>
+class device_view {
+ public:
+  using element_type = T;
+
+  constexpr device_view() = default;
+
+  template <std::integral... Extents>
+    requires(sizeof...(Extents) == Rank)
+  constexpr explicit(Rank == 0) device_view(T* data, Extents... extents) : cells_(data, extents...) {}
+
+  // For a view whose pointer is a device's, such as those that g.call passes with a stream.
+  constexpr explicit device_view(const view<T, Rank>& cells) : cells_(cells) {}
+
+  template <class Mutable>
+    requires(std::same_as<const Mutable, T> && !std::is_const_v<Mutable>)
+  constexpr device_view(const device_view<Mutable, Rank>& other)
+      : cells_(other.data(), other.extents(), other.strides()) {}
+
+  [[nodiscard]] constexpr device_view column_major() const { return device_view(cells_.column_major()); }
+
+  template <std::integral... Strides>
+    requires(sizeof...(Strides) == Rank)
+  [[nodiscard]] constexpr device_view strided(Strides... strides) const {
+    return device_view(cells_.strided(strides...));
+  }
+
+  static constexpr int rank() { return Rank; }
+  constexpr T* data() const { return cells_.data(); }
+  constexpr std::int64_t extent(int axis) const { return cells_.extent(axis); }
+  constexpr std::int64_t stride(int axis) const { return cells_.stride(axis); }
+  constexpr const auto& extents() const { return cells_.extents(); }
+  constexpr const auto& strides() const { return cells_.strides(); }
+  constexpr std::int64_t size() const { return cells_.size(); }
+
+ private:
+  view<T, Rank> cells_;
+};
+
+template <class T, std::integral... Extents>
+device_view(T*, Extents...) -> device_view<T, int{sizeof...(Extents)}>;
+
+namespace detail {
+
+template <class X>
+inline constexpr bool is_device_view = false;
+template <class T, int Rank>
+inline constexpr bool is_device_view<device_view<T, Rank>> = true;
+
+template <class X>
+concept any_device_view = is_device_view<std::remove_cvref_t<X>>;
+
+template <class X>
+concept device_array = any_device_view<X> || requires(X& x) {
+  { x.view() } -> any_device_view;
+};
+
+template <device_array X>
+constexpr auto addresses_in(X&& x) {
+  if constexpr (any_device_view<X>) {
+    return view<typename std::remove_cvref_t<X>::element_type, std::remove_cvref_t<X>::rank()>(x.data(), x.extents(),
+                                                                                               x.strides());
+  } else {
+    return addresses_in(x.view());
+  }
+}
+
+}  // namespace detail
+}  // namespace sdfgxx
 // ---- sdfgxx/support/error.hpp
 // The one exception that the library throws.
 
@@ -14080,8 +16329,14 @@ void enter_argument(array_state* arrays, X&& x) {
   } else if constexpr (declared.kind == role::scalar) {
     enter_scalar<declared.where.line, cpp_type<declared.type>>(arrays[Container], x,
                                                                outcome<Stage>().text.items + declared.name);
+  } else if constexpr (device_array<X>) {
+    static_assert(outcome<Stage>().for_gpu,
+                  "sdfgxx: this argument is on a GPU, but the target is none; pass a host array");
+    enter_argument<Stage, Container>(arrays, addresses_in(x));
+    arrays[Container].lies_on = side::device;
   } else {
     enter_array<declared.where.line, declared.type, declared.rank, declared.kind != role::input>(arrays[Container], x);
+    arrays[Container].lies_on = side::host;
   }
 }
 
@@ -14148,6 +16403,9 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
     case demand::bound: return join({"the reference ", array, " is used before it is bound"});
     case demand::writable:
       return join({"the reference ", array, " is written while it is unbound, or bound to an input"});
+    case demand::room:
+      return join({array, " has more than ", second, " cells, which is the limit on a GPU where data in the map ",
+                   "decides the size; declare it with the largest size that it can have"});
     default: return g.text + check.hint.name;
   }
 }
@@ -14220,14 +16478,14 @@ consteval bool report_any_fault() {
 // False after an error, so that nothing more is instantiated.
 template <program auto Program, target Target, options Options>
 inline constexpr bool is_sound =
-    report_any_fault<Program, prepared_stage<Program, Options.checked || std::same_as<Target, interpreter>>>();
+    report_any_fault<Program, checked_stage<Program, Target, Options.checked || std::same_as<Target, interpreter>>>();
 
 }  // namespace detail
 
 // What is wrong with a program, or nothing.
-template <detail::program auto Program>
+template <detail::program auto Program, detail::target Target = cpu>
 std::string diagnose() {
-  constexpr const auto& g = detail::outcome<detail::prepared_stage<Program, false>>();
+  constexpr const auto& g = detail::outcome<detail::checked_stage<Program, Target, false>>();
   const detail::finding problem = g.problem;
   if (problem.kind == detail::fault::none) return {};
   const std::string subject = problem.name != 0 ? detail::join({"'", g.text.items + problem.name, "': "}) : "";
@@ -14374,8 +16632,7 @@ class work_estimate {
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/lower/statements.hpp
-// Lowers control flow. A jump sets a slot to its label, and what lies on the way there runs only while that slot is
-// zero, so launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
+// Lowers statements for the CPU, and for the host of any target.
 
 // ---- sdfgxx/passes/lower/split_rows.hpp
 // Gives each version of a split row a loop of its own, within the worker's share of the row.
@@ -14386,8 +16643,11 @@ class work_estimate {
 
 #include <utility>
 
+// ---- sdfgxx/passes/lower/library_calls.hpp
+// Lowers the call to a GPU's library to one instruction, whose operands are the numbers of its description.
+
 // ---- sdfgxx/passes/lower/products.hpp
-// Lowers the product of a tile to one instruction, which is told where the cells are and how far apart.
+// Lowers the product of a tile, or one that a library may take, to one instruction.
 
 // ---- sdfgxx/passes/lower/columns.hpp
 // Lowers what is special about a loop along columns: accesses that several turns can share, and prefetches.
@@ -14414,6 +16674,10 @@ class work_estimate {
 
 // ---- sdfgxx/passes/lower/vectors.hpp
 // Lowers expressions and conditions inside a vector loop. What has no vector form runs once for each lane that is on.
+
+// ---- sdfgxx/passes/lower/jumps.hpp
+// Lowers jumps. One sets a slot to its label, and what lies on the way there runs only while that slot is zero, so
+// launchers need nothing but loops and branches. The C++ compiler threads these tests back into jumps.
 
 // ---- sdfgxx/passes/lower/scalars.hpp
 // Lowers expressions to scalar instructions, each node once, where it is first needed.
@@ -14612,6 +16876,15 @@ class scalar_lowering : public assembler {
     return is_chosen_from_reads(own.b, 4) && takes_extremes() ? rounds_first : 0;
   }
 
+  // A counter or a result that the routine has not defined is the host's.
+  constexpr int input_entry(id leaf) {
+    list<id>& inputs = p.inputs[kernel_];
+    int position = 0;
+    while (position < inputs.size() && inputs[position] != leaf) ++position;
+    if (position == inputs.size()) inputs.push(leaf);
+    return p.made.kernels[kernel_].first_input + position;
+  }
+
   const int kernel_, level_;
   id lane_counter_ = 0;      // Of the vector loop that is open.
   level_mask lane_bit_ = 0;  // Its level.
@@ -14689,15 +16962,6 @@ class scalar_lowering : public assembler {
     return emit_at_start(load);
   }
 
-  // A counter or a result that the routine has not defined is the host's.
-  constexpr int input_entry(id leaf) {
-    list<id>& inputs = p.inputs[kernel_];
-    int position = 0;
-    while (position < inputs.size() && inputs[position] != leaf) ++position;
-    if (position == inputs.size()) inputs.push(leaf);
-    return p.made.kernels[kernel_].first_input + position;
-  }
-
   constexpr slot lower_tasklet(id n, flavour kind) {
     list<slot> operands;
     for (const id input : g.items(g[n].a)) operands.push(one_value(input));
@@ -14721,9 +16985,76 @@ class scalar_lowering : public assembler {
 
 namespace sdfgxx::detail {
 
-class vector_lowering : public scalar_lowering {
+class jump_lowering : public scalar_lowering {
  public:
   using scalar_lowering::scalar_lowering;
+
+ protected:
+  slot pending_ = 0;
+  bool checks_jump_ = false;  // Where nothing can be thrown, a failed check jumps to a label that does not exist.
+
+  constexpr void look_for_jumps(id first) {
+    for (id s = first; s != 0 && pending_ == 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::jump) pending_ = fresh(scalar::i32);
+      if (g.at(s).kind < act::branch || p.kernel_of[s] != 0) continue;
+      look_for_jumps(g.at(s).body);
+      look_for_jumps(g.at(s).otherwise);
+    }
+  }
+
+  constexpr bool may_jump(id s) const {
+    if (pending_ == 0) return false;
+    return (checks_jump_ && contains_a(g, s, act::check)) || (g.at(s).kind >= act::jump && !exits_of(g, s).empty());
+  }
+
+  constexpr void set(slot holder, id constant) { emit({.kind = code::assign, .to = holder, .a = one_value(constant)}); }
+
+  template <callable<id> Lower>
+  constexpr void lower_stretch(id s, id end, bool may_be_jumping, const Lower& lower) {
+    const auto lower_up_to_a_jump = [&] {
+      for (bool jumps = false; s != end && g.at(s).kind != act::label && !jumps; s = g.at(s).next) {
+        lower(s);
+        jumps = may_jump(s);
+        may_be_jumping = may_be_jumping || jumps;
+      }
+    };
+    while (s != end) {
+      if (g.at(s).kind != act::label) {
+        may_be_jumping ? when(pending_, 0, lower_up_to_a_jump) : lower_up_to_a_jump();
+        continue;
+      }
+      if (may_be_jumping) when(pending_, s, [&] { set(pending_, g.integer(0, scalar::i32)); });
+      s = g.at(s).next;
+    }
+  }
+
+  // `lower` gets each statement of the list but the labels.
+  template <callable<id> Lower>
+  constexpr void lower_in_order(id first, const Lower& lower) {
+    id cycle = first;
+    while (cycle != 0 && !g.at(cycle).backward) cycle = g.at(cycle).next;
+    lower_stretch(first, cycle, false, lower);
+    if (cycle == 0) return;
+    instruction head{.kind = code::loop,
+                     .to = fresh(scalar::i64),
+                     .b = one_value(g.integer(INT64_MAX)),
+                     .c = fresh(scalar::boolean)};
+    nest(head, [&] {
+      lower_stretch(cycle, 0, pending_ != 0, lower);
+      set(head.c, g.truth(true));
+      for (id s = cycle; s != 0 && pending_ != 0; s = g.at(s).next)
+        if (g.at(s).backward) when(pending_, s, [&] { set(head.c, g.truth(false)); });
+    });
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class vector_lowering : public jump_lowering {
+ public:
+  using jump_lowering::jump_lowering;
 
  protected:
   // All the lanes of `n`, or its one value.
@@ -15634,6 +17965,7 @@ class entry_lowering : public accumulation_lowering {
     const list<id> references = g.items(s.value);
     emit({.kind = code::call, .immediate = s.other, .first = p.made.operands.size(), .count = references.size()});
     for (const id coded : references) p.made.operands.push(static_cast<id>(g[coded].immediate / 2));
+    for (const id coded : references) p.made.operands.push(static_cast<int>(g[coded].immediate % 2));
   }
 
   constexpr void launch(int kernel) {
@@ -15802,6 +18134,46 @@ class column_lowering : public entry_lowering {
 };
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/lower/product_operands.hpp
+// The instruction for the product of a tile, which is told where the cells are and how far apart.
+
+
+namespace sdfgxx::detail {
+
+// `lower` gives the slot of a formula. The others take a container and an index: `locate` gives an instruction with its
+// base and offset, and `offset_of` the formula of the offset.
+template <callable<id> Lower, callable<id, id> Locate, callable<id, id> Offset>
+constexpr instruction describe_product(sdfg& g, const product_nest& nest, list<int>& all_operands, const Lower& lower,
+                                       const Locate& locate, const Offset& offset_of) {
+  list<slot> operands;
+  rewriter at_origin(g);
+  for (const id counter : nest.counters) {
+    operands.push(lower(g.count_of(counter)));
+    at_origin.replace(counter, g.integer(0));
+  }
+  for (const id s : {nest.left, nest.right, nest.sum}) {
+    const statement access = g.at(s);
+    const instruction origin = locate(access.container, at_origin(access.index));
+    operands.push(origin.a);
+    operands.push(origin.b);
+    for (const id counter : nest.counters) {
+      list<id> step;
+      for (const id position : g.items(access.index)) step.push(slope_of(g, position, counter));
+      operands.push(lower(offset_of(access.container, g.tuple(step))));
+    }
+  }
+  const int depth = nest.counters.size() - nest.rows - nest.columns;
+  const product_shape shape{int8_t(nest.rows), int8_t(nest.columns), int8_t(depth), int8_t(nest.overwrites)};
+  const int first = all_operands.size();
+  all_operands.append(operands);
+  return {.kind = code::product,
+          .type = g.containers[g.at(nest.sum).container].type,
+          .immediate = __builtin_bit_cast(int32_t, shape),
+          .first = first,
+          .count = operands.size()};
+}
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -15811,39 +18183,17 @@ class product_lowering : public column_lowering {
 
  protected:
   constexpr slot lower_product(const product_nest& nest, code kind) {
-    list<slot> operands;
+    instruction product;
     scoped([&] {
-      for (const id counter : nest.counters) operands.push(one_value(g.count_of(counter)));
-      for (const id access : {nest.left, nest.right, nest.sum}) describe(g.at(access), nest.counters, operands);
+      product = describe_product(
+          g, nest, p.made.operands, [&](id n) { return one_value(n); },
+          [&](id c, id index) { return located({.container = c, .index = index}, {}); },
+          [&](id c, id index) { return offset_of(c, index); });
     });
-    const int depth = nest.counters.size() - nest.rows - nest.columns;
-    const slot is_done = kind == code::library_product ? fresh(scalar::boolean) : 0;
-    emit({.kind = kind,
-          .type = g.containers[g.at(nest.sum).container].type,
-          .to = is_done,
-          .immediate = __builtin_bit_cast(int32_t, (product_shape{int8_t(nest.rows), int8_t(nest.columns),
-                                                                  int8_t(depth), int8_t(nest.overwrites)})),
-          .first = p.made.operands.size(),
-          .count = operands.size()});
-    p.made.operands.append(operands);
+    product.kind = kind;
+    if (kind == code::library_product) product.to = fresh(scalar::boolean);
     p.made.packs_factors = true;
-    return is_done;
-  }
-
- private:
-  constexpr void describe(statement access, const list<id>& counters, list<slot>& operands) {
-    const list<id> index = g.items(access.index);
-    rewriter at_origin(g);
-    for (const id counter : counters) at_origin.replace(counter, g.integer(0));
-    access.index = at_origin(access.index);
-    const instruction origin = located(access, {});
-    operands.push(origin.a);
-    operands.push(origin.b);
-    for (const id counter : counters) {
-      list<id> step;
-      for (const id position : index) step.push(slope_of(g, position, counter));
-      operands.push(one_value(offset_of(access.container, g.tuple(step))));
-    }
+    return emit(product);
   }
 };
 
@@ -15851,9 +18201,58 @@ class product_lowering : public column_lowering {
 
 namespace sdfgxx::detail {
 
-class outline_lowering : public product_lowering {
+class library_call_lowering : public product_lowering {
  public:
   using product_lowering::product_lowering;
+
+ protected:
+  // Returns whether the library has taken it.
+  constexpr slot lower_library_call(const statement& branch) {
+    const library_description call(g, branch.index);
+    if (!keeps_arrays_alive(branch, call)) return 0;
+    const slot is_done = emit({.kind = code::assign, .to = fresh(scalar::boolean), .a = one_value(g.truth(false))});
+    when(one_value(call.condition), 1, [&] {
+      list<slot> words;
+      const auto add = [&](id number) { words.push(one_value(number)); };
+      add(g.integer(static_cast<int>(call.job)));
+      add(g.integer(call.numbers.size()));
+      for (const id number : call.numbers) add(number);
+      add(g.integer(call.tensors.size()));
+      for (const id tensor : call.tensors) {
+        const tensor_description own(g, tensor);
+        add(g.integer(own.container));
+        add(offset_of(own.container, own.origin));
+        add(g.integer(own.axes.size()));
+        for (const id axis : own.axes) {
+          add(g[axis].a);
+          add(offset_of(own.container, g[axis].b));
+        }
+      }
+      emit({.kind = code::library_call, .to = is_done, .first = p.made.operands.size(), .count = words.size()});
+      p.made.operands.append(words);
+    });
+    return is_done;
+  }
+
+ private:
+  // The passes allocate and copy only what the other side uses.
+  constexpr bool keeps_arrays_alive(const statement& branch, const library_description& call) const {
+    id_set used;
+    for (const id s : g.everything(branch.otherwise))
+      if (g.at(s).is_access()) used.insert(g.at(s).container);
+    for (const id tensor : call.tensors)
+      if (!used.contains(tensor_description(g, tensor).container)) return false;
+    return true;
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class outline_lowering : public library_call_lowering {
+ public:
+  using library_call_lowering::library_call_lowering;
 
  protected:
   // A sweep over a tile, or a window's walk along its innermost sliding axis.
@@ -15992,51 +18391,8 @@ class routine_lowering : public split_row_lowering {
   }
 
  private:
-  constexpr void look_for_jumps(id first) {
-    for (id s = first; s != 0 && pending_ == 0; s = g.at(s).next) {
-      if (g.at(s).kind == act::jump) pending_ = fresh(scalar::i32);
-      if (g.at(s).kind < act::branch || p.kernel_of[s] != 0) continue;
-      look_for_jumps(g.at(s).body);
-      look_for_jumps(g.at(s).otherwise);
-    }
-  }
-
-  constexpr bool may_jump(id s) const { return pending_ != 0 && g.at(s).kind >= act::jump && !exits_of(g, s).empty(); }
-  constexpr void set(slot holder, id constant) { emit({.kind = code::assign, .to = holder, .a = one_value(constant)}); }
-
   constexpr void lower_list(id first) {
-    id cycle = first;
-    while (cycle != 0 && !g.at(cycle).backward) cycle = g.at(cycle).next;
-    lower_stretch(first, cycle, false);
-    if (cycle == 0) return;
-    instruction head{.kind = code::loop,
-                     .to = fresh(scalar::i64),
-                     .b = one_value(g.integer(INT64_MAX)),
-                     .c = fresh(scalar::boolean)};
-    nest(head, [&] {
-      lower_stretch(cycle, 0, pending_ != 0);
-      set(head.c, g.truth(true));
-      for (id s = cycle; s != 0 && pending_ != 0; s = g.at(s).next)
-        if (g.at(s).backward) when(pending_, s, [&] { set(head.c, g.truth(false)); });
-    });
-  }
-
-  constexpr void lower_stretch(id s, id end, bool may_be_jumping) {
-    const auto lower_up_to_a_jump = [&] {
-      for (bool jumps = false; s != end && g.at(s).kind != act::label && !jumps; s = g.at(s).next) {
-        lower(s);
-        jumps = may_jump(s);
-        may_be_jumping = may_be_jumping || jumps;
-      }
-    };
-    while (s != end) {
-      if (g.at(s).kind != act::label) {
-        may_be_jumping ? when(pending_, 0, lower_up_to_a_jump) : lower_up_to_a_jump();
-        continue;
-      }
-      if (may_be_jumping) when(pending_, s, [&] { set(pending_, g.integer(0, scalar::i32)); });
-      s = g.at(s).next;
-    }
+    lower_in_order(first, [&](id s) { lower(s); });
   }
 
   constexpr void lower(id s) {
@@ -16075,6 +18431,7 @@ class routine_lowering : public split_row_lowering {
 
   constexpr void lower_branch(const statement& branch) {
     if (branch.heads == purpose::library) {
+      if (g.for_gpu) return when(lower_library_call(branch), 0, [&] { lower_list(branch.otherwise); });
       const product_nest nest = as_product_nest(g, branch.body);
       return when(nest ? lower_product(nest, code::library_product) : 0, 0, [&] { lower_list(branch.otherwise); });
     }
@@ -16100,8 +18457,10 @@ class routine_lowering : public split_row_lowering {
   }
 
   constexpr void lower_loop(id s) {
-    if (g.at(s).heads == purpose::product && !in_vector())
-      if (const product_nest nest = as_product_nest(g, s)) return void(lower_product(nest, code::product));
+    if (g.at(s).heads == purpose::product && !in_vector()) {
+      const product_nest nest = as_product_nest(g, s);
+      if (nest) return void(lower_product(nest, code::product));
+    }
     const int axis = g.level_of(g.at(s).value) - level_;
     turns all;
     if (axis < band_.size() && kernel_ >= 0) {
@@ -16160,7 +18519,6 @@ class routine_lowering : public split_row_lowering {
   }
 
   list<id> band_;
-  slot pending_ = 0;
 };
 
 }  // namespace sdfgxx::detail
@@ -16332,8 +18690,8 @@ constexpr plan make_plan(sdfg& g, bool reproducible) { return planner(g, reprodu
 
 namespace sdfgxx::detail {
 
-template <stage Graph, bool Reproducible>
-struct plan_stage {
+template <stage Graph>
+struct planning_stage {
   template <plan_sizes Room>
   using frozen = frozen_plan<Room>;
 
@@ -16342,7 +18700,10 @@ struct plan_stage {
     const int kernels = graph.statements / 4 + 2;
     return {2 * graph.nodes + 6 * graph.statements + 64, graph.statements + 64, 2 * kernels, kernels, kernels};
   }
+};
 
+template <stage Graph, bool Reproducible>
+struct plan_stage : planning_stage<Graph> {
   static constexpr plan make() {
     sdfg g = outcome<Graph>().thaw();
     return make_plan(g, Reproducible);
@@ -16883,6 +19244,13 @@ struct workspace {
 
 namespace sdfgxx::detail {
 
+inline strided_cells cells_in(const container& declared, const array_state& array) {
+  strided_cells cells{array.data, declared.rank, bytes_of(declared.type)};
+  std::memcpy(cells.extent, array.extent, sizeof cells.extent);
+  std::memcpy(cells.stride, array.stride, sizeof cells.stride);
+  return cells;
+}
+
 class admission {
  public:
   SDFGXX_COMPACT void prepare(const sdfg_view& g) {
@@ -16915,13 +19283,6 @@ class admission {
 
   SDFGXX_COMPACT static int64_t evaluate(const sdfg_view& g, const array_state* arrays, id formula) {
     return evaluate_formula(g.nodes, formula, [&](const node& leaf) { return arrays[leaf.immediate].integer(); });
-  }
-
-  static strided_cells cells_in(const container& declared, const array_state& array) {
-    strided_cells cells{array.data, declared.rank, bytes_of(declared.type)};
-    std::memcpy(cells.extent, array.extent, sizeof cells.extent);
-    std::memcpy(cells.stride, array.stride, sizeof cells.stride);
-    return cells;
   }
 
   SDFGXX_COMPACT void look_at(const sdfg_view& g, array_state& array, argument& own) {
@@ -17074,7 +19435,7 @@ inline const cache_sizes& caches() {
 #include <type_traits>
 
 // ---- sdfgxx/support/keep_rounding.hpp
-// g++ 12 turns adjacent conversions from double to float and back into one vector copy, which loses the rounding.
+// Roundings that a compiler would skip. g++ 12 even turns conversions from double to float and back into one copy.
 
 #include <concepts>
 
@@ -17084,7 +19445,7 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 // Hides where a float, or a vector of them, came from. It costs no instruction.
 template <std::copyable Floats>
 SDFGXX_PORTABLE Floats keep_rounding(Floats rounded) {
-#if !defined(__clang__) && !defined(__CUDACC__)
+#if !defined(__clang__) && !defined(SDFGXX_DEVICE_PASS)
   if constexpr (sizeof(Floats) > SDFGXX_VECTOR_BYTES) {
     asm("" : "+m"(rounded));
   } else {
@@ -17098,6 +19459,23 @@ SDFGXX_PORTABLE Floats keep_rounding(Floats rounded) {
   }
 #endif
   return rounded;
+}
+
+// a - b, not contracted with a multiplication that gives a.
+template <std::floating_point T>
+SDFGXX_PORTABLE T subtract_from_rounded(T a, T b) {
+#ifdef __clang__
+#pragma clang fp contract(off)
+#endif
+#ifdef __CUDA_ARCH__  // The assembler contracts too, unless the instruction names its rounding.
+  if constexpr (std::same_as<T, float>) {
+    return __fsub_rn(a, b);
+  } else {
+    return __dsub_rn(a, b);
+  }
+#else
+  return keep_rounding(a) - b;
+#endif
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -17673,6 +20051,16 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
 template <vector V>
 using half_of = vec<lane_t<V>, lanes_of<V> / 2>;
 
+// Lane l of the result is lane From[l] of a followed by b.
+template <vector To, int... From, vector V>
+SDFGXX_INLINE To lanes_from(V a, V b) {
+#ifdef __NVCC__  // It loses the dots of a pack among the builtin's arguments.
+  return To{(From < lanes_of<V> ? a : b)[From % lanes_of<V>]...};
+#else
+  return __builtin_shufflevector(a, b, From...);
+#endif
+}
+
 // A part is the cells of one column. Loads and stores move parts to their places, so shuffles only work within them.
 template <int Cells, vector V, int... Lane>
 SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane...>) {
@@ -17682,7 +20070,7 @@ SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane
     using H = half_of<V>;
     const H low = load_parts<Cells, H>(p, step, each_lane<H>{});
     const lane_t<V>* const high = p + lanes_of<H> * step;
-#if defined(__AVX__) && !defined(__clang__)
+#if defined(__AVX__) && !defined(__clang__) && !defined(__NVCC__)
     if constexpr (sizeof(V) == 32) {  // g++ would load the part first, which takes a shuffle.
       V whole = __builtin_shufflevector(low, low, (Lane < lanes_of<H> ? Lane : -1)...);
       asm("vinsertf128 $1, %1, %0, %0"
@@ -17691,7 +20079,7 @@ SDFGXX_INLINE V load_parts(const lane_t<V>* p, std::int64_t step, lane_list<Lane
       return whole;
     }
 #endif
-    return __builtin_shufflevector(low, load_parts<Cells, H>(high, step, each_lane<H>{}), Lane...);
+    return lanes_from<V, Lane...>(low, load_parts<Cells, H>(high, step, each_lane<H>{}));
   }
 }
 
@@ -17703,8 +20091,8 @@ SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<L
   } else {
     using H = half_of<V>;
     constexpr each_lane<half_of<H>> quarter;
-    store_parts<Cells, H>(p, step, __builtin_shufflevector(v, v, Lane...), quarter);
-#if defined(__AVX__) && !defined(__clang__)
+    store_parts<Cells, H>(p, step, lanes_from<H, Lane...>(v, v), quarter);
+#if defined(__AVX__) && !defined(__clang__) && !defined(__NVCC__)
     if constexpr (sizeof(V) == 32) {
       asm("vextractf128 $1, %1, %0"
           : "=m"(*reinterpret_cast<typename unaligned<H>::type*>(p + lanes_of<H> * step))
@@ -17712,8 +20100,7 @@ SDFGXX_INLINE void store_parts(lane_t<V>* p, std::int64_t step, V v, lane_list<L
       return;
     }
 #endif
-    store_parts<Cells, H>(p + lanes_of<H> * step, step, __builtin_shufflevector(v, v, (lanes_of<H> + Lane)...),
-                          quarter);
+    store_parts<Cells, H>(p + lanes_of<H> * step, step, lanes_from<H, (lanes_of<H> + Lane)...>(v, v), quarter);
   }
 }
 
@@ -18235,6 +20622,181 @@ SDFGXX_INLINE V cos(V x) {
 #include <complex>
 #include <type_traits>
 
+// ---- sdfgxx/targets/kernel/complex.hpp
+// Complex arithmetic for GPUs. They lack the C library that std::complex calls, and nvcc drops even its additions
+// without a word. Infinities, NaN and signed zeros behave as in annex G of the C standard.
+
+#include <cmath>
+#include <complex>
+#include <concepts>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::by_parts {
+
+template <std::floating_point T>
+struct parts {
+  T x, y;
+
+  SDFGXX_PORTABLE bool is_lost() const { return std::isnan(x) && std::isnan(y); }
+  SDFGXX_PORTABLE bool is_infinite() const { return std::isinf(x) || std::isinf(y); }
+  SDFGXX_PORTABLE bool is_finite() const { return std::isfinite(x) && std::isfinite(y); }
+  SDFGXX_PORTABLE T largest() const { return std::fmax(std::fabs(x), std::fabs(y)); }
+  SDFGXX_PORTABLE parts times(T factor) const { return {x * factor, y * factor}; }
+  SDFGXX_PORTABLE parts times_two_to(int power) const { return {std::scalbn(x, power), std::scalbn(y, power)}; }
+  SDFGXX_PORTABLE parts conjugate() const { return {x, -y}; }
+
+  // Where an infinity points, or else the number with zeros for its NaN.
+  SDFGXX_PORTABLE parts direction() const {
+    if (is_infinite()) return {std::copysign(T(std::isinf(x) != 0), x), std::copysign(T(std::isinf(y) != 0), y)};
+    return {std::isnan(x) ? std::copysign(T{0}, x) : x, std::isnan(y) ? std::copysign(T{0}, y) : y};
+  }
+
+  // Of the larger part. It is 0 where scaling cannot help.
+  SDFGXX_PORTABLE int exponent() const {
+    return std::isfinite(largest()) && largest() != 0 ? std::ilogb(largest()) : 0;
+  }
+};
+
+template <std::floating_point T>
+SDFGXX_PORTABLE T infinity() {
+  return static_cast<T>(__builtin_inff());
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> plain_product(parts<T> a, parts<T> b) {
+  return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> multiply(parts<T> a, parts<T> b) {
+  const parts<T> product = plain_product(a, b);
+  if (!product.is_lost()) return product;
+  const bool overflows = a.times(b.x).is_infinite() || a.times(b.y).is_infinite();
+  if (!a.is_infinite() && !b.is_infinite() && !overflows) return product;
+  return plain_product(a.direction(), b.direction()).times(infinity<T>());
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> divide(parts<T> a, parts<T> b) {
+  const int above = a.exponent(), below = b.exponent();
+  const parts<T> divisor = b.times_two_to(-below), product = plain_product(a.times_two_to(-above), divisor.conjugate());
+  const T norm = divisor.x * divisor.x + divisor.y * divisor.y;
+  const parts<T> quotient = parts<T>{product.x / norm, product.y / norm}.times_two_to(above - below);
+  if (!quotient.is_lost()) return quotient;
+  if (norm == 0) return a.times(std::copysign(infinity<T>(), b.x));
+  if (a.is_infinite() && b.is_finite()) return plain_product(a.direction(), b.conjugate()).times(infinity<T>());
+  if (b.is_infinite() && a.is_finite())
+    return plain_product(a.times_two_to(-above), b.direction().conjugate()).times(0);
+  return quotient;
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> sqrt(parts<T> z) {
+  if (std::isinf(z.y)) return {infinity<T>(), z.y};
+  if (z.x == 0 && z.y == 0) return {0, z.y};
+  const int half_exponent = z.exponent() / 2;
+  const parts<T> moderate = z.times_two_to(-2 * half_exponent);
+  const T length = std::hypot(moderate.x, moderate.y);
+  const T major = std::scalbn(std::sqrt((std::fabs(moderate.x) + length) / 2), half_exponent);
+  const T minor = z.y / (2 * major);
+  if (z.x < 0) return {std::fabs(minor), std::copysign(major, z.y)};
+  return {major, minor};
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> log(parts<T> z) {
+  const T angle = std::atan2(z.y, z.x), larger = z.largest(), smaller = std::fmin(std::fabs(z.x), std::fabs(z.y));
+  if (z.is_finite() && T(0.5) <= larger && larger < 2)
+    return {std::log1p((larger - 1) * (larger + 1) + smaller * smaller) / 2, angle};
+  const int exponent = z.exponent() / 32 * 32;
+  const parts<T> moderate = z.times_two_to(-exponent);
+  return {std::log(std::hypot(moderate.x, moderate.y)) + T(exponent) * T(0.693147180559945309417), angle};
+}
+
+// Beyond this, cosh and sinh are half of exp, and tanh is 1.
+inline constexpr int large_argument = 22;
+
+// In steps, since the product may be finite where the power is not.
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> times_exp(parts<T> z, T x, T factor = 1) {
+  const T power = std::exp(x);
+  if (!std::isinf(power)) return z.times(factor * power);
+  const T quarter = std::exp(x / 4);
+  return z.times(factor * std::exp(x / 2)).times(quarter).times(quarter);
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> exp(parts<T> z) {
+  if (z.y == 0) return {std::exp(z.x), z.y};
+  if (std::isinf(z.x) && !std::isfinite(z.y)) return z.x < 0 ? parts<T>{0, 0} : parts<T>{z.x, z.y - z.y};
+  return times_exp(parts<T>{std::cos(z.y), std::sin(z.y)}, z.x);
+}
+
+// The hyperbolic sine if Odd, and otherwise the cosine.
+template <bool Odd, std::floating_point T>
+SDFGXX_PORTABLE parts<T> hyperbolic(parts<T> z) {
+  const T sign = std::copysign(T{1}, z.x), undefined = z.y - z.y;
+  if (z.y == 0) return Odd ? parts<T>{std::sinh(z.x), z.y} : parts<T>{std::cosh(z.x), sign * z.y};
+  if (!std::isfinite(z.y) && z.x == 0) return Odd ? parts<T>{z.x, undefined} : parts<T>{undefined, 0};
+  if (!std::isfinite(z.y) && std::isinf(z.x)) return {infinity<T>(), undefined};
+  const T cosine = std::cos(z.y), sine = std::sin(z.y);
+  if (std::fabs(z.x) > large_argument)
+    return times_exp(Odd ? parts<T>{sign * cosine, sine} : parts<T>{cosine, sign * sine}, std::fabs(z.x), T(0.5));
+  const T even = std::cosh(z.x), odd = std::sinh(z.x);
+  return Odd ? parts<T>{odd * cosine, even * sine} : parts<T>{even * cosine, odd * sine};
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> tanh(parts<T> z) {
+  if (z.y == 0) return {std::tanh(z.x), z.y};
+  const T cosine = std::cos(z.y), sine = std::sin(z.y), sign = std::copysign(T{1}, z.x);
+  if (!std::isfinite(z.y)) return std::isinf(z.x) ? parts<T>{sign, 0} : parts<T>{z.x == 0 ? z.x : sine, sine};
+  if (std::fabs(z.x) > large_argument) return {sign, 4 * sine * cosine * std::exp(-2 * std::fabs(z.x))};
+  const T odd = std::sinh(z.x), norm = odd * odd + cosine * cosine;
+  return {odd * std::cosh(z.x) / norm, sine * cosine / norm};
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> times_i(parts<T> z) {
+  return {-z.y, z.x};
+}
+
+template <std::floating_point T>
+SDFGXX_PORTABLE parts<T> over_i(parts<T> z) {
+  return {z.y, -z.x};
+}
+
+// clang-format off
+template <op Op, std::floating_point T>
+SDFGXX_PORTABLE parts<T> result_of(parts<T> a, [[maybe_unused]] parts<T> b) {
+  if constexpr (Op == op::negate) return {-a.x, -a.y};
+  else if constexpr (Op == op::add) return {a.x + b.x, a.y + b.y};
+  else if constexpr (Op == op::subtract) return {a.x - b.x, a.y - b.y};
+  else if constexpr (Op == op::multiply) return multiply(a, b);
+  else if constexpr (Op == op::divide) return divide(a, b);
+  else if constexpr (Op == op::sqrt) return by_parts::sqrt(a);
+  else if constexpr (Op == op::exp) return by_parts::exp(a);
+  else if constexpr (Op == op::log) return by_parts::log(a);
+  else if constexpr (Op == op::sin) return over_i(hyperbolic<true>(times_i(a)));
+  else if constexpr (Op == op::cos) return hyperbolic<false>(times_i(a));
+  else if constexpr (Op == op::tan) return over_i(by_parts::tanh(times_i(a)));
+  else if constexpr (Op == op::tanh) return by_parts::tanh(a);
+  else return by_parts::exp(multiply(b, by_parts::log(a)));
+}
+
+template <op Op, std::floating_point T>
+SDFGXX_PORTABLE auto operation(std::complex<T> a, [[maybe_unused]] std::complex<T> b) {
+  if constexpr (Op == op::real) return a.real();
+  else if constexpr (Op == op::imag) return a.imag();
+  else if constexpr (Op == op::abs) return std::hypot(a.real(), a.imag());
+  else {
+    const parts<T> result = result_of<Op, T>({a.real(), a.imag()}, {b.real(), b.imag()});
+    return std::complex<T>(result.x, result.y);
+  }
+}
+// clang-format on
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::by_parts
 // ---- sdfgxx/targets/kernel/frame.hpp
 // The slots of a running routine. Every access is to a constant position, so the compiler keeps them in registers.
 
@@ -18251,14 +20813,10 @@ concept planned = requires {
   P::code;
 };
 
-// What runs a routine: it has the call's table and a share of the kernel's box. If the plan asks for more than the
-// portable instructions, it also has a `vector` type and an `execute` for the others.
+// What runs a routine. It has an `execute` for all but the portable instructions, and whatever those of its plan ask
+// for: the call's table, a share of the kernel's box, a `vector` type.
 template <class M>
-concept machine = requires(M m) {
-  { m.arrays() } -> std::same_as<array_state*>;
-  { m.box_begin(0) } -> std::same_as<int64_t>;
-  { m.box_end(0) } -> std::same_as<int64_t>;
-};
+concept machine = std::is_class_v<M> && std::copy_constructible<M>;
 
 constexpr scalar type_held_in(slot s) { return static_cast<scalar>(bank_of(s) % first_vector_bank); }
 
@@ -18278,7 +20836,10 @@ SDFGXX_PORTABLE auto zero_of_bank() {
 
 template <int Bank, machine Machine, int LaneBytes, int Size>
 struct bank {
-  decltype(zero_of_bank<Bank, Machine, LaneBytes>()) slots[unsigned{Size}]{};
+  decltype(zero_of_bank<Bank, Machine, LaneBytes>()) slots[unsigned{Size}];
+
+  // For a default member initialiser clang writes a loop, which keeps a large frame in a GPU's memory.
+  SDFGXX_PORTABLE bank() : slots{} {}
 };
 
 template <int Bank, machine Machine, int LaneBytes>
@@ -18380,6 +20941,13 @@ SDFGXX_PORTABLE auto comparison(T a, T b) {
 // A NaN wins, and -0 is less than +0.
 template <bool Largest, std::floating_point T>
 SDFGXX_PORTABLE T real_extreme(T a, T b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (std::same_as<T, float>) {
+    if constexpr (Largest) asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    if constexpr (!Largest) asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+  }
+#endif
   if (a != b) return a < b ? (Largest ? b : a) : b < a ? (Largest ? a : b) : a + b;
   return std::signbit(a) == Largest ? b : a;
 }
@@ -18430,7 +20998,10 @@ SDFGXX_PORTABLE held_as<Type> scalar_operation(A a, [[maybe_unused]] B b, [[mayb
   else if constexpr (op::less <= Op && Op <= op::equal) return comparison<Op>(a, b);
   else if constexpr (std::integral<A>) return integer_operation<Op>(a, static_cast<A>(b), static_cast<A>(c), immediate);
   else if constexpr (Op == op::subtract && std::floating_point<A>)
-    return (immediate == rounds_first ? keep_rounding(a) : a) - static_cast<A>(b);
+    return immediate == rounds_first ? subtract_from_rounded(a, static_cast<A>(b)) : a - static_cast<A>(b);
+#ifdef SDFGXX_DEVICE_PASS
+  else if constexpr (complex_number<A>) return by_parts::operation<Op>(a, static_cast<A>(b));
+#endif
   else return floating_operation<Op>(a, static_cast<A>(b));
 }
 // clang-format on
@@ -18444,7 +21015,7 @@ using lanes_for = simd::vec<std::conditional_t<Type == scalar::boolean, simd::si
                             SDFGXX_VECTOR_BYTES / LaneBytes>;
 
 template <int LaneBytes>
-using lane_mask = lanes_for<scalar::boolean, LaneBytes>;
+using truth_lanes = lanes_for<scalar::boolean, LaneBytes>;
 
 template <int LaneBytes, element_type T>
 SDFGXX_INLINE auto as_lanes(T x) {
@@ -18531,7 +21102,7 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
   else if constexpr (Op == op::select) return simd::select(a, b, c);
   else if constexpr (Op == op::logical_not) return ~a;
   else if constexpr (op::less <= Op && Op <= op::equal)
-    return simd::fit_mask<lane_mask<LaneBytes>>(comparison<Op>(a, b));
+    return simd::fit_mask<truth_lanes<LaneBytes>>(comparison<Op>(a, b));
   else if constexpr (is_integer(From))
     return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
   else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;
@@ -18585,12 +21156,31 @@ constexpr auto tasklet_of(int64_t position) {
   return Program::graph.foreign[static_cast<int>(position)].tasklet;
 }
 
+#ifdef __CUDACC__
+template <planned Program>
+constexpr auto probe_of(int64_t position) {
+  return Program::graph.foreign[static_cast<int>(position)].probe;
+}
+
+// Nothing calls it. It fails to assemble if the tasklet calls host-only code.
+template <planned Program, int64_t Position>
+__device__ __attribute__((used, noinline)) void check_tasklet(const uint64_t* cells) {
+  constexpr auto probe = probe_of<Program>(Position);
+  static_assert(probe != nullptr,
+                "sdfgxx: nvcc drops arithmetic on std::complex, so on sx::cuda a tasklet takes and gives real parts");
+  probe(cells);
+}
+#endif
+
 template <int Position, any_frame Frame, int... Input, int... Output>
 SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>,
                                   std::integer_sequence<int, Output...>) {
   using program = typename Frame::program;
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr auto tasklet = tasklet_of<program>(i.immediate);
+#ifdef __CUDA_ARCH__
+  static_cast<void>(&check_tasklet<program, i.immediate>);
+#endif
   const number inputs[]{to_number(at<operand_of<program>(i.first + Input)>(f))..., number{}};
   number outputs[sizeof...(Output)]{};
   tasklet(inputs, outputs);
@@ -19331,6 +21921,11 @@ SDFGXX_COMPACT inline void launch_kernel(const cpu_task& from, int64_t position)
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/kernel/table_steps.hpp
+// What the host of every target does to the call's table.
+
+#include <utility>
+
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
@@ -19350,6 +21945,37 @@ struct table_cells {
 template <planned Program, id Table>
 inline constexpr table_cells<Program, Table> table_of;
 
+constexpr binding first_binding_of(const container& declared) {
+  if (declared.kind == role::reference) return binding::unbound;
+  return declared.kind == role::table ? binding::read_only : binding::writable;
+}
+
+constexpr bool changes_a_view(code kind) {
+  return kind == code::set_extent || kind == code::set_stride || kind == code::point || kind == code::swap;
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void change_view(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  array_state* const arrays = f.machine.arrays();
+  array_state& entry = arrays[i.entry];
+  if constexpr (i.kind == code::set_extent) {
+    entry.extent[i.immediate] = at<i.a>(f);
+  } else if constexpr (i.kind == code::set_stride) {
+    entry.stride[i.immediate] = at<i.a>(f);
+  } else if constexpr (i.kind == code::point) {
+    entry.data = cell_address(arrays[i.immediate].data, at<i.a>(f), bytes_of(i.type));
+    entry.bound = arrays[i.immediate].bound;
+    entry.lies_on = arrays[i.immediate].lies_on;
+  } else {
+    std::swap(entry, arrays[i.immediate]);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
 // A page comes to lie near the thread that touches it first, and kernels deal out an array in the same parts.
 SDFGXX_COLD inline void zero_together(void* data, std::size_t bytes) {
   constexpr std::size_t least_shared = 1 << 20;
@@ -19365,9 +21991,7 @@ template <planned Program, id Container>
 SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) {
   constexpr container own = Program::graph.containers[Container];
   [[maybe_unused]] const char* const name = Program::graph.text.items + own.name;
-  array.bound = own.kind == role::reference ? binding::unbound
-                : own.kind == role::table   ? binding::read_only
-                                            : binding::writable;
+  array.bound = first_binding_of(own);
   if constexpr (own.kind == role::table) {
     array.extent[0] = table_of<Program, Container>.size;
     array.data = const_cast<cpp_type<own.type>*>(table_of<Program, Container>.cells);
@@ -19407,17 +22031,10 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
   constexpr instruction i = instruction_in<Frame>(Position);
   const cpu_task& task = f.machine.task;
   [[maybe_unused]] array_state& entry = task.arrays[i.entry];
-  if constexpr (i.kind == code::set_extent) {
-    entry.extent[i.immediate] = at<i.a>(f);
-  } else if constexpr (i.kind == code::set_stride) {
-    entry.stride[i.immediate] = at<i.a>(f);
+  if constexpr (changes_a_view(i.kind)) {
+    change_view<Position>(f);
   } else if constexpr (i.kind == code::allocate) {
     allocate<typename Frame::program, i.entry>(entry, task.blocks);
-  } else if constexpr (i.kind == code::point) {
-    entry.data = cell_address(task.arrays[i.immediate].data, at<i.a>(f), bytes_of(i.type));
-    entry.bound = task.arrays[i.immediate].bound;
-  } else if constexpr (i.kind == code::swap) {
-    std::swap(entry, task.arrays[i.immediate]);
   } else if constexpr (i.kind == code::is_atomic) {
     at<i.to>(f) = entry.atomic;
   } else if constexpr (i.kind == code::atomic_update) {
@@ -20584,7 +23201,7 @@ template <int Position, any_frame Frame>
 SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
   constexpr instruction i = instruction_in<Frame>(Position);
   constexpr int64_t step = i.immediate * SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
-  at<i.mask>(f) = ~lane_mask<Frame::lane_bytes>{};
+  at<i.mask>(f) = ~truth_lanes<Frame::lane_bytes>{};
   for (; turn <= end - step; turn += step) run_turns<Position, i.immediate>(f, turn);
   return turn;
 }
@@ -20592,7 +23209,7 @@ SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
   constexpr instruction i = instruction_in<Frame>(Position);
-  using mask = lane_mask<Frame::lane_bytes>;
+  using mask = truth_lanes<Frame::lane_bytes>;
   at<i.to>(f) = turn;
   at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
   execute_block<i.first, i.count, true>(f);
@@ -20676,7 +23293,7 @@ SDFGXX_INLINE void cross_lanes(Frame& f) {
   if constexpr (i.kind == code::spread) {
     at<i.to>(f) = spread<lanes_for<i.type, width>>(at<i.a>(f), i.immediate);
   } else if constexpr (i.kind == code::compare_lanes) {
-    at<i.to>(f) = compare_lanes<i.operation, lane_mask<width>>(at<i.a>(f), i.immediate, at<i.b>(f));
+    at<i.to>(f) = compare_lanes<i.operation, truth_lanes<width>>(at<i.a>(f), i.immediate, at<i.b>(f));
   } else if constexpr (i.kind == code::extract) {
     at<i.to>(f) = lane_of<i.type>(at<i.a>(f), at<i.b>(f));
   } else if constexpr (i.kind == code::insert) {
@@ -20752,8 +23369,10 @@ struct cpu_machine {
 };
 
 template <planned Program, int Routine>
-void routine_on_cpu(const cpu_task& task) {
+void routine_on_cpu([[maybe_unused]] const cpu_task& task) {
+#ifndef SDFGXX_DEVICE_PASS  // There nvcc rejects vectors in any function that a device could call.
   run_routine<Program, Routine>(cpu_machine{task});
+#endif
 }
 
 template <planned Program, int... Routine>
@@ -21250,6 +23869,7 @@ class graph_interpreter {
       views.push(arrays_ + reference);
       if (g[coded].immediate % 2 == 1) memory_.define_all(reference);
     }
+    views.push(nullptr);
     const foreign_code& code = g.foreign[s.other];
     code.host_call(code.has_state ? host_states_[s.other] : nullptr, views.begin());
   }
@@ -21294,6 +23914,17 @@ const void* const* host_states() {
 // The caller's cells may have another type of the same size, as `long long` is to `long`.
 inline void forget_memory() { asm volatile("" ::: "memory"); }
 
+inline namespace SDFGXX_BUILD {
+
+// What an executable keeps on a GPU. driver/gpu.hpp has the one for each GPU that this file can run.
+template <target Target>
+struct accelerator {
+  static_assert(!gpu_target<Target>, "sdfgxx: sx::cuda needs nvcc, sx::hip hipcc, and sx::simt <sdfgxx/simt.hpp>");
+
+  static std::size_t bytes() { return 0; }
+};
+
+}  // namespace SDFGXX_BUILD
 }  // namespace detail
 
 inline namespace SDFGXX_BUILD {
@@ -21301,7 +23932,7 @@ inline namespace SDFGXX_BUILD {
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
 class executable {
   static constexpr bool is_sound = detail::is_sound<Program, Target, Options>;
-  static constexpr bool is_interpreted = std::same_as<Target, interpreter>;
+  static constexpr bool is_interpreted = std::same_as<Target, interpreter>, is_on_gpu = detail::gpu_target<Target>;
   using graph_stage = detail::final_stage<Program, Target, Options>;
   using planned = detail::planned_program<graph_stage, Options.reproducible>;
 
@@ -21312,36 +23943,59 @@ class executable {
 
   template <std::destructible... Arguments>
   void operator()(Arguments&&... arguments) {
-    if constexpr (is_sound) {
-      if (memory_.arrays.empty()) prepare();  // It was moved from.
-      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
-                                           std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
-      detail::forget_memory();
-      launch();
-      detail::forget_memory();
-    }
+    start({}, arguments...);
+    if constexpr (is_on_gpu) wait();
+  }
+
+  // A function of the arguments that only enqueues the call. It refers to this executable.
+  auto on(gpu_stream stream)
+    requires is_on_gpu
+  {
+    return [this, stream](auto&&... arguments) { this->start(stream, arguments...); };
+  }
+
+  // Returns when the enqueued calls are done, and throws the first error that any of them met.
+  void wait()
+    requires is_on_gpu
+  {
+    device_.wait();
+    detail::forget_memory();
   }
 
   // The scratch memory held after the last call.
-  std::size_t workspace_bytes() const { return memory_.bytes(); }
+  std::size_t workspace_bytes() const { return memory_.bytes() + device_.bytes(); }
 
  private:
   void prepare() {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
     admission_.prepare(g);
-    if constexpr (is_interpreted) {
+    if constexpr (is_interpreted || is_on_gpu) {
       detail::grow_to(memory_.arrays, g.container_count);
     } else {
       detail::prepare_workspace(memory_, planned::view);
     }
   }
 
-  void launch() {
+  template <std::destructible... Arguments>
+  void start([[maybe_unused]] gpu_stream stream, Arguments&... arguments) {
+    if constexpr (is_sound) {
+      if (memory_.arrays.empty()) prepare();  // It was moved from.
+      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
+                                           std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
+      detail::forget_memory();
+      launch(stream);
+      detail::forget_memory();
+    }
+  }
+
+  void launch([[maybe_unused]] gpu_stream stream) {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
     admission_.admit(g, memory_.arrays.begin());
     if constexpr (is_interpreted) {
       const detail::sdfg thawed = detail::outcome<graph_stage>().thaw();
       detail::graph_interpreter(thawed, memory_, detail::host_states<Program>()).run();
+    } else if constexpr (is_on_gpu) {
+      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), stream);
     } else {
       detail::run_on_cpu<planned>(g, memory_, detail::host_states<Program>());
     }
@@ -21349,6 +24003,7 @@ class executable {
 
   detail::workspace memory_;
   detail::admission admission_;
+  detail::accelerator<Target> device_;
 };
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
@@ -21367,6 +24022,61 @@ void run(Arguments&&... arguments) {
 // ---- sdfgxx/driver/stats.hpp
 // Figures about the optimised program, as constants, so that a static_assert can hold on to a fusion.
 
+// ---- sdfgxx/analysis/gpu/transfers.hpp
+// Which arguments must be copied to a device, and which back.
+
+
+namespace sdfgxx::detail {
+
+struct argument_transfer {
+  id container = 0;
+  bool in = false, out = false;
+};
+
+// One for each array argument that the program uses. An output that it writes only in part goes in too, so that the
+// other cells keep their values.
+constexpr list<argument_transfer> transfers_of(const sdfg& g) {
+  id_set used, written;
+  bool may_fail = false;
+  for (const id s : g.everything(g.body)) {
+    const statement& own = g.at(s);
+    may_fail = may_fail || own.kind == act::check || own.kind == act::call;
+    if (own.is_access()) used.insert(g.owner(own.container));
+    if (own.is_write()) written.insert(g.owner(own.container));
+    if (own.kind != act::call) continue;
+    for (const id coded : g.items(own.value)) {
+      const id owner = g.owner(static_cast<id>(g[coded].immediate / 2));
+      used.insert(owner);
+      if (g[coded].immediate % 2 == 1) written.insert(owner);
+    }
+  }
+  list<argument_transfer> all;
+  for (id c = 1; c < g.containers.size(); ++c) {
+    const container& own = g.containers[c];
+    if (own.is_array_argument() && used.contains(g.owner(c)))
+      all.push({c, !own.is_overwritten || may_fail, !own.is_read_only() && written.contains(g.owner(c))});
+  }
+  return all;
+}
+
+constexpr int count_host_reads(const sdfg& g, id first) {
+  int count = 0;
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement& own = g.at(s);
+    const container& from = g.containers[own.container];
+    if (own.kind == act::read && lies_on_device(from)) ++count;
+    if (own.kind != act::map) count += count_host_reads(g, own.body) + count_host_reads(g, own.otherwise);
+  }
+  return count;
+}
+
+constexpr int count_copies(const sdfg& g) {
+  int count = count_host_reads(g, g.body);
+  for (const argument_transfer& own : transfers_of(g)) count += (own.in ? 1 : 0) + (own.out ? 1 : 0);
+  return count;
+}
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/analysis/states.hpp
 // Cuts the statements outside maps into states. Within a state only dataflow orders the work, so a boundary stands at
 // control flow, and between conflicting accesses that dataflow does not order.
@@ -21480,7 +24190,7 @@ struct statistics {
   int transients = 0;  // Those still stored at full size.
   int states = 0;
   int library_calls = 0;
-  int copies = 0;  // Between the host and a device.
+  int copies = 0;  // Between the host and a device, if every array argument is on the host.
   int messages = 0;
 };
 
@@ -21505,6 +24215,7 @@ constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
 constexpr statistics statistics_of(const sdfg& g) {
   statistics counts{.states = state_cutter(g).cut().size()};
   count_parts(g, g.body, counts);
+  if (g.for_gpu) counts.copies = count_copies(g);
   return counts;
 }
 
@@ -21734,6 +24445,85 @@ constexpr auto elementwise(F&& f, const X&... x) {
 #include <type_traits>
 #include <utility>
 
+// ---- sdfgxx/frontend/tasklet_probe.hpp
+// nvcc compiles a lambda's call to host-only code without a word: the result becomes undefined, or the code after it
+// unreachable. A probe, which never runs, turns either into an error of the assembler.
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+
+
+namespace sdfgxx::detail {
+
+#ifdef __CUDA_ARCH__
+
+// Any integer is unknown to the optimiser. So is a floating number in case 0; the others lead it down some branches.
+template <element_type T, int Case>
+__device__ __forceinline__ T probe_input(const uint64_t* cell) {
+  if constexpr (Case == 0 || std::integral<T>) {
+    return *reinterpret_cast<const T*>(cell);
+  } else {
+    return T((Case % 2 == 0 ? 1.0F : -1.0F) * (Case <= 2 ? 0.375F : 1000.5F));
+  }
+}
+
+// The way in names both branches. An undefined result lets the optimiser drop one, and unreachable code both.
+#define SDFGXX_PROBE_LABEL(side) "sdfgxx__a_tasklet_calls_code_that_is_only_for_the_host__" #side "%0_%1"
+#define SDFGXX_PROBE_JUMP(side) "{ .reg .pred p; setp.eq.u32 p, 1, 0; @p bra " SDFGXX_PROBE_LABEL(side) "; }"
+
+template <int Case, int Output>
+__device__ __forceinline__ void name_branches() {
+  asm volatile(SDFGXX_PROBE_JUMP(a) SDFGXX_PROBE_JUMP(b)::"n"(Case), "n"(Output));
+}
+
+template <int Case, int Output, element_type T>
+__device__ __forceinline__ void branch_on(T result, const uint64_t* unknown) {
+  if constexpr (narrow_real<T>) {
+    branch_on<Case, Output>(result.bits(), unknown);
+  } else if constexpr (std::floating_point<T>) {
+    if (Case == 0 && result != result) return;  // Arithmetic on an undefined number gives a constant NaN.
+    branch_on<Case, Output>(__builtin_bit_cast(cpp_type < sizeof(T) == 4 ? scalar::u32 : scalar::u64 >, result),
+                            unknown);
+  } else if (result == static_cast<T>(*unknown)) {
+    asm volatile(SDFGXX_PROBE_LABEL(a) ":" ::"n"(Case), "n"(Output));
+  } else {
+    asm volatile(SDFGXX_PROBE_LABEL(b) ":" ::"n"(Case), "n"(Output));
+  }
+}
+
+#undef SDFGXX_PROBE_JUMP
+#undef SDFGXX_PROBE_LABEL
+
+template <int Case, std::default_initializable F, element_type... In, std::size_t... Input, std::size_t... Output>
+__device__ __forceinline__ void probe_case(const uint64_t* cells, std::index_sequence<Input...>,
+                                           std::index_sequence<Output...>) {
+  (name_branches<Case, Output>(), ...);
+  const auto result = F{}(probe_input<In, Case>(cells + Input)...);
+  if constexpr (element_type<std::remove_const_t<decltype(result)>>) {
+    branch_on<Case, 0>(result, cells - 1);
+  } else {
+    (branch_on<Case, Output>(std::get<Output>(result), cells - 1 - Output), ...);
+  }
+}
+
+template <std::default_initializable F, std::size_t Outputs, element_type... In, int... Case>
+__device__ __forceinline__ void probe_cases(const uint64_t* cells, std::integer_sequence<int, Case...>) {
+  (probe_case<Case, F, In...>(cells, std::index_sequence_for<In...>{}, std::make_index_sequence<Outputs>{}), ...);
+}
+
+#endif
+
+template <std::default_initializable F, std::size_t Outputs, element_type... In>
+SDFGXX_PORTABLE void probe_tasklet([[maybe_unused]] const uint64_t* cells) {
+#ifdef __CUDA_ARCH__
+  probe_cases<F, Outputs, In...>(cells, std::make_integer_sequence<int, (std::integral<In> && ...) ? 1 : 5>{});
+#endif
+}
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx {
 namespace detail {
@@ -21742,6 +24532,14 @@ template <class T>
 inline constexpr bool is_number_tuple = false;
 template <element_type... T>
 inline constexpr bool is_number_tuple<std::tuple<T...>> = 0 < sizeof...(T) && sizeof...(T) <= max_tasklet_outputs;
+
+template <class... T>
+struct tasklet_outputs {
+  static constexpr std::size_t count = sizeof...(T);
+  static constexpr bool has_complex = (complex_number<T> || ...);
+};
+template <element_type... T>
+struct tasklet_outputs<std::tuple<T...>> : tasklet_outputs<T...> {};
 
 // The graph keeps a pointer to `run`. A launcher calls it as a constant, so it is inlined and the numbers vanish.
 template <std::default_initializable F, class Positions, element_type... In>
@@ -21756,6 +24554,15 @@ struct tasklet_thunk<F, std::index_sequence<Position...>, In...> {
     } else {
       std::apply([&](auto... part) { ((*outputs++ = to_number(part)), ...); }, result);
     }
+  }
+
+  static constexpr decltype(foreign_code::probe) probe() {
+#ifdef __CUDACC__
+    using outputs = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<F, In...>>>;
+    if constexpr (!outputs::has_complex && !(complex_number<In> || ...))
+      return &probe_tasklet<F, outputs::count, In...>;
+#endif
+    return nullptr;
   }
 };
 
@@ -21801,7 +24608,7 @@ constexpr auto tasklet(const F&, const X&... values) {
   static_assert(detail::element_type<result> || detail::is_number_tuple<result>,
                 "sdfgxx: a tasklet returns a number, or a std::tuple of 1 to 64 numbers");
   using thunk = detail::tasklet_thunk<F, std::index_sequence_for<X...>, typename detail::number_in<X>::type...>;
-  const detail::foreign_code code{.tasklet = &thunk::run};
+  const detail::foreign_code code{.tasklet = &thunk::run, .probe = thunk::probe()};
   const detail::handle inputs = detail::tuple_of(values...);
   if constexpr (detail::element_type<result>) {
     return detail::inside::make<value<result>>(detail::first_output<result>(code, inputs));
@@ -22424,7 +25231,10 @@ constexpr window scan_axis(const window& source, int axis, id combine) {
   indices[axis] = shifted(g, indices[axis], 1);
   const id here = g.tuple(indices), term = cast_to(g, type, value_at(source, here));
   cell_in(result, here).store(combined(g, combine, so_far, term));
-  for (sweep* part : {&after, &along, &before}) part->close();
+  after.close();
+  const id loop = along.close();
+  if (g[combine].levels == placeholder_bit) g.at(loop).combine = combine;
+  before.close();
   return reading(result, operands);
 }
 
@@ -22985,11 +25795,28 @@ void copy_cells(const view<T, Rank>& to, const view<const T, Rank>& from, std::s
   }
 }
 
+SDFGXX_COMPACT inline void check_copy(const strided_cells& own, const strided_cells& other, bool is_destination) {
+  const char* const operation = is_destination ? "copy_to" : "copy_from";
+  std::int64_t cells = 1;
+  for (int axis = 0; axis < own.rank; ++axis) {
+    if (other.extent[axis] != own.extent[axis])
+      refuse({operation, ": the buffer has extent ", own.extent[axis], " on axis ", axis, ", but the other array has ",
+              other.extent[axis]});
+    cells = saturating_product(cells, own.extent[axis]);
+  }
+  if (cells != 0 && (own.data == nullptr || other.data == nullptr))
+    refuse({operation, ": a null pointer with ", cells, " cells"});
+  if (is_destination && repeats_cells(other) == sharing::some)
+    refuse({"copy_to: the destination shares a cell with itself"});
+}
+
 }  // namespace detail
 
 template <class T, int Rank, detail::target Target = cpu>
 class buffer {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>, "sdfgxx: a buffer holds plain, mutable cells");
+  static_assert(!detail::gpu_target<Target>,
+                "sdfgxx: sx::cuda needs nvcc, sx::hip hipcc, and sx::simt <sdfgxx/simt.hpp>");
 
  public:
   using element_type = T;
@@ -23024,16 +25851,14 @@ class buffer {
   template <detail::viewable_as<const T, Rank> Source>
   void copy_from(Source&& source) {
     const sdfgxx::view<const T, Rank> from = detail::as_view(source);
-    check(from, "copy_from");
+    detail::check_copy(detail::cells_of(view()), detail::cells_of(from), false);
     copy(view(), from);
   }
 
   template <detail::viewable_as<T, Rank> Destination>
   void copy_to(Destination&& destination) const {
     const sdfgxx::view<T, Rank> to = detail::as_view(destination);
-    check(to, "copy_to");
-    if (detail::repeats_cells(detail::cells_of(to)) == detail::sharing::some)
-      detail::refuse({"copy_to: the destination shares a cell with itself"});
+    detail::check_copy(detail::cells_of(view()), detail::cells_of(to), true);
     copy(to, view());
   }
 
@@ -23041,15 +25866,6 @@ class buffer {
   void allocate() {
     const std::size_t bytes = detail::checked_bytes(shape_.extents().data(), Rank, sizeof(T), "buffer");
     if (bytes != 0) std::memset(memory_.reserve(bytes, "buffer"), 0, bytes);
-  }
-
-  void check(const sdfgxx::view<const T, Rank>& other, const char* operation) const {
-    for (int axis = 0; axis < Rank; ++axis)
-      if (other.extent(axis) != extent(axis))
-        detail::refuse({operation, ": the buffer has extent ", extent(axis), " on axis ", axis,
-                        ", but the other array has ", other.extent(axis)});
-    if (size() != 0 && (data() == nullptr || other.data() == nullptr))
-      detail::refuse({operation, ": a null pointer with ", size(), " cells"});
   }
 
   void copy(const sdfgxx::view<T, Rank>& to, const sdfgxx::view<const T, Rank>& from) const {
@@ -23070,3 +25886,6592 @@ class buffer {
 };
 
 }  // namespace sdfgxx
+
+#ifdef SDFGXX_GPU_COMPILER
+// ---- sdfgxx/driver/gpu.hpp
+#ifndef SDFGXX_DRIVER_GPU_HPP
+#define SDFGXX_DRIVER_GPU_HPP
+// Joins an executable to a GPU. Only a file that can run one pays for this header.
+
+#include <memory>
+
+// ---- sdfgxx/passes/gpu/make_plan.hpp
+#ifndef SDFGXX_PASSES_GPU_MAKE_PLAN_HPP
+#define SDFGXX_PASSES_GPU_MAKE_PLAN_HPP
+// Turns the optimised graph into a GPU's plan: a kernel for each outermost map, and a routine for the host.
+
+// ---- sdfgxx/passes/gpu/lower/host.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_HOST_HPP
+#define SDFGXX_PASSES_GPU_LOWER_HOST_HPP
+// Lowers what the host of a GPU does: the CPU's routine, between the copies of the arguments.
+
+
+namespace sdfgxx::detail {
+
+class gpu_host_lowering : public routine_lowering {
+ public:
+  constexpr explicit gpu_host_lowering(planning& shared) : routine_lowering(shared, -1) {}
+
+  constexpr int lower_all() {
+    const int first = p.made.instructions.size();
+    const list<argument_transfer> transfers = transfers_of(g);
+    for (const argument_transfer& own : transfers) {
+      const int flags = (own.in ? copies_in : 0) | (own.out ? copies_out : 0);
+      emit_at_start({.kind = code::upload, .entry = own.container, .immediate = flags});
+    }
+    lower_host();
+    for (const argument_transfer& own : transfers)
+      if (own.out) emit({.kind = code::download, .entry = own.container});
+    const int position = finish();
+    for (int at = first; at < p.made.instructions.size(); ++at) {
+      instruction& next = p.made.instructions[at];
+      if (next.kind == code::load && lies_on_device(g.containers[next.entry])) next.kind = code::fetch;
+    }
+    batch_loops(p.made.routines[position].first, p.made.routines[position].count);
+    return position;
+  }
+
+ private:
+  static constexpr bool has_body(const instruction& own) { return own.kind == code::when || own.kind == code::loop; }
+
+  constexpr bool has(const instruction& own, code kind) const {
+    if (own.kind == kind) return true;
+    for (int at = own.first; has_body(own) && at < own.first + own.count; ++at)
+      if (has(p.made.instructions[at], kind)) return true;
+    return false;
+  }
+
+  // The outermost loops in which the host only launches kernels.
+  constexpr void batch_loops(int first, int count) {
+    for (int at = first; at < first + count; ++at) {
+      instruction& own = p.made.instructions[at];
+      if (!has_body(own)) continue;
+      if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call)) {
+        own.kind = code::batched_loop;
+        own.entry = p.made.batched_loops++;
+      } else {
+        batch_loops(own.first, own.count);
+      }
+    }
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/passes/gpu/lower/kernels.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_KERNELS_HPP
+#define SDFGXX_PASSES_GPU_LOWER_KERNELS_HPP
+// Lowers one version of a kernel: which iterations a thread's team takes, and what the launcher must pass it.
+
+// ---- sdfgxx/passes/gpu/lower/teams.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_TEAMS_HPP
+#define SDFGXX_PASSES_GPU_LOWER_TEAMS_HPP
+// Lowers the statements that the threads of a team run together.
+
+// ---- sdfgxx/analysis/gpu/teams.hpp
+#ifndef SDFGXX_ANALYSIS_GPU_TEAMS_HPP
+#define SDFGXX_ANALYSIS_GPU_TEAMS_HPP
+// Decides which statements of a kernel the threads of a team share out. They run all others together, or leave them to
+// their first thread.
+
+// ---- sdfgxx/analysis/gpu/scans.hpp
+#ifndef SDFGXX_ANALYSIS_GPU_SCANS_HPP
+#define SDFGXX_ANALYSIS_GPU_SCANS_HPP
+// Reads back a loop that was written as a scan, so that a team can run its turns side by side.
+
+
+namespace sdfgxx::detail {
+
+// Each turn reads what the one before stored, and stores that combined with a term.
+struct scan_loop {
+  id carried = 0, store = 0;  // Statements.
+  id term = 0;
+
+  constexpr explicit operator bool() const { return term != 0; }
+};
+
+constexpr bool mentions(const sdfg& g, id formula, id leaf, id_map& seen) {
+  if (formula == leaf) return true;
+  const node& n = g[formula];
+  if (!n.data || !seen.visit(formula)) return false;
+  return mentions(g, n.a, leaf, seen) || mentions(g, n.b, leaf, seen) || mentions(g, n.c, leaf, seen);
+}
+
+// The term that gives `total` when `old` is combined with it, if it lies near the top of that formula.
+constexpr id scanned_term(sdfg& g, id combine, id old, id total) {
+  constexpr int most_tried = 24;
+  list<id> candidates(&total, 1);
+  for (int i = 0; i < candidates.size() && i < most_tried; ++i) {
+    const node n = g[candidates[i]];
+    if (n.type == g[old].type && i > 0 && combined(g, combine, old, candidates[i]) == total) {
+      id_map seen;
+      return mentions(g, candidates[i], old, seen) ? 0 : candidates[i];
+    }
+    for (const id operand : {n.a, n.b, n.c})
+      if (operand != 0 && n.kind != op::counter && !candidates.contains(operand)) candidates.push(operand);
+  }
+  return 0;
+}
+
+// Empty if it is none, or a pass has changed its shape. It then runs as the loop that it is.
+constexpr scan_loop as_scan(sdfg& g, id loop) {
+  const statement head = g.at(loop);
+  if (head.kind != act::loop || head.combine == 0 || head.body == 0) return {};
+  const list<id> body = g.members(head.body);
+  const statement last = g.at(body.back());
+  if (last.kind != act::store || g[last.index].data || g[last.value].weight > 200) return {};
+  scan_loop found{.store = body.back()};
+  for (int i = 0; i + 1 < body.size(); ++i) {
+    const statement& own = g.at(body[i]);
+    if (own.kind != act::read || g[own.index].data) return {};
+    if (g.owner(own.container) != g.owner(last.container)) continue;
+    if (found.carried != 0 || own.container != last.container) return {};
+    found.carried = body[i];
+  }
+  if (found.carried == 0) return {};
+  rewriter next_turn(g);
+  next_turn.replace(head.value, shifted(g, head.value, 1));
+  const statement carried = g.at(found.carried);
+  if (carried.index != last.index && next_turn(carried.index) == last.index)
+    found.term = scanned_term(g, head.combine, carried.result, last.value);
+  return found;
+}
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+enum class teamwork : std::uint8_t {
+  none,
+  inside,   // A branch or a loop that the team runs together, with one of the following in it.
+  threads,  // A band whose iterations go to single threads.
+  teams,    // A band whose iterations go to smaller teams.
+  scan,
+  product,
+};
+
+// The work that a band's iterations have for their teams.
+struct inner_work {
+  id turns = 0;  // Of the widest, as a formula of what lies outside the band.
+  bool is_contiguous = true;
+};
+
+class team_plan {
+ public:
+  team_size size = team_size::thread;
+
+  constexpr team_plan(sdfg& graph, id map) : g(graph), level_(graph.level_of(graph.at(map).value)) {
+    const schedule asked = g.at(map).hint.schedule;
+    // A thread's references are its own, so it would have to tell the others of each binding.
+    if (asked == schedule::sequential || contains_a(g, map, act::bind) || contains_a(g, map, act::swap)) return;
+    if (!plan_list(g.at(gpu_band_of(g, map).back()).body, true)) return;
+    follow(asked);
+    if (size == team_size::thread) size = team_size::by_sizes;
+  }
+
+  constexpr teamwork of(id s) const { return static_cast<teamwork>(kinds_[s]); }
+
+  constexpr inner_work work_in(const list<id>& band) const {
+    outer_bounds bounds(g, g.level_of(g.at(band[0]).value));
+    inner_work work{g.integer(1)};
+    int votes = 0;
+    for (const id s : g.everything(g.at(band.back()).body)) {
+      if (of(s) <= teamwork::inside) continue;
+      list<id> inner(&s, 1);
+      if (of(s) != teamwork::scan) inner = gpu_band_of(g, s);
+      list<id> counts;
+      for (const id range : inner) counts.push(g.count_of(g.at(range).value));
+      const id turns = bounds.highest_product(g.tuple(counts));
+      work.turns = greater_of(g, work.turns, turns != 0 ? turns : g.integer(unknown_turns));
+      for (const id access : g.tree(s)) votes += vote(g.at(access), g.at(band.back()).value, g.at(inner.back()).value);
+    }
+    work.is_contiguous = votes >= 0;
+    return work;
+  }
+
+ private:
+  // Sharing out fewer turns than this costs more than it gains.
+  static constexpr int64_t fewest_turns = 16, unknown_turns = 32;
+
+  constexpr int vote(const statement& access, id outer, id inner) const {
+    const container& c = g.containers[access.container];
+    if (!access.is_access() || c.rank == 0 || c.depth > level_) return 0;
+    const level_mask moves = g[g.item(access.index, c.contiguous_axis())].varies;
+    return (moves & g[inner].varies) != 0 ? 1 : (moves & g[outer].varies) != 0 ? -1 : 0;
+  }
+
+  constexpr void follow(schedule asked) {
+    if (asked == schedule::gpu_block) size = team_size::block;
+    if (asked == schedule::gpu_warp && size != team_size::block) size = team_size::warp;
+  }
+
+  // Returns whether the list has anything to share.
+  constexpr bool plan_list(id first, bool is_whole_team) {
+    for (id s = first; s != 0; s = g.at(s).next)
+      if (g.at(s).kind == act::declare && g.containers[g.at(s).container].storage == storage::registers) return false;
+    bool any = false;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const teamwork kind = g.at(s).kind >= act::branch ? plan(s, is_whole_team) : teamwork::none;
+      if (kind != teamwork::none) kinds_.set(s, static_cast<int>(kind));
+      any = any || kind != teamwork::none;
+    }
+    return any;
+  }
+
+  constexpr teamwork plan(id s, bool is_whole_team) {
+    if (is_whole_team && as_product_nest(g, s)) {
+      size = team_size::block;
+      return teamwork::product;
+    }
+    if (as_scan(g, s)) return teamwork::scan;
+    if (g.at(s).kind == act::map) {
+      const list<id> band = gpu_band_of(g, s);
+      bool declares_arrays = false;
+      if (may_share(band, declares_arrays)) {
+        follow(g.at(s).hint.schedule);
+        const bool has_teams = is_whole_team && !declares_arrays && plan_list(g.at(band.back()).body, false);
+        return has_teams ? teamwork::teams : teamwork::threads;
+      }
+    }
+    const bool in_body = plan_list(g.at(s).body, is_whole_team);
+    return plan_list(g.at(s).otherwise, is_whole_team) || in_body ? teamwork::inside : teamwork::none;
+  }
+
+  constexpr bool is_short(const list<id>& band) const {
+    int64_t turns = 1;
+    for (const id range : band) {
+      const node& count = g[g.count_of(g.at(range).value)];
+      if (count.kind != op::constant || count.immediate >= fewest_turns) return false;
+      turns *= count.immediate < 0 ? 0 : count.immediate;
+    }
+    return turns < fewest_turns;
+  }
+
+  // Only a whole team has memory for large arrays, and each thread has its own copy of a variable.
+  constexpr bool may_share(const list<id>& band, bool& declares_arrays) {
+    const schedule asked = g.at(band[0]).hint.schedule;
+    if (asked == schedule::sequential || (asked == schedule::automatic && is_short(band))) return false;
+    const contention found = contention_in(g, band);
+    for (const id s : g.everything(g.at(band[0]).body)) {
+      const statement& own = g.at(s);
+      const container& c = g.containers[own.container];
+      if (own.heads == purpose::product) return false;
+      if (own.kind == act::declare && !c.is_variable()) {
+        declares_arrays = true;
+        if (!fits_in_a_thread(g, own.container)) return false;
+      }
+      const bool is_copied = c.is_variable() && level_ < c.depth && c.depth <= g.level_of(g.at(band[0]).value);
+      if (own.is_write() && is_copied && !found.piled.contains(s)) return false;
+    }
+    return !found.needs_one_thread;
+  }
+
+  sdfg& g;
+  int level_;
+  id_map kinds_;
+};
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/ir/product_staging.hpp
+#ifndef SDFGXX_IR_PRODUCT_STAGING_HPP
+#define SDFGXX_IR_PRODUCT_STAGING_HPP
+// The shared memory that a block needs for a matrix product, which the passes set aside and the GPU's kernel uses.
+
+
+namespace sdfgxx::detail {
+
+// A block works on so many rows, and so many columns, at a time.
+inline constexpr int product_tile_lines = 64;
+
+// One step of the depth takes so many bytes of each row of the left factor, and of each column of the right one.
+inline constexpr int product_line_bytes = 64;
+
+// Integers are staged in the type that they are summed in.
+constexpr int product_step_cells(scalar sum, scalar factor) {
+  return product_line_bytes / bytes_of(is_narrow_real(factor) ? factor : promoted(sum));
+}
+
+// Two steps of two factors, each with its cells and the offset of each place in its depth.
+constexpr int product_staging_bytes(scalar sum, scalar factor) {
+  return 2 * 2 * (product_tile_lines * product_line_bytes + product_step_cells(sum, factor) * 8);
+}
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/passes/gpu/lower/barriers.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_BARRIERS_HPP
+#define SDFGXX_PASSES_GPU_LOWER_BARRIERS_HPP
+// Keeps the threads of a team in step: each has its own copy of every variable, the first does their writes to memory,
+// and a barrier stands wherever one of them might see memory in the wrong order.
+
+// ---- sdfgxx/passes/gpu/lower/bands.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_BANDS_HPP
+#define SDFGXX_PASSES_GPU_LOWER_BANDS_HPP
+// Lowers a band as one loop over its iterations in row-major order, of which each thread or team takes every so many.
+
+// ---- sdfgxx/analysis/gpu/groups.hpp
+#ifndef SDFGXX_ANALYSIS_GPU_GROUPS_HPP
+#define SDFGXX_ANALYSIS_GPU_GROUPS_HPP
+// Whether a thread can take several neighbouring iterations of a kernel, and move their cells with one instruction.
+
+
+namespace sdfgxx::detail {
+
+struct cell_groups {
+  int size = 1;
+  list<id> accesses{};  // Reads that can all come first, and stores that can all come last.
+};
+
+// Whether the access moves along its contiguous axis only, by one cell in each iteration, from a round position.
+constexpr bool is_in_step(sdfg& g, const statement& access, id counter) {
+  const int contiguous_axis = g.containers[access.container].contiguous_axis();
+  int axis = 0;
+  for (const id position : g.items(access.index)) {
+    const bool is_contiguous = axis++ == contiguous_axis;
+    const id rest = is_contiguous ? difference_of(g, position, counter) : position;
+    if ((g[rest].levels & g[counter].varies) != 0 || (is_contiguous && constant_of(g, rest) % 4 != 0)) return false;
+  }
+  return true;
+}
+
+// The body is written out once for each iteration of a group, so it must be short.
+constexpr cell_groups cell_groups_of(sdfg& g, id map) {
+  constexpr int widest_access = 16, largest_group = 4, heaviest = 160;
+  const id counter = g.at(map).value;
+  if (g.is_constant(g.count_of(counter)) && g[g.count_of(counter)].immediate < 4 * largest_group) return {};
+  cell_groups found;
+  found.size = largest_group;
+  id_set written, stored_last;
+  int weight = 0;
+  for (id s = g.at(map).body; s != 0; s = g.at(s).next) {
+    const statement own = g.at(s);
+    const container& c = g.containers[own.container];
+    weight += 4 + g[own.value].weight;
+    if (weight > heaviest || (!own.is_access() && (own.kind != act::declare || !c.is_variable()))) return {};
+    const id owner = g.owner(own.container);
+    if (stored_last.contains(owner)) return {};
+    if ((g[own.index].levels & g[counter].varies) != 0 && !g[own.index].data) {
+      if (own.kind == act::accumulate || written.contains(owner) || !is_in_step(g, own, counter)) return {};
+      found.accesses.push(s);
+      if (found.size * bytes_of(c.type) > widest_access) found.size = widest_access / bytes_of(c.type);
+      if (own.kind == act::store) stored_last.insert(owner);
+      if (is_complex(c.type)) return {};
+    }
+    if (own.is_write()) written.insert(owner);
+  }
+  if (found.accesses.empty()) return {};
+  return found;
+}
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/passes/gpu/lower/one_thread.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_ONE_THREAD_HPP
+#define SDFGXX_PASSES_GPU_LOWER_ONE_THREAD_HPP
+// Lowers the statements that one thread of a GPU runs from end to end.
+
+// ---- sdfgxx/passes/gpu/lower/updates.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_UPDATES_HPP
+#define SDFGXX_PASSES_GPU_LOWER_UPDATES_HPP
+// Lowers a kernel's accumulations: onto a pile in a register, with an atomic operation, or as a read and a store.
+
+// ---- sdfgxx/passes/gpu/lower/cells.hpp
+#ifndef SDFGXX_PASSES_GPU_LOWER_CELLS_HPP
+#define SDFGXX_PASSES_GPU_LOWER_CELLS_HPP
+// Lowers a kernel's containers. Its variables and references are slots, and other cells are a pointer and an offset.
+
+
+namespace sdfgxx::detail {
+
+class cell_lowering : public jump_lowering {
+ public:
+  constexpr cell_lowering(planning& shared, int kernel, bool is_fast)
+      : jump_lowering(shared, kernel), is_fast_(is_fast) {}
+
+ protected:
+  const bool is_fast_;
+  list<int> own_arrays_;  // As gpu_kernel::arrays.
+  int local_bytes_ = 0;
+
+  constexpr gpu_kernel& described() { return p.made.kernels[kernel_].gpu; }
+  constexpr slot index(int64_t value) { return one_value(g.integer(value)); }
+  constexpr slot compute(op kind, slot a, slot b) {
+    return emit({code::compute, kind, scalar::i64, fresh(scalar::i64), a, b});
+  }
+  constexpr slot word(int position) {
+    return emit_at_start({.kind = code::argument, .to = fresh(scalar::i64), .immediate = position});
+  }
+  constexpr void assign(slot to, slot from) { emit({.kind = code::assign, .to = to, .a = from}); }
+  constexpr slot copy_of(slot from) { return emit({.kind = code::assign, .to = fresh_in(bank_of(from)), .a = from}); }
+
+  // The host's variables come by value.
+  constexpr bool is_in_slot(id c) const {
+    return g.containers[c].is_variable() && !(is_outside(c) && g.containers[c].on_device);
+  }
+
+  constexpr slot slot_of(id c) {
+    const scalar type = g.containers[c].type;
+    if (slots_[c] == 0) slots_.set(c, emit_at_start({.kind = code::get, .type = type, .to = fresh(type), .entry = c}));
+    return slots_[c];
+  }
+
+  constexpr void declare(id c, bool is_alone) {
+    const container own = g.containers[c];
+    if (own.is_variable()) return slots_.set(c, fresh(own.type));
+    if (own.kind == role::reference) return declare_reference(c);
+    instruction place{.kind = code::own_array, .to = fresh_in(pointer_bank)};
+    if (is_alone && fits_in_a_thread(g, c)) {
+      place.entry = static_cast<int>(home::thread);
+      place.immediate = local_bytes_;
+      local_bytes_ += static_cast<int>(constant_cells(g, c) * bytes_of(own.type) + 15) / 16 * 16;
+    } else {
+      place_in_team(c, place);
+    }
+    slots_.set(c, emit_at_start(place));
+  }
+
+  constexpr slot read_cell(const statement& s) {
+    if (is_in_slot(s.container)) return copy_of(slot_of(s.container));
+    return emit(located(s.container, s.index, {.kind = code::load_cells, .to = fresh(g.containers[s.container].type)}));
+  }
+
+  constexpr void store_cell(const statement& s, slot stored) {
+    if (is_in_slot(s.container)) return assign(slot_of(s.container), stored);
+    emit(located(s.container, s.index, {.kind = code::store_cells, .c = stored}));
+  }
+
+  // The offset wraps around on the way, so it is right in 32 bits whenever the array is small enough.
+  constexpr instruction located(id c, id at, instruction access) {
+    access.type = g.containers[c].type;
+    access.a = is_outside(c) ? one_value(g.intern({.kind = op::base, .immediate = int64_t{c} * max_rank})) : slots_[c];
+    access.b = one_value(offset_of(c, at));
+    access.immediate = is_fast_ ? 1 : 0;
+    if (access.entry == 0) access.entry = 1;
+    return access;
+  }
+
+  // Outer axes first, so that neighbours share most of the sum.
+  constexpr id offset_of(id c, id at) {
+    const container own = g.containers[c];
+    id offset = 0;
+    for (int order = 0; order < own.rank; ++order) {
+      const int axis = own.axis_in_memory(order);
+      const id position = g.item(at, axis), stride = stride_of(c, axis);
+      const bool is_plain = offset == 0 && g.is_constant(stride, 1);
+      offset = is_plain ? position : g.intern({.kind = op::address, .a = position, .b = stride, .c = offset});
+    }
+    return offset;
+  }
+
+  // A reference of the kernel's own has a slot for its binding, then for its extents, and then for its strides.
+  constexpr slot part_of_reference(id c, int part) const { return shapes_[c] + (1 + part) * bank_count; }
+
+  constexpr slot measure(id c, int axis) {
+    if (is_outside(c))
+      return emit_at_start({.kind = code::extent, .to = fresh(scalar::i64), .entry = c, .immediate = axis});
+    if (g.containers[c].kind == role::reference) return copy_of(part_of_reference(c, axis));
+    return index(static_cast<int>(binding::writable));
+  }
+
+  constexpr slot base_of_reference(id c) const { return slots_[c]; }
+
+ private:
+  constexpr void declare_reference(id c) {
+    slots_.set(c, fresh_in(pointer_bank));
+    shapes_.set(c, fresh(scalar::i64));
+    for (int part = 0; part < 2 * g.containers[c].rank; ++part) fresh(scalar::i64);
+    for (int part = -1; part < 2 * g.containers[c].rank; ++part) assign(part_of_reference(c, part), index(0));
+  }
+
+  // The arrays of single threads are interleaved, so that a warp's accesses fall side by side.
+  constexpr void place_in_team(id c, instruction& place) {
+    const id cells = outer_bounds(g, level_).highest_product(g.containers[c].extents);
+    const int number = own_arrays_.push(c) / 2;
+    own_arrays_.push(input_entry(cells != 0 ? cells : g.integer(cells_sized_by_data)));
+    place.immediate = number;
+    if (described().team == team_size::thread) {
+      shapes_.set(c, stand_in(scalar::i64, word(first_array_word + words_per_array * number + step_word)));
+    } else if (is_fast_ && g.containers[c].storage != storage::gpu_global) {
+      place.entry = static_cast<int>(home::shared);
+    }
+  }
+
+  constexpr id stride_of(id c, int axis) {
+    const container own = g.containers[c];
+    if (own.kind == role::transient || own.kind == role::table) {
+      id cells = shapes_[c] != 0 ? shapes_[c] : g.integer(1);
+      for (int order = own.rank - 1; own.axis_in_memory(order) != axis; --order)
+        cells = product_of(g, cells, g.extent(c, own.axis_in_memory(order)));
+      return cells;
+    }
+    if (!is_outside(c)) return stand_in(scalar::i64, part_of_reference(c, own.rank + axis));
+    if (is_fast_ && axis == own.contiguous_axis()) return g.integer(1);
+    return g.intern({.kind = op::stride, .immediate = int64_t{c} * max_rank + axis});
+  }
+
+  id_map slots_;   // A variable's value, or the pointer of an array of the kernel's own.
+  id_map shapes_;  // The first slot of a reference, or the formula for the step between an array's cells.
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+class update_lowering : public cell_lowering {
+ public:
+  using cell_lowering::cell_lowering;
+
+ protected:
+  struct pile {
+    list<id> statements{};
+    slot total = 0;
+    slot seen = 0;  // Until a term comes, a cell in memory need not exist. None if that does not matter.
+  };
+
+  list<id> contended_;  // The owners whose cells other threads may be updating.
+
+  constexpr bool is_piled(id s) const { return total_of_[s] != 0; }
+
+  // Those that a band further out has not taken.
+  constexpr list<pile> open_piles(const list<id>& accumulations) {
+    list<pile> piles;
+    for (const id s : accumulations) {
+      if (is_piled(s)) continue;
+      const statement own = g.at(s);
+      int same = 0;
+      while (same < piles.size() && !has_same_cell(g.at(piles[same].statements[0]), own)) ++same;
+      if (same == piles.size()) piles.push(start_pile(own));
+      piles[same].statements.push(s);
+      total_of_.set(s, piles[same].total);
+      seen_of_.set(s, piles[same].seen);
+    }
+    return piles;
+  }
+
+  // Gives each thread of a team the pile of all.
+  constexpr void join_pile(const pile& own, slot width) {
+    combine_in({.kind = code::team_reduce, .to = own.total, .a = width, .mask = own.seen},
+               g.at(own.statements[0]).combine);
+  }
+
+  constexpr void close_pile(const pile& own) {
+    const statement s = g.at(own.statements[0]);
+    const auto add = [&] { accumulate_now(s, own.total, false); };
+    own.seen != 0 ? when(own.seen, 1, add) : add();
+    for (const id piled : own.statements) total_of_.set(piled, 0);
+  }
+
+  // Returns the slot of the old value, for a fetch.
+  constexpr slot accumulate(id s) {
+    const statement own = g.at(s);
+    const slot term = one_value(own.value), total = total_of_[s], seen = seen_of_[s];
+    if (total == 0) return accumulate_now(own, term, own.result == 0);
+    const auto add = [&] { assign(total, combination(own.combine, total, term)); };
+    if (identity_for(own.combine) != 0) {
+      add();
+    } else {
+      when(seen, 1, add);
+      when(seen, 0, [&] { assign(total, term); });
+    }
+    if (seen != 0) set(seen, g.truth(true));
+    return 0;
+  }
+
+  constexpr slot combination(id combine, slot old, slot term) {
+    const scalar type = g[combine].type;
+    const id left = stand_in(type, old);
+    return one_value(combined(g, combine, left, stand_in(type, term)));
+  }
+
+  constexpr void combine_in(instruction head, id combine) {
+    head.type = g[combine].type;
+    head.b = fresh(head.type);
+    head.c = fresh(head.type);
+    nest(head, [&] { head.d = combination(combine, head.b, head.c); });
+  }
+
+ private:
+  static constexpr bool has_same_cell(const statement& a, const statement& b) {
+    return a.container == b.container && a.index == b.index;
+  }
+
+  constexpr id identity_for(id combine) { return is_narrow_real(g[combine].type) ? 0 : identity_of(g, combine); }
+
+  constexpr pile start_pile(const statement& s) {
+    const id identity = identity_for(s.combine);
+    pile made{.total = fresh(g[s.combine].type)};
+    if (identity != 0) set(made.total, identity);
+    if (identity == 0 || !is_in_slot(s.container)) made.seen = copy_of(0);
+    return made;
+  }
+
+  constexpr slot accumulate_now(const statement& s, slot term, bool may_aggregate) {
+    if (is_in_slot(s.container) || !contended_.contains(g.owner(s.container))) {
+      const slot old = read_cell(s);
+      store_cell(s, combination(s.combine, old, term));
+      return old;
+    }
+    const slot cell = emit(located(s.container, s.index, {.kind = code::locate, .to = fresh_in(pointer_bank)}));
+    const slot old = copy_of(term);
+    const bool is_same_in_all_lanes = ((g[s.combine].levels & ~placeholder_bit) >> level_) == 0;
+    const int flags = (s.combine == operator_for(g, op::add, g[s.combine].type) ? atomic_sum : 0) |
+                      (may_aggregate && is_same_in_all_lanes ? atomic_aggregate : 0);
+    combine_in({.kind = code::atomic, .to = old, .a = cell, .immediate = flags}, s.combine);
+    return old;
+  }
+
+  id_map total_of_, seen_of_;  // By statement.
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+class thread_lowering : public update_lowering {
+ public:
+  using update_lowering::update_lowering;
+
+ protected:
+  // `inside` lowers a list.
+  template <callable<id> Inside>
+  constexpr void lower_branch(const statement& branch, const Inside& inside) {
+    const slot holds = one_value(branch.value);
+    if (branch.body != 0) when(holds, 1, [&] { inside(branch.body); });
+    if (branch.otherwise != 0) when(holds, 0, [&] { inside(branch.otherwise); });
+  }
+
+  template <callable<id> Inside>
+  constexpr void lower_turns(id loop, slot begin, const Inside& inside) {
+    const statement own = g.at(loop);
+    instruction head{.kind = code::loop, .to = fresh(scalar::i64), .a = begin};
+    head.b = one_value(g.count_of(own.value));
+    head.c = may_jump(loop) ? pending_ : 0;
+    nest(head, [&] {
+      remember(own.value, flavour::first_lane, head.to);
+      inside(own.body);
+    });
+  }
+
+  constexpr void lower_list_alone(id first) {
+    lower_in_order(first, [&](id s) { lower_alone(s); });
+  }
+
+  constexpr void lower_alone(id s) {
+    const statement own = g.at(s);
+    // clang-format off
+    switch (own.kind) {
+      case act::read: return give(own, read_cell(own));
+      case act::store: return store_cell(own, one_value(own.value));
+      case act::accumulate: return give(own, accumulate(s));
+      case act::declare: return declare(own.container, true);
+      case act::measure: return give(own, measure(own.container, own.axis));
+      case act::bind: return bind(own);
+      case act::swap: return swap(own.container, own.other);
+      case act::check: return when(one_value(own.value), 0, [&] { fail(s); });
+      case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
+      case act::branch: return lower_branch(own, [&](id first) { lower_list_alone(first); });
+      case act::map: case act::loop: case act::repeat: return lower_loop_alone(s);
+      default: return;
+    }
+    // clang-format on
+  }
+
+  constexpr void give(const statement& s, slot holder) {
+    if (s.result != 0) define(s.result, flavour::first_lane, holder);
+  }
+
+ private:
+  constexpr void lower_loop_alone(id s) {
+    list<id> into_memory;
+    if (g.at(s).kind == act::map)
+      for (const id piled : contention_in(g, {&s, 1}).piled)
+        if (!is_in_slot(g.at(piled).container)) into_memory.push(piled);
+    const list<pile> piles = open_piles(into_memory);
+    lower_turns(s, 0, [&](id first) { lower_list_alone(first); });
+    for (const pile& own : piles) close_pile(own);
+  }
+
+  constexpr void fail(id check) {
+    const slot first = one_value(g.item(g.at(check).index, 0));
+    emit({.kind = code::fail, .a = first, .b = one_value(g.item(g.at(check).index, 1)), .immediate = check});
+    set(pending_, g.integer(-1, scalar::i32));
+  }
+
+  // Of the cell one step from the view's origin along `moved`.
+  constexpr id index_in_view(const statement& bind, int moved) {
+    list<id> position;
+    for (int axis = 0; axis < g.containers[bind.container].rank; ++axis)
+      position.push(g.integer(axis == moved ? 1 : 0));
+    return fill_in(g, bind.index, g.tuple(position));
+  }
+
+  // Everything is computed before anything is set, since a reference may be bound to a view of itself.
+  constexpr void bind(const statement& s) {
+    const int rank = g.containers[s.container].rank;
+    const instruction origin =
+        located(s.other, index_in_view(s, -1), {.kind = code::locate, .to = fresh_in(pointer_bank)});
+    emit(origin);
+    list<slot> parts;
+    parts.push(measure(s.other, -1));
+    for (const id extent : g.items(s.value)) parts.push(one_value(extent));
+    for (int axis = 0; axis < rank; ++axis)
+      parts.push(compute(op::subtract, one_value(offset_of(s.other, index_in_view(s, axis))), origin.b));
+    assign(base_of_reference(s.container), origin.to);
+    for (int part = 0; part < parts.size(); ++part) assign(part_of_reference(s.container, part - 1), parts[part]);
+  }
+
+  constexpr void exchange(slot a, slot b) {
+    const slot held = copy_of(a);
+    assign(a, b);
+    assign(b, held);
+  }
+
+  constexpr void swap(id first, id second) {
+    exchange(base_of_reference(first), base_of_reference(second));
+    for (int part = -1; part < 2 * g.containers[first].rank; ++part)
+      exchange(part_of_reference(first, part), part_of_reference(second, part));
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+class band_lowering : public thread_lowering {
+ public:
+  using thread_lowering::thread_lowering;
+
+ protected:
+  struct share {
+    slot first = 0, step = 0;
+    int grain = 1;  // Of the last range.
+  };
+
+  constexpr slot iterations_of(const list<id>& band, int grain = 1) {
+    slot total = 0;
+    for (int axis = 0; axis < band.size(); ++axis) {
+      const slot count = one_value(turns_along(band, axis, grain));
+      total = total == 0 ? count : compute(op::multiply, total, count);
+    }
+    return total;
+  }
+
+  // The body gets the position along the last range, in grains. The other counters are defined.
+  template <callable<slot> Body>
+  constexpr void spread(const list<id>& band, const share& own, const Body& body) {
+    instruction head{.kind = code::stride_loop, .to = fresh(scalar::i64), .a = own.first, .d = own.step};
+    head.b = iterations_of(band, own.grain);
+    head.c = may_jump(band[0]) ? pending_ : 0;
+    nest(head, [&] {
+      slot rest = head.to, last = 0;
+      for (int axis = band.size() - 1; axis >= 0; --axis) {
+        slot position = rest;
+        if (axis > 0) {
+          const slot count = one_value(turns_along(band, axis, own.grain));
+          position = fresh(scalar::i64);
+          rest = emit({.kind = code::split, .to = fresh(scalar::i64), .a = rest, .b = count, .d = position});
+        }
+        if (last == 0) last = position;
+        if (last != position || own.grain == 1) remember(g.at(band[axis]).value, flavour::first_lane, position);
+      }
+      body(last);
+    });
+  }
+
+  constexpr void lower_group(id map, const cell_groups& groups, slot number) {
+    const slot first = compute(op::multiply, number, index(groups.size));
+    const slot end = compute(op::add, first, index(groups.size)), count = one_value(g.count_of(g.at(map).value));
+    const slot is_whole = emit({code::compute, op::less_equal, scalar::boolean, fresh(scalar::boolean), end, count});
+    when(is_whole, 1, [&] { lower_whole_group(g.at(map), groups, first); });
+    when(is_whole, 0, [&] { lower_turns(map, first, [&](id body) { lower_list_alone(body); }); });
+  }
+
+ private:
+  constexpr id turns_along(const list<id>& band, int axis, int grain) {
+    const id count = at_least(g, g.count_of(g.at(band[axis]).value), 0);
+    return axis + 1 == band.size() && grain > 1 ? parts_of(g, count, g.integer(grain)) : count;
+  }
+
+  constexpr void move_cells(const statement& map, const cell_groups& groups, slot first, act kind, const id_map& held) {
+    scoped([&] {
+      remember(map.value, flavour::first_lane, first);
+      for (const id s : groups.accesses) {
+        const statement own = g.at(s);
+        const instruction load{.kind = code::load_cells, .to = held[s], .entry = groups.size};
+        const instruction store{.kind = code::store_cells, .c = held[s], .entry = groups.size};
+        if (own.kind == kind) emit(located(own.container, own.index, kind == act::read ? load : store));
+      }
+    });
+  }
+
+  constexpr void lower_whole_group(const statement map, const cell_groups& groups, slot first) {
+    id_map held;  // By access: the first of its slots.
+    for (const id s : groups.accesses)
+      for (int turn = 0; turn < groups.size; ++turn) {
+        const slot next = fresh(g.containers[g.at(s).container].type);
+        if (turn == 0) held.set(s, next);
+      }
+    move_cells(map, groups, first, act::read, held);
+    for (int turn = 0; turn < groups.size; ++turn)
+      scoped([&] {
+        remember(map.value, flavour::first_lane, compute(op::add, first, index(turn)));
+        for (id s = map.body; s != 0; s = g.at(s).next) {
+          const slot cell = held[s] + turn * bank_count;
+          if (held[s] == 0) {
+            lower_alone(s);
+          } else {
+            g.at(s).kind == act::read ? give(g.at(s), cell) : assign(cell, one_value(g.at(s).value));
+          }
+        }
+      });
+    move_cells(map, groups, first, act::store, held);
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+struct memory_use {
+  id_set reads{}, writes{};  // Of owners.
+  bool is_empty = true;
+  bool needs_leader = false;  // It may not be repeated by each thread.
+
+  constexpr bool conflicts_with(const memory_use& other) const {
+    return writes.shared_with(other.reads) != 0 || writes.shared_with(other.writes) != 0 ||
+           reads.shared_with(other.writes) != 0;
+  }
+
+  constexpr void add(const memory_use& other) {
+    reads.insert(other.reads);
+    writes.insert(other.writes);
+    is_empty = is_empty && other.is_empty;
+  }
+};
+
+class barrier_lowering : public band_lowering {
+ public:
+  using band_lowering::band_lowering;
+
+ protected:
+  struct team {
+    slot width = 0, rank = 0;
+  };
+
+  team team_;
+  memory_use unfenced_;  // What the team has done since its last barrier.
+
+  constexpr slot position(whereabouts asked) {
+    return emit_at_start({.kind = code::position, .to = fresh(scalar::i64), .immediate = static_cast<int>(asked)});
+  }
+
+  // Widths are powers of two.
+  constexpr team team_of(slot width) {
+    const slot thread = position(whereabouts::in_block);
+    return {width, compute(op::bit_and, thread, compute(op::subtract, width, index(1)))};
+  }
+
+  // With `depth`, only of the containers that lie deeper.
+  constexpr memory_use memory_use_of(id root, int depth = -1) const {
+    memory_use found;
+    for (const id s : g.tree(root)) {
+      const statement& own = g.at(s);
+      if (!own.is_access()) continue;
+      const container& c = g.containers[own.container];
+      found.needs_leader = found.needs_leader || is_piled(s) || (own.is_write() && !is_in_slot(own.container));
+      if (is_piled(s) || is_in_slot(own.container) || c.depth <= depth || (c.is_read_only() && c.group == 0)) continue;
+      (own.is_write() ? found.writes : found.reads).insert(g.owner(own.container));
+      found.is_empty = false;
+    }
+    return found;
+  }
+
+  constexpr void fence() {
+    if (!unfenced_.is_empty) emit({.kind = code::barrier, .a = team_.width});
+    unfenced_ = {};
+  }
+
+  constexpr void make_way_for(const memory_use& next) {
+    if (unfenced_.conflicts_with(next)) fence();
+  }
+
+  constexpr void broadcast(slot holder, slot from = 0) {
+    emit({.kind = code::broadcast, .to = holder, .a = team_.width, .b = from});
+  }
+
+  // The others then learn what has become of the variables.
+  constexpr void lower_for_leader(id root) {
+    list<id> changed;
+    id_set known;
+    for (const id s : g.tree(root)) {
+      const statement& own = g.at(s);
+      if (own.kind == act::declare) known.insert(own.container);
+      if (!own.is_write() || !is_in_slot(own.container) || is_piled(s) || known.contains(own.container)) continue;
+      known.insert(own.container);
+      changed.push(own.container);
+    }
+    when(team_.rank, 0, [&] { lower_alone(root); });
+    for (const id c : changed) broadcast(slot_of(c));
+    if (g.at(root).result != 0) broadcast(one_value(g.at(root).result));
+    if (may_jump(root)) broadcast(pending_);
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+class team_lowering : public barrier_lowering {
+ public:
+  constexpr team_lowering(planning& shared, int kernel, bool is_fast, const team_plan& teams)
+      : barrier_lowering(shared, kernel, is_fast), teams_(teams) {}
+
+ protected:
+  const team_plan& teams_;
+
+  constexpr void lower_list_together(id first) {
+    lower_in_order(first, [&](id s) { lower_together(s); });
+  }
+
+ private:
+  // Every way to a label but the straight one comes from a barrier.
+  constexpr void lower_together(id s) {
+    const statement own = g.at(s);
+    if (own.kind == act::declare) return declare(own.container, false);
+    const teamwork kind = teams_.of(s);
+    const memory_use does = memory_use_of(s);
+    if (kind == teamwork::inside) return lower_around(s, does);
+    make_way_for(does);
+    unfenced_.add(does);
+    if (kind == teamwork::none) {
+      does.needs_leader ? lower_for_leader(s) : lower_alone(s);
+      if (own.kind >= act::jump && !exits_of(g, s).empty()) fence();
+    } else if (kind == teamwork::scan) {
+      lower_scan(s);
+    } else if (kind == teamwork::product) {
+      lower_product(s);
+    } else {
+      lower_band(gpu_band_of(g, s), kind);
+    }
+  }
+
+  constexpr void lower_around(id s, const memory_use& does) {
+    if (g.at(s).is_loop()) make_way_for(does);
+    const memory_use before = unfenced_;
+    memory_use after = before;
+    const auto inside = [&](id first) {
+      unfenced_ = before;
+      lower_list_together(first);
+      if (g.at(s).is_loop()) make_way_for(does);
+      after.add(unfenced_);
+    };
+    g.at(s).is_loop() ? lower_turns(s, 0, inside) : lower_branch(statement(g.at(s)), inside);
+    unfenced_ = after;
+  }
+
+  constexpr void lower_band(const list<id>& band, teamwork kind) {
+    const contention found = contention_in(g, band);
+    const list<pile> piles = open_piles(found.piled);
+    const int outer = contended_.size();
+    contended_.append(found.contended);
+    if (kind == teamwork::teams) {
+      spread_over_teams(band);
+    } else {
+      spread(band, {team_.rank, team_.width}, [&](slot) { lower_list_alone(g.at(band.back()).body); });
+    }
+    contended_.truncate(outer);
+    if (may_jump(band[0]))
+      combine_in({.kind = code::team_reduce, .to = pending_, .a = team_.width}, operator_for(g, op::min, scalar::i32));
+    for (const pile& own : piles) close_together(own);
+  }
+
+  constexpr void close_together(const pile& own) {
+    const id c = g.at(own.statements[0]).container;
+    join_pile(own, team_.width);
+    if (is_in_slot(c)) return close_pile(own);
+    fence();
+    when(team_.rank, 0, [&] { close_pile(own); });
+    unfenced_.add(memory_use_of(own.statements[0]));
+  }
+
+  constexpr void spread_over_teams(const list<id>& band) {
+    const inner_work work = teams_.work_in(band);
+    const team whole = team_;
+    const memory_use before = unfenced_;
+    instruction choice{.kind = code::team_width, .to = fresh(scalar::i64), .a = whole.width, .b = iterations_of(band)};
+    choice.c = one_value(work.turns);
+    choice.immediate = work.is_contiguous ? 1 : 0;
+    team_ = team_of(emit(choice));
+    unfenced_ = {};
+    const slot first = compute(op::divide, whole.rank, team_.width);
+    spread(band, {first, compute(op::divide, whole.width, team_.width)},
+           [&](slot) { lower_list_together(g.at(band.back()).body); });
+    team_ = whole;
+    unfenced_ = before;
+  }
+
+  // The team takes as many turns at once as it has threads. What the threads past the end hold reaches no others.
+  constexpr void lower_scan(id loop) {
+    const statement own = g.at(loop);
+    const scan_loop scan = as_scan(g, loop);
+    const slot count = one_value(g.count_of(own.value)), carried = fresh(g[scan.term].type);
+    const auto in_turn = [&](slot turn, const auto& body) {
+      when(emit({code::compute, op::less, scalar::boolean, fresh(scalar::boolean), turn, count}), 1, [&] {
+        remember(own.value, flavour::first_lane, turn);
+        body();
+      });
+    };
+    in_turn(index(0), [&] { assign(carried, read_cell(g.at(scan.carried))); });
+    instruction head{.kind = code::stride_loop, .to = fresh(scalar::i64), .b = count, .d = team_.width};
+    nest(head, [&] {
+      const slot turn = compute(op::add, head.to, team_.rank), term = copy_of(carried);
+      in_turn(turn, [&] {
+        for (id s = own.body; s != scan.store; s = g.at(s).next)
+          if (s != scan.carried) lower_alone(s);
+        assign(term, one_value(scan.term));
+      });
+      combine_in({.kind = code::team_scan, .to = term, .a = team_.width}, own.combine);
+      assign(carried, combination(own.combine, carried, term));
+      in_turn(turn, [&] { store_cell(g.at(scan.store), carried); });
+      broadcast(carried, compute(op::subtract, team_.width, index(1)));
+    });
+  }
+
+  // It ends with a barrier of its own.
+  constexpr void lower_product(id head) {
+    const product_nest found = as_product_nest(g, head);
+    instruction product = describe_product(
+        g, found, p.made.operands, [&](id n) { return one_value(n); }, [&](id c, id at) { return located(c, at, {}); },
+        [&](id c, id at) { return offset_of(c, at); });
+    const scalar factor = g.containers[g.at(found.left).container].type;
+    product.entry = static_cast<int>(factor);
+    emit(product);
+    const int bytes = product_staging_bytes(product.type, factor);
+    if (bytes > described().staging_bytes) described().staging_bytes = bytes;
+    unfenced_ = {};
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+constexpr operand_span add_operands(plan& made, const list<int>& operands, int per_item = 1) {
+  const operand_span span{made.operands.size(), operands.size() / per_item};
+  made.operands.append(operands);
+  return span;
+}
+
+class kernel_lowering : public team_lowering {
+ public:
+  using team_lowering::team_lowering;
+
+  constexpr gpu_version lower(const list<id>& band, const contention& found) {
+    look_for_jumps(g.at(band[0]).body);
+    checks_jump_ = described().checks;
+    if (checks_jump_ && pending_ == 0) pending_ = fresh(scalar::i32);
+    if (teams_.size != team_size::thread)
+      team_ = team_of(teams_.size == team_size::block ? index(block_threads) : word(width_word));
+    const list<pile> piles = open_piles(found.piled);
+    contended_ = found.contended;
+    lower_iterations(band);
+    for (const pile& own : piles) close_for_block(own);
+    described().arrays = add_operands(p.made, own_arrays_, 2);
+    return take_arguments(finish());
+  }
+
+ private:
+  // Once a check has failed, no later kernel does anything.
+  constexpr slot first_iteration() {
+    const slot first = copy_of(position(whereabouts::team));
+    if (!p.made.kernels_check) return first;
+    const slot has_failed = copy_of(position(whereabouts::failure));
+    if (checks_jump_ && team_.width != 0) broadcast(has_failed);
+    when(has_failed, 1, [&] { set(first, g.integer(INT64_MAX)); });
+    return first;
+  }
+
+  constexpr void lower_iterations(const list<id>& band) {
+    cell_groups groups;
+    if (is_fast_ && team_.width == 0) groups = cell_groups_of(g, band.back());
+    if (is_fast_) described().cells_at_once = groups.size;
+    const slot first = first_iteration();
+    const id body = g.at(band.back()).body;
+    spread(band, {first, word(teams_word), groups.size}, [&](slot last) {
+      if (groups.size > 1) return lower_group(band.back(), groups, last);
+      if (team_.width == 0) return lower_list_alone(body);
+      lower_list_together(body);
+      make_way_for(memory_use_of(band[0], level_));  // The next iteration has the same memory for its arrays.
+    });
+  }
+
+  constexpr void close_for_block(const pile& own) {
+    const bool is_alone = described().spread >= breadth::one_block;
+    const list<id> contended = contended_;
+    if (is_alone && is_complex(g[g.at(own.statements[0]).combine].type)) contended_.truncate(0);
+    join_pile(own, index(block_threads));
+    when(position(whereabouts::in_block), 0, [&] { close_pile(own); });
+    contended_ = contended;
+  }
+
+  // What the routine would take from the call's table at its start, it takes from its arguments.
+  constexpr gpu_version take_arguments(int position) {
+    const routine own = p.made.routines[position];
+    const int first_word = first_array_word + words_per_array * described().arrays.count;
+    list<int> sources;
+    for (int at = own.first; at < own.first + own.count; ++at) {
+      instruction& next = p.made.instructions[at];
+      if (next.kind != code::get && (next.kind < code::base || next.kind > code::extent)) continue;
+      const int word = first_word + sources.push(next.entry) / 2;
+      sources.push(part_taken_by(next));
+      if (next.kind == code::get && next.type == scalar::c64) {
+        sources.push(next.entry);
+        sources.push(its_second_half);
+      }
+      next.kind = code::argument;
+      next.immediate = word;
+    }
+    return {position, first_word + sources.size() / 2, add_operands(p.made, sources, 2), local_bytes_};
+  }
+
+  static constexpr int part_taken_by(const instruction& use) {
+    const int axis = static_cast<int>(use.immediate);
+    if (use.kind == code::extent) return axis < 0 ? its_binding : max_rank + axis;
+    return use.kind == code::get ? its_number : use.kind == code::base ? its_base : axis;
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+class gpu_planner {
+ public:
+  constexpr explicit gpu_planner(sdfg& graph) : g(graph), p{graph, count_accesses(graph, false)} {
+    p.made.reproducible = g.reproducible;
+    p.made.containers = g.containers.size();
+    p.made.entries = p.made.containers + first_input_entry;
+  }
+
+  constexpr plan make() {
+    const list<id> maps = kernels_of(g);
+    for (const id map : maps) p.made.kernels_check = p.made.kernels_check || contains_a(g, map, act::check);
+    for (const id map : maps) plan_kernel(map);
+    p.made.host = gpu_host_lowering(p).lower_all();
+    return static_cast<plan&&>(p.made);
+  }
+
+ private:
+  constexpr gpu_kernel& current() { return p.made.kernels.back().gpu; }
+
+  constexpr void plan_kernel(id map) {
+    const list<id> band = gpu_band_of(g, map);
+    const team_plan teams(g, map);
+    const inner_work work = teams.work_in(band);
+    const int position = p.made.kernels.push(
+        {.statement = map, .first_input = p.made.containers + first_input_entry, .axes = band.size()});
+    list<id>& inputs = p.inputs[p.inputs.push({})];
+    inputs.push(work.turns);
+    for (const id range : band) inputs.push(g.count_of(g.at(range).value));
+    current().team = teams.size;
+    current().is_contiguous_inside = work.is_contiguous;
+    current().checks = contains_a(g, map, act::check);
+    list_containers(map);
+    const contention found = limit_breadth(band);
+    const gpu_version generic = kernel_lowering(p, position, false, teams).lower(band, found);
+    current().fast = current().generic = generic;
+    if (deserves_two_versions(band)) {
+      const gpu_version fast = kernel_lowering(p, position, true, teams).lower(band, found);
+      current().fast = fast;
+    }
+    p.kernel_of.set(map, position + 1);
+  }
+
+  constexpr bool runs_once(const list<id>& band) const {
+    return band.size() == 1 && g.is_constant(g.count_of(g.at(band[0]).value), 1);
+  }
+
+  // Returns what is left for the kernel to take care of.
+  constexpr contention limit_breadth(const list<id>& band) {
+    const schedule asked = g.at(band[0]).hint.schedule;
+    current().spread = breadth::one_team;
+    if (asked == schedule::sequential || runs_once(band)) return {};
+    const contention found = contention_in(g, band);
+    if (found.needs_one_thread) return {};
+    const bool stays = asked == schedule::gpu_persistent || !found.piled.empty();
+    current().spread = found.needs_one_block ? breadth::one_block : stays ? breadth::resident : breadth::any;
+    return found;
+  }
+
+  // Indices weigh little beside a product, and a large kernel takes long enough to plan once.
+  constexpr bool deserves_two_versions(const list<id>& band) {
+    const bool is_small = 4 * g.tree(band[0]).size() <= g.largest_plan;
+    return is_small && current().staging_bytes == 0 && current().spread != breadth::one_team;
+  }
+
+  constexpr void list_containers(id map) {
+    list<id> reads, writes;
+    for (const id s : g.tree(map)) {
+      const statement& own = g.at(s);
+      const id c = own.kind == act::bind ? own.other : own.container;
+      if ((!own.is_access() && own.kind != act::bind) || g.containers[c].depth > g.level_of(g.at(map).value)) continue;
+      p.in_table.visit(c);
+      const bool may_write = own.is_write() || (own.kind == act::bind && !g.containers[c].is_read_only());
+      list<id>& used = may_write ? writes : reads;
+      if (lies_on_device(g.containers[c]) && !used.contains(c)) used.push(c);
+    }
+    current().reads = add_operands(p.made, reads);
+    current().writes = add_operands(p.made, writes);
+  }
+
+  sdfg& g;
+  planning p;
+};
+
+constexpr plan make_gpu_plan(sdfg& g) { return gpu_planner(g).make(); }
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/targets/gpu/buffer.hpp
+#ifndef SDFGXX_TARGETS_GPU_BUFFER_HPP
+#define SDFGXX_TARGETS_GPU_BUFFER_HPP
+// An array that owns cells on a GPU: row-major, and zero at first. Each operation is done when it returns, and follows
+// the work on the default stream.
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/copy_kernel.hpp
+#ifndef SDFGXX_TARGETS_GPU_COPY_KERNEL_HPP
+#define SDFGXX_TARGETS_GPU_COPY_KERNEL_HPP
+// Copies between two arrays on a device, with a kernel where no transfer will do.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/gpu/copies.hpp
+#ifndef SDFGXX_TARGETS_GPU_COPIES_HPP
+#define SDFGXX_TARGETS_GPU_COPIES_HPP
+// Copies between arrays of one shape and any strides: with one transfer where that is possible.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/device.hpp
+#ifndef SDFGXX_TARGETS_GPU_DEVICE_HPP
+#define SDFGXX_TARGETS_GPU_DEVICE_HPP
+// What the launcher asks of a GPU. CUDA, HIP and sx::simt each answer it, so everything above is written once.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+
+namespace sdfgxx::detail {
+
+// Every device takes 4 KiB of arguments.
+inline constexpr int max_argument_words = 512;
+
+struct device_limits {
+  int warp_width = 32;
+  int multiprocessors = 1;
+  std::int64_t blocks = 0;       // In one launch.
+  std::size_t shared_bytes = 0;  // For one block.
+};
+
+// Pinned memory is the host's, and kernels reach it at the same address.
+enum class memory_kind : std::uint8_t { global, pinned };
+
+enum class direction : std::uint8_t { to_device, to_host, on_device };
+
+// One row is a plain copy. Pitches are in bytes, and no shorter than a row.
+struct transfer {
+  void* to = nullptr;
+  const void* from = nullptr;
+  direction way = direction::to_device;
+  std::size_t row_bytes = 0, rows = 1, to_pitch = 0, from_pitch = 0;
+};
+
+// Grids and blocks have one dimension, and a block is whole warps.
+struct launch {
+  const void* kernel = nullptr;  // From backend<Target>::kernel.
+  std::int64_t blocks = 1;
+  int threads = block_threads;
+  std::size_t shared_bytes = 0;
+  std::span<const std::uint64_t> words{};  // The arguments. The device copies them before it returns.
+};
+
+using gpu_event = struct opaque_event*;
+using gpu_graph = struct opaque_graph*;
+
+// Each member that is not noexcept throws an sx::error if the device reports a failure. Work that is given a stream is
+// only enqueued; the null stream is the device's default one. Any thread may call any member.
+class device {
+ public:
+  device() = default;
+  device(const device&) = delete;
+  device& operator=(const device&) = delete;
+  virtual ~device() = default;
+
+  virtual device_limits limits() = 0;
+
+  // Aligned to 256 bytes. Null if there is no room.
+  virtual void* allocate(std::size_t bytes, memory_kind kind) = 0;
+  // It first waits for all enqueued work.
+  virtual void release(void* memory, memory_kind kind) noexcept = 0;
+  // Whether kernels can use the byte at this address.
+  virtual bool reaches(const void* address) = 0;
+
+  // Such a stream is not ordered with the default one.
+  virtual gpu_stream create_stream() = 0;
+  virtual void destroy(gpu_stream stream) noexcept = 0;
+  virtual void synchronize(gpu_stream stream) = 0;
+  // Readies a stream for the application's own code, which on an emulated device works at once instead of enqueuing.
+  virtual void hand_over(gpu_stream stream) = 0;
+
+  virtual gpu_event create_event() = 0;
+  virtual void destroy(gpu_event event) noexcept = 0;
+  virtual void record(gpu_event event, gpu_stream stream) = 0;
+  // For the event's latest record so far.
+  virtual void wait(gpu_stream stream, gpu_event event) = 0;
+
+  virtual void copy(const transfer& what, gpu_stream stream) = 0;
+  virtual void zero(void* memory, std::size_t bytes, gpu_stream stream) = 0;
+  virtual void run(const launch& what, gpu_stream stream) = 0;
+
+  // A graph runs these launches one after another, for the cost of one.
+  virtual gpu_graph create_graph(std::span<const launch> launches) = 0;
+  virtual void destroy(gpu_graph graph) noexcept = 0;
+  virtual void replay(gpu_graph graph, gpu_stream stream) = 0;
+};
+
+// A target that this file can run has a specialisation, with:
+//   static device& open();                      Throws an sx::error that says so if there is no driver or device.
+//   template <kernel_body Body> static const void* kernel();
+template <gpu_target Target>
+struct backend;
+
+template <class Target>
+concept runnable_gpu = gpu_target<Target> && requires { backend<Target>::open(); };
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// A copy with as few axes as will do, in bytes. The last is a run of neighbours on both sides.
+struct copy_pattern {
+  struct axis {
+    std::int64_t count, to, from;
+  };
+
+  unsigned char* to = nullptr;
+  const unsigned char* from = nullptr;
+  axis axes[max_rank + 1]{};
+  int rank = 0;
+
+  // Neither is empty.
+  SDFGXX_COMPACT copy_pattern(const strided_cells& destination, const strided_cells& source)
+      : to(static_cast<unsigned char*>(destination.data)), from(static_cast<const unsigned char*>(source.data)) {
+    const int size = source.cell_bytes;
+    for (int i = 0; i < source.rank; ++i)
+      if (source.extent[i] > 1) insert({source.extent[i], destination.stride[i] * size, source.stride[i] * size});
+    axes[rank++] = {size, 1, 1};
+    merge();
+  }
+
+  std::size_t row_bytes() const { return static_cast<std::size_t>(axes[rank - 1].count); }
+
+  // A copy engine takes a step for each row, so short ones are better gathered first.
+  std::optional<transfer> as_transfer(direction way) const {
+    constexpr std::int64_t shortest_row = 64, widest_pitch = INT32_MAX;
+    if (rank == 1) return transfer{to, from, way, row_bytes()};
+    const std::int64_t row = axes[1].count;
+    const auto suits = [&](std::int64_t pitch) { return row <= pitch && pitch <= widest_pitch; };
+    if (rank > 2 || row < shortest_row || !suits(axes[0].to) || !suits(axes[0].from)) return std::nullopt;
+    const auto bytes = [](std::int64_t count) { return static_cast<std::size_t>(count); };
+    return transfer{to, from, way, row_bytes(), bytes(axes[0].count), bytes(axes[0].to), bytes(axes[0].from)};
+  }
+
+  SDFGXX_COMPACT void run_on_host(int level = 0, std::int64_t to_offset = 0, std::int64_t from_offset = 0) const {
+    if (level + 1 == rank) return void(std::memcpy(to + to_offset, from + from_offset, row_bytes()));
+    const axis own = axes[level];
+    for (std::int64_t i = 0; i < own.count; ++i)
+      run_on_host(level + 1, to_offset + i * own.to, from_offset + i * own.from);
+  }
+
+ private:
+  // In the order of the destination's memory.
+  void insert(axis next) {
+    if (next.to < 0) {
+      to += (next.count - 1) * next.to;
+      from += (next.count - 1) * next.from;
+      next = {next.count, -next.to, -next.from};
+    }
+    int at = rank++;
+    for (; at > 0 && axes[at - 1].to < next.to; --at) axes[at] = axes[at - 1];
+    axes[at] = next;
+  }
+
+  void merge() {
+    int kept = 0;
+    for (int i = 1; i < rank; ++i) {
+      const axis inner = axes[i];
+      axis& outer = axes[kept];
+      const bool goes_on = outer.to == inner.count * inner.to && outer.from == inner.count * inner.from;
+      goes_on ? outer = {outer.count * inner.count, inner.to, inner.from} : axes[++kept] = inner;
+    }
+    rank = kept + 1;
+  }
+};
+
+inline strided_cells moved_to(strided_cells cells, void* data) {
+  cells.data = data;
+  return cells;
+}
+
+// Between a host array and a packed one on a device, of `bytes`. One that no transfer can take goes through `staging`,
+// and on its way back the host then waits for it.
+SDFGXX_COMPACT inline void copy_across(device& on, gpu_stream stream, direction way, const strided_cells& host,
+                                       const strided_cells& packed, std::size_t bytes, allocation& staging) {
+  const bool goes_in = way == direction::to_device;
+  if (const auto direct = (goes_in ? copy_pattern(packed, host) : copy_pattern(host, packed)).as_transfer(way))
+    return on.copy(*direct, stream);
+  const strided_cells staged = moved_to(packed, staging.reserve(bytes, "a strided argument"));
+  if (goes_in) {
+    copy_pattern(staged, host).run_on_host();
+    on.copy({packed.data, staged.data, way, bytes}, stream);  // Memory that is not pinned is read at once.
+  } else {
+    on.copy({staged.data, packed.data, way, bytes}, stream);
+    on.synchronize(stream);
+    copy_pattern(host, staged).run_on_host();
+  }
+}
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/targets/gpu/thread.hpp
+#ifndef SDFGXX_TARGETS_GPU_THREAD_HPP
+#define SDFGXX_TARGETS_GPU_THREAD_HPP
+// What kernel code asks of the thread that runs it. CUDA, HIP and sx::simt each have such a type.
+
+#include <concepts>
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+// One bit for each lane of a warp.
+using lane_mask = std::uint64_t;
+
+// Neighbouring cells that one instruction loads or stores.
+template <std::copyable Cell, int Count>
+struct alignas(sizeof(Cell) * Count) wide_cells {
+  Cell cells[unsigned{Count}];
+};
+
+// `site` is a constant that tells apart the places in a kernel's code. Only sx::simt looks at it, to know which
+// accesses and votes the lanes of a warp make together.
+template <class T>
+concept gpu_thread = requires(const T t, lane_mask lanes, std::uint32_t word, std::uint64_t* cell, int site) {
+  { t.warp_width() } -> std::same_as<int>;
+  { t.in_block() } -> std::same_as<int>;
+  { t.block_size() } -> std::same_as<int>;
+  { t.block() } -> std::same_as<int>;
+  { t.blocks() } -> std::same_as<int>;
+  // The block's shared memory, aligned to 16 bytes.
+  { t.shared() } -> std::same_as<unsigned char*>;
+
+  // Barriers, which also order memory. All the named lanes must come, with the same mask.
+  t.sync_block();
+  t.sync_lanes(lanes);
+  // The word that lane 0 of the warp, or any other of the named lanes, passes.
+  { t.shuffle(lanes, word, 0) } -> std::same_as<std::uint32_t>;
+  { t.ballot(lanes, true) } -> std::same_as<lane_mask>;
+  // The lanes that happen to be here together. They may then name each other.
+  { t.lanes_here(site) } -> std::same_as<lane_mask>;
+
+  // For any trivially copyable, aligned type, in global or shared memory, or in a local array of the thread.
+  { t.load(cell, site) } -> std::same_as<std::uint64_t>;
+  t.store(cell, *cell, site);
+  // These give the old value. The sum takes unsigned integers of 32 and 64 bits, float and double, and may flush
+  // subnormal floats to zero. The exchange takes those integers.
+  { t.atomic_add(cell, *cell, site) } -> std::same_as<std::uint64_t>;
+  { t.compare_and_swap(cell, *cell, *cell, site) } -> std::same_as<std::uint64_t>;
+};
+
+// A lane's cells of two factors with a depth of 16. A word has two, the first in its low half. For cell n of a lane:
+//                       (row, depth) of left              (depth, column) of right   (row, column) of the sums
+//   32 lanes, 4g + q:   g + n/2%2*8, 2q + n%2 + n/4*8     2q + n%2 + n/2*8, g        g + n/2*8, 2q + n%2
+//   64 lanes, 16q + g:  g, 4q + n  (only two words)       4q + n, g                  4q + n, g
+template <narrow_real Factor>
+struct fragments {
+  std::uint32_t left[4], right[2];
+};
+
+// If it has tensor cores, the lanes of a whole warp may together add the product of their fragments to four sums each.
+// Its rounding and its sign of zero are the hardware's, which may also flush a subnormal float or bfloat16.
+template <class T>
+concept fragment_thread = gpu_thread<T> && requires(const T t, float* sums, const fragments<half>& factors) {
+  { t.has_tensor_cores() } -> std::same_as<bool>;
+  t.add_fragment_product(sums, factors);
+};
+
+// The code of a kernel: `template <gpu_thread Thread> static void run(const Thread&, const std::uint64_t* words)`.
+template <class Body>
+concept kernel_body = Body::words > 0;
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// Its words are two addresses, how many units there are, the rank, and the three numbers of each axis.
+template <std::unsigned_integral Unit>
+struct copy_kernel {
+  static constexpr int words = 4 + 3 * (max_rank + 1);
+
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE static void run(const Thread& t, const uint64_t* arguments) {
+    const auto threads = uint64_t(t.block_size());
+    for (uint64_t unit = uint64_t(t.block()) * threads + uint64_t(t.in_block()); unit < arguments[2];
+         unit += uint64_t(t.blocks()) * threads) {
+      uint64_t to = arguments[0], from = arguments[1], rest = unit;
+      for (const uint64_t* axis = arguments + 1 + 3 * arguments[3]; axis > arguments + 1; axis -= 3) {
+        to += rest % axis[0] * axis[1];
+        from += rest % axis[0] * axis[2];
+        rest /= axis[0];
+      }
+      t.store(__builtin_bit_cast(Unit*, to), t.load(__builtin_bit_cast(Unit*, from), 0), 1);
+    }
+  }
+};
+
+// The arrays share no cell, and all their cells are aligned for a Unit.
+template <gpu_target Target, std::unsigned_integral Unit>
+void copy_on_device(device& on, gpu_stream stream, const strided_cells& to, const strided_cells& from) {
+  copy_pattern pattern(to, from);
+  if (const auto direct = pattern.as_transfer(direction::on_device)) return on.copy(*direct, stream);
+  constexpr int64_t unit = sizeof(Unit);
+  pattern.axes[pattern.rank - 1] = {pattern.axes[pattern.rank - 1].count / unit, unit, unit};
+  uint64_t words[copy_kernel<Unit>::words]{reinterpret_cast<uint64_t>(pattern.to),
+                                           reinterpret_cast<uint64_t>(pattern.from), 1, uint64_t(pattern.rank)};
+  std::memcpy(words + 4, pattern.axes, sizeof pattern.axes);
+  for (int axis = 0; axis < pattern.rank; ++axis) words[2] *= uint64_t(pattern.axes[axis].count);
+  const int64_t wanted = (static_cast<int64_t>(words[2]) - 1) / block_threads + 1, most = on.limits().blocks;
+  on.run(
+      {backend<Target>::template kernel<copy_kernel<Unit>>(), wanted < most ? wanted : most, block_threads, 0, words},
+      stream);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+// ---- sdfgxx/targets/gpu/memory.hpp
+#ifndef SDFGXX_TARGETS_GPU_MEMORY_HPP
+#define SDFGXX_TARGETS_GPU_MEMORY_HPP
+// The memory behind a GPU's buffers and workspaces.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <utility>
+
+
+namespace sdfgxx::detail {
+
+// Owns a block of a device's memory, or of pinned memory.
+class device_allocation {
+ public:
+  device_allocation() = default;
+  device_allocation(const device_allocation&) = delete;
+  device_allocation(device_allocation&& other) noexcept { swap(other); }
+  device_allocation& operator=(device_allocation other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~device_allocation() { release(); }
+
+  void* data() const { return data_; }
+  std::size_t size() const { return size_; }
+
+  // A block of at least `bytes`. If it has to grow, its contents are lost; if it cannot, it is left empty.
+  SDFGXX_COMPACT void* reserve(device& on, std::size_t bytes, const char* name,
+                               memory_kind kind = memory_kind::global) {
+    if (bytes <= size_) return data_;
+    release();
+    constexpr std::size_t grain = 16;  // An atomic operation on a small cell takes the whole word around it.
+    const std::size_t rounded = (bytes + grain - 1) / grain * grain;
+    data_ = on.allocate(rounded, kind);
+    if (data_ == nullptr) refuse({"cannot allocate ", std::to_string(bytes), " bytes for '", name, "' on the device"});
+    owner_ = &on;
+    size_ = rounded;
+    kind_ = kind;
+    return data_;
+  }
+
+  // All work on this one must be done.
+  SDFGXX_COLD device_allocation duplicate() const {
+    device_allocation copy;
+    if (size_ == 0) return copy;
+    copy.reserve(*owner_, size_, "a copy", kind_);
+    if (kind_ == memory_kind::pinned) {
+      std::memcpy(copy.data_, data_, size_);
+    } else {
+      owner_->copy({copy.data_, data_, direction::on_device, size_}, {});
+      owner_->synchronize({});
+    }
+    return copy;
+  }
+
+ private:
+  void swap(device_allocation& other) noexcept {
+    std::swap(owner_, other.owner_);
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(kind_, other.kind_);
+  }
+
+  void release() noexcept {
+    if (data_ != nullptr) owner_->release(data_, kind_);
+    data_ = nullptr;
+    size_ = 0;
+  }
+
+  device* owner_ = nullptr;
+  void* data_ = nullptr;
+  std::size_t size_ = 0;
+  memory_kind kind_ = memory_kind::global;
+};
+
+// Holds one transient at a time, or a table, or the copy of an argument.
+struct device_block {
+  device_allocation memory;
+  std::int64_t shape[max_rank]{};
+  bool is_kept = false;  // It holds cells of that shape from one call to the next.
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx {
+namespace detail {
+
+template <class X, class T, int Rank>
+concept device_array_of =
+    device_array<X> && std::convertible_to<decltype(addresses_in(std::declval<X>())), view<T, Rank>>;
+
+}  // namespace detail
+
+template <class T, int Rank, detail::runnable_gpu Target>
+class buffer<T, Rank, Target> {
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>, "sdfgxx: a buffer holds plain, mutable cells");
+
+ public:
+  using element_type = T;
+
+  buffer() { allocate(); }
+
+  template <std::integral... Extents>
+    requires(sizeof...(Extents) == Rank)
+  explicit buffer(Extents... extents) : shape_(nullptr, extents...) {
+    allocate();
+  }
+
+  buffer(const buffer& other) : shape_(other.shape_), memory_(other.memory_.duplicate()) {}
+  buffer(buffer&& other) noexcept : shape_(std::exchange(other.shape_, {})), memory_(std::move(other.memory_)) {}
+  buffer& operator=(buffer other) noexcept {
+    shape_ = other.shape_;
+    memory_ = std::move(other.memory_);
+    return *this;
+  }
+
+  static constexpr int rank() { return Rank; }
+  std::int64_t extent(int axis) const { return shape_.extent(axis); }
+  std::int64_t size() const { return shape_.size(); }
+
+  T* data() { return static_cast<T*>(memory_.data()); }
+  const T* data() const { return static_cast<const T*>(memory_.data()); }
+  device_view<T, Rank> view() { return device_view<T, Rank>({data(), shape_.extents(), shape_.strides()}); }
+  device_view<const T, Rank> view() const {
+    return device_view<const T, Rank>({data(), shape_.extents(), shape_.strides()});
+  }
+
+  // The other array has this shape and any strides, on the host or on the device.
+  template <detail::viewable_as<const T, Rank> Source>
+  void copy_from(Source&& source) {
+    cross(checked(detail::as_view(source), false), detail::direction::to_device);
+  }
+
+  template <detail::viewable_as<T, Rank> Destination>
+  void copy_to(Destination&& destination) const {
+    cross(checked(detail::as_view(destination), true), detail::direction::to_host);
+  }
+
+  template <detail::device_array_of<const T, Rank> Source>
+  void copy_from(Source&& source) {
+    copy_within(cells(), checked(detail::addresses_in(source), false));
+  }
+
+  template <detail::device_array_of<T, Rank> Destination>
+  void copy_to(Destination&& destination) const {
+    copy_within(checked(detail::addresses_in(destination), true), cells());
+  }
+
+ private:
+  using unit = std::conditional_t<alignof(T) >= 8, std::uint64_t,
+                                  std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint8_t>>;
+
+  std::size_t bytes() const { return detail::checked_bytes(shape_.extents().data(), Rank, sizeof(T), "buffer"); }
+  detail::strided_cells cells() const { return detail::cells_of(detail::addresses_in(*this)); }
+
+  void allocate() {
+    if (bytes() == 0) return;
+    detail::device& on = detail::backend<Target>::open();
+    on.zero(memory_.reserve(on, bytes(), "buffer"), bytes(), {});
+    on.synchronize({});
+  }
+
+  detail::strided_cells checked(const sdfgxx::view<const T, Rank>& other, bool is_destination) const {
+    detail::check_copy(cells(), detail::cells_of(other), is_destination);
+    return detail::cells_of(other);
+  }
+
+  void cross(const detail::strided_cells& host, detail::direction way) const {
+    if (size() == 0) return;
+    detail::device& on = detail::backend<Target>::open();
+    detail::allocation staging;
+    detail::copy_across(on, {}, way, host, cells(), bytes(), staging);
+    on.synchronize({});
+  }
+
+  // A source that overlaps the destination is read as it was before the call.
+  void copy_within(const detail::strided_cells& to, const detail::strided_cells& from) const {
+    if (size() == 0) return;
+    detail::device& on = detail::backend<Target>::open();
+    if (!on.reaches(to.data) || !on.reaches(from.data))
+      detail::refuse({"a buffer is copied with a device view whose pointer is not to the device's memory"});
+    detail::device_allocation staging;
+    detail::strided_cells source = from;
+    if (detail::shares_cells(to, from) != detail::sharing::none) {
+      source = detail::moved_to(cells(), staging.reserve(on, bytes(), "a copy"));
+      detail::copy_on_device<Target, unit>(on, {}, source, from);
+    }
+    detail::copy_on_device<Target, unit>(on, {}, to, source);
+    on.synchronize({});
+  }
+
+  sdfgxx::view<T, Rank> shape_;
+  detail::device_allocation memory_;
+};
+
+}  // namespace sdfgxx
+#endif
+// ---- sdfgxx/targets/gpu/host_machine.hpp
+#ifndef SDFGXX_TARGETS_GPU_HOST_MACHINE_HPP
+#define SDFGXX_TARGETS_GPU_HOST_MACHINE_HPP
+// The host of a GPU as a machine for the evaluator, and the way into a plan.
+
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/host_call.hpp
+#ifndef SDFGXX_TARGETS_GPU_HOST_CALL_HPP
+#define SDFGXX_TARGETS_GPU_HOST_CALL_HPP
+// g.call on a GPU. A function that takes a stream gets the device's arrays, and any other gets copies on the host.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/gpu/call.hpp
+#ifndef SDFGXX_TARGETS_GPU_CALL_HPP
+#define SDFGXX_TARGETS_GPU_CALL_HPP
+// One call on a GPU: where its arrays lie, and how their cells cross between the host and the device.
+
+#include <cstring>
+
+// ---- sdfgxx/targets/gpu/launcher.hpp
+#ifndef SDFGXX_TARGETS_GPU_LAUNCHER_HPP
+#define SDFGXX_TARGETS_GPU_LAUNCHER_HPP
+// Launches a kernel of a plan. One copy of this code serves all programs.
+
+#include <cstring>
+
+// ---- sdfgxx/targets/gpu/grid.hpp
+#ifndef SDFGXX_TARGETS_GPU_GRID_HPP
+#define SDFGXX_TARGETS_GPU_GRID_HPP
+// Shapes a launch from the sizes of a call: how wide the teams are, how many, and where their own arrays lie.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/gpu/queue.hpp
+#ifndef SDFGXX_TARGETS_GPU_QUEUE_HPP
+#define SDFGXX_TARGETS_GPU_QUEUE_HPP
+// What an executable keeps on its device from call to call, and the way that a call's work takes to it.
+
+#include <memory>
+
+// ---- sdfgxx/targets/gpu/failure.hpp
+#ifndef SDFGXX_TARGETS_GPU_FAILURE_HPP
+#define SDFGXX_TARGETS_GPU_FAILURE_HPP
+// How a kernel tells the host of a failed check.
+
+#include <cstdint>
+
+namespace sdfgxx::detail {
+
+// The first thread to fail claims it.
+struct failure_record {
+  std::uint32_t check;  // A statement, or zero.
+  std::int64_t first, second;
+};
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/targets/gpu/libraries/library.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_LIBRARY_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_LIBRARY_HPP
+// What the launcher asks of a vendor's libraries.
+
+#include <cstddef>
+
+// ---- sdfgxx/targets/gpu/libraries/gemm.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_GEMM_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_GEMM_HPP
+// Turns a product at any strides into the arguments of a column-major, strided and batched gemm.
+
+#include <optional>
+
+// ---- sdfgxx/targets/gpu/libraries/tensor.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_TENSOR_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_TENSOR_HPP
+// An array in device memory, as a library is told of it.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+// Strides are in cells, of any sign or zero. What lies beyond the rank is zero, so that tensors compare by value.
+struct tensor {
+  void* cells = nullptr;  // Null if the call has no such operand.
+  scalar type = scalar::f32;
+  int rank = 0;
+  int64_t extent[max_tensor_rank]{}, stride[max_tensor_rank]{};
+
+  bool operator==(const tensor&) const = default;
+
+  void append_axis(int64_t count, int64_t step) {
+    extent[rank] = count;
+    stride[rank++] = step;
+  }
+
+  void remove_axis(int axis) {
+    for (--rank; axis < rank; ++axis) {
+      extent[axis] = extent[axis + 1];
+      stride[axis] = stride[axis + 1];
+    }
+    extent[rank] = stride[rank] = 0;
+  }
+
+  // Whether the two axes step through their cells evenly, as one would.
+  bool can_join(int outer, int inner) const {
+    return extent[outer] == 1 || extent[inner] == 1 || stride[outer] == extent[inner] * stride[inner];
+  }
+
+  void join(int outer, int inner) {
+    if (extent[inner] == 1) stride[inner] = stride[outer];
+    extent[inner] *= extent[outer];
+    remove_axis(outer);
+  }
+
+  // Whether it has cells, and each axis leads forwards through them.
+  bool ascends() const {
+    for (int axis = 0; axis < rank; ++axis)
+      if (extent[axis] < 1 || (extent[axis] > 1 && stride[axis] < 1)) return false;
+    return true;
+  }
+
+  // The distance from the first cell to the last, along the axes whose strides are at most `widest`.
+  int64_t reach(int64_t widest = INT64_MAX) const {
+    int64_t distance = 0;
+    for (int axis = 0; axis < rank; ++axis)
+      if (stride[axis] <= widest) distance += (extent[axis] - 1) * stride[axis];
+    return distance;
+  }
+
+  // Each axis steps past all that the finer ones reach, so no cell has two indices, as a library needs of a result.
+  bool keeps_cells_apart() const {
+    if (!ascends()) return false;
+    for (int axis = 0; axis < rank; ++axis)
+      if (extent[axis] > 1 && reach(stride[axis]) >= extent[axis] * stride[axis]) return false;
+    return true;
+  }
+};
+
+// In bytes. No library asks for more than the 256 that a device's allocations have.
+inline std::uint32_t alignment_of(const void* address) {
+  return std::uint32_t{1} << __builtin_ctzll(reinterpret_cast<std::uintptr_t>(address) | 256);
+}
+
+// Stands for every address with the same alignment, which is all that a library's plan depends on.
+inline void* any_address_like(const void* address) {
+  const std::uintptr_t alike = address != nullptr ? alignment_of(address) : 0;
+  return reinterpret_cast<void*>(alike);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// result = [result +] [-] the sum of left * right [+ bias]. The tensors have the same axes, with a stride of zero along
+// those that do not move them.
+struct product_call {
+  tensor left, right, result, bias;
+  int sums = 1;  // How many of the axes, at the end, are summed over.
+  bool overwrites = true, negates = false;
+};
+
+struct gemm_matrix {
+  void* cells = nullptr;
+  scalar type = scalar::f32;
+  bool is_transposed = false;
+  int64_t leading = 0, batch_stride = 0;
+
+  bool operator==(const gemm_matrix&) const = default;
+};
+
+// c = alpha * a * b + beta * c, where c is m by n. With a beta of zero, c is not read.
+struct gemm_call {
+  int64_t m = 1, n = 1, k = 1, batches = 1;
+  gemm_matrix a{}, b{}, c{};
+  int alpha = 1, beta = 0;
+  void* bias = nullptr;  // If any, m contiguous cells of c's type, which are added to each column.
+
+  bool operator==(const gemm_call&) const = default;
+};
+
+class gemm_marshaller {
+ public:
+  explicit gemm_marshaller(const product_call& call) : p(call), outputs_(call.result.rank - call.sums) {}
+
+  std::optional<gemm_call> marshal() {
+    if (!has_gemm_types() || !has_terms_and_own_cells()) return {};
+    while (join_two_axes()) continue;
+    if (p.result.rank > outputs_ + 1 || outputs_ > 3) return {};
+    // With axes of one cell, there are always three outputs and a sum.
+    if (p.result.rank == outputs_) for_each_tensor([](tensor& t) { t.append_axis(1, 0); });
+    const int sum = outputs_;
+    int axes[3]{0, 1, 2};
+    for (int i = outputs_; i < 3; ++i) {
+      axes[i] = p.result.rank;
+      for_each_tensor([](tensor& t) { t.append_axis(1, 0); });
+    }
+    return best_of(axes, sum);
+  }
+
+ private:
+  void for_each_tensor(const auto& change) {
+    for (tensor* t : {&p.left, &p.right, &p.result, &p.bias})
+      if (t->cells != nullptr) change(*t);
+  }
+
+  bool has_gemm_types() const {
+    const scalar factor = p.left.type, result = p.result.type;
+    const bool suits_bias = p.bias.cells == nullptr || (p.bias.type == result && is_real(result));
+    return !is_integer(factor) && p.right.type == factor && (result == factor || result == promoted(factor)) &&
+           suits_bias;
+  }
+
+  bool has_terms_and_own_cells() const {
+    tensor written = p.result;
+    for (; written.rank > outputs_; written.remove_axis(outputs_))
+      if (written.extent[outputs_] < 1) return false;
+    return written.keeps_cells_apart() && p.left.cells != nullptr && p.right.cells != nullptr &&
+           p.result.cells != nullptr;
+  }
+
+  bool join_two_axes() {
+    for (int outer = 0; outer < p.result.rank; ++outer)
+      for (int inner = 0; inner < p.result.rank; ++inner) {
+        bool joins = outer != inner && (outer < outputs_) == (inner < outputs_);
+        for_each_tensor([&](const tensor& t) { joins = joins && t.can_join(outer, inner); });
+        if (!joins) continue;
+        for_each_tensor([&](tensor& t) { t.join(outer, inner); });
+        if (outer < outputs_) --outputs_;
+        return true;
+      }
+    return false;
+  }
+
+  // Any output may be the batch, and a row-major result is the transposed product of the factors swapped.
+  std::optional<gemm_call> best_of(const int (&axes)[3], int sum) const {
+    std::optional<gemm_call> best;
+    for (int m = 0; m < 3; ++m)
+      for (int n = 0; n < 3; ++n) {
+        if (m == n) continue;
+        const roles as{axes[m], axes[n], sum, axes[3 - m - n]};
+        for (const auto& made : {attempt(p.left, p.right, as), attempt(p.right, p.left, as)})
+          if (made && (!best || made->batches < best->batches)) best = made;
+      }
+    return best;
+  }
+
+  struct roles {
+    int m, n, k, batch;
+  };
+
+  static bool stays_along(const tensor& t, int axis) { return t.extent[axis] == 1 || t.stride[axis] == 0; }
+
+  // Its leading dimension is zero unless the columns are contiguous, and do not overlap.
+  static gemm_matrix column_major(const tensor& t, int rows, int columns, int batch) {
+    const int64_t leading = t.extent[columns] == 1 ? t.extent[rows] : t.stride[columns];
+    const int64_t batch_stride = t.extent[batch] == 1 ? 0 : t.stride[batch];
+    if ((t.extent[rows] != 1 && t.stride[rows] != 1) || leading < t.extent[rows] || batch_stride < 0) return {};
+    return {t.cells, t.type, false, leading, batch_stride};
+  }
+
+  static gemm_matrix either_way(const tensor& t, int rows, int columns, int batch) {
+    if (const gemm_matrix plain = column_major(t, rows, columns, batch); plain.leading != 0) return plain;
+    gemm_matrix turned = column_major(t, columns, rows, batch);
+    turned.is_transposed = true;
+    return turned;
+  }
+
+  std::optional<gemm_call> attempt(const tensor& a, const tensor& b, roles as) const {
+    const int64_t* const extent = p.result.extent;
+    const bool suits_bias = p.bias.cells == nullptr || ((extent[as.m] == 1 || p.bias.stride[as.m] == 1) &&
+                                                        stays_along(p.bias, as.n) && stays_along(p.bias, as.batch));
+    if (!stays_along(a, as.n) || !stays_along(b, as.m) || !suits_bias) return {};
+    const gemm_call made{.m = extent[as.m],
+                         .n = extent[as.n],
+                         .k = extent[as.k],
+                         .batches = extent[as.batch],
+                         .a = either_way(a, as.m, as.k, as.batch),
+                         .b = either_way(b, as.k, as.n, as.batch),
+                         .c = column_major(p.result, as.m, as.n, as.batch),
+                         .alpha = p.negates ? -1 : 1,
+                         .beta = p.overwrites ? 0 : 1,
+                         .bias = p.bias.cells};
+    if (made.a.leading == 0 || made.b.leading == 0 || made.c.leading == 0) return {};
+    return made;
+  }
+
+  product_call p;
+  int outputs_;
+};
+
+// Empty if one gemm cannot do it.
+inline std::optional<gemm_call> as_gemm(const product_call& call) { return gemm_marshaller(call).marshal(); }
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// Place o and tap t meet the input at o * stride + t * dilation - padding. Outside the input there are zeros.
+struct window_axis {
+  int64_t stride = 1, dilation = 1, padding = 0;
+
+  bool operator==(const window_axis&) const = default;
+};
+
+// result = [max(0,] the sum of weights * input [+ bias] [)], along one to three spatial axes.
+struct convolution_call {
+  tensor input;    // Batch, group, channel, and the spatial axes.
+  tensor weights;  // Group, filter, channel, and the taps.
+  tensor result;   // Batch, group, filter, and the places.
+  tensor bias;     // Group, filter.
+  window_axis window[3]{};
+  bool rectifies = false;
+
+  bool operator==(const convolution_call&) const = default;
+};
+
+// result = softmax(scale * queries * keys) * values. The axes of each are batch, head, position and feature.
+struct attention_call {
+  tensor queries, keys, values, result;
+  int64_t heads_per_key = 1;  // So many consecutive heads of the queries share one of the keys and values.
+  int64_t lookahead = 0;      // Query i sees keys 0 to i + lookahead.
+  float scale = 1;
+
+  bool operator==(const attention_call&) const = default;
+};
+
+// Each member enqueues its work and returns true, or declines and has written nothing. Any other failure is an
+// sx::error. One thread at a time may call them.
+class library {
+ public:
+  library() = default;
+  library(const library&) = delete;
+  library& operator=(const library&) = delete;
+  virtual ~library() = default;
+
+  virtual bool multiply(const gemm_call& call, gpu_stream stream) = 0;
+  virtual bool convolve(const convolution_call& call, gpu_stream stream) = 0;
+  virtual bool attend(const attention_call& call, gpu_stream stream) = 0;
+
+  virtual std::size_t workspace_bytes() const = 0;
+};
+
+inline namespace SDFGXX_BUILD {
+
+// A target that has libraries has a specialisation, with:
+//   static std::unique_ptr<library> open(device& gpu, bool allows_tf32);
+template <gpu_target Target>
+struct libraries_of;
+
+}  // namespace SDFGXX_BUILD
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/targets/gpu/replay.hpp
+#ifndef SDFGXX_TARGETS_GPU_REPLAY_HPP
+#define SDFGXX_TARGETS_GPU_REPLAY_HPP
+// Holds back the launches of a loop. Where they repeat, word for word, a graph replays many for the cost of one.
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+
+namespace sdfgxx::detail {
+
+class launch_list {
+ public:
+  int size() const { return launches_.size(); }
+
+  // Its words are valid until the list changes.
+  launch operator[](int i) const {
+    launch own = launches_[i];
+    own.words = {words_.begin() + starts_[i], own.words.size()};
+    return own;
+  }
+
+  SDFGXX_COMPACT void push(const launch& next) {
+    launches_.push(next);
+    starts_.push(words_.size());
+    for (const std::uint64_t word : next.words) words_.push(word);
+  }
+
+  void clear() {
+    launches_.truncate(0);
+    starts_.truncate(0);
+    words_.truncate(0);
+  }
+
+  SDFGXX_COLD void drop(int count) {
+    const launch_list old = *this;
+    clear();
+    for (int i = count; i < old.size(); ++i) push(old[i]);
+  }
+
+  // Whether `count` launches from `first` on are the first of `other`.
+  SDFGXX_COMPACT bool repeats(int first, const launch_list& other, int count) const {
+    if (first + count > size()) return false;
+    for (int i = 0; i < count; ++i) {
+      const launch a = (*this)[first + i], b = other[i];
+      if (a.kernel != b.kernel || a.blocks != b.blocks || a.shared_bytes != b.shared_bytes) return false;
+      if (std::memcmp(a.words.data(), b.words.data(), a.words.size_bytes()) != 0) return false;
+    }
+    return true;
+  }
+
+ private:
+  list<launch> launches_;
+  list<int> starts_;
+  list<std::uint64_t> words_;
+};
+
+class loop_replay {
+ public:
+  loop_replay() = default;
+  loop_replay(const loop_replay&) = delete;
+  loop_replay& operator=(const loop_replay&) = delete;
+  ~loop_replay() {
+    if (graph_ != nullptr) owner_->destroy(graph_);
+  }
+
+  SDFGXX_COMPACT void add(device& on, gpu_stream stream, const launch& next) {
+    held_.push(next);
+    if (graph_ != nullptr && held_.size() == recorded_.size() && held_.repeats(0, recorded_, held_.size())) {
+      on.replay(graph_, stream);
+      held_.clear();
+    } else if (held_.size() == longest_graph) {
+      const int replayed = record(on, stream);
+      replayed == 0 ? flush(on, stream) : held_.drop(replayed);
+    }
+  }
+
+  SDFGXX_COMPACT void flush(device& on, gpu_stream stream) {
+    try {
+      for (int i = 0; i < held_.size(); ++i) on.run(held_[i], stream);
+    } catch (...) {
+      held_.clear();
+      throw;
+    }
+    held_.clear();
+  }
+
+ private:
+  // A shorter loop would not earn back the time that its graph takes to make.
+  static constexpr int longest_graph = 96;
+
+  // Makes a graph of all the whole periods, and replays it. Returns how many launches that has taken care of.
+  int record(device& on, gpu_stream stream) {
+    int period = 1;
+    while (2 * period <= held_.size() && !held_.repeats(period, held_, held_.size() - period)) ++period;
+    if (2 * period > held_.size()) return 0;
+    if (graph_ != nullptr) on.destroy(std::exchange(graph_, nullptr));
+    recorded_.clear();
+    list<launch> launches;
+    for (int i = 0; i < held_.size() / period * period; ++i) recorded_.push(launches[launches.push(held_[i])]);
+    owner_ = &on;
+    graph_ = on.create_graph({launches.begin(), launches.end()});
+    on.replay(graph_, stream);
+    return recorded_.size();
+  }
+
+  launch_list held_, recorded_;
+  device* owner_ = nullptr;
+  gpu_graph graph_ = nullptr;
+};
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/targets/gpu/streams.hpp
+#ifndef SDFGXX_TARGETS_GPU_STREAMS_HPP
+#define SDFGXX_TARGETS_GPU_STREAMS_HPP
+// Deals a call's work to streams. Each piece says what it reads and writes, and waits by events for just the pieces on
+// other streams that it conflicts with.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+// Some memory, by a number of the caller's choice.
+struct resource_use {
+  int resource = 0;
+  bool writes = false;
+};
+
+class stream_set {
+ public:
+  stream_set(device& on, int resources) : on_(on), resources_(resources) {}
+  stream_set(const stream_set&) = delete;
+  stream_set& operator=(const stream_set&) = delete;
+
+  SDFGXX_COLD ~stream_set() {
+    for (int s = 1; s < count; ++s)
+      if (streams_[s].handle() != nullptr) on_.destroy(streams_[s]);
+    for (gpu_event event : events_)
+      if (event != nullptr) on_.destroy(event);
+  }
+
+  gpu_stream main() const { return streams_[0]; }
+  gpu_stream spare() { return stream(1); }
+
+  // The call follows what the main stream has had so far, and the last call, wherever that ran.
+  SDFGXX_COMPACT void begin(gpu_stream main) {
+    if (is_running_) on_.wait(main, event(call_ended));
+    streams_[0] = main;
+    on_.record(event(call_began), main);
+    start_ = latest_;
+    for (clock& own : known_) own = latest_;
+  }
+
+  // The main stream then follows all of the call.
+  SDFGXX_COMPACT void end() {
+    join();
+    on_.record(event(call_ended), main());
+    is_running_ = true;
+  }
+
+  SDFGXX_COMPACT void wait_for_last_call() {
+    if (!is_running_) return;
+    // The application may have destroyed the stream that it ran on.
+    on_.wait(spare(), event(call_ended));
+    is_running_ = false;
+    on_.synchronize(spare());
+  }
+
+  // The stream for a piece of work, which the caller enqueues at once.
+  SDFGXX_COMPACT gpu_stream stream_for(std::span<const resource_use> uses) {
+    clock needed = floor_;
+    for (const resource_use& use : uses) {
+      needed.catch_up(resources_[use.resource].written);
+      if (use.writes) needed.catch_up(resources_[use.resource].read);
+    }
+    const int chosen = choose(needed);
+    order(chosen, needed);
+    const std::int64_t now = latest_.of[chosen] = ++ticks_;
+    for (const resource_use& use : uses) {
+      history& own = resources_[use.resource];
+      (use.writes ? own.written : own.read).of[chosen] = now;
+    }
+    return streams_[chosen];
+  }
+
+  // The same for work that may touch anything.
+  SDFGXX_COMPACT gpu_stream stream_for_all() {
+    join();
+    floor_.of[0] = latest_.of[0] = ++ticks_;
+    return main();
+  }
+
+ private:
+  static constexpr int count = 4, call_began = count, call_ended = count + 1;
+
+  // For each stream, the number of a piece of work on it.
+  struct clock {
+    std::int64_t of[count]{};
+
+    void catch_up(const clock& other) {
+      for (int s = 0; s < count; ++s) of[s] = of[s] < other.of[s] ? other.of[s] : of[s];
+    }
+  };
+
+  struct history {
+    clock written, read;
+  };
+
+  gpu_event event(int which) {
+    return events_[which] != nullptr ? events_[which] : events_[which] = on_.create_event();
+  }
+
+  gpu_stream stream(int s) {
+    if (s != 0 && streams_[s].handle() == nullptr) streams_[s] = on_.create_stream();
+    return streams_[s];
+  }
+
+  bool has_work(int s) const { return latest_.of[s] > start_.of[s]; }
+
+  // Right behind something that it needs, or else where it is least in the way.
+  int choose(const clock& needed) const {
+    int idlest = 0;
+    for (int s = 0; s < count; ++s) {
+      if (has_work(s) && needed.of[s] == latest_.of[s]) return s;
+      if (has_work(idlest) && (!has_work(s) || latest_.of[s] < latest_.of[idlest])) idlest = s;
+    }
+    return idlest;
+  }
+
+  void order(int waiting, const clock& needed) {
+    if (waiting != 0 && !has_work(waiting)) on_.wait(stream(waiting), event(call_began));
+    for (int s = 0; s < count; ++s) {
+      if (s == waiting || needed.of[s] <= known_[waiting].of[s]) continue;
+      on_.record(event(s), streams_[s]);
+      on_.wait(streams_[waiting], event(s));
+      known_[waiting].catch_up(known_[s]);
+      known_[waiting].of[s] = latest_.of[s];
+    }
+  }
+
+  void join() { order(0, latest_); }
+
+  device& on_;
+  gpu_stream streams_[count];
+  gpu_event events_[count + 2]{};
+  list<history> resources_;
+  clock known_[count];  // What each stream has waited for.
+  clock latest_, start_, floor_;
+  std::int64_t ticks_ = 0;
+  bool is_running_ = false;
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+class gpu_queue {
+ public:
+  device& on;
+  const device_limits limits;
+  const sdfg_view& g;
+  const plan_view& plan;
+  allocation staging;
+  list<resource_use> uses;  // Of the next piece of work.
+  std::unique_ptr<library> libraries;
+
+  SDFGXX_COLD gpu_queue(device& owner, const sdfg_view& graph, const plan_view& code)
+      : on(owner),
+        limits(owner.limits()),
+        g(graph),
+        plan(code),
+        blocks_(scratch_resource() + 1),
+        streams_(owner, scratch_resource() + 1),
+        replays_(new loop_replay[unsigned(code.batched_loops)]) {
+    const std::size_t bytes = sizeof(small_cell) * static_cast<std::size_t>(2 + g.container_count);
+    on.zero(blocks_[failure_resource].memory.reserve(on, bytes, "the variables"), bytes, {});
+    on.synchronize({});
+  }
+
+  // Transients that take turns in a block are one resource, and so are all that references may stand for.
+  static constexpr int failure_resource = 0;
+  int scratch_resource() const { return g.container_count + plan.host_blocks; }
+  int resource_of(id c) const { return g.containers[c].group != 0 ? g.containers[c].group : block_of(c); }
+
+  device_block& block(id c) { return blocks_[block_of(c)]; }
+  device_block& scratch() { return blocks_[scratch_resource()]; }
+
+  failure_record* failure() const { return static_cast<failure_record*>(blocks_[failure_resource].memory.data()); }
+  void* cell_of_variable(id c) const { return static_cast<small_cell*>(static_cast<void*>(failure())) + 2 + c; }
+
+  // Launches that are held back may still point into the old memory.
+  void* reserve(device_block& own, std::size_t bytes, const char* name, memory_kind kind = memory_kind::global) {
+    if (bytes > own.memory.size()) flush();
+    return own.memory.reserve(on, bytes, name, kind);
+  }
+
+  void begin(gpu_stream stream) { streams_.begin(stream); }
+  void end() { streams_.end(); }
+
+  // After an error. What came before it still runs.
+  void abandon_work() {
+    uses.truncate(0);
+    leave_loop();
+  }
+
+  // For the work that `uses` describes.
+  SDFGXX_COMPACT gpu_stream next_stream() {
+    const gpu_stream chosen =
+        open_loop_ != nullptr ? stream_for_all() : streams_.stream_for({uses.begin(), uses.end()});
+    uses.truncate(0);
+    return chosen;
+  }
+
+  gpu_stream stream_for(id c, bool writes) {
+    uses.push({resource_of(c), writes});
+    return next_stream();
+  }
+
+  gpu_stream stream_for_all() {
+    flush();
+    return streams_.stream_for_all();
+  }
+
+  SDFGXX_COMPACT void run(const launch& what) {
+    if (open_loop_ == nullptr) return on.run(what, next_stream());
+    uses.truncate(0);
+    open_loop_->add(on, streams_.stream_for_all(), what);
+  }
+
+  void enter_loop(int number) { open_loop_ = replays_.get() + number; }
+
+  void leave_loop() {
+    if (loop_replay* const own = std::exchange(open_loop_, nullptr)) own->flush(on, streams_.stream_for_all());
+  }
+
+  // Waits for a stream that follows every kernel with checks, and throws if one of them has failed.
+  SDFGXX_COMPACT void settle(gpu_stream stream) {
+    failure_record found{};
+    if (plan.kernels_check) on.copy({&found, failure(), direction::to_host, sizeof found}, stream);
+    on.synchronize(stream);
+    if (found.check != 0) refuse_check(g, static_cast<id>(found.check), found.first, found.second);
+  }
+
+  // After all calls so far. The next then starts afresh.
+  SDFGXX_COMPACT void wait() {
+    streams_.wait_for_last_call();
+    if (!plan.kernels_check) return;
+    try {
+      settle(streams_.spare());
+    } catch (const error&) {
+      on.zero(failure(), sizeof(failure_record), streams_.spare());
+      on.synchronize(streams_.spare());
+      throw;
+    }
+  }
+
+  // Takes copies of the persistent transients.
+  SDFGXX_COLD void inherit(gpu_queue& other) {
+    other.streams_.wait_for_last_call();
+    for (int i = 0; i < blocks_.size(); ++i) {
+      if (!other.blocks_[i].is_kept) continue;
+      blocks_[i].memory = other.blocks_[i].memory.duplicate();
+      std::memcpy(blocks_[i].shape, other.blocks_[i].shape, sizeof blocks_[i].shape);
+      blocks_[i].is_kept = true;
+    }
+  }
+
+  std::size_t bytes() const {
+    std::size_t total = staging.size() + (libraries != nullptr ? libraries->workspace_bytes() : 0);
+    for (int i = failure_resource + 1; i < blocks_.size(); ++i) total += blocks_[i].memory.size();
+    return total;
+  }
+
+ private:
+  struct small_cell {
+    unsigned char bytes[16];
+  };
+
+  int block_of(id c) const { return g.containers[c].block >= 0 ? g.container_count + g.containers[c].block : c; }
+
+  void flush() {
+    if (open_loop_ != nullptr) open_loop_->flush(on, streams_.stream_for_all());
+  }
+
+  list<device_block> blocks_;
+  stream_set streams_;
+  std::unique_ptr<loop_replay[]> replays_;
+  loop_replay* open_loop_ = nullptr;
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// Enough to hide the latency of memory. Reproducible results cannot depend on the device.
+inline int busy_threads(const gpu_queue& queue) {
+  return 1024 * (queue.plan.reproducible ? 64 : queue.limits.multiprocessors);
+}
+
+class grid_shaper {
+ public:
+  int64_t blocks = 0;
+  int64_t shared_bytes = 0;
+  bool suits_fast_version = true;
+
+  // It fills in the first words of the arguments.
+  SDFGXX_COMPACT grid_shaper(gpu_queue& queue, const array_state* arrays, const kernel& own, int64_t iterations,
+                             uint64_t* words)
+      : queue_(queue), arrays_(arrays), kernel_(own.gpu), words_(words), teams_(iterations) {
+    shared_bytes = exchange_bytes + kernel_.staging_bytes;
+    choose_width(arrays[own.first_input].integer());
+    for (const bool is_demanded : {true, false})
+      for (int i = 0; i < kernel_.arrays.count; ++i)
+        if ((declared(i).storage == storage::gpu_shared) == is_demanded) place_in_shared(i);
+    count_teams();
+    place_the_rest();
+    blocks = (teams_ - 1) / teams_in_block_ + 1;
+    words[width_word] = uint64_t(width_);
+    words[teams_word] = uint64_t(teams_);
+    words[teams_in_block_word] = uint64_t(teams_in_block_);
+    words[failure_word] = reinterpret_cast<uint64_t>(queue.failure());
+  }
+
+ private:
+  // More shared memory would leave a multiprocessor too few blocks. More scratch would gain too little.
+  static constexpr int64_t usual_shared = 48 << 10, shared_for_a_block = 100 << 10, most_scratch = 256 << 20;
+
+  static int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+  static int64_t rounded(int64_t bytes) { return (bytes + 15) / 16 * 16; }
+
+  const int* operands_of(int array) const { return queue_.plan.operands + kernel_.arrays.first + 2 * array; }
+  const container& declared(int array) const { return queue_.g.containers[operands_of(array)[0]]; }
+  const char* name_of(int array) const { return queue_.g.name_of(operands_of(array)[0]); }
+  uint64_t* words_of(int array) const { return words_ + first_array_word + words_per_array * array; }
+
+  int64_t bytes_for(int array) const {
+    const int64_t cells = arrays_[operands_of(array)[1]].integer();
+    if (cells < 0 || cells > int64_t{1} << 50) refuse({"'", name_of(array), "' is too large to address"});
+    return rounded(cells * bytes_of(declared(array).type));
+  }
+
+  int64_t shared_room(bool is_demanded) const {
+    const auto all = static_cast<int64_t>(queue_.limits.shared_bytes);
+    return (is_demanded ? all : lesser(all, width_ == block_threads ? shared_for_a_block : usual_shared)) -
+           shared_bytes;
+  }
+
+  void choose_width(int64_t turns) {
+    const int warp = queue_.limits.warp_width;
+    width_ = kernel_.team == team_size::block ? block_threads : kernel_.team == team_size::warp ? warp : 1;
+    int64_t wanted = 0, demanded = 0;
+    for (int i = 0; i < kernel_.arrays.count; ++i) {
+      if (declared(i).storage != storage::gpu_global) wanted += bytes_for(i);
+      if (declared(i).storage == storage::gpu_shared) demanded += bytes_for(i);
+    }
+    if (kernel_.team == team_size::by_sizes) {
+      const int64_t at_once = kernel_.spread == breadth::one_team ? 1 : teams_;
+      width_ = width_of_teams(at_once, turns, kernel_.is_contiguous_inside, busy_threads(queue_), block_threads, warp);
+      // Wider teams are fewer, so their arrays may then fit.
+      while (width_ < block_threads && width_ < turns && wanted > shared_room(false) / (block_threads / width_))
+        width_ = width_ < warp ? 2 * width_ : block_threads;
+    }
+    teams_in_block_ = lesser(block_threads / width_, kernel_.spread == breadth::one_team ? 1 : teams_);
+    if (demanded != 0 && demanded <= shared_room(true))
+      teams_in_block_ = lesser(teams_in_block_, shared_room(true) / demanded);
+  }
+
+  void describe(int array, uint64_t origin, int64_t teams) {
+    const bool is_interleaved = kernel_.team == team_size::thread;
+    uint64_t* const own = words_of(array);
+    own[origin_word] = origin;
+    own[pitch_word] = uint64_t(is_interleaved ? bytes_of(declared(array).type) : bytes_for(array));
+    own[step_word] = uint64_t(is_interleaved ? teams : 1);
+  }
+
+  void place_in_shared(int array) {
+    const storage asked = declared(array).storage;
+    const bool fits = bytes_for(array) <= shared_room(asked == storage::gpu_shared) / teams_in_block_;
+    if (asked == storage::gpu_shared && !fits)
+      refuse({"'", name_of(array), "' takes ", bytes_for(array), " bytes of shared memory, but a block has only ",
+              shared_room(true), " left"});
+    const bool prefers_it = kernel_.team != team_size::thread && asked != storage::gpu_global;
+    if (asked == storage::gpu_shared || (prefers_it && fits)) {
+      describe(array, uint64_t(2 * shared_bytes + 1), teams_in_block_);
+      shared_bytes += bytes_for(array) * teams_in_block_;
+    } else {
+      describe(array, 0, 1);
+      scratch_per_team_ += bytes_for(array);
+      suits_fast_version = suits_fast_version && !prefers_it;
+    }
+  }
+
+  // Each team takes more iterations where there are too few teams.
+  void count_teams() {
+    int64_t most_blocks = kernel_.spread >= breadth::one_block ? 1 : queue_.limits.blocks;
+    if (kernel_.spread == breadth::resident || scratch_per_team_ != 0)
+      most_blocks = lesser(most_blocks, 2 * busy_threads(queue_) / block_threads);
+    teams_ = lesser(teams_, most_blocks * teams_in_block_);
+    if (scratch_per_team_ != 0) teams_ = lesser(teams_, most_scratch / scratch_per_team_ + 1);
+    suits_fast_version = suits_fast_version && teams_ * scratch_per_team_ <= INT32_MAX;
+  }
+
+  void place_the_rest() {
+    if (scratch_per_team_ == 0) return;
+    const auto bytes = static_cast<std::size_t>(teams_ * scratch_per_team_);
+    auto next = reinterpret_cast<uint64_t>(queue_.reserve(queue_.scratch(), bytes, name_of(0)));
+    queue_.uses.push({queue_.scratch_resource(), true});
+    for (int i = 0; i < kernel_.arrays.count; ++i) {
+      if (words_of(i)[origin_word] != 0) continue;
+      describe(i, next, teams_);
+      next += uint64_t(bytes_for(i) * teams_);
+    }
+  }
+
+  gpu_queue& queue_;
+  const array_state* arrays_;
+  const gpu_kernel& kernel_;
+  uint64_t* words_;
+  int width_ = 1;
+  int64_t teams_, teams_in_block_ = 1, scratch_per_team_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// What a backend calls the two versions of a kernel.
+struct kernel_code {
+  const void *fast = nullptr, *generic = nullptr;
+};
+
+inline bool suits_fast_version(const container& declared, const array_state& array) {
+  if (declared.rank == 0) return true;
+  const byte_span span = span_of(cells_in(declared, array));
+  const int64_t farthest = int64_t{INT32_MAX} * bytes_of(declared.type);
+  return array.stride[declared.contiguous_axis()] == 1 && !span.absurd && -span.first < farthest &&
+         span.last < farthest;
+}
+
+class gpu_launch {
+ public:
+  gpu_launch(gpu_queue& queue, const array_state* arrays, const kernel& own)
+      : queue_(queue), arrays_(arrays), kernel_(own) {}
+
+  SDFGXX_COMPACT void run(kernel_code code) {
+    for (int axis = 0; axis < kernel_.axes; ++axis)
+      if (count(axis) <= 0) return;
+    const gpu_kernel& own = kernel_.gpu;
+    use(own.reads, false);
+    use(own.writes, true);
+    if (queue_.plan.kernels_check) queue_.uses.push({gpu_queue::failure_resource, own.checks});
+    const grid_shaper grid(queue_, arrays_, kernel_, iterations(is_fast_ ? own.cells_at_once : 1), words_);
+    is_fast_ = is_fast_ && grid.suits_fast_version;
+    const gpu_version& version = is_fast_ ? own.fast : own.generic;
+    const int* source = queue_.plan.operands + version.words.first;
+    for (int word = version.word_count - version.words.count; word < version.word_count; ++word, source += 2)
+      words_[word] = part_of(arrays_[source[0]], source[1]);
+    queue_.run({is_fast_ ? code.fast : code.generic,
+                grid.blocks,
+                block_threads,
+                static_cast<std::size_t>(grid.shared_bytes),
+                {words_, static_cast<std::size_t>(version.word_count)}});
+  }
+
+ private:
+  int64_t count(int axis) const { return arrays_[kernel_.first_input + 1 + axis].integer(); }
+
+  int64_t iterations(int grain) const {
+    int64_t all = (count(kernel_.axes - 1) - 1) / grain + 1;
+    for (int axis = 0; axis + 1 < kernel_.axes; ++axis) all = saturating_product(all, count(axis));
+    if (all > int64_t{1} << 60)
+      refuse({"the map at ", text_of(queue_.g.statements[kernel_.statement].where), " has over 2^60 iterations"});
+    return all;
+  }
+
+  void use(operand_span containers, bool writes) {
+    for (int i = 0; i < containers.count; ++i) {
+      const id c = queue_.plan.operands[containers.first + i];
+      queue_.uses.push({queue_.resource_of(c), writes});
+      is_fast_ = is_fast_ && suits_fast_version(queue_.g.containers[c], arrays_[c]);
+    }
+  }
+
+  static uint64_t part_of(const array_state& entry, int part) {
+    if (part >= 0) return uint64_t(part < max_rank ? entry.stride[part] : entry.extent[part - max_rank]);
+    if (part == its_base) return reinterpret_cast<uint64_t>(entry.data);
+    if (part == its_binding) return static_cast<uint64_t>(entry.bound);
+    uint64_t word = 0;
+    std::memcpy(&word, entry.own_cell + (part == its_second_half ? sizeof word : 0), sizeof word);
+    return word;
+  }
+
+  gpu_queue& queue_;
+  const array_state* arrays_;
+  const kernel& kernel_;
+  bool is_fast_ = true;
+  uint64_t words_[max_argument_words];
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// An argument on the host, and its packed copy on the device.
+struct mirror {
+  strided_cells host{}, packed{};
+  std::size_t bytes = 0;
+  bool is_due = false;  // The device may change it, and already has all its cells.
+};
+
+struct gpu_call {
+  gpu_queue& queue;
+  array_state* arrays;
+  mirror* mirrors;  // By container.
+  const kernel_code* kernels;
+  const void* const* host_states;
+
+  SDFGXX_COMPACT void upload(id c, int64_t flags) const {
+    const container& declared = queue.g.containers[c];
+    array_state& array = arrays[c];
+    mirror& own = mirrors[c] = {cells_in(declared, array)};
+    if (span_of(own.host).empty) return;
+    if (array.lies_on == side::device) return check_reach(c, own.host);
+    // An input that repeats its cells along an axis still does so on the device.
+    for (int axis = 0; axis < declared.rank; ++axis)
+      if (array.stride[axis] == 0) array.extent[axis] = 1;
+    own.bytes = checked_bytes(array.extent, declared.rank, std::size_t(own.host.cell_bytes), queue.g.name_of(c));
+    array.data = queue.reserve(queue.block(c), own.bytes, queue.g.name_of(c));
+    array.lies_on = side::device;
+    pack(array, declared.rank, declared.column_major);
+    own.packed = cells_in(declared, array);
+    for (int axis = 0; axis < declared.rank; ++axis) {
+      if (own.host.stride[axis] == 0) array.stride[axis] = 0;
+      array.extent[axis] = std::exchange(own.host.extent[axis], own.packed.extent[axis]);
+    }
+    if ((flags & copies_in) != 0) cross(c, direction::to_device);
+    own.is_due = flags == (copies_in | copies_out);
+  }
+
+  SDFGXX_COMPACT void download(id c) const {
+    mirrors[c].is_due = false;
+    if (mirrors[c].bytes != 0) cross(c, direction::to_host);
+  }
+
+  // A call that fails has still done what came before.
+  SDFGXX_COLD void download_what_is_due() const {
+    for (id c = 1; c < queue.g.container_count; ++c)
+      if (mirrors[c].is_due) download(c);
+  }
+
+  SDFGXX_COMPACT void allocate(id c) const {
+    const container& declared = queue.g.containers[c];
+    array_state& array = arrays[c];
+    const bool is_pinned = declared.storage == storage::pinned && declared.block >= 0;
+    array.lies_on = is_pinned ? side::pinned : side::device;
+    pack(array, declared.rank, declared.column_major);
+    if (declared.block < 0) {
+      const bool is_hosts = declared.is_variable() && !declared.on_device;
+      array.data = is_hosts ? array.own_cell : queue.cell_of_variable(c);
+      return;
+    }
+    const char* const name = queue.g.name_of(c);
+    const std::size_t bytes = checked_bytes(array.extent, declared.rank, std::size_t(bytes_of(declared.type)), name);
+    device_block& own = queue.block(c);
+    const std::size_t shape_bytes = sizeof(int64_t) * std::size_t(declared.rank);
+    own.is_kept = own.is_kept && std::memcmp(own.shape, array.extent, shape_bytes) == 0;
+    array.data = queue.reserve(own, bytes, name, is_pinned ? memory_kind::pinned : memory_kind::global);
+    if (!declared.persistent || own.is_kept) return;
+    if (bytes != 0) queue.on.zero(array.data, bytes, queue.stream_for(c, true));
+    std::memcpy(own.shape, array.extent, shape_bytes);
+    own.is_kept = true;
+  }
+
+  SDFGXX_COMPACT void provide_table(id c, const void* cells, int64_t size) const {
+    device_block& own = queue.block(c);
+    const auto bytes = static_cast<std::size_t>(size * bytes_of(queue.g.containers[c].type));
+    arrays[c].data = queue.reserve(own, bytes, queue.g.name_of(c));
+    arrays[c].extent[0] = size;
+    arrays[c].stride[0] = 1;
+    arrays[c].lies_on = side::device;
+    if (!own.is_kept && bytes != 0)
+      queue.on.copy({arrays[c].data, cells, direction::to_device, bytes}, queue.stream_for(c, true));
+    own.is_kept = true;
+  }
+
+  // The host waits for just the work that the cell depends on.
+  SDFGXX_COMPACT void fetch(id c, const void* cell, void* into, std::size_t bytes) const {
+    queue.uses.push({gpu_queue::failure_resource, false});
+    const gpu_stream stream = queue.stream_for(c, false);
+    if (queue.plan.kernels_check || arrays[c].lies_on == side::pinned) queue.settle(stream);
+    if (arrays[c].lies_on == side::pinned) return void(std::memcpy(into, cell, bytes));
+    queue.on.copy({into, cell, direction::to_host, bytes}, stream);
+    queue.on.synchronize(stream);
+  }
+
+  void launch(int64_t position) const {
+    gpu_launch(queue, arrays, queue.plan.kernels[position]).run(kernels[position]);
+  }
+
+ private:
+  void cross(id c, direction way) const {
+    const mirror& own = mirrors[c];
+    const gpu_stream stream = queue.stream_for(c, way == direction::to_device);
+    copy_across(queue.on, stream, way, own.host, own.packed, own.bytes, queue.staging);
+  }
+
+  void check_reach(id c, const strided_cells& cells) const {
+    const byte_span span = span_of(cells);
+    for (const int64_t end : {span.first, span.last})
+      if (!queue.on.reaches(cell_address(cells.data, end, 1)))
+        refuse({"'", queue.g.name_of(c),
+                "' is passed as a device view, but its cells are not all in the device's memory"});
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// Copies stretches of the device's memory whole, so that views which overlap there also do on the host.
+class host_copies {
+ public:
+  SDFGXX_COMPACT void include(const container& declared, const array_state& array) {
+    const byte_span span = span_of(cells_in(declared, array));
+    if (span.empty || array.lies_on == side::pinned) return;
+    const auto origin = reinterpret_cast<std::uintptr_t>(array.data);
+    stretch joined{origin + std::uintptr_t(span.first), origin + std::uintptr_t(span.last) + 1};
+    int kept = 0;
+    for (const stretch& own : stretches_) {
+      if (own.end <= joined.begin || joined.end <= own.begin) {
+        stretches_[kept++] = own;
+      } else {
+        joined = {own.begin < joined.begin ? own.begin : joined.begin, own.end < joined.end ? joined.end : own.end};
+      }
+    }
+    stretches_.truncate(kept);
+    stretches_.push(joined);
+  }
+
+  SDFGXX_COMPACT void bring(gpu_queue& queue, gpu_stream stream) {
+    constexpr std::size_t grain = 16;
+    std::size_t bytes = 0;
+    for (stretch& own : stretches_) {
+      own.place = (bytes + grain - 1) / grain * grain + own.begin % grain;
+      bytes = own.place + (own.end - own.begin);
+    }
+    copies_ = static_cast<unsigned char*>(queue.staging.reserve(bytes, "the arrays of g.call"));
+    for (const stretch& own : stretches_)
+      queue.on.copy(
+          {copies_ + own.place, __builtin_bit_cast(void*, own.begin), direction::to_host, own.end - own.begin}, stream);
+    queue.on.synchronize(stream);
+  }
+
+  void* copy_of(void* cell) const {
+    const auto address = reinterpret_cast<std::uintptr_t>(cell);
+    for (const stretch& own : stretches_)
+      if (own.begin <= address && address < own.end) return copies_ + own.place + (address - own.begin);
+    return cell;
+  }
+
+  SDFGXX_COMPACT void send_back(gpu_queue& queue, gpu_stream stream, const strided_cells& written) const {
+    const byte_span span = span_of(written);
+    if (span.empty || copy_of(written.data) == written.data) return;
+    void* const first = cell_address(written.data, span.first, 1);
+    queue.on.copy({first, copy_of(first), direction::to_device, std::size_t(span.last - span.first + 1)}, stream);
+  }
+
+ private:
+  struct stretch {
+    std::uintptr_t begin = 0, end = 0;
+    std::size_t place = 0;
+  };
+
+  list<stretch> stretches_;
+  unsigned char* copies_ = nullptr;
+};
+
+// The operands are the entries of the arrays, and after them come as many that say whether each is written.
+SDFGXX_COMPACT inline void call_application(const gpu_call& call, const foreign_code& code, const void* state,
+                                            operand_span operands) {
+  gpu_queue& queue = call.queue;
+  const gpu_stream stream = queue.stream_for_all();
+  if (queue.plan.kernels_check) queue.settle(stream);
+  const int* const entries = queue.plan.operands + operands.first;
+  list<array_state> states(operands.count + 1);
+  list<const array_state*> views;
+  for (const array_state& own : states) views.push(&own);
+  for (int i = 0; i < operands.count; ++i) states[i] = call.arrays[entries[i]];
+  states.back().data = stream.handle();
+  if (code.takes_stream) {
+    queue.on.hand_over(stream);
+    return code.host_call(state, views.begin());
+  }
+  host_copies copies;
+  for (int i = 0; i < operands.count; ++i) copies.include(queue.g.containers[entries[i]], states[i]);
+  copies.bring(queue, stream);
+  for (int i = 0; i < operands.count; ++i) states[i].data = copies.copy_of(states[i].data);
+  code.host_call(state, views.begin());
+  for (int i = 0; i < operands.count; ++i)
+    if (entries[operands.count + i] != 0)
+      copies.send_back(queue, stream, cells_in(queue.g.containers[entries[i]], call.arrays[entries[i]]));
+}
+
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/targets/gpu/kernel_machine.hpp
+#ifndef SDFGXX_TARGETS_GPU_KERNEL_MACHINE_HPP
+#define SDFGXX_TARGETS_GPU_KERNEL_MACHINE_HPP
+// A thread of a GPU as a machine for the evaluator. CUDA, HIP and sx::simt all run this code.
+
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/team_steps.hpp
+#ifndef SDFGXX_TARGETS_GPU_TEAM_STEPS_HPP
+#define SDFGXX_TARGETS_GPU_TEAM_STEPS_HPP
+// The instructions that the threads of a team come to together.
+
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/memory_steps.hpp
+#ifndef SDFGXX_TARGETS_GPU_MEMORY_STEPS_HPP
+#define SDFGXX_TARGETS_GPU_MEMORY_STEPS_HPP
+// The instructions with which a kernel takes its arguments and reaches cells.
+
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/atomics.hpp
+#ifndef SDFGXX_TARGETS_GPU_ATOMICS_HPP
+#define SDFGXX_TARGETS_GPU_ATOMICS_HPP
+// Updates of a cell that other threads are updating too, for every element type and operator.
+
+#include <cstdint>
+#include <type_traits>
+
+// ---- sdfgxx/targets/gpu/collectives.hpp
+#ifndef SDFGXX_TARGETS_GPU_COLLECTIVES_HPP
+#define SDFGXX_TARGETS_GPU_COLLECTIVES_HPP
+// What the threads of a team do together. A team of up to a warp uses shuffles, and a block its shared memory too.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <gpu_thread Thread>
+SDFGXX_PORTABLE int lane_of(const Thread& t) {
+  return t.in_block() & (t.warp_width() - 1);
+}
+
+// Of a team that is no wider than a warp.
+template <gpu_thread Thread>
+SDFGXX_PORTABLE lane_mask lanes_of_team(const Thread& t, int width) {
+  return ~lane_mask{0} >> (64 - width) << (lane_of(t) & -width);
+}
+
+template <gpu_thread Thread, std::copyable T>
+SDFGXX_PORTABLE T from_lane(const Thread& t, lane_mask lanes, T x, int lane) {
+  std::uint32_t words[(sizeof(T) + 3) / 4]{};
+  __builtin_memcpy(words, &x, sizeof x);
+  for (std::uint32_t& word : words) word = t.shuffle(lanes, word, lane);
+  __builtin_memcpy(static_cast<void*>(&x), words, sizeof x);
+  return x;
+}
+
+// Where a warp leaves a value for the others.
+template <std::copyable T, gpu_thread Thread>
+SDFGXX_PORTABLE T* exchange_of(const Thread& t, int warp) {
+  constexpr int room = exchange_bytes / (block_threads / 32);
+  static_assert(sizeof(T) <= room);
+  return static_cast<T*>(static_cast<void*>(t.shared() + warp * room));
+}
+
+template <gpu_thread Thread>
+SDFGXX_PORTABLE void wait_for_team(const Thread& t, int width) {
+  if (width > t.warp_width()) {
+    t.sync_block();
+  } else if (width > 1) {
+    t.sync_lanes(lanes_of_team(t, width));
+  }
+}
+
+template <gpu_thread Thread, std::copyable T>
+SDFGXX_PORTABLE T broadcast_in_team(const Thread& t, int width, T x, int rank, int site) {
+  if (width == 1) return x;
+  if (width <= t.warp_width()) return from_lane(t, lanes_of_team(t, width), x, (lane_of(t) & -width) + rank);
+  if (t.in_block() == rank) t.store(exchange_of<T>(t, 0), x, site);
+  t.sync_block();
+  x = t.load(exchange_of<T>(t, 0), site + 1);
+  t.sync_block();
+  return x;
+}
+
+// The lower lane's value is always on the left, so that every thread ends with the same bits.
+template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
+SDFGXX_PORTABLE T reduce_in_team(const Thread& t, int width, T x, const Combine& combine, int site) {
+  const int warp = t.warp_width(), lanes = width < warp ? width : warp, lane = lane_of(t);
+  for (int distance = 1; distance < lanes; distance *= 2) {
+    const T other = from_lane(t, lanes_of_team(t, lanes), x, lane ^ distance);
+    const bool is_upper = (lane & distance) != 0;
+    x = combine(is_upper ? other : x, is_upper ? x : other);
+  }
+  if (width <= warp) return x;
+  if (lane == 0) t.store(exchange_of<T>(t, t.in_block() / warp), x, site);
+  t.sync_block();
+  x = t.load(exchange_of<T>(t, 0), site + 1);
+  for (int other = 1; other < width / warp; ++other) x = combine(x, t.load(exchange_of<T>(t, other), site + 1));
+  t.sync_block();
+  return x;
+}
+
+template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
+SDFGXX_PORTABLE T scan_in_team(const Thread& t, int width, T x, const Combine& combine, int site) {
+  const int warp = t.warp_width(), lanes = width < warp ? width : warp, lane = lane_of(t);
+  for (int distance = 1; distance < lanes; distance *= 2) {
+    const bool has_earlier = (lane & (lanes - 1)) >= distance;
+    const T earlier = from_lane(t, lanes_of_team(t, lanes), x, has_earlier ? lane - distance : lane);
+    if (has_earlier) x = combine(earlier, x);
+  }
+  if (width <= warp) return x;
+  if (lane == warp - 1) t.store(exchange_of<T>(t, t.in_block() / warp), x, site);
+  t.sync_block();
+  for (int other = t.in_block() / warp - 1; other >= 0; --other)
+    x = combine(t.load(exchange_of<T>(t, other), site + 1), x);
+  t.sync_block();
+  return x;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// Returns the old value. A cell smaller than a word changes with the word around it.
+template <gpu_thread Thread, element_type Cell, callable<Cell> Change>
+SDFGXX_PORTABLE Cell change_atomically(const Thread& t, Cell* cell, const Change& change, int site) {
+  using word = std::conditional_t<sizeof(Cell) == 8, std::uint64_t, std::uint32_t>;
+  constexpr word ones = ~word{0} >> 8 * (sizeof(word) - sizeof(Cell));
+  const auto skipped = static_cast<int>(reinterpret_cast<std::uintptr_t>(cell) % sizeof(word));
+  auto* const around = reinterpret_cast<word*>(reinterpret_cast<unsigned char*>(cell) - skipped);
+  const int shift = sizeof(Cell) < sizeof(word) ? 8 * skipped : 0;
+  for (word seen = t.load(around, site);;) {
+    const word old_bits = seen >> shift;
+    Cell old;
+    __builtin_memcpy(static_cast<void*>(&old), &old_bits, sizeof old);
+    const Cell updated = change(old);
+    word bits = 0;
+    __builtin_memcpy(&bits, &updated, sizeof updated);
+    const word found = t.compare_and_swap(around, seen, (seen & ~(ones << shift)) | bits << shift, site + 1);
+    if (found == seen) return old;
+    seen = found;
+  }
+}
+
+template <class Cell>
+concept has_atomic_sum =
+    std::floating_point<Cell> || complex_number<Cell> || (std::integral<Cell> && sizeof(Cell) >= 4);
+
+// The old value of a complex cell may mix two moments.
+template <gpu_thread Thread, has_atomic_sum Cell>
+SDFGXX_PORTABLE Cell add_atomically(const Thread& t, Cell* cell, Cell term, int site) {
+  if constexpr (complex_number<Cell>) {
+    auto* const parts = reinterpret_cast<typename Cell::value_type*>(cell);
+    const auto real = add_atomically(t, parts, term.real(), site);
+    return {real, add_atomically(t, parts + 1, term.imag(), site + 3)};
+  } else if constexpr (std::integral<Cell>) {
+    using word = std::make_unsigned_t<Cell>;
+    return static_cast<Cell>(t.atomic_add(reinterpret_cast<word*>(cell), static_cast<word>(term), site));
+  } else {
+    // Beside a term that is not tiny, it makes no difference that the hardware flushes subnormal floats.
+    if (sizeof(Cell) == 8 || term >= Cell{0x1p-100F} || term <= Cell{-0x1p-100F}) return t.atomic_add(cell, term, site);
+    return change_atomically(t, cell, [term](Cell old) { return old + term; }, site + 1);
+  }
+}
+
+// Lanes that are here together, for the same cell as the first of them, give it their terms. Returns whether this lane
+// still has one to add.
+template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
+SDFGXX_PORTABLE bool aggregate_in_warp(const Thread& t, const void* cell, T& term, const Combine& combine, int site) {
+  const auto lowest = [](lane_mask lanes) { return __builtin_popcountll(~lanes & (lanes - 1)); };
+  const lane_mask here = t.lanes_here(site), own = lane_mask{1} << lane_of(t);
+  if (here == own) return true;
+  const auto address = reinterpret_cast<std::uintptr_t>(cell);
+  const lane_mask same = t.ballot(here, from_lane(t, here, address, lowest(here)) == address);
+  if ((same & own) == 0) return true;
+  // In each round, every other lane of those that are left takes the term of the next.
+  int rank = __builtin_popcountll(same & (own - 1));
+  for (lane_mask left = same; (left & (left - 1)) != 0; rank /= 2) {
+    const lane_mask later = left & ~(own | (own - 1));
+    const T next = from_lane(t, same, term, later != 0 ? lowest(later) : lane_of(t));
+    if (later != 0) term = combine(term, next);
+    left &= t.ballot(same, rank % 2 == 0);
+  }
+  return lowest(same) == lane_of(t);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+inline constexpr int sites_per_instruction = 16;
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE void take_argument(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  std::conditional_t<bank_of(i.to) == pointer_bank, void*, cpp_type<i.type>> taken;
+  __builtin_memcpy(static_cast<void*>(&taken), f.machine.words + i.immediate, sizeof taken);
+#ifdef __HIP_DEVICE_COMPILE__  // Unlike nvcc, it does not assume that an argument points to global memory.
+  if constexpr (bank_of(i.to) == pointer_bank)
+    taken = (void*)reinterpret_cast<__attribute__((address_space(1))) void*>(f.machine.words[i.immediate]);
+#endif
+  at<i.to>(f) = taken;
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE auto* cell_of(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  using offset = std::conditional_t<i.immediate != 0, std::int32_t, int64_t>;
+  return cell_at<i.type>(at<i.a>(f), static_cast<offset>(at<i.b>(f)));
+}
+
+template <std::copyable Wide>
+SDFGXX_PORTABLE bool is_aligned_for(const void* cell) {
+  return reinterpret_cast<std::uintptr_t>(cell) % sizeof(Wide) == 0;
+}
+
+template <int Position, any_frame Frame, int... Step>
+SDFGXX_PORTABLE void load_cells(Frame& f, std::integer_sequence<int, Step...>) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int site = sites_per_instruction * Position;
+  auto* const first = cell_of<Position>(f);
+  if constexpr (i.entry > 1) {
+    using wide = wide_cells<cpp_type<i.type>, i.entry>;
+    if (is_aligned_for<wide>(first)) {
+      const wide all = f.machine.thread.load(reinterpret_cast<wide*>(first), site + i.entry);
+      ((at<i.to + Step * bank_count>(f) = all.cells[Step]), ...);
+      return;
+    }
+  }
+  ((at<i.to + Step * bank_count>(f) = f.machine.thread.load(first + Step, site + Step)), ...);
+}
+
+template <int Position, any_frame Frame, int... Step>
+SDFGXX_PORTABLE void store_cells(Frame& f, std::integer_sequence<int, Step...>) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int site = sites_per_instruction * Position;
+  using cell = cpp_type<i.type>;
+  cell* const first = cell_of<Position>(f);
+  if constexpr (i.entry > 1) {
+    using wide = wide_cells<cell, i.entry>;
+    if (is_aligned_for<wide>(first)) {
+      const wide all{{static_cast<cell>(at<i.c + Step * bank_count>(f))...}};
+      return f.machine.thread.store(reinterpret_cast<wide*>(first), all, site + i.entry);
+    }
+  }
+  (f.machine.thread.store(first + Step, static_cast<cell>(at<i.c + Step * bank_count>(f)), site + Step), ...);
+}
+
+// The body of an instruction, as a function of two numbers.
+template <int Position, any_frame Frame>
+struct combiner {
+  using held = held_as<instruction_in<Frame>(Position).type>;
+  Frame& f;
+
+  SDFGXX_PORTABLE held operator()(held left, held right) const {
+    constexpr instruction i = instruction_in<Frame>(Position);
+    at<i.b>(f) = left;
+    at<i.c>(f) = right;
+    execute_block<i.first, i.count, false>(f);
+    return at<i.d>(f);
+  }
+};
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE void update_cell(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr int site = sites_per_instruction * Position;
+  using cell = cpp_type<i.type>;
+  const auto& t = f.machine.thread;
+  const combiner<Position, Frame> combine{f};
+  auto* const target = static_cast<cell*>(at<i.a>(f));
+  held_as<i.type> term = at<i.to>(f);
+  if ((i.immediate & atomic_aggregate) != 0 && !aggregate_in_warp(t, target, term, combine, site)) return;
+  if constexpr ((i.immediate & atomic_sum) != 0 && has_atomic_sum<cell>) {
+    at<i.to>(f) = add_atomically(t, target, term, site + 1);
+  } else {
+    at<i.to>(f) =
+        change_atomically(t, target, [&](cell old) { return static_cast<cell>(combine(old, term)); }, site + 1);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+// ---- sdfgxx/targets/gpu/product/team_product.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_TEAM_PRODUCT_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_TEAM_PRODUCT_HPP
+// The matrix product that the threads of a block compute together.
+
+#include <concepts>
+#include <cstdint>
+
+// ---- sdfgxx/targets/gpu/product/fragment_tile.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_FRAGMENT_TILE_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_FRAGMENT_TILE_HPP
+// A warp's part of a tile, summed on tensor cores: two by two of their products, of 16 rows by 8 or 16 columns each.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/gpu/product/panel.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_PANEL_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_PANEL_HPP
+// One step of one factor in shared memory. A line is a row of the left factor or a column of the right one.
+
+#include <cstdint>
+#include <type_traits>
+
+// ---- sdfgxx/targets/gpu/product/axes.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_AXES_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_AXES_HPP
+// The rows, the columns or the depth of a product: some axes that count as one, and along which two operands move.
+
+#include <cstdint>
+
+
+// An array stays in a GPU's registers only if every loop over it is unrolled.
+#ifdef SDFGXX_DEVICE_PASS
+#define SDFGXX_IN_REGISTERS _Pragma("unroll")
+#else
+#define SDFGXX_IN_REGISTERS
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+
+// Keeps what depends on it from being worked out ahead of a loop, and holding registers all through that.
+SDFGXX_PORTABLE int late_zero() {
+  int zero = 0;
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(zero));
+#elif defined(__HIP_DEVICE_COMPILE__)
+  asm volatile("" : "+v"(zero));
+#endif
+  return zero;
+}
+
+struct product_axis {
+  int64_t extent = 1;
+  int64_t strides[2]{};
+
+  // How far apart neighbours are. Those that do not move, or do not exist, count as far.
+  template <int Operand>
+  SDFGXX_PORTABLE uint64_t spacing() const {
+    const auto stride = static_cast<uint64_t>(strides[Operand]);
+    return extent == 1 || stride == 0 ? uint64_t{1} << 62 : strides[Operand] < 0 ? 0 - stride : stride;
+  }
+
+  // The first operand wins a tie.
+  SDFGXX_PORTABLE uint64_t least_spacing() const {
+    return spacing<0>() <= spacing<1>() ? 2 * spacing<0>() : 2 * spacing<1>() + 1;
+  }
+};
+
+template <int Count>
+class axis_group {
+ public:
+  // Any order of the axes gives the same sums, so the one that is most nearly contiguous goes innermost.
+  SDFGXX_PORTABLE axis_group(const int64_t* extents, const int64_t* first, const int64_t* second) {
+    SDFGXX_IN_REGISTERS
+    for (int a = 0; a < Count; ++a) axes_[a] = {extents[a] < 0 ? 0 : extents[a], {first[a], second[a]}};
+    SDFGXX_IN_REGISTERS
+    for (int a = last - 1; a >= 0; --a) {
+      const product_axis outer = axes_[a], inner = axes_[last];
+      const bool swaps = outer.least_spacing() < inner.least_spacing();
+      axes_[a] = either(swaps, inner, outer);
+      axes_[last] = either(swaps, outer, inner);
+    }
+  }
+
+  SDFGXX_PORTABLE const product_axis& innermost() const { return axes_[last]; }
+
+  SDFGXX_PORTABLE int64_t size() const {
+    uint64_t cells = 1;
+    SDFGXX_IN_REGISTERS
+    for (int a = 0; a <= last; ++a) cells *= static_cast<uint64_t>(axes_[a].extent);
+    return static_cast<int64_t>(cells);
+  }
+
+  // The group is not empty. A place beyond its end gives an offset that means nothing.
+  template <int Operand>
+  SDFGXX_PORTABLE int64_t offset(int64_t place) const {
+    uint64_t rest = static_cast<uint64_t>(place), sum = 0;
+    SDFGXX_IN_REGISTERS
+    for (int a = last; a > 0; --a) {
+      const auto extent = static_cast<uint64_t>(axes_[a].extent);
+      const uint64_t outer = rest / extent;
+      sum += (rest - outer * extent) * static_cast<uint64_t>(axes_[a].strides[Operand]);
+      rest = outer;
+    }
+    return static_cast<int64_t>(sum + rest * static_cast<uint64_t>(axes_[0].strides[Operand]));
+  }
+
+  // Whether every step is a multiple of some cells, leaving out the innermost axis if asked to.
+  template <int Operand>
+  SDFGXX_PORTABLE bool moves_by_multiples(int cells, bool but_innermost) const {
+    bool all = true;
+    SDFGXX_IN_REGISTERS
+    for (int a = 0; a <= last; ++a)
+      all = all && ((a == last && but_innermost) || axes_[a].extent == 1 || axes_[a].strides[Operand] % cells == 0);
+    return all;
+  }
+
+ private:
+  static constexpr int last = Count > 0 ? Count - 1 : 0;
+
+  // Choosing between whole structs would choose between their addresses, and so put them in memory.
+  SDFGXX_PORTABLE static product_axis either(bool first, const product_axis& a, const product_axis& b) {
+    return {first ? +a.extent : +b.extent,
+            {first ? +a.strides[0] : +b.strides[0], first ? +a.strides[1] : +b.strides[1]}};
+  }
+
+  product_axis axes_[unsigned{last + 1}];
+};
+
+// How many of the lines from `first` on lie in a tile.
+SDFGXX_PORTABLE int part_within(int64_t size, int64_t first, int tile) {
+  return size - first < tile ? static_cast<int>(size - first) : tile;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+
+// Each line is four chunks of 16 bytes along the depth, so a panel has one chunk for each thread.
+inline constexpr int chunk_bytes = 16, line_chunks = product_line_bytes / chunk_bytes;
+inline constexpr int panel_bytes = product_tile_lines * product_line_bytes;
+static_assert(product_tile_lines * line_chunks == block_threads);
+
+// Unsigned sums wrap around.
+template <element_type Factor>
+using staged_as = std::conditional_t<!std::is_integral_v<Factor>, Factor,
+                                     std::conditional_t<sizeof(Factor) == 8, uint64_t, std::uint32_t>>;
+
+template <element_type Cell>
+inline constexpr int chunk_cells = chunk_bytes / int{sizeof(Cell)};
+
+template <element_type Cell>
+using chunk_of = wide_cells<Cell, chunk_cells<Cell>>;
+
+// Each pair of lines has its chunks in another order, which repeats after eight lines. So one chunk of eight
+// neighbouring lines covers all banks, as does all of two lines.
+SDFGXX_PORTABLE int chunk_offset(int line, int chunk) {
+  return line * product_line_bytes + (chunk ^ (line >> 1 & 3)) * chunk_bytes;
+}
+
+template <element_type Cell>
+SDFGXX_PORTABLE const chunk_of<Cell>* chunk_at(const unsigned char* panel, int line, int chunk) {
+  return reinterpret_cast<const chunk_of<Cell>*>(panel + chunk_offset(line, chunk));
+}
+
+// What lies where in the staging memory. Side 0 is the left factor, and steps take turns in two slots.
+template <element_type Cell>
+struct staging_area {
+  static constexpr int step_cells = line_chunks * chunk_cells<Cell>;
+  static constexpr int bytes = 4 * (panel_bytes + step_cells * 8);
+
+  unsigned char* start;
+
+  SDFGXX_PORTABLE unsigned char* panel(int slot, int side) const { return start + (2 * slot + side) * panel_bytes; }
+  SDFGXX_PORTABLE int64_t* depth_offsets(int slot, int side) const {
+    return reinterpret_cast<int64_t*>(start + 4 * panel_bytes) + (2 * slot + side) * step_cells;
+  }
+};
+
+// Counted from the product's first site. The right factor's follow the left's.
+enum product_site : int {
+  wide_fetch_site,
+  fetch_site,
+  wide_put_site,
+  put_site,
+  offset_site,
+  panel_site,
+  sites_of_factor,
+  offset_put_site = 2 * sites_of_factor,
+  old_result_site,
+  result_site,
+  second_try_site
+};
+
+// A cell of the tile.
+struct tile_place {
+  int row, column;
+};
+
+// How much of the tile, and of the step, is inside the product.
+struct tile_extent {
+  int rows, columns, depth;
+};
+
+// Each thread has so many of the tile's sums.
+inline constexpr int thread_sums = product_tile_lines * product_tile_lines / block_threads;
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+
+// The order of the depth does not matter if both factors agree on it. So each of the four lanes that share a line takes
+// a whole chunk of it, with one load, and gives half of that to each of a step's two products.
+template <narrow_real Factor>
+class fragment_tile {
+  using words = chunk_of<std::uint32_t>;
+
+ public:
+  using sum = float;
+
+  template <fragment_thread Thread>
+  SDFGXX_PORTABLE fragment_tile(const Thread& t, bool) : is_wide_(t.warp_width() == 64) {
+    const int warp = t.in_block() >> (is_wide_ ? 6 : 5), lane = t.in_block() & (t.warp_width() - 1);
+    first_ = {(warp & 1) * 32, (warp >> 1) * 2 * fragment_columns()};
+    line_ = is_wide_ ? lane & 15 : lane >> 2;
+    chunk_ = is_wide_ ? lane >> 4 : lane & 3;
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < thread_sums; ++n) sums[n] = -0.0F;
+  }
+
+  SDFGXX_PORTABLE tile_place place(int n) const {
+    const int row = first_.row + n / 8 * 16, column = first_.column + n / 4 % 2 * fragment_columns(), cell = n % 4;
+    if (is_wide_) return {row + 4 * chunk_ + cell, column + line_};
+    return {row + line_ + cell / 2 * 8, column + 2 * chunk_ + cell % 2};
+  }
+
+  template <fragment_thread Thread>
+  SDFGXX_PORTABLE void add_step(const Thread& t, unsigned char* left, unsigned char* right, const tile_extent& inside,
+                                int site) {
+    if (first_.row >= inside.rows || first_.column >= inside.columns) return;
+    words upper[2], lower[2]{}, columns[2];
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < 2; ++n) {
+      upper[n] = load(t, left, first_.row + n * 16, site);
+      if (!is_wide_) lower[n] = load(t, left, first_.row + n * 16 + 8, site);
+      columns[n] = load(t, right, first_.column + n * fragment_columns(), site + sites_of_factor);
+    }
+    SDFGXX_IN_REGISTERS
+    for (int turn = 0; turn < 8; ++turn) {
+      const int word = turn / 4 * 2, n = turn % 4;
+      const std::uint32_t *a = upper[n / 2].cells + word, *a_below = lower[n / 2].cells + word;
+      const std::uint32_t* const b = columns[n % 2].cells + word;
+      const fragments<Factor> factors{{a[0], is_wide_ ? +a[1] : +a_below[0], a[1], a_below[1]}, {b[0], b[1]}};
+      t.add_fragment_product(sums + 4 * n, factors);
+    }
+  }
+
+  float sums[thread_sums];
+
+ private:
+  SDFGXX_PORTABLE int fragment_columns() const { return is_wide_ ? 16 : 8; }
+
+  template <fragment_thread Thread>
+  SDFGXX_PORTABLE words load(const Thread& t, unsigned char* panel, int first_line, int site) const {
+    return t.load(chunk_at<std::uint32_t>(panel, first_line + line_, chunk_), site + panel_site);
+  }
+
+  bool is_wide_;
+  tile_place first_;
+  int line_, chunk_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+#endif
+// ---- sdfgxx/targets/gpu/product/tile_driver.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_TILE_DRIVER_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_TILE_DRIVER_HPP
+// Takes a product through its tiles, and each tile through the steps of the depth.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/gpu/product/factor_reader.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_FACTOR_READER_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_FACTOR_READER_HPP
+// Brings a factor into shared memory step by step, by way of registers, so that one step loads while another is summed.
+
+#include <cstdint>
+
+// ---- sdfgxx/targets/gpu/product/held_chunk.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_HELD_CHUNK_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_HELD_CHUNK_HPP
+// The cells that a thread has loaded for the next step, and has yet to put in shared memory.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+
+template <element_type Factor>
+class held_chunk {
+  using cell = staged_as<Factor>;
+
+ public:
+  using source = wide_cells<Factor, chunk_cells<cell>>;
+
+  SDFGXX_PORTABLE void set_all(const source& loaded) {
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < chunk_cells<cell>; ++n) set(n, loaded.cells[n]);
+  }
+  SDFGXX_PORTABLE void set(int n, const Factor& loaded) { held_.cells[n] = static_cast<cell>(loaded); }
+
+  SDFGXX_PORTABLE chunk_of<cell> all() const { return held_; }
+  SDFGXX_PORTABLE cell at(int n) const { return held_.cells[n]; }
+
+ private:
+  chunk_of<cell> held_{};
+};
+
+// To pack or unpack 16-bit cells would be to wait for their loads, so they stay as they came.
+template <narrow_real Factor>
+class held_chunk<Factor> {
+ public:
+  using source = chunk_of<std::uint32_t>;
+
+  SDFGXX_PORTABLE void set_all(const source& loaded) {
+    is_packed_ = true;
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < 4; ++n) bits_[2 * n] = loaded.cells[n];
+  }
+  SDFGXX_PORTABLE void set(int n, Factor loaded) {
+    is_packed_ = false;
+    bits_[n] = loaded.bits();
+  }
+
+  SDFGXX_PORTABLE source all() const {
+    source words;
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < 4; ++n) words.cells[n] = bits_[2 * n] | (is_packed_ ? 0 : bits_[2 * n + 1] << 16);
+    return words;
+  }
+  // Only of cells that were set one by one.
+  SDFGXX_PORTABLE Factor at(int n) const { return Factor::from_bits(bits_[n]); }
+
+ private:
+  std::uint32_t bits_[8]{};
+  bool is_packed_ = false;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+
+// A thread takes its cells so that a warp's loads are neighbours in memory:
+//   if lines are the nearest neighbours, a chunk of one line, cell by cell, with a line for each lane;
+//   if the depth is contiguous and aligned, a chunk of one line at once, with four lanes for each line;
+//   otherwise one place in the depth of several lines, with a place for each lane.
+template <element_type Factor, int Side, int Lines, int Depth>
+class factor_reader {
+  using cell = staged_as<Factor>;
+  static constexpr int cells = chunk_cells<cell>, step_cells = staging_area<cell>::step_cells;
+  static constexpr int line_gap = product_tile_lines / cells, kept_lines = Lines > 1 ? cells : 1;
+  using source_chunk = typename held_chunk<Factor>::source;
+
+ public:
+  SDFGXX_PORTABLE factor_reader(int thread, const Factor* origin, const axis_group<Lines>& lines, int64_t first_line,
+                                const axis_group<Depth>& depth, int site)
+      : origin_(origin), depth_stride_(depth.innermost().strides[Side]), site_(site + Side * sites_of_factor) {
+    const bool along_depth = depth.innermost().template spacing<Side>() < lines.innermost().template spacing<0>();
+    is_wide_ = along_depth && has_aligned_chunks(origin, lines, depth);
+    spans_lines_ = along_depth && !is_wide_ && cells > 1;
+    const int line = spans_lines_  ? thread / step_cells
+                     : along_depth ? thread / line_chunks
+                                   : thread % product_tile_lines;
+    place_ =
+        spans_lines_ ? thread % step_cells : cells * (along_depth ? thread % line_chunks : thread / product_tile_lines);
+    const int lines_left = part_within(lines.size(), first_line, product_tile_lines) - line;
+    cells_in_lines_ = lines_left <= 0 ? 0 : spans_lines_ ? (lines_left + line_gap - 1) / line_gap : cells;
+    panel_offset_ = chunk_offset(line, place_ / cells) + place_ % cells * int{sizeof(cell)};
+    cell_stride_ = !spans_lines_ ? (Depth == 1 ? depth_stride_ : 0)
+                   : Lines <= 1  ? lines.template offset<0>(line_gap)
+                                 : 0;
+    line_offsets_[0] = lines.template offset<0>(first_line + line);
+    SDFGXX_IN_REGISTERS
+    for (int n = 1; n < kept_lines; ++n)
+      line_offsets_[n] = spans_lines_ ? lines.template offset<0>(first_line + line + n * line_gap) : +line_offsets_[0];
+  }
+
+  // The step has `count` places of the depth, from `first` on. If the depth has several axes, `offsets` has theirs.
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE void fetch(const Thread& t, int64_t first, int count, const int64_t* offsets) {
+    const int in_depth = spans_lines_ && place_ < count ? cells : count - place_;
+    const int inside = in_depth < cells_in_lines_ ? in_depth : +cells_in_lines_;
+    // The parts of a cell's offset that grow evenly. It may wrap around beyond the last cell.
+    uint64_t even = Depth == 1 ? static_cast<uint64_t>(first + place_) * static_cast<uint64_t>(depth_stride_) : 0;
+    if (Lines <= 1) even += static_cast<uint64_t>(line_offsets_[0]);
+    if (is_wide_ && inside == cells) {
+      const auto* const source = reinterpret_cast<const source_chunk*>(address(t, even, 0, offsets));
+      return held_.set_all(t.load(source, site_ + wide_fetch_site));
+    }
+    const auto stride = static_cast<uint64_t>(cell_stride_ + late_zero());
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < cells; ++n, even += stride) {
+      held_.set(n, padding());
+      if (n < inside) held_.set(n, t.load(address(t, even, n, offsets), site_ + fetch_site));
+    }
+  }
+
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE void put(const Thread& t, unsigned char* panel) const {
+    unsigned char* const start = panel + panel_offset_;
+    if (!spans_lines_)
+      return t.store(reinterpret_cast<decltype(held_.all())*>(start), held_.all(), site_ + wide_put_site);
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < cells; ++n)
+      t.store(reinterpret_cast<cell*>(start + n * line_gap * product_line_bytes), held_.at(n), site_ + put_site);
+  }
+
+ private:
+  SDFGXX_PORTABLE static bool has_aligned_chunks(const Factor* origin, const axis_group<Lines>& lines,
+                                                 const axis_group<Depth>& depth) {
+    return reinterpret_cast<std::uintptr_t>(origin) % sizeof(source_chunk) == 0 &&
+           depth.innermost().strides[Side] == 1 && (Depth == 1 || depth.innermost().extent % cells == 0) &&
+           depth.template moves_by_multiples<Side>(cells, true) && lines.template moves_by_multiples<0>(cells, false);
+  }
+
+  // The product of the two sides' is -0, which changes no sum.
+  SDFGXX_PORTABLE static Factor padding() {
+    if constexpr (narrow_real<Factor>) {
+      return Factor::from_bits(Side == 0 ? 0x8000 : 0);
+    } else if constexpr (std::floating_point<Factor>) {
+      return Side == 0 ? -Factor{} : Factor{};
+    } else {
+      return Factor{};
+    }
+  }
+
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE const Factor* address(const Thread& t, uint64_t even, int n, const int64_t* offsets) const {
+    auto offset = static_cast<int64_t>(even);
+    if constexpr (Lines > 1) offset += line_offsets_[n];
+    if constexpr (Depth > 1) offset += t.load(offsets + (spans_lines_ ? place_ : place_ + n), site_ + offset_site);
+    return origin_ + offset;
+  }
+
+  const Factor* origin_;
+  int64_t depth_stride_, cell_stride_;
+  int site_;
+  bool is_wide_, spans_lines_;
+  int place_, panel_offset_;  // Of the thread's first cell.
+  int cells_in_lines_;        // How many of its cells are in lines that exist.
+  int64_t line_offsets_[unsigned{kept_lines}];
+  held_chunk<Factor> held_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+#endif
+// ---- sdfgxx/targets/gpu/product/register_tile.hpp
+#ifndef SDFGXX_TARGETS_GPU_PRODUCT_REGISTER_TILE_HPP
+#define SDFGXX_TARGETS_GPU_PRODUCT_REGISTER_TILE_HPP
+// A thread's four rows by four columns of a tile, summed with ordinary arithmetic.
+
+#include <type_traits>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+
+// What a sum starts from: -0 wherever there is one.
+template <element_type Sum>
+SDFGXX_PORTABLE Sum empty_sum() {
+  if constexpr (complex_number<Sum>) {
+    return {-typename Sum::value_type{}, -typename Sum::value_type{}};
+  } else {
+    return -Sum{};
+  }
+}
+
+template <element_type Sum>
+SDFGXX_PORTABLE Sum sum_of(const Sum& a, const Sum& b) {
+  if constexpr (complex_number<Sum>) {
+    return {a.real() + b.real(), a.imag() + b.imag()};
+  } else {
+    return a + b;
+  }
+}
+
+// Complex numbers go without their rules for infinities here.
+template <element_type Sum>
+SDFGXX_PORTABLE Sum plus_product(const Sum& sum, const Sum& a, const Sum& b) {
+  if constexpr (complex_number<Sum>) {
+    return sum_of(sum, {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()});
+  } else {
+    return sum + a * b;
+  }
+}
+
+template <element_type Cell>
+class register_tile {
+  static constexpr int side = 4, gap = product_tile_lines / side, cells = chunk_cells<Cell>;
+
+ public:
+  using sum = std::conditional_t<narrow_real<Cell>, float, Cell>;
+
+  // Neighbouring lanes get cells of the result that are neighbours.
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE register_tile(const Thread& t, bool lanes_take_rows) {
+    const int fast = t.in_block() & (gap - 1), slow = t.in_block() / gap & (gap - 1);
+    first_ = {lanes_take_rows ? fast : slow, lanes_take_rows ? slow : fast};
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < thread_sums; ++n) sums[n] = empty_sum<sum>();
+  }
+
+  SDFGXX_PORTABLE tile_place place(int n) const {
+    return {first_.row + n / side * gap, first_.column + n % side * gap};
+  }
+
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE void add_step(const Thread& t, unsigned char* left, unsigned char* right, const tile_extent& inside,
+                                int site) {
+    if (first_.row >= inside.rows || first_.column >= inside.columns) return;
+    SDFGXX_IN_REGISTERS
+    for (int chunk = 0; chunk < line_chunks; ++chunk) {
+      if (chunk * cells >= inside.depth) continue;
+      // Lines that are a gap apart have their chunks in the same order.
+      const chunk_of<Cell>* const first_row = chunk_at<Cell>(left, first_.row, chunk);
+      const chunk_of<Cell>* const first_column = chunk_at<Cell>(right, first_.column, chunk);
+      chunk_of<Cell> rows[side], columns[side];
+      SDFGXX_IN_REGISTERS
+      for (int n = 0; n < side; ++n) {
+        rows[n] = t.load(first_row + n * gap * line_chunks, site + panel_site);
+        columns[n] = t.load(first_column + n * gap * line_chunks, site + sites_of_factor + panel_site);
+      }
+      add_chunks(rows, columns, inside.depth - chunk * cells);
+    }
+  }
+
+  sum sums[thread_sums];
+
+ private:
+  SDFGXX_PORTABLE void add_chunks(const chunk_of<Cell>* rows, const chunk_of<Cell>* columns, int depth) {
+    SDFGXX_IN_REGISTERS
+    for (int k = 0; k < cells; ++k) {
+      if (complex_number<Cell> && k >= depth) continue;  // No complex padding has a product of -0 in both parts.
+      sum a[side], b[side];
+      SDFGXX_IN_REGISTERS SDFGXX_UNROLL for (int n = 0; n < side; ++n) {
+        a[n] = rows[n].cells[k];
+        b[n] = columns[n].cells[k];
+      }
+      SDFGXX_IN_REGISTERS SDFGXX_UNROLL for (int n = 0; n < thread_sums; ++n) {
+        sums[n] = plus_product(sums[n], a[n / side], b[n % side]);
+      }
+    }
+  }
+
+  tile_place first_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+
+template <class T>
+concept summing_tile = requires(const T tile) {
+  { tile.place(0) } -> std::same_as<tile_place>;
+  { tile.sums[0] } -> std::convertible_to<typename T::sum>;
+};
+
+template <element_type Sum, element_type Factor, int Rows, int Columns, int Depth>
+struct tile_driver {
+  using area = staging_area<staged_as<Factor>>;
+
+  axis_group<Rows> rows;        // Of the left factor and the result.
+  axis_group<Columns> columns;  // Of the right factor and the result.
+  axis_group<Depth> depth;      // Of the left factor and the right.
+  const Factor *left, *right;
+  Sum* result;
+  bool overwrites;
+  area staging;
+  int site;
+
+  template <summing_tile Tile, gpu_thread Thread>
+  SDFGXX_PORTABLE void run(const Thread& t) const {
+    if (rows.size() == 0 || columns.size() == 0 || (depth.size() == 0 && !overwrites)) return t.sync_block();
+    const bool lanes_take_rows = rows.innermost().template spacing<1>() < columns.innermost().template spacing<1>();
+    for (int64_t row = 0; row < rows.size(); row += product_tile_lines) {
+      for (int64_t column = 0; column < columns.size(); column += product_tile_lines) {
+        Tile tile(t, lanes_take_rows);
+        if (depth.size() > 0) sum_tile(t, tile, row, column);
+        store_tile(t, tile, row, column);
+        t.sync_block();
+      }
+    }
+  }
+
+  // One barrier a step is enough: whoever passes it knows that all have finished with the other slot.
+  template <summing_tile Tile, gpu_thread Thread>
+  SDFGXX_PORTABLE void sum_tile(const Thread& t, Tile& tile, int64_t row, int64_t column) const {
+    constexpr int step = area::step_cells;
+    factor_reader<Factor, 0, Rows, Depth> left_reader(t.in_block(), left, rows, row, depth, site);
+    factor_reader<Factor, 1, Columns, Depth> right_reader(t.in_block(), right, columns, column, depth, site);
+    const int64_t size = depth.size();
+    tile_extent inside{part_within(rows.size(), row, product_tile_lines),
+                       part_within(columns.size(), column, product_tile_lines), 0};
+    if constexpr (Depth > 1) {
+      put_offsets(t, 0, 0);
+      t.sync_block();
+    }
+    // Each turn fetches a step, and sums the one before.
+    int slot = 0;
+    for (int64_t first = 0;; first += step, slot ^= 1) {
+      const int count = part_within(size, first, step);
+      if (count > 0) {
+        left_reader.fetch(t, first, count, staging.depth_offsets(slot, 0));
+        right_reader.fetch(t, first, count, staging.depth_offsets(slot, 1));
+      }
+      if (first > 0) tile.add_step(t, staging.panel(slot ^ 1, 0), staging.panel(slot ^ 1, 1), inside, site);
+      if (count <= 0) break;
+      if constexpr (Depth > 1) put_offsets(t, slot ^ 1, first + step);
+      left_reader.put(t, staging.panel(slot, 0));
+      right_reader.put(t, staging.panel(slot, 1));
+      inside.depth = count;
+      t.sync_block();
+    }
+  }
+
+  // Splitting a place among the axes takes divisions, so a few threads do it for all.
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE void put_offsets(const Thread& t, int slot, int64_t first) const {
+    const int place = t.in_block();
+    if (place >= area::step_cells) return;
+    t.store(staging.depth_offsets(slot, 0) + place, depth.template offset<0>(first + place), site + offset_put_site);
+    t.store(staging.depth_offsets(slot, 1) + place, depth.template offset<1>(first + place), site + offset_put_site);
+  }
+
+  template <summing_tile Tile, gpu_thread Thread>
+  SDFGXX_PORTABLE void store_tile(const Thread& t, const Tile& tile, int64_t first_row, int64_t first_column) const {
+    const int row_count = part_within(rows.size(), first_row, product_tile_lines);
+    const int column_count = part_within(columns.size(), first_column, product_tile_lines);
+    const int zero = late_zero();
+    [[maybe_unused]] unsigned doubtful = 0;
+    SDFGXX_IN_REGISTERS
+    for (int n = 0; n < thread_sums; ++n) {
+      const tile_place at{tile.place(n).row + zero, tile.place(n).column + zero};
+      const int64_t offset = result_offset(first_row + at.row, first_column + at.column);
+      if (at.row >= row_count || at.column >= column_count) continue;
+      if (is_doubtful(tile.sums[n])) {
+        doubtful |= 1U << n;
+      } else {
+        store(t, offset, tile.sums[n]);
+      }
+    }
+    if constexpr (complex_number<Sum>) {
+      for (int n = 0; doubtful != 0; ++n, doubtful >>= 1)
+        if ((doubtful & 1) != 0) sum_again(t, first_row + tile.place(n).row, first_column + tile.place(n).column);
+    }
+  }
+
+  SDFGXX_PORTABLE int64_t result_offset(int64_t row, int64_t column) const {
+    return static_cast<int64_t>(static_cast<uint64_t>(rows.template offset<1>(row)) +
+                                static_cast<uint64_t>(columns.template offset<1>(column)));
+  }
+
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE void store(const Thread& t, int64_t offset, staged_as<Sum> sum) const {
+    if (!overwrites) sum = sum_of(static_cast<staged_as<Sum>>(t.load(result + offset, site + old_result_site)), sum);
+    t.store(result + offset, static_cast<Sum>(sum), site + result_site);
+  }
+
+  // The rules for complex infinities change only a product whose parts would both be NaN.
+  SDFGXX_PORTABLE static bool is_doubtful(const staged_as<Sum>& sum) {
+    if constexpr (complex_number<Sum>) {
+      return sum.real() != sum.real() && sum.imag() != sum.imag();
+    } else {
+      return false;
+    }
+  }
+
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE void sum_again(const Thread& t, int64_t row, int64_t column) const {
+    const int64_t left_line = rows.template offset<0>(row), right_line = columns.template offset<0>(column);
+    Sum sum = empty_sum<Sum>();
+    for (int64_t k = 0; k < depth.size(); ++k) {
+      const Factor a = t.load(left + (left_line + depth.template offset<0>(k)), site + second_try_site);
+      const Factor b = t.load(right + (right_line + depth.template offset<1>(k)), site + second_try_site);
+      sum = sum_of(sum, scalar_operation<op::multiply, type_of<Sum>>(a, b, false, 0));
+    }
+    store(t, result_offset(row, column), sum);
+  }
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+#endif
+
+namespace sdfgxx::detail {
+
+// The strides are along the rows, the columns and the depth, and are 0 where the operand does not move.
+template <element_type Cell, int Axes>
+struct product_operand {
+  Cell* origin;
+  std::int64_t stride[unsigned{Axes}];
+};
+
+// result = (overwrites ? -0 : result) + the sum over the depth of left * right, in any order. The numbers count axes.
+template <element_type Sum, element_type Factor, int Rows, int Columns, int Depth>
+struct block_product {
+  static_assert(Rows >= 0 && Columns >= 0 && Depth >= 1);
+  static_assert(narrow_real<Factor> ? std::same_as<Sum, float> : std::same_as<Sum, Factor>);
+
+  std::int64_t extent[unsigned{Rows + Columns + Depth}];
+  product_operand<Factor, Rows + Columns + Depth> left, right;
+  product_operand<Sum, Rows + Columns + Depth> result;
+  bool overwrites;
+};
+
+inline namespace SDFGXX_BUILD {
+
+// All block_threads threads call it with the same arguments, once the operands are ready. It ends with a barrier.
+// `staging` is product_staging_bytes of shared memory, aligned to 16 bytes. It uses 16 sites, from `site` on.
+template <gpu_thread Thread, element_type Sum, element_type Factor, int Rows, int Columns, int Depth>
+SDFGXX_PORTABLE void team_product(const Thread& t, const block_product<Sum, Factor, Rows, Columns, Depth>& p,
+                                  unsigned char* staging, int site) {
+  using driver = teamwork::tile_driver<Sum, Factor, Rows, Columns, Depth>;
+  static_assert(driver::area::bytes == product_staging_bytes(type_of<Sum>, type_of<Factor>));
+  constexpr int lines = Rows + Columns;
+  const driver tiles{{p.extent, p.left.stride, p.result.stride},
+                     {p.extent + Rows, p.right.stride + Rows, p.result.stride + Rows},
+                     {p.extent + lines, p.left.stride + lines, p.right.stride + lines},
+                     p.left.origin,
+                     p.right.origin,
+                     p.result.origin,
+                     p.overwrites,
+                     {staging},
+                     site};
+  if constexpr (narrow_real<Factor> && fragment_thread<Thread>) {
+    if (t.has_tensor_cores()) return tiles.template run<teamwork::fragment_tile<Factor>>(t);
+  }
+  tiles.template run<teamwork::register_tile<teamwork::staged_as<Factor>>>(t);
+}
+
+}  // namespace SDFGXX_BUILD
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <std::copyable T>
+struct pile_so_far {
+  T total;
+  std::uint32_t has_term;
+
+  template <callable<T, T> Combine>
+  SDFGXX_PORTABLE pile_so_far joined_with(pile_so_far other, const Combine& combine) const {
+    if (has_term == 0 || other.has_term == 0) return has_term != 0 ? *this : other;
+    return {combine(total, other.total), 1};
+  }
+};
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  using pile = pile_so_far<held_as<i.type>>;
+  const auto join = [&](pile left, pile right) { return left.joined_with(right, combiner<Position, Frame>{f}); };
+  const pile own{at<i.to>(f), at<i.mask>(f) ? 1U : 0U};
+  const pile all = reduce_in_team(f.machine.thread, width, own, join, sites_per_instruction * Position);
+  at<i.to>(f) = all.total;
+  at<i.mask>(f) = all.has_term != 0;
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE void execute_in_team(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  [[maybe_unused]] constexpr int site = sites_per_instruction * Position;
+  [[maybe_unused]] const auto& t = f.machine.thread;
+  const auto width = static_cast<int>(at<i.a>(f));
+  if constexpr (i.kind == code::barrier) {
+    wait_for_team(t, width);
+  } else if constexpr (i.kind == code::broadcast) {
+    at<i.to>(f) = broadcast_in_team(t, width, at<i.to>(f), static_cast<int>(at<i.b>(f)), site);
+  } else if constexpr (i.kind == code::team_scan) {
+    at<i.to>(f) = scan_in_team(t, width, at<i.to>(f), combiner<Position, Frame>{f}, site);
+  } else if constexpr (i.mask == 0) {
+    at<i.to>(f) = reduce_in_team(t, width, at<i.to>(f), combiner<Position, Frame>{f}, site);
+  } else {
+    reduce_piles<Position>(f, width);
+  }
+}
+
+template <int Operand, any_frame Frame>
+SDFGXX_PORTABLE auto operand_at(Frame& f) {
+  return at<operand_of<typename Frame::program>(Operand)>(f);
+}
+
+template <scalar Type, int First, any_frame Frame, int... Axis>
+SDFGXX_PORTABLE product_operand<cpp_type<Type>, sizeof...(Axis)> product_operand_at(
+    Frame& f, std::integer_sequence<int, Axis...>) {
+  return {cell_at<Type>(operand_at<First>(f), operand_at<First + 1>(f)), {operand_at<First + 2 + Axis>(f)...}};
+}
+
+constexpr product_shape shape_of_product(const instruction& product) {
+  return __builtin_bit_cast(product_shape, static_cast<int32_t>(product.immediate));
+}
+
+template <int Position, any_frame Frame, int... Axis>
+SDFGXX_PORTABLE void multiply_in_block(Frame& f, std::integer_sequence<int, Axis...> axes) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr product_shape shape = shape_of_product(i);
+  constexpr auto factor = static_cast<scalar>(i.entry);
+  constexpr int left = i.first + int{sizeof...(Axis)}, each = 2 + int{sizeof...(Axis)};
+  const block_product<cpp_type<i.type>, cpp_type<factor>, shape.rows, shape.columns, shape.depth> product{
+      {operand_at<i.first + Axis>(f)...},
+      product_operand_at<factor, left>(f, axes),
+      product_operand_at<factor, left + each>(f, axes),
+      product_operand_at<i.type, left + 2 * each>(f, axes),
+      shape.overwrites != 0};
+  team_product(f.machine.thread, product, f.machine.thread.shared() + exchange_bytes, sites_per_instruction * Position);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+// ---- sdfgxx/targets/gpu/thread_in_launch.hpp
+#ifndef SDFGXX_TARGETS_GPU_THREAD_IN_LAUNCH_HPP
+#define SDFGXX_TARGETS_GPU_THREAD_IN_LAUNCH_HPP
+// What a thread learns from the first words of its kernel's arguments.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <gpu_thread Thread>
+struct thread_in_launch {
+  const Thread& thread;
+  const uint64_t* words;
+  unsigned char* local;
+
+  SDFGXX_PORTABLE int team_in_block() const {
+    return thread.in_block() >> __builtin_popcount(static_cast<unsigned>(words[width_word]) - 1);
+  }
+
+  SDFGXX_PORTABLE int64_t team() const {
+    return int64_t{thread.block()} * static_cast<int>(words[teams_in_block_word]) + team_in_block();
+  }
+
+  // Beyond all iterations, if its team is to stay idle.
+  SDFGXX_PORTABLE int64_t first_iteration() const {
+    const bool works = uint64_t(team_in_block()) < words[teams_in_block_word] && uint64_t(team()) < words[teams_word];
+    return works ? team() : INT64_MAX;
+  }
+
+  SDFGXX_PORTABLE void* own_array(int64_t which, home place) const {
+    if (place == home::thread) return local + which;
+    const uint64_t* const own = words + first_array_word + words_per_array * which;
+    if (place != home::shared && own[origin_word] % 2 == 0)
+      return __builtin_bit_cast(void*, own[origin_word] + uint64_t(team()) * own[pitch_word]);
+    return thread.shared() +
+           static_cast<std::uint32_t>(own[origin_word] / 2 + uint64_t(team_in_block()) * own[pitch_word]);
+  }
+
+  SDFGXX_PORTABLE failure_record* failure() const { return __builtin_bit_cast(failure_record*, words[failure_word]); }
+
+  SDFGXX_PORTABLE void report(int64_t check, int64_t first, int64_t second, int site) const {
+    if (thread.compare_and_swap(&failure()->check, 0U, static_cast<std::uint32_t>(check), site) != 0) return;
+    thread.store(&failure()->first, first, site + 1);
+    thread.store(&failure()->second, second, site + 2);
+  }
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE void find_position(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  const auto& m = f.machine;
+  if constexpr (i.immediate == static_cast<int>(whereabouts::in_block)) {
+    at<i.to>(f) = m.thread.in_block();
+  } else if constexpr (i.immediate == static_cast<int>(whereabouts::team)) {
+    at<i.to>(f) = m.first_iteration();
+  } else {
+    at<i.to>(f) = m.thread.load(&m.failure()->check, sites_per_instruction * Position) != 0 ? 1 : 0;
+  }
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_PORTABLE void run_stride_loop(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  for (int64_t turn = at<i.a>(f), end = at<i.b>(f), step = at<i.d>(f); turn < end; turn += step) {
+    at<i.to>(f) = turn;
+    execute_block<i.first, i.count, false>(f);
+    if (at<i.c>(f)) break;
+  }
+}
+
+// A device divides 32-bit numbers several times faster.
+SDFGXX_PORTABLE int64_t quotient_of_counts(int64_t a, int64_t b) {
+  if (uint64_t(a | b) >> 32 == 0) return std::uint32_t(a) / std::uint32_t(b);
+  return static_cast<int64_t>(uint64_t(a) / uint64_t(b));
+}
+
+template <gpu_thread Thread>
+struct kernel_machine : thread_in_launch<Thread> {
+  template <int Position, bool Tail, any_frame Frame>
+  SDFGXX_PORTABLE static void execute(Frame& f) {
+    constexpr instruction i = instruction_in<Frame>(Position);
+    if constexpr (i.kind == code::load_cells) {
+      load_cells<Position>(f, std::make_integer_sequence<int, i.entry>{});
+    } else if constexpr (i.kind == code::store_cells) {
+      store_cells<Position>(f, std::make_integer_sequence<int, i.entry>{});
+    } else if constexpr (i.kind == code::argument) {
+      take_argument<Position>(f);
+    } else if constexpr (i.kind == code::position) {
+      find_position<Position>(f);
+    } else if constexpr (i.kind == code::own_array) {
+      at<i.to>(f) = f.machine.own_array(i.immediate, static_cast<home>(i.entry));
+    } else if constexpr (i.kind == code::stride_loop) {
+      run_stride_loop<Position>(f);
+    } else if constexpr (i.kind == code::split) {
+      at<i.to>(f) = quotient_of_counts(at<i.a>(f), at<i.b>(f));
+      at<i.d>(f) = at<i.a>(f) - at<i.to>(f) * at<i.b>(f);
+    } else if constexpr (i.kind == code::team_width) {
+      const auto threads = static_cast<int>(at<i.a>(f));
+      at<i.to>(f) =
+          width_of_teams(at<i.b>(f), at<i.c>(f), i.immediate != 0, threads, threads, f.machine.thread.warp_width());
+    } else if constexpr (i.kind == code::locate) {
+      at<i.to>(f) = cell_of<Position>(f);
+    } else if constexpr (i.kind == code::atomic) {
+      update_cell<Position>(f);
+    } else if constexpr (i.kind == code::fail) {
+      f.machine.report(i.immediate, static_cast<int64_t>(at<i.a>(f)), static_cast<int64_t>(at<i.b>(f)),
+                       sites_per_instruction * Position);
+    } else if constexpr (i.kind == code::product) {
+      multiply_in_block<Position>(f, std::make_integer_sequence<int, (i.count - 6) / 4>{});
+    } else {
+      execute_in_team<Position>(f);
+    }
+  }
+};
+
+// nvcc plans a program for the device, and its host compiler plans it again for the launcher. Should the two differ, as
+// C++'s open order of evaluation allows, they name different kernels, and the launch fails instead of misreading.
+template <planned Program>
+inline constexpr uint64_t fingerprint_of = [] {
+  uint64_t hash = 0;
+#ifdef __NVCC__
+  const auto mix = [&hash](auto... number) { ((hash = (hash ^ uint64_t(number)) * 0x100000001B3 + 1), ...); };
+  for (int n = 0; n < Program::code.instructions.size; ++n) {
+    const instruction& i = Program::code.instructions[n];
+    mix(i.kind, i.operation, i.type, i.to, i.a, i.b, i.c, i.d, i.entry, i.immediate, i.mask, i.first, i.count);
+  }
+  for (int n = 0; n < Program::code.operands.size; ++n) mix(Program::code.operands[n]);
+#endif
+  return hash;
+}();
+
+template <planned Program, int Routine, int Words, int LocalBytes, uint64_t Fingerprint>
+struct kernel_of_plan {
+  static_assert(Words <= max_argument_words,
+                "sdfgxx: a kernel needs over 4 KiB of pointers, strides and numbers; split it with .no_fusion()");
+  static constexpr int words = Words;
+
+  template <gpu_thread Thread>
+  SDFGXX_PORTABLE static void run(const Thread& thread, const uint64_t* arguments) {
+    alignas(16) unsigned char local[unsigned{LocalBytes} + 1];
+    run_routine<Program, Routine>(kernel_machine<Thread>{{thread, arguments, local}});
+  }
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+// ---- sdfgxx/targets/gpu/libraries/step.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_STEP_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_STEP_HPP
+// The host's instruction that offers a call to a library.
+
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/libraries/dispatch.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_DISPATCH_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_DISPATCH_HPP
+// Reads the operands of a library instruction, and makes the call.
+
+
+namespace sdfgxx::detail {
+
+// The words are the job, how many numbers there are, those numbers, and how many tensors. Each tensor has its
+// container, the offset of its first cell, its rank, and for each axis an extent and a stride.
+class library_operands {
+ public:
+  library_operands(const int64_t* words, const container* declared, const array_state* arrays)
+      : job_(static_cast<library_job>(words[0])), numbers_(words + 2) {
+    const int64_t* next = numbers_ + words[1];
+    for (int64_t i = 0, count = *next++; i < count; ++i) {
+      const id c = containers_[i] = static_cast<id>(next[0]);
+      tensor& own = tensors_[i] = {cell_address(arrays[c].data, next[1], bytes_of(declared[c].type)), declared[c].type};
+      const int64_t rank = next[2];
+      for (next += 3; own.rank < rank; next += 2) own.append_axis(next[0], next[1]);
+    }
+  }
+
+  // None if there is no such tensor.
+  id container_of(int position) const { return containers_[position]; }
+  bool writes(int position) const { return position == position_of_result(job_); }
+
+  // Returns false if the library declines, or cannot be told of the strides.
+  bool offer_to(library& vendor, gpu_stream stream) const {
+    if (job_ == library_job::convolution) return vendor.convolve(as_convolution(), stream);
+    const auto& [first, second, third, fourth] = tensors_;
+    if (job_ == library_job::attention) {
+      const auto scale = __builtin_bit_cast(float, static_cast<std::int32_t>(numbers_[2]));
+      return vendor.attend({first, second, third, fourth, numbers_[0], numbers_[1], scale}, stream);
+    }
+    const std::optional<gemm_call> call =
+        as_gemm({first, second, third, fourth, static_cast<int>(numbers_[0]), numbers_[1] != 0, numbers_[2] != 0});
+    return call && vendor.multiply(*call, stream);
+  }
+
+ private:
+  convolution_call as_convolution() const {
+    convolution_call call{tensors_[0], tensors_[1], tensors_[2], tensors_[3], {}, numbers_[0] != 0};
+    const int64_t* next = numbers_ + 1;
+    for (int axis = 0; axis < call.input.rank - 3; ++axis, next += 3) call.window[axis] = {next[0], next[1], next[2]};
+    return call;
+  }
+
+  library_job job_;
+  const int64_t* numbers_;
+  tensor tensors_[library_tensors];
+  id containers_[library_tensors]{};
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+// It is ordered as a kernel is. But a kernel sees for itself that an earlier check has failed, and a library cannot.
+SDFGXX_COMPACT inline bool offer_call(const gpu_call& call, const int64_t* words) {
+  gpu_queue& queue = call.queue;
+  const library_operands operands(words, queue.g.containers, call.arrays);
+  for (int i = 0; i < library_tensors; ++i)
+    if (operands.container_of(i) != 0)
+      queue.uses.push({queue.resource_of(operands.container_of(i)), operands.writes(i)});
+  if (queue.plan.kernels_check) queue.uses.push({gpu_queue::failure_resource, false});
+  const gpu_stream stream = queue.next_stream();
+  if (queue.plan.kernels_check) queue.settle(stream);
+  return operands.offer_to(*queue.libraries, stream);
+}
+
+SDFGXX_INLINE int64_t library_word(int64_t number) { return number; }
+SDFGXX_INLINE int64_t library_word(float number) { return __builtin_bit_cast(std::int32_t, number); }
+
+template <int Position, any_frame Frame, int... Operand>
+SDFGXX_INLINE void run_library_call(Frame& f, std::integer_sequence<int, Operand...>) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  const int64_t words[]{library_word(at<operand_of<typename Frame::program>(i.first + Operand)>(f))...};
+  at<i.to>(f) = offer_call(f.machine.call, words);
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <planned Program, id Container>
+SDFGXX_INLINE void allocate_on_device(const gpu_call& call) {
+  constexpr container own = Program::graph.containers[Container];
+  call.arrays[Container].bound = first_binding_of(own);
+  if constexpr (own.kind == role::table) {
+    call.provide_table(Container, table_of<Program, Container>.cells, table_of<Program, Container>.size);
+  } else {
+    call.allocate(Container);
+  }
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void run_batched_loop(Frame& f) {
+  constexpr instruction i = instruction_in<Frame>(Position);
+  f.machine.call.queue.enter_loop(i.entry);
+  for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
+    at<i.to>(f) = turn;
+    execute_block<i.first, i.count, false>(f);
+    if (at<i.c>(f)) break;
+  }
+  f.machine.call.queue.leave_loop();
+}
+
+struct gpu_host_machine {
+  const gpu_call& call;
+
+  SDFGXX_INLINE array_state* arrays() const { return call.arrays; }
+
+  template <int Position, bool Tail, any_frame Frame>
+  SDFGXX_INLINE static void execute(Frame& f) {
+    constexpr instruction i = instruction_in<Frame>(Position);
+    [[maybe_unused]] const gpu_call& call = f.machine.call;
+    if constexpr (changes_a_view(i.kind)) {
+      change_view<Position>(f);
+    } else if constexpr (i.kind == code::allocate) {
+      allocate_on_device<typename Frame::program, i.entry>(call);
+    } else if constexpr (i.kind == code::upload) {
+      call.upload(i.entry, i.immediate);
+    } else if constexpr (i.kind == code::download) {
+      call.download(i.entry);
+    } else if constexpr (i.kind == code::fetch) {
+      cpp_type<i.type> cell{};
+      call.fetch(i.entry, cell_at<i.type>(at<i.a>(f), at<i.b>(f)), &cell, sizeof cell);
+      at<i.to>(f) = cell;
+    } else if constexpr (i.kind == code::batched_loop) {
+      run_batched_loop<Position>(f);
+    } else if constexpr (i.kind == code::library_call) {
+      run_library_call<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind == code::fail) {
+      refuse_check(call.queue.g, static_cast<id>(i.immediate), static_cast<int64_t>(at<i.a>(f)),
+                   static_cast<int64_t>(at<i.b>(f)));
+    } else if constexpr (i.kind == code::call) {
+      constexpr foreign_code own = Frame::program::graph.foreign[static_cast<int>(i.immediate)];
+      call_application(call, own, own.has_state ? call.host_states[i.immediate] : nullptr, {i.first, i.count});
+    } else {
+      static_assert(i.kind == code::launch);
+      call.launch(i.immediate);
+    }
+  }
+};
+
+template <planned Program>
+void routine_on_gpu_host([[maybe_unused]] const gpu_call& call) {
+#ifndef SDFGXX_DEVICE_PASS
+  run_routine<Program, Program::view.host>(gpu_host_machine{call});
+#endif
+}
+
+template <planned Program, gpu_target Target, int Kernel, bool Fast>
+const void* code_of_kernel() {
+  constexpr gpu_kernel own = Program::code.kernels[Kernel].gpu;
+  constexpr gpu_version version = Fast ? own.fast : own.generic;
+  using body =
+      kernel_of_plan<Program, version.routine, version.word_count, version.local_bytes, fingerprint_of<Program>>;
+  return backend<Target>::template kernel<body>();
+}
+
+template <planned Program, gpu_target Target, int... Kernel>
+const kernel_code* code_of_kernels(std::integer_sequence<int, Kernel...>) {
+  static const kernel_code all[]{
+      {code_of_kernel<Program, Target, Kernel, true>(), code_of_kernel<Program, Target, Kernel, false>()}..., {}};
+  return all;
+}
+
+// An error on the host comes after any that the device has met so far.
+SDFGXX_COMPACT inline void enqueue_call(const gpu_call& call, void (*routine)(const gpu_call&), gpu_stream stream) {
+  gpu_queue& queue = call.queue;
+  if (queue.g.threads != 0) call.arrays[queue.g.threads].set_number(int64_t{busy_threads(queue)});
+  queue.begin(stream);
+  try {
+    routine(call);
+  } catch (...) {
+    queue.abandon_work();
+    call.download_what_is_due();
+    queue.end();
+    queue.wait();
+    throw;
+  }
+  queue.end();
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+
+namespace sdfgxx::detail {
+
+template <stage Graph>
+struct gpu_plan_stage : planning_stage<Graph> {
+  static constexpr plan_sizes guess() {
+    plan_sizes room = planning_stage<Graph>::guess();
+    room.instructions += room.instructions / 2 + 64 * room.kernels;
+    room.operands += 4 * room.operands;
+    return room;
+  }
+
+  static constexpr plan make() {
+    sdfg g = outcome<Graph>().thaw();
+    return make_gpu_plan(g);
+  }
+};
+
+template <stage Graph>
+struct gpu_program {
+  static constexpr const auto& graph = outcome<Graph>();
+  static constexpr const auto& code = outcome<gpu_plan_stage<Graph>>();
+  static constexpr plan_view view = code.view();
+};
+
+inline namespace SDFGXX_BUILD {
+
+// It stays on the device that was current at its first call.
+template <runnable_gpu Target>
+struct accelerator<Target> {
+ public:
+  accelerator() = default;
+  accelerator(const accelerator& other) {
+    if (other.queue_ == nullptr) return;
+    queue_ = std::make_unique<gpu_queue>(other.queue_->on, other.queue_->g, other.queue_->plan);
+    queue_->inherit(*other.queue_);
+  }
+  accelerator(accelerator&&) noexcept = default;
+  accelerator& operator=(accelerator other) noexcept {
+    queue_.swap(other.queue_);
+    return *this;
+  }
+  ~accelerator() = default;
+
+  template <stage Graph>
+  void enqueue(workspace& memory, const void* const* host_states, gpu_stream stream) {
+    using program = gpu_program<Graph>;
+    device& current = backend<Target>::open();
+    if (queue_ == nullptr) queue_ = std::make_unique<gpu_queue>(current, view_of_stage<Graph>, program::view);
+    if (&queue_->on != &current)
+      refuse({"this executable has run on another device than the current one; make one for each device"});
+    if constexpr (constexpr library_jobs jobs = program::graph.gpu_libraries; jobs.any())
+      if (queue_->libraries == nullptr) queue_->libraries = libraries_of<Target>::open(current, jobs.allows_tf32);
+    grow_to(memory.arrays, program::view.entries);
+    grow_to(mirrors_, program::view.containers);
+    const kernel_code* const kernels =
+        code_of_kernels<program, Target>(std::make_integer_sequence<int, program::code.kernels.size>{});
+    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states}, routine_on_gpu_host<program>,
+                 stream);
+  }
+
+  void wait() {
+    if (queue_ != nullptr) queue_->wait();
+  }
+
+  std::size_t bytes() const { return queue_ != nullptr ? queue_->bytes() : 0; }
+
+ private:
+  std::unique_ptr<gpu_queue> queue_;
+  list<mirror> mirrors_;
+};
+
+}  // namespace SDFGXX_BUILD
+}  // namespace sdfgxx::detail
+#endif
+// ---- sdfgxx/targets/gpu/vendor/backend.hpp
+#ifndef SDFGXX_TARGETS_GPU_VENDOR_BACKEND_HPP
+#define SDFGXX_TARGETS_GPU_VENDOR_BACKEND_HPP
+// sx::cuda in a file that nvcc compiles, and sx::hip in one that hipcc does. For other compilers it is empty.
+
+// ---- sdfgxx/targets/gpu/vendor/device.hpp
+#ifndef SDFGXX_TARGETS_GPU_VENDOR_DEVICE_HPP
+#define SDFGXX_TARGETS_GPU_VENDOR_DEVICE_HPP
+// A GPU, through the runtime of CUDA or HIP.
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// ---- sdfgxx/targets/gpu/vendor/launches.hpp
+#ifndef SDFGXX_TARGETS_GPU_VENDOR_LAUNCHES_HPP
+#define SDFGXX_TARGETS_GPU_VENDOR_LAUNCHES_HPP
+// Launches as the runtime takes them: one at a time, or as a graph.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+// ---- sdfgxx/targets/gpu/vendor/runtime.hpp
+#ifndef SDFGXX_TARGETS_GPU_VENDOR_RUNTIME_HPP
+#define SDFGXX_TARGETS_GPU_VENDOR_RUNTIME_HPP
+// One spelling for the runtimes of CUDA and HIP, whose names mostly differ only in their prefix.
+
+
+#ifdef SDFGXX_GPU_COMPILER
+
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#define SDFGXX_VENDOR(name) hip##name
+#define SDFGXX_CUDA_OR_HIP(in_cuda, in_hip) in_hip
+#else
+#include <cuda_runtime.h>
+#define SDFGXX_VENDOR(name) cuda##name
+#define SDFGXX_CUDA_OR_HIP(in_cuda, in_hip) in_cuda
+#endif
+
+// The namespace is named for the vendor, so that one application may hold both.
+namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+
+using vendor_target = SDFGXX_CUDA_OR_HIP(cuda, hip);
+using vendor_status = SDFGXX_VENDOR(Error_t);
+
+inline constexpr const char* vendor_name = SDFGXX_CUDA_OR_HIP("CUDA", "HIP");
+
+// The runtime keeps a failure until it is asked for, and the application would take it for one of its own.
+inline bool succeeded(vendor_status status) noexcept {
+  if (status == SDFGXX_VENDOR(Success)) return true;
+  static_cast<void>(SDFGXX_VENDOR(GetLastError)());
+  return false;
+}
+
+SDFGXX_COLD inline std::string text_of(vendor_status status) {
+  return join({SDFGXX_VENDOR(GetErrorString)(status), " (", static_cast<int>(status), ")"});
+}
+
+inline void check_status(vendor_status status, const char* attempt) {
+  if (!succeeded(status)) refuse({vendor_name, " could not ", attempt, ": ", text_of(status)});
+}
+
+// Makes a device the thread's current one for a while.
+class device_scope {
+ public:
+  explicit device_scope(int ordinal) noexcept : own_(ordinal), status_(SDFGXX_VENDOR(GetDevice)(&before_)) {
+    if (is_entered() && before_ != own_) status_ = SDFGXX_VENDOR(SetDevice)(own_);
+  }
+  device_scope(int ordinal, const char* attempt) : device_scope(ordinal) { check_status(status_, attempt); }
+  device_scope(const device_scope&) = delete;
+  device_scope& operator=(const device_scope&) = delete;
+  ~device_scope() {
+    if (is_entered() && before_ != own_) succeeded(SDFGXX_VENDOR(SetDevice)(before_));
+  }
+
+  bool is_entered() const noexcept { return succeeded(status_); }
+
+ private:
+  int own_, before_ = 0;
+  vendor_status status_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+
+#endif
+#endif
+
+#ifdef SDFGXX_GPU_COMPILER
+
+namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+
+// What launch::kernel points to.
+struct vendor_kernel {
+  void* function;
+  int words;
+};
+
+// Checks what the runtime would misread, and lets the kernel have the shared memory that it asks for.
+inline const vendor_kernel& ready_kernel(const launch& what, const device_limits& limits) {
+  const auto& kernel = *static_cast<const vendor_kernel*>(what.kernel);
+  if (std::ssize(what.words) < kernel.words)
+    refuse({"a kernel takes ", kernel.words, " words of arguments, but got ", std::ssize(what.words)});
+  if (what.blocks < 1 || what.blocks > limits.blocks)
+    refuse({"a launch has ", what.blocks, " blocks, but the device takes 1 to ", limits.blocks});
+  if (what.shared_bytes > limits.shared_bytes)
+    refuse({"a block needs ", std::int64_t(what.shared_bytes), " bytes of shared memory, but the device has ",
+            std::int64_t(limits.shared_bytes)});
+#ifndef __HIP__
+  // Always the most, so that no thread lowers what another is about to use.
+  constexpr std::size_t shared_bytes_unasked = 48 << 10;
+  if (what.shared_bytes > shared_bytes_unasked)
+    check_status(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      static_cast<int>(limits.shared_bytes)),
+                 "give a kernel its shared memory");
+#endif
+  return kernel;
+}
+
+inline void enqueue_launch(const launch& what, const device_limits& limits, gpu_stream stream) {
+  void* arguments[]{const_cast<std::uint64_t*>(what.words.data())};
+  const void* const function = ready_kernel(what, limits).function;
+  check_status(SDFGXX_VENDOR(LaunchKernel)(function, dim3(unsigned(what.blocks)), dim3(unsigned(what.threads)),
+                                           arguments, what.shared_bytes, stream),
+               "launch a kernel");
+}
+
+// Older HIP runtimes point into the arguments and into the first graph, so both are kept.
+class vendor_graph {
+ public:
+  vendor_graph() = default;
+  vendor_graph(const vendor_graph&) = delete;
+  vendor_graph& operator=(const vendor_graph&) = delete;
+  ~vendor_graph() {
+    if (runnable_ != nullptr) succeeded(SDFGXX_VENDOR(GraphExecDestroy)(runnable_));
+    if (graph_ != nullptr) succeeded(SDFGXX_VENDOR(GraphDestroy)(graph_));
+  }
+
+  void build(std::span<const launch> launches, const device_limits& limits) {
+    check_status(SDFGXX_VENDOR(GraphCreate)(&graph_, 0), "create a graph");
+    arguments_ = list<kept_arguments>(static_cast<int>(launches.size()));
+    kept_arguments* kept = arguments_.begin();
+    for (const launch& next : launches) append(next, ready_kernel(next, limits), *kept++);
+    check_status(SDFGXX_VENDOR(GraphInstantiateWithFlags)(&runnable_, graph_, 0), "instantiate a graph");
+  }
+
+  void replay(gpu_stream stream) const {
+    check_status(SDFGXX_VENDOR(GraphLaunch)(runnable_, stream), "launch a graph");
+  }
+
+ private:
+  struct kept_arguments {
+    list<std::uint64_t> words;
+    void* first = nullptr;
+  };
+
+  void append(const launch& what, const vendor_kernel& kernel, kept_arguments& kept) {
+    kept.words = list<std::uint64_t>(what.words.data(), kernel.words);
+    kept.first = kept.words.begin();
+    SDFGXX_VENDOR(KernelNodeParams) node{};
+    node.func = kernel.function;
+    node.gridDim = dim3(unsigned(what.blocks));
+    node.blockDim = dim3(unsigned(what.threads));
+    node.sharedMemBytes = unsigned(what.shared_bytes);
+    node.kernelParams = &kept.first;
+    const auto before = last_;
+    const bool is_first = before == nullptr;
+    check_status(
+        SDFGXX_VENDOR(GraphAddKernelNode)(&last_, graph_, is_first ? nullptr : &before, is_first ? 0 : 1, &node),
+        "add a kernel to a graph");
+  }
+
+  list<kept_arguments> arguments_;
+  SDFGXX_VENDOR(Graph_t) graph_ = nullptr;
+  SDFGXX_VENDOR(GraphNode_t) last_ = nullptr;
+  SDFGXX_VENDOR(GraphExec_t) runnable_ = nullptr;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+
+#endif
+#endif
+
+#ifdef SDFGXX_GPU_COMPILER
+
+#define SDFGXX_ATTRIBUTE(in_cuda, in_hip) \
+  attribute(SDFGXX_CUDA_OR_HIP(cudaDevAttr##in_cuda, hipDeviceAttribute##in_hip))
+
+namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+
+// A static executable may outlive the runtime. What it holds then goes with the process.
+inline std::atomic<bool> runtime_has_ended = false;
+
+class vendor_device final : public device {
+ public:
+  explicit vendor_device(int ordinal) : ordinal_(ordinal) {
+    limits_.warp_width = SDFGXX_ATTRIBUTE(WarpSize, WarpSize);
+    limits_.multiprocessors = SDFGXX_ATTRIBUTE(MultiProcessorCount, MultiprocessorCount);
+    limits_.shared_bytes = unsigned(SDFGXX_ATTRIBUTE(MaxSharedMemoryPerBlockOptin, MaxSharedMemoryPerBlock));
+    // HIP counts a grid's threads in 32 bits.
+    limits_.blocks = SDFGXX_CUDA_OR_HIP(attribute(cudaDevAttrMaxGridDimX), UINT32_MAX / block_threads);
+    widest_pitch_ = unsigned(SDFGXX_ATTRIBUTE(MaxPitch, MaxPitch));
+  }
+
+  device_limits limits() override { return limits_; }
+
+  void* allocate(std::size_t bytes, memory_kind kind) override {
+    constexpr unsigned for_kernels =
+        SDFGXX_CUDA_OR_HIP(cudaHostAllocPortable | cudaHostAllocMapped, hipHostMallocPortable | hipHostMallocMapped);
+    void* memory = nullptr;
+    if (bytes == 0) bytes = 1;  // Null means that there is no room.
+    call("allocate memory", [&] {
+      const vendor_status status = kind == memory_kind::global
+                                       ? SDFGXX_VENDOR(Malloc)(&memory, bytes)
+                                       : SDFGXX_CUDA_OR_HIP(cudaHostAlloc, hipHostMalloc)(&memory, bytes, for_kernels);
+      if (!succeeded(status)) memory = nullptr;
+      return status == SDFGXX_VENDOR(ErrorMemoryAllocation) ? SDFGXX_VENDOR(Success) : status;
+    });
+    return memory;
+  }
+
+  void release(void* memory, memory_kind kind) noexcept override {
+    if (memory == nullptr) return;
+    // A kernel's failure is not lost here: the device reports it again at every later call.
+    clean_up([] { return SDFGXX_VENDOR(DeviceSynchronize)(); });
+    clean_up([&] {
+      return kind == memory_kind::global ? SDFGXX_VENDOR(Free)(memory)
+                                         : SDFGXX_CUDA_OR_HIP(cudaFreeHost, hipHostFree)(memory);
+    });
+  }
+
+  bool reaches(const void* address) override {
+    SDFGXX_CUDA_OR_HIP(cudaPointerAttributes, hipPointerAttribute_t) found{};
+    bool is_known = false;
+    call("look up an address", [&] {
+      const vendor_status status = SDFGXX_VENDOR(PointerGetAttributes)(&found, address);
+      is_known = succeeded(status);
+      return status == SDFGXX_VENDOR(ErrorInvalidValue) ? SDFGXX_VENDOR(Success) : status;
+    });
+    if (is_known && found.device >= 0) return found.devicePointer == address;
+    return SDFGXX_ATTRIBUTE(PageableMemoryAccess, PageableMemoryAccess) != 0;
+  }
+
+  gpu_stream create_stream() override {
+    SDFGXX_VENDOR(Stream_t) stream = nullptr;
+    call("create a stream",
+         [&] { return SDFGXX_VENDOR(StreamCreateWithFlags)(&stream, SDFGXX_VENDOR(StreamNonBlocking)); });
+    return stream;
+  }
+  void destroy(gpu_stream stream) noexcept override {
+    if (stream.handle() != nullptr) clean_up([&] { return SDFGXX_VENDOR(StreamDestroy)(stream); });
+  }
+  void synchronize(gpu_stream stream) override {
+    call("finish the work of a stream", [&] { return SDFGXX_VENDOR(StreamSynchronize)(stream); });
+  }
+  void hand_over(gpu_stream) override {}
+
+  gpu_event create_event() override {
+    event_handle event = nullptr;
+    call("create an event",
+         [&] { return SDFGXX_VENDOR(EventCreateWithFlags)(&event, SDFGXX_VENDOR(EventDisableTiming)); });
+    return reinterpret_cast<gpu_event>(event);
+  }
+  void destroy(gpu_event event) noexcept override {
+    if (event != nullptr) clean_up([&] { return SDFGXX_VENDOR(EventDestroy)(handle_of(event)); });
+  }
+  void record(gpu_event event, gpu_stream stream) override {
+    call("record an event", [&] { return SDFGXX_VENDOR(EventRecord)(handle_of(event), stream); });
+  }
+  void wait(gpu_stream stream, gpu_event event) override {
+    call("wait for an event", [&] { return SDFGXX_VENDOR(StreamWaitEvent)(stream, handle_of(event), 0); });
+  }
+
+  // The runtime finds the direction from the addresses, which is also right for pinned and managed memory.
+  void copy(const transfer& what, gpu_stream stream) override {
+    if (what.row_bytes == 0 || what.rows == 0) return;
+    constexpr auto any_way = SDFGXX_VENDOR(MemcpyDefault);
+    if (what.rows > 1 && what.to_pitch <= widest_pitch_ && what.from_pitch <= widest_pitch_)
+      return call("copy rows", [&] {
+        return SDFGXX_VENDOR(Memcpy2DAsync)(what.to, what.to_pitch, what.from, what.from_pitch, what.row_bytes,
+                                            what.rows, any_way, stream);
+      });
+    for (std::size_t row = 0; row < what.rows; ++row) {
+      char* const to = static_cast<char*>(what.to) + row * what.to_pitch;
+      const char* const from = static_cast<const char*>(what.from) + row * what.from_pitch;
+      call("copy memory", [&] { return SDFGXX_VENDOR(MemcpyAsync)(to, from, what.row_bytes, any_way, stream); });
+    }
+  }
+  void zero(void* memory, std::size_t bytes, gpu_stream stream) override {
+    if (bytes != 0) call("clear memory", [&] { return SDFGXX_VENDOR(MemsetAsync)(memory, 0, bytes, stream); });
+  }
+  void run(const launch& what, gpu_stream stream) override {
+    const device_scope scope(ordinal_, "launch a kernel");
+    enqueue_launch(what, limits_, stream);
+  }
+
+  gpu_graph create_graph(std::span<const launch> launches) override {
+    const device_scope scope(ordinal_, "create a graph");
+    auto* const graph = new vendor_graph;
+    try {
+      graph->build(launches, limits_);
+    } catch (...) {
+      delete graph;
+      throw;
+    }
+    return reinterpret_cast<gpu_graph>(graph);
+  }
+  void destroy(gpu_graph graph) noexcept override {
+    if (graph == nullptr || runtime_has_ended) return;
+#ifdef __HIP__
+    // Only CUDA promises to let a graph that is running finish.
+    clean_up([] { return hipDeviceSynchronize(); });
+#endif
+    delete reinterpret_cast<vendor_graph*>(graph);
+  }
+  void replay(gpu_graph graph, gpu_stream stream) override {
+    const device_scope scope(ordinal_, "launch a graph");
+    reinterpret_cast<vendor_graph*>(graph)->replay(stream);
+  }
+
+ private:
+  using event_handle = SDFGXX_VENDOR(Event_t);
+  static event_handle handle_of(gpu_event event) { return reinterpret_cast<event_handle>(event); }
+
+  int attribute(SDFGXX_CUDA_OR_HIP(cudaDeviceAttr, hipDeviceAttribute_t) which) const {
+    int answer = 0;
+    check_status(SDFGXX_VENDOR(DeviceGetAttribute)(&answer, which, ordinal_), "describe the device");
+    return answer;
+  }
+
+  template <callable<> Call>
+  void call(const char* attempt, const Call& runtime_call) const {
+    const device_scope scope(ordinal_, attempt);
+    check_status(runtime_call(), attempt);
+  }
+
+  template <callable<> Call>
+  void clean_up(const Call& runtime_call) const noexcept {
+    if (runtime_has_ended) return;
+    const device_scope scope(ordinal_);
+    if (scope.is_entered()) succeeded(runtime_call());
+  }
+
+  int ordinal_;
+  device_limits limits_;
+  std::size_t widest_pitch_ = 0;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+
+#undef SDFGXX_ATTRIBUTE
+
+#endif
+#endif
+// ---- sdfgxx/targets/gpu/vendor/thread.hpp
+#ifndef SDFGXX_TARGETS_GPU_VENDOR_THREAD_HPP
+#define SDFGXX_TARGETS_GPU_VENDOR_THREAD_HPP
+// A thread of a real GPU.
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+// ---- sdfgxx/targets/gpu/vendor/tensor_cores.hpp
+#ifndef SDFGXX_TARGETS_GPU_VENDOR_TENSOR_CORES_HPP
+#define SDFGXX_TARGETS_GPU_VENDOR_TENSOR_CORES_HPP
+// The product of a warp's fragments, on NVIDIA's tensor cores from sm_80 on, and on the matrix cores of AMD's gfx90a.
+
+#include <concepts>
+#include <cstdint>
+
+
+#ifdef SDFGXX_GPU_COMPILER
+
+namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__gfx90a__)
+// The 16-bit instructions flush subnormal factors, and a half below 6.1e-5 is too common to lose. A warp that has one
+// takes the instruction for floats, which has the same layout with one cell for each lane.
+__device__ __attribute__((always_inline)) inline bool has_subnormal_half(const std::uint32_t* words) {
+  std::uint32_t found = 0;
+  for (int n = 0; n < 2; ++n) found |= ((words[n] & 0x03FF03FF) + 0x7FFF7FFF) & ~((words[n] & 0x7C007C00) + 0x7C007C00);
+  return (found & 0x80008000) != 0;
+}
+#endif
+
+struct tensor_cores {
+  SDFGXX_HOST_DEVICE __attribute__((always_inline)) bool has_tensor_cores() const {
+#if (defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800) || (defined(__HIP_DEVICE_COMPILE__) && defined(__gfx90a__))
+    return true;
+#else
+    return false;
+#endif
+  }
+
+  template <narrow_real Factor>
+  SDFGXX_HOST_DEVICE __attribute__((always_inline)) void add_fragment_product(
+      [[maybe_unused]] float* sums, [[maybe_unused]] const fragments<Factor>& f) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define SDFGXX_MMA(type)                                                              \
+  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type                 \
+               ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])           \
+               : "r"(f.left[0]), "r"(f.left[1]), "r"(f.left[2]), "r"(f.left[3]), "r"(f.right[0]), "r"(f.right[1]))
+    if constexpr (std::same_as<Factor, half>) {
+      SDFGXX_MMA("f16");
+    } else {
+      SDFGXX_MMA("bf16");
+    }
+#undef SDFGXX_MMA
+#elif defined(__HIP_DEVICE_COMPILE__) && defined(__gfx90a__)
+    using floats = float __attribute__((ext_vector_type(4)));
+    using halves = _Float16 __attribute__((ext_vector_type(4)));
+    using shorts = short __attribute__((ext_vector_type(4)));
+    using words = std::uint32_t __attribute__((ext_vector_type(2)));
+    const words left{f.left[0], f.left[1]}, right{f.right[0], f.right[1]};
+    floats all{sums[0], sums[1], sums[2], sums[3]};
+    if constexpr (std::same_as<Factor, half>) {
+      const auto a = __builtin_bit_cast(halves, left), b = __builtin_bit_cast(halves, right);
+      if (__ballot(has_subnormal_half(f.left) || has_subnormal_half(f.right)) == 0) {
+        all = __builtin_amdgcn_mfma_f32_16x16x16f16(a, b, all, 0, 0, 0);
+      } else {
+        for (int n = 0; n < 4; ++n) all = __builtin_amdgcn_mfma_f32_16x16x4f32(float(a[n]), float(b[n]), all, 0, 0, 0);
+      }
+    } else {
+      const auto a = __builtin_bit_cast(shorts, left), b = __builtin_bit_cast(shorts, right);
+      all = __builtin_amdgcn_mfma_f32_16x16x16bf16_1k(a, b, all, 0, 0, 0);
+    }
+    for (int n = 0; n < 4; ++n) sums[n] = all[n];
+#endif
+  }
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+
+#endif
+#endif
+
+#ifdef SDFGXX_GPU_COMPILER
+
+// In the constraints of a function for the device alone, clang 15 finds no std::declval.
+#define SDFGXX_ON_THREAD SDFGXX_CUDA_OR_HIP(__device__, SDFGXX_HOST_DEVICE) __attribute__((always_inline))
+
+namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+
+// The widest word that an alignment allows. A struct that is copied member by member takes an access for each.
+#ifdef __HIP__
+template <int Bytes>
+struct word_of {
+  typedef unsigned __attribute__((vector_size(Bytes), may_alias)) type;
+};
+#else
+template <int Bytes>
+using word_of = std::conditional<Bytes == 16, uint4, std::conditional_t<Bytes == 8, uint2, unsigned>>;
+#endif
+
+template <class T>
+concept moved_in_words = std::is_class_v<T> && alignof(T) >= 4;
+
+template <moved_in_words T>
+struct words_of {
+  using word = typename word_of<(alignof(T) < 16 ? int{alignof(T)} : 16)>::type;
+  static constexpr int count = sizeof(T) / sizeof(word);
+  word words[count];
+};
+
+template <class T>
+using atomic_word = std::conditional_t<std::integral<T> && sizeof(T) == 8, unsigned long long, T>;
+
+__device__ inline unsigned char* block_memory() {
+  extern __shared__ __attribute__((aligned(16))) unsigned char sdfgxx_shared_memory[];
+  return sdfgxx_shared_memory;
+}
+
+struct vendor_thread : tensor_cores {
+  SDFGXX_ON_THREAD int in_block() const { return static_cast<int>(threadIdx.x); }
+  SDFGXX_ON_THREAD int block_size() const { return static_cast<int>(blockDim.x); }
+  SDFGXX_ON_THREAD int block() const { return static_cast<int>(blockIdx.x); }
+  SDFGXX_ON_THREAD int blocks() const { return static_cast<int>(gridDim.x); }
+  SDFGXX_ON_THREAD unsigned char* shared() const { return block_memory(); }
+
+  SDFGXX_ON_THREAD void sync_block() const { __syncthreads(); }
+
+#ifdef __HIP__
+  // The lanes of a wavefront run in step, so those that are named are here already.
+  SDFGXX_ON_THREAD int warp_width() const { return warpSize; }
+  SDFGXX_ON_THREAD void sync_lanes(lane_mask) const {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+  }
+  SDFGXX_ON_THREAD std::uint32_t shuffle(lane_mask, std::uint32_t word, int lane) const { return __shfl(word, lane); }
+  SDFGXX_ON_THREAD lane_mask ballot(lane_mask lanes, bool vote) const { return __ballot(vote) & lanes; }
+  SDFGXX_ON_THREAD lane_mask lanes_here(int) const { return __ballot(1); }
+#else
+  SDFGXX_ON_THREAD int warp_width() const { return 32; }
+  SDFGXX_ON_THREAD void sync_lanes(lane_mask lanes) const { __syncwarp(unsigned(lanes)); }
+  SDFGXX_ON_THREAD std::uint32_t shuffle(lane_mask lanes, std::uint32_t word, int lane) const {
+    return __shfl_sync(unsigned(lanes), word, lane);
+  }
+  SDFGXX_ON_THREAD lane_mask ballot(lane_mask lanes, bool vote) const { return __ballot_sync(unsigned(lanes), vote); }
+  SDFGXX_ON_THREAD lane_mask lanes_here(int) const { return __activemask(); }
+#endif
+
+  template <std::copyable T>
+  SDFGXX_ON_THREAD T load(const T* cell, int) const {
+    if constexpr (moved_in_words<T>) {
+      using raw = words_of<T>;
+      raw loaded;
+      for (int i = 0; i < raw::count; ++i) loaded.words[i] = reinterpret_cast<const typename raw::word*>(cell)[i];
+      T value;
+      __builtin_memcpy(static_cast<void*>(&value), &loaded, sizeof value);
+      return value;
+    } else {
+      return *cell;
+    }
+  }
+
+  template <std::copyable T>
+  SDFGXX_ON_THREAD void store(T* cell, std::type_identity_t<T> value, int) const {
+    if constexpr (moved_in_words<T>) {
+      using raw = words_of<T>;
+      raw stored;
+      __builtin_memcpy(&stored, &value, sizeof value);
+      for (int i = 0; i < raw::count; ++i) reinterpret_cast<typename raw::word*>(cell)[i] = stored.words[i];
+    } else {
+      *cell = value;
+    }
+  }
+
+  template <class T>
+    requires std::unsigned_integral<T> || std::floating_point<T>
+  SDFGXX_ON_THREAD T atomic_add(T* cell, std::type_identity_t<T> term, int) const {
+    return atomicAdd(reinterpret_cast<atomic_word<T>*>(cell), atomic_word<T>{term});
+  }
+
+  template <std::unsigned_integral T>
+  SDFGXX_ON_THREAD T compare_and_swap(T* cell, std::type_identity_t<T> expected, std::type_identity_t<T> desired,
+                                      int) const {
+    return atomicCAS(reinterpret_cast<atomic_word<T>*>(cell), atomic_word<T>{expected}, atomic_word<T>{desired});
+  }
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+
+#undef SDFGXX_ON_THREAD
+
+#endif
+#endif
+
+#ifdef SDFGXX_GPU_COMPILER
+
+#include <cstdint>
+#include <cstdlib>
+#include <mutex>
+
+namespace sdfgxx::detail {
+inline namespace SDFGXX_VENDOR(_runtime) {
+
+template <int Count>
+struct kernel_arguments {
+  std::uint64_t words[Count];
+};
+
+// Without __grid_constant__, each thread would copy the arguments whose address it takes. Unless it is told that one
+// block for each multiprocessor will do, ptxas spills a few registers to fit another.
+template <kernel_body Body>
+__global__ void __launch_bounds__(block_threads, 1)
+    run_body(const SDFGXX_CUDA_OR_HIP(__grid_constant__, ) kernel_arguments<Body::words> arguments) {
+  Body::run(vendor_thread{}, arguments.words);
+}
+
+SDFGXX_COMPACT inline int count_devices() {
+  int count = 0;
+  const vendor_status status = SDFGXX_VENDOR(GetDeviceCount)(&count);
+  if (!succeeded(status) || count == 0)
+    refuse({"there is no usable ", vendor_name, " driver or device: ", text_of(status)});
+  // Handlers run in reverse, so this one precedes those of the runtime, which has just started.
+  if (std::atexit([] { runtime_has_ended = true; }) != 0) refuse({"there is no room for an exit handler"});
+  return count;
+}
+
+// Devices are never destroyed, since a static executable may use one while the process ends.
+SDFGXX_COMPACT inline device& current_device() {
+  static vendor_device** const devices = new vendor_device*[unsigned(count_devices())]();
+  static std::mutex& opening = *new std::mutex;
+  int ordinal = 0;
+  check_status(SDFGXX_VENDOR(GetDevice)(&ordinal), "find the current device");
+  const std::lock_guard lock(opening);
+  if (devices[ordinal] == nullptr) devices[ordinal] = new vendor_device(ordinal);
+  return *devices[ordinal];
+}
+
+}  // namespace SDFGXX_VENDOR(_runtime)
+
+template <>
+struct backend<vendor_target> {
+  static device& open() { return current_device(); }
+
+  template <kernel_body Body>
+  static const void* kernel() {
+    static const vendor_kernel own{reinterpret_cast<void*>(&run_body<Body>), Body::words};
+    return &own;
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+#endif
+#endif
+#endif
+
+#if defined(__NVCC__) && (defined(SDFGXX_CUBLAS) || defined(SDFGXX_CUDNN))
+// ---- sdfgxx/targets/gpu/libraries/nvidia.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_NVIDIA_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_NVIDIA_HPP
+// The libraries of sx::cuda: whichever of cuBLAS and cuDNN the build has.
+
+// ---- sdfgxx/targets/gpu/libraries/cublas.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_HPP
+// Products by cuBLAS, and by cuBLASLt where they have a bias.
+
+// ---- sdfgxx/targets/gpu/libraries/cublas_plan.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_PLAN_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_PLAN_HPP
+// A product with a bias, as cuBLASLt describes it. Its other epilogues are not the language's: the GELU is the tanh
+// approximation, and the ReLU does not promise to keep a NaN.
+
+// ---- sdfgxx/targets/gpu/libraries/cublas_types.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_TYPES_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_TYPES_HPP
+// Statuses, handles and types, as cuBLAS and cuBLASLt have them.
+
+// ---- sdfgxx/targets/gpu/libraries/gemm.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_GEMM_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_GEMM_HPP
+// Turns a product at any strides into the arguments of a column-major, strided and batched gemm.
+
+#include <optional>
+
+// ---- sdfgxx/targets/gpu/libraries/tensor.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_TENSOR_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_TENSOR_HPP
+// An array in device memory, as a library is told of it.
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail {
+
+// Strides are in cells, of any sign or zero. What lies beyond the rank is zero, so that tensors compare by value.
+struct tensor {
+  void* cells = nullptr;  // Null if the call has no such operand.
+  scalar type = scalar::f32;
+  int rank = 0;
+  int64_t extent[max_tensor_rank]{}, stride[max_tensor_rank]{};
+
+  bool operator==(const tensor&) const = default;
+
+  void append_axis(int64_t count, int64_t step) {
+    extent[rank] = count;
+    stride[rank++] = step;
+  }
+
+  void remove_axis(int axis) {
+    for (--rank; axis < rank; ++axis) {
+      extent[axis] = extent[axis + 1];
+      stride[axis] = stride[axis + 1];
+    }
+    extent[rank] = stride[rank] = 0;
+  }
+
+  // Whether the two axes step through their cells evenly, as one would.
+  bool can_join(int outer, int inner) const {
+    return extent[outer] == 1 || extent[inner] == 1 || stride[outer] == extent[inner] * stride[inner];
+  }
+
+  void join(int outer, int inner) {
+    if (extent[inner] == 1) stride[inner] = stride[outer];
+    extent[inner] *= extent[outer];
+    remove_axis(outer);
+  }
+
+  // Whether it has cells, and each axis leads forwards through them.
+  bool ascends() const {
+    for (int axis = 0; axis < rank; ++axis)
+      if (extent[axis] < 1 || (extent[axis] > 1 && stride[axis] < 1)) return false;
+    return true;
+  }
+
+  // The distance from the first cell to the last, along the axes whose strides are at most `widest`.
+  int64_t reach(int64_t widest = INT64_MAX) const {
+    int64_t distance = 0;
+    for (int axis = 0; axis < rank; ++axis)
+      if (stride[axis] <= widest) distance += (extent[axis] - 1) * stride[axis];
+    return distance;
+  }
+
+  // Each axis steps past all that the finer ones reach, so no cell has two indices, as a library needs of a result.
+  bool keeps_cells_apart() const {
+    if (!ascends()) return false;
+    for (int axis = 0; axis < rank; ++axis)
+      if (extent[axis] > 1 && reach(stride[axis]) >= extent[axis] * stride[axis]) return false;
+    return true;
+  }
+};
+
+// In bytes. No library asks for more than the 256 that a device's allocations have.
+inline std::uint32_t alignment_of(const void* address) {
+  return std::uint32_t{1} << __builtin_ctzll(reinterpret_cast<std::uintptr_t>(address) | 256);
+}
+
+// Stands for every address with the same alignment, which is all that a library's plan depends on.
+inline void* any_address_like(const void* address) {
+  const std::uintptr_t alike = address != nullptr ? alignment_of(address) : 0;
+  return reinterpret_cast<void*>(alike);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// result = [result +] [-] the sum of left * right [+ bias]. The tensors have the same axes, with a stride of zero along
+// those that do not move them.
+struct product_call {
+  tensor left, right, result, bias;
+  int sums = 1;  // How many of the axes, at the end, are summed over.
+  bool overwrites = true, negates = false;
+};
+
+struct gemm_matrix {
+  void* cells = nullptr;
+  scalar type = scalar::f32;
+  bool is_transposed = false;
+  int64_t leading = 0, batch_stride = 0;
+
+  bool operator==(const gemm_matrix&) const = default;
+};
+
+// c = alpha * a * b + beta * c, where c is m by n. With a beta of zero, c is not read.
+struct gemm_call {
+  int64_t m = 1, n = 1, k = 1, batches = 1;
+  gemm_matrix a{}, b{}, c{};
+  int alpha = 1, beta = 0;
+  void* bias = nullptr;  // If any, m contiguous cells of c's type, which are added to each column.
+
+  bool operator==(const gemm_call&) const = default;
+};
+
+class gemm_marshaller {
+ public:
+  explicit gemm_marshaller(const product_call& call) : p(call), outputs_(call.result.rank - call.sums) {}
+
+  std::optional<gemm_call> marshal() {
+    if (!has_gemm_types() || !has_terms_and_own_cells()) return {};
+    while (join_two_axes()) continue;
+    if (p.result.rank > outputs_ + 1 || outputs_ > 3) return {};
+    // With axes of one cell, there are always three outputs and a sum.
+    if (p.result.rank == outputs_) for_each_tensor([](tensor& t) { t.append_axis(1, 0); });
+    const int sum = outputs_;
+    int axes[3]{0, 1, 2};
+    for (int i = outputs_; i < 3; ++i) {
+      axes[i] = p.result.rank;
+      for_each_tensor([](tensor& t) { t.append_axis(1, 0); });
+    }
+    return best_of(axes, sum);
+  }
+
+ private:
+  void for_each_tensor(const auto& change) {
+    for (tensor* t : {&p.left, &p.right, &p.result, &p.bias})
+      if (t->cells != nullptr) change(*t);
+  }
+
+  bool has_gemm_types() const {
+    const scalar factor = p.left.type, result = p.result.type;
+    const bool suits_bias = p.bias.cells == nullptr || (p.bias.type == result && is_real(result));
+    return !is_integer(factor) && p.right.type == factor && (result == factor || result == promoted(factor)) &&
+           suits_bias;
+  }
+
+  bool has_terms_and_own_cells() const {
+    tensor written = p.result;
+    for (; written.rank > outputs_; written.remove_axis(outputs_))
+      if (written.extent[outputs_] < 1) return false;
+    return written.keeps_cells_apart() && p.left.cells != nullptr && p.right.cells != nullptr &&
+           p.result.cells != nullptr;
+  }
+
+  bool join_two_axes() {
+    for (int outer = 0; outer < p.result.rank; ++outer)
+      for (int inner = 0; inner < p.result.rank; ++inner) {
+        bool joins = outer != inner && (outer < outputs_) == (inner < outputs_);
+        for_each_tensor([&](const tensor& t) { joins = joins && t.can_join(outer, inner); });
+        if (!joins) continue;
+        for_each_tensor([&](tensor& t) { t.join(outer, inner); });
+        if (outer < outputs_) --outputs_;
+        return true;
+      }
+    return false;
+  }
+
+  // Any output may be the batch, and a row-major result is the transposed product of the factors swapped.
+  std::optional<gemm_call> best_of(const int (&axes)[3], int sum) const {
+    std::optional<gemm_call> best;
+    for (int m = 0; m < 3; ++m)
+      for (int n = 0; n < 3; ++n) {
+        if (m == n) continue;
+        const roles as{axes[m], axes[n], sum, axes[3 - m - n]};
+        for (const auto& made : {attempt(p.left, p.right, as), attempt(p.right, p.left, as)})
+          if (made && (!best || made->batches < best->batches)) best = made;
+      }
+    return best;
+  }
+
+  struct roles {
+    int m, n, k, batch;
+  };
+
+  static bool stays_along(const tensor& t, int axis) { return t.extent[axis] == 1 || t.stride[axis] == 0; }
+
+  // Its leading dimension is zero unless the columns are contiguous, and do not overlap.
+  static gemm_matrix column_major(const tensor& t, int rows, int columns, int batch) {
+    const int64_t leading = t.extent[columns] == 1 ? t.extent[rows] : t.stride[columns];
+    const int64_t batch_stride = t.extent[batch] == 1 ? 0 : t.stride[batch];
+    if ((t.extent[rows] != 1 && t.stride[rows] != 1) || leading < t.extent[rows] || batch_stride < 0) return {};
+    return {t.cells, t.type, false, leading, batch_stride};
+  }
+
+  static gemm_matrix either_way(const tensor& t, int rows, int columns, int batch) {
+    if (const gemm_matrix plain = column_major(t, rows, columns, batch); plain.leading != 0) return plain;
+    gemm_matrix turned = column_major(t, columns, rows, batch);
+    turned.is_transposed = true;
+    return turned;
+  }
+
+  std::optional<gemm_call> attempt(const tensor& a, const tensor& b, roles as) const {
+    const int64_t* const extent = p.result.extent;
+    const bool suits_bias = p.bias.cells == nullptr || ((extent[as.m] == 1 || p.bias.stride[as.m] == 1) &&
+                                                        stays_along(p.bias, as.n) && stays_along(p.bias, as.batch));
+    if (!stays_along(a, as.n) || !stays_along(b, as.m) || !suits_bias) return {};
+    const gemm_call made{.m = extent[as.m],
+                         .n = extent[as.n],
+                         .k = extent[as.k],
+                         .batches = extent[as.batch],
+                         .a = either_way(a, as.m, as.k, as.batch),
+                         .b = either_way(b, as.k, as.n, as.batch),
+                         .c = column_major(p.result, as.m, as.n, as.batch),
+                         .alpha = p.negates ? -1 : 1,
+                         .beta = p.overwrites ? 0 : 1,
+                         .bias = p.bias.cells};
+    if (made.a.leading == 0 || made.b.leading == 0 || made.c.leading == 0) return {};
+    return made;
+  }
+
+  product_call p;
+  int outputs_;
+};
+
+// Empty if one gemm cannot do it.
+inline std::optional<gemm_call> as_gemm(const product_call& call) { return gemm_marshaller(call).marshal(); }
+
+}  // namespace sdfgxx::detail
+#endif
+
+#ifdef SDFGXX_CUBLAS
+#include <cublasLt.h>
+
+#include <memory>
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cublas {
+
+inline constexpr std::size_t workspace_bytes = std::size_t{32} << 20;
+
+inline void check(cublasStatus_t status, const char* call) {
+  if (status != CUBLAS_STATUS_SUCCESS) refuse({call, " failed with ", cublasLtGetStatusName(status)});
+}
+
+inline bool is_supported(cublasStatus_t status, const char* call) {
+  if (status == CUBLAS_STATUS_NOT_SUPPORTED || status == CUBLAS_STATUS_ARCH_MISMATCH) return false;
+  check(status, call);
+  return true;
+}
+
+// A destructor has nobody to report a failure to.
+template <auto Destroy>
+struct destroyer {
+  void operator()(auto* handle) const noexcept { static_cast<void>(Destroy(handle)); }
+};
+
+template <class Handle, auto Destroy>
+  requires std::is_pointer_v<Handle>
+using owned = std::unique_ptr<std::remove_pointer_t<Handle>, destroyer<Destroy>>;
+
+template <class Handle, auto Destroy, class... Parameter>
+  requires std::is_pointer_v<Handle>
+owned<Handle, Destroy> create(const char* call, cublasStatus_t (*make)(Handle*, Parameter...),
+                              std::type_identity_t<Parameter>... arguments) {
+  Handle fresh = nullptr;
+  check(make(&fresh, arguments...), call);
+  return owned<Handle, Destroy>(fresh);
+}
+
+constexpr cudaDataType data_type(scalar type) {
+  if (is_narrow_real(type)) return type == scalar::f16 ? CUDA_R_16F : CUDA_R_16BF;
+  if (is_complex(type)) return type == scalar::c32 ? CUDA_C_32F : CUDA_C_64F;
+  return type == scalar::f32 ? CUDA_R_32F : CUDA_R_64F;
+}
+
+constexpr cublasComputeType_t compute_type(scalar factor, bool allows_tf32) {
+  if (part_of(factor) == scalar::f64) return CUBLAS_COMPUTE_64F;
+  return allows_tf32 && part_of(factor) == scalar::f32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+}
+
+constexpr cublasOperation_t operation(const gemm_matrix& x) { return x.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
+
+// Alpha or beta, in the type of the sums. A real one is the start of a complex one.
+class coefficient {
+ public:
+  coefficient(int value, scalar factor)
+      : wide_{static_cast<double>(value)},
+        narrow_{static_cast<float>(value)},
+        is_wide_(part_of(factor) == scalar::f64) {}
+
+  const void* get() const { return is_wide_ ? static_cast<const void*>(wide_) : narrow_; }
+
+ private:
+  alignas(16) double wide_[2];
+  float narrow_[2];
+  bool is_wide_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cublas
+#endif
+#endif
+
+#ifdef SDFGXX_CUBLAS
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cublas {
+
+// It serves every call with the same sizes, strides and alignments.
+class plan {
+ public:
+  using layout = owned<cublasLtMatrixLayout_t, cublasLtMatrixLayoutDestroy>;
+
+  owned<cublasLtMatmulDesc_t, cublasLtMatmulDescDestroy> product;
+  layout a, b, c;
+  owned<cublasLtMatmulPreference_t, cublasLtMatmulPreferenceDestroy> limits;
+
+  static bool can_describe(const gemm_call& p) {
+    for (const int64_t size : {p.m, p.n, p.k, p.batches, p.a.leading, p.b.leading, p.c.leading})
+      if (size > INT32_MAX) return false;
+    return true;
+  }
+
+  // Needs no device.
+  plan(const gemm_call& p, bool allows_tf32)
+      : product(create<cublasLtMatmulDesc_t, cublasLtMatmulDescDestroy>(
+            "cublasLtMatmulDescCreate", cublasLtMatmulDescCreate, compute_type(p.a.type, allows_tf32),
+            data_type(promoted(p.a.type)))),
+        a(layout_of(p.a, p.m, p.k, p.batches)),
+        b(layout_of(p.b, p.k, p.n, p.batches)),
+        c(layout_of(p.c, p.m, p.n, p.batches)),
+        limits(create<cublasLtMatmulPreference_t, cublasLtMatmulPreferenceDestroy>("cublasLtMatmulPreferenceCreate",
+                                                                                   cublasLtMatmulPreferenceCreate)) {
+    set(CUBLASLT_MATMUL_DESC_TRANSA, operation(p.a));
+    set(CUBLASLT_MATMUL_DESC_TRANSB, operation(p.b));
+    set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
+    set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, p.bias);
+    set(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, std::uint64_t{workspace_bytes});
+    // The other schemes round partial sums to the result's type.
+    if (is_narrow_real(p.c.type))
+      set(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE);
+    set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, alignment_of_batches(p.a));
+    set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES, alignment_of_batches(p.b));
+    set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, alignment_of_batches(p.c));
+    set(CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES, alignment_of_batches(p.c));
+  }
+
+  bool choose_algorithm(cublasLtHandle_t handle) {
+    int found = 0;
+    const cublasStatus_t status = cublasLtMatmulAlgoGetHeuristic(handle, product.get(), a.get(), b.get(), c.get(),
+                                                                 c.get(), limits.get(), 1, &choice_, &found);
+    return is_supported(status, "cublasLtMatmulAlgoGetHeuristic") && found > 0 &&
+           is_supported(choice_.state, "cublasLtMatmulAlgoGetHeuristic");
+  }
+
+  bool run(cublasLtHandle_t handle, const gemm_call& p, void* workspace, gpu_stream stream) {
+    set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, p.bias);
+    const coefficient alpha(p.alpha, p.a.type), beta(p.beta, p.a.type);
+    return is_supported(
+        cublasLtMatmul(handle, product.get(), alpha.get(), p.a.cells, a.get(), p.b.cells, b.get(), beta.get(),
+                       p.c.cells, c.get(), p.c.cells, c.get(), &choice_.algo, workspace, workspace_bytes, stream),
+        "cublasLtMatmul");
+  }
+
+ private:
+  static std::uint32_t alignment_of_batches(const gemm_matrix& x) {
+    const auto step = static_cast<uint64_t>(x.batch_stride * bytes_of(x.type));
+    return std::uint32_t{1} << __builtin_ctzll(step | alignment_of(x.cells));
+  }
+
+  // A layout is of the matrix as it is stored.
+  static layout layout_of(const gemm_matrix& x, int64_t rows, int64_t columns, int64_t batches) {
+    if (x.is_transposed) std::swap(rows, columns);
+    layout made = create<cublasLtMatrixLayout_t, cublasLtMatrixLayoutDestroy>(
+        "cublasLtMatrixLayoutCreate", cublasLtMatrixLayoutCreate, data_type(x.type), static_cast<uint64_t>(rows),
+        static_cast<uint64_t>(columns), x.leading);
+    const auto describe = [&](cublasLtMatrixLayoutAttribute_t name, auto value) {
+      check(cublasLtMatrixLayoutSetAttribute(made.get(), name, &value, sizeof value),
+            "cublasLtMatrixLayoutSetAttribute");
+    };
+    describe(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, static_cast<std::int32_t>(batches));
+    describe(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, x.batch_stride);
+    return made;
+  }
+
+  template <std::copyable Value>
+  void set(cublasLtMatmulDescAttributes_t name, Value value) {
+    check(cublasLtMatmulDescSetAttribute(product.get(), name, static_cast<const void*>(&value), sizeof value),
+          "cublasLtMatmulDescSetAttribute");
+  }
+
+  template <std::copyable Value>
+  void set(cublasLtMatmulPreferenceAttributes_t name, Value value) {
+    check(cublasLtMatmulPreferenceSetAttribute(limits.get(), name, &value, sizeof value),
+          "cublasLtMatmulPreferenceSetAttribute");
+  }
+
+  cublasLtMatmulHeuristicResult_t choice_{};
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cublas
+#endif
+#endif
+// ---- sdfgxx/targets/gpu/libraries/resources.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_RESOURCES_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_RESOURCES_HPP
+// What a library keeps between calls: its device memory, and a plan for each problem.
+
+#include <concepts>
+#include <cstddef>
+#include <utility>
+
+// ---- sdfgxx/targets/gpu/device.hpp
+#ifndef SDFGXX_TARGETS_GPU_DEVICE_HPP
+#define SDFGXX_TARGETS_GPU_DEVICE_HPP
+// What the launcher asks of a GPU. CUDA, HIP and sx::simt each answer it, so everything above is written once.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+
+namespace sdfgxx::detail {
+
+// Every device takes 4 KiB of arguments.
+inline constexpr int max_argument_words = 512;
+
+struct device_limits {
+  int warp_width = 32;
+  int multiprocessors = 1;
+  std::int64_t blocks = 0;       // In one launch.
+  std::size_t shared_bytes = 0;  // For one block.
+};
+
+// Pinned memory is the host's, and kernels reach it at the same address.
+enum class memory_kind : std::uint8_t { global, pinned };
+
+enum class direction : std::uint8_t { to_device, to_host, on_device };
+
+// One row is a plain copy. Pitches are in bytes, and no shorter than a row.
+struct transfer {
+  void* to = nullptr;
+  const void* from = nullptr;
+  direction way = direction::to_device;
+  std::size_t row_bytes = 0, rows = 1, to_pitch = 0, from_pitch = 0;
+};
+
+// Grids and blocks have one dimension, and a block is whole warps.
+struct launch {
+  const void* kernel = nullptr;  // From backend<Target>::kernel.
+  std::int64_t blocks = 1;
+  int threads = block_threads;
+  std::size_t shared_bytes = 0;
+  std::span<const std::uint64_t> words{};  // The arguments. The device copies them before it returns.
+};
+
+using gpu_event = struct opaque_event*;
+using gpu_graph = struct opaque_graph*;
+
+// Each member that is not noexcept throws an sx::error if the device reports a failure. Work that is given a stream is
+// only enqueued; the null stream is the device's default one. Any thread may call any member.
+class device {
+ public:
+  device() = default;
+  device(const device&) = delete;
+  device& operator=(const device&) = delete;
+  virtual ~device() = default;
+
+  virtual device_limits limits() = 0;
+
+  // Aligned to 256 bytes. Null if there is no room.
+  virtual void* allocate(std::size_t bytes, memory_kind kind) = 0;
+  // It first waits for all enqueued work.
+  virtual void release(void* memory, memory_kind kind) noexcept = 0;
+  // Whether kernels can use the byte at this address.
+  virtual bool reaches(const void* address) = 0;
+
+  // Such a stream is not ordered with the default one.
+  virtual gpu_stream create_stream() = 0;
+  virtual void destroy(gpu_stream stream) noexcept = 0;
+  virtual void synchronize(gpu_stream stream) = 0;
+  // Readies a stream for the application's own code, which on an emulated device works at once instead of enqueuing.
+  virtual void hand_over(gpu_stream stream) = 0;
+
+  virtual gpu_event create_event() = 0;
+  virtual void destroy(gpu_event event) noexcept = 0;
+  virtual void record(gpu_event event, gpu_stream stream) = 0;
+  // For the event's latest record so far.
+  virtual void wait(gpu_stream stream, gpu_event event) = 0;
+
+  virtual void copy(const transfer& what, gpu_stream stream) = 0;
+  virtual void zero(void* memory, std::size_t bytes, gpu_stream stream) = 0;
+  virtual void run(const launch& what, gpu_stream stream) = 0;
+
+  // A graph runs these launches one after another, for the cost of one.
+  virtual gpu_graph create_graph(std::span<const launch> launches) = 0;
+  virtual void destroy(gpu_graph graph) noexcept = 0;
+  virtual void replay(gpu_graph graph, gpu_stream stream) = 0;
+};
+
+// A target that this file can run has a specialisation, with:
+//   static device& open();                      Throws an sx::error that says so if there is no driver or device.
+//   template <kernel_body Body> static const void* kernel();
+template <gpu_target Target>
+struct backend;
+
+template <class Target>
+concept runnable_gpu = gpu_target<Target> && requires { backend<Target>::open(); };
+
+}  // namespace sdfgxx::detail
+#endif
+
+namespace sdfgxx::detail {
+
+// One block, which only grows. Its users take turns, whatever their streams.
+class library_workspace {
+ public:
+  explicit library_workspace(device& gpu) : gpu_(gpu), last_use_(gpu.create_event()) {}
+  library_workspace(const library_workspace&) = delete;
+  library_workspace& operator=(const library_workspace&) = delete;
+  ~library_workspace() {
+    drain();
+    gpu_.destroy(last_use_);
+  }
+
+  // Returns what `enqueue` does, which is given the memory.
+  template <callable<void*> Enqueue>
+  bool lend(std::size_t bytes, gpu_stream stream, const Enqueue& enqueue) {
+    if (memory_ == nullptr || bytes > bytes_) grow(bytes > 0 ? bytes : 1);
+    if (is_in_use_) gpu_.wait(stream, last_use_);
+    const bool is_done = enqueue(memory_);
+    gpu_.record(last_use_, stream);
+    is_in_use_ = true;
+    return is_done;
+  }
+
+  std::size_t bytes() const { return memory_ != nullptr ? bytes_ : 0; }
+
+  // Waits for all its users, and gives the memory back.
+  void drain() noexcept {
+    if (memory_ != nullptr) gpu_.release(std::exchange(memory_, nullptr), memory_kind::global);
+    is_in_use_ = false;
+  }
+
+ private:
+  void grow(std::size_t bytes) {
+    drain();
+    memory_ = gpu_.allocate(bytes, memory_kind::global);
+    bytes_ = bytes;
+    if (memory_ == nullptr)
+      refuse({"the device has no room for a library's workspace of ", static_cast<std::int64_t>(bytes), " bytes"});
+  }
+
+  device& gpu_;
+  gpu_event last_use_;
+  void* memory_ = nullptr;
+  std::size_t bytes_ = 0;
+  bool is_in_use_ = false;
+};
+
+// An empty plan records that the library declined.
+template <std::equality_comparable Problem, std::movable Plan>
+class plan_cache {
+ public:
+  static constexpr int most_plans = 256;
+
+  // Sizes that never repeat must not fill the memory, so a full cache starts afresh, once no plan is running.
+  template <callable Make>
+  Plan& find(const Problem& problem, library_workspace& users, const Make& make) {
+    for (entry& known : entries_)
+      if (known.problem == problem) return known.plan;
+    if (entries_.size() == most_plans) {
+      users.drain();
+      entries_ = {};
+    }
+    return entries_[entries_.push({problem, make()})].plan;
+  }
+
+ private:
+  struct entry {
+    Problem problem{};
+    Plan plan{};
+  };
+
+  list<entry> entries_;
+};
+
+}  // namespace sdfgxx::detail
+#endif
+
+#ifdef SDFGXX_CUBLAS
+#include <cublas_v2.h>
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cublas {
+
+// A handle is made at its first use.
+class session {
+ public:
+  session(library_workspace& workspace, bool allows_tf32) : workspace_(workspace), allows_tf32_(allows_tf32) {}
+
+  bool multiply(const gemm_call& call, gpu_stream stream) {
+    return call.bias != nullptr ? multiply_with_bias(call, stream) : multiply_plainly(call, stream);
+  }
+
+ private:
+  void open() {
+    auto fresh = create<cublasHandle_t, cublasDestroy_v2>("cublasCreate", cublasCreate_v2);
+    check(cublasSetMathMode(fresh.get(), CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION), "cublasSetMathMode");
+    handle_ = std::move(fresh);
+  }
+
+  bool multiply_plainly(const gemm_call& p, gpu_stream stream) {
+    if (!handle_) open();
+    const coefficient alpha(p.alpha, p.a.type), beta(p.beta, p.a.type);
+    return workspace_.lend(workspace_bytes, stream, [&](void* memory) {
+      // In this order, since setting the stream resets the workspace.
+      check(cublasSetStream(handle_.get(), stream), "cublasSetStream");
+      check(cublasSetWorkspace(handle_.get(), memory, workspace_bytes), "cublasSetWorkspace");
+      const cudaDataType factor = data_type(p.a.type), result = data_type(p.c.type);
+      const cublasComputeType_t sum = compute_type(p.a.type, allows_tf32_);
+      if (p.batches == 1)
+        return is_supported(cublasGemmEx_64(handle_.get(), operation(p.a), operation(p.b), p.m, p.n, p.k, alpha.get(),
+                                            p.a.cells, factor, p.a.leading, p.b.cells, factor, p.b.leading, beta.get(),
+                                            p.c.cells, result, p.c.leading, sum, CUBLAS_GEMM_DEFAULT),
+                            "cublasGemmEx_64");
+      return is_supported(
+          cublasGemmStridedBatchedEx_64(handle_.get(), operation(p.a), operation(p.b), p.m, p.n, p.k, alpha.get(),
+                                        p.a.cells, factor, p.a.leading, p.a.batch_stride, p.b.cells, factor,
+                                        p.b.leading, p.b.batch_stride, beta.get(), p.c.cells, result, p.c.leading,
+                                        p.c.batch_stride, p.batches, sum, CUBLAS_GEMM_DEFAULT),
+          "cublasGemmStridedBatchedEx_64");
+    });
+  }
+
+  bool multiply_with_bias(const gemm_call& call, gpu_stream stream) {
+    if (!light_handle_) light_handle_ = create<cublasLtHandle_t, cublasLtDestroy>("cublasLtCreate", cublasLtCreate);
+    gemm_call problem = call;
+    for (void** address : {&problem.a.cells, &problem.b.cells, &problem.c.cells, &problem.bias})
+      *address = any_address_like(*address);
+    std::optional<plan>& chosen = plans_.find(problem, workspace_, [&]() -> std::optional<plan> {
+      if (!plan::can_describe(call)) return {};
+      plan fresh(call, allows_tf32_);
+      if (!fresh.choose_algorithm(light_handle_.get())) return {};
+      return fresh;
+    });
+    return chosen && workspace_.lend(workspace_bytes, stream, [&](void* memory) {
+      return chosen->run(light_handle_.get(), call, memory, stream);
+    });
+  }
+
+  library_workspace& workspace_;
+  bool allows_tf32_;
+  owned<cublasHandle_t, cublasDestroy_v2> handle_;
+  owned<cublasLtHandle_t, cublasLtDestroy> light_handle_;
+  plan_cache<gemm_call, std::optional<plan>> plans_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cublas
+#endif
+#endif
+// ---- sdfgxx/targets/gpu/libraries/cudnn.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_HPP
+// Convolutions and attention by cuDNN.
+
+// ---- sdfgxx/targets/gpu/libraries/cudnn_attention.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_ATTENTION_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_ATTENTION_HPP
+// Attention as the graph that cuDNN's fused engines recognise.
+
+// ---- sdfgxx/targets/gpu/libraries/cudnn_graph.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_GRAPH_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_GRAPH_HPP
+// Writes a graph of cuDNN's operations. That needs no device.
+
+// ---- sdfgxx/targets/gpu/libraries/cudnn_descriptor.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_DESCRIPTOR_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_DESCRIPTOR_HPP
+// The objects of cuDNN's backend: each is given attributes, and then finalized.
+
+
+#ifdef SDFGXX_CUDNN
+#include <cudnn.h>
+
+#include <memory>
+
+static_assert(CUDNN_VERSION >= 91002, "sdfgxx: SDFGXX_CUDNN needs cuDNN 9.10.2 or later");
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
+
+inline void check(cudnnStatus_t status, const char* call) {
+  if (status == CUDNN_STATUS_SUCCESS) return;
+  char reason[512]{};
+  cudnnGetLastErrorString(reason, sizeof reason);
+  refuse({call, " failed with ", cudnnGetErrorString(status), reason[0] != '\0' ? ": " : "", reason});
+}
+
+inline bool is_supported(cudnnStatus_t status, const char* call) {
+  if (CUDNN_STATUS_CATEGORY(status) == CUDNN_STATUS_NOT_SUPPORTED) return false;
+  check(status, call);
+  return true;
+}
+
+constexpr cudnnDataType_t data_type(scalar type) {
+  if (is_narrow_real(type)) return type == scalar::f16 ? CUDNN_DATA_HALF : CUDNN_DATA_BFLOAT16;
+  if (is_integer(type)) return type == scalar::boolean ? CUDNN_DATA_BOOLEAN : CUDNN_DATA_INT32;
+  return type == scalar::f32 ? CUDNN_DATA_FLOAT : CUDNN_DATA_DOUBLE;
+}
+
+// A pointer to void is a descriptor.
+constexpr cudnnBackendAttributeType_t type_tag(void* const*) { return CUDNN_TYPE_BACKEND_DESCRIPTOR; }
+constexpr cudnnBackendAttributeType_t type_tag(const cudnnHandle_t*) { return CUDNN_TYPE_HANDLE; }
+constexpr cudnnBackendAttributeType_t type_tag(const bool*) { return CUDNN_TYPE_BOOLEAN; }
+constexpr cudnnBackendAttributeType_t type_tag(const int64_t*) { return CUDNN_TYPE_INT64; }
+constexpr cudnnBackendAttributeType_t type_tag(const float*) { return CUDNN_TYPE_FLOAT; }
+constexpr cudnnBackendAttributeType_t type_tag(const double*) { return CUDNN_TYPE_DOUBLE; }
+constexpr cudnnBackendAttributeType_t type_tag(const cudnnDataType_t*) { return CUDNN_TYPE_DATA_TYPE; }
+constexpr cudnnBackendAttributeType_t type_tag(const cudnnConvolutionMode_t*) { return CUDNN_TYPE_CONVOLUTION_MODE; }
+constexpr cudnnBackendAttributeType_t type_tag(const cudnnPointwiseMode_t*) { return CUDNN_TYPE_POINTWISE_MODE; }
+constexpr cudnnBackendAttributeType_t type_tag(const cudnnReduceTensorOp_t*) {
+  return CUDNN_TYPE_REDUCTION_OPERATOR_TYPE;
+}
+constexpr cudnnBackendAttributeType_t type_tag(const cudnnBackendHeurMode_t*) { return CUDNN_TYPE_HEUR_MODE; }
+constexpr cudnnBackendAttributeType_t type_tag(const cudnnBackendNumericalNote_t*) { return CUDNN_TYPE_NUMERICAL_NOTE; }
+
+template <class T>
+concept attribute = requires(const T* values) { type_tag(values); };
+
+class descriptor {
+ public:
+  descriptor() = default;
+
+  explicit descriptor(cudnnBackendDescriptorType_t kind) {
+    cudnnBackendDescriptor_t fresh = nullptr;
+    check(cudnnBackendCreateDescriptor(kind, &fresh), "cudnnBackendCreateDescriptor");
+    handle_.reset(fresh);
+  }
+
+  explicit operator bool() const { return handle_ != nullptr; }
+  cudnnBackendDescriptor_t handle() const { return handle_.get(); }
+
+  // cuDNN may decline an attribute, which finalize() then tells.
+  descriptor& set(cudnnBackendAttributeName_t name, cudnnBackendAttributeType_t type, int count, const void* values) {
+    if (!is_supported(cudnnBackendSetAttribute(handle(), name, type, count, values), "cudnnBackendSetAttribute"))
+      is_declined_ = true;
+    return *this;
+  }
+
+  template <attribute T>
+  descriptor& set(cudnnBackendAttributeName_t name, const T* values, int count) {
+    return set(name, type_tag(values), count, static_cast<const void*>(values));
+  }
+
+  template <attribute T>
+  descriptor& set(cudnnBackendAttributeName_t name, T value) {
+    return set(name, &value, 1);
+  }
+
+  [[nodiscard]] bool finalize() {
+    return !is_declined_ && is_supported(cudnnBackendFinalize(handle()), "cudnnBackendFinalize");
+  }
+
+  // Returns how many values it wrote, or -1 if cuDNN declines. Descriptors among them must have been created.
+  template <attribute T>
+  int get(cudnnBackendAttributeName_t name, T* values, int room) const {
+    int64_t count = 0;
+    const cudnnStatus_t status =
+        cudnnBackendGetAttribute(handle(), name, type_tag(values), room, &count, static_cast<void*>(values));
+    return is_supported(status, "cudnnBackendGetAttribute") ? static_cast<int>(count < room ? count : room) : -1;
+  }
+
+ private:
+  // A destructor has nobody to report a failure to.
+  struct destroyer {
+    void operator()(void* handle) const noexcept { static_cast<void>(cudnnBackendDestroyDescriptor(handle)); }
+  };
+
+  std::unique_ptr<void, destroyer> handle_;
+  bool is_declined_ = false;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn
+#endif
+#endif
+
+#ifdef SDFGXX_CUDNN
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
+
+// Once cuDNN has declined a part, the others are skipped, and the graph does not finalize.
+class graph {
+ public:
+  using part = cudnnBackendDescriptor_t;
+
+  // The operands are numbered from 1, in the order of these two calls. A number is passed from the host's memory.
+  part operand(const tensor& t) { return add_tensor(t, ++operands_, alignment_of(t.cells), false, false); }
+  part number(int rank) {
+    tensor one;
+    while (one.rank < rank) one.append_axis(1, 1);
+    return add_tensor(one, ++operands_, sizeof(float), false, true);
+  }
+
+  // It is never stored.
+  part intermediate(tensor like, scalar type) {
+    like.type = type;
+    return add_tensor(like, --intermediates_, widest_alignment, true, false);
+  }
+
+  template <callable<descriptor&> Describe>
+  part add(cudnnBackendDescriptorType_t kind, const Describe& describe) {
+    if (is_declined_) return nullptr;
+    descriptor& fresh = parts_[parts_.push(descriptor(kind))];
+    describe(fresh);
+    is_declined_ = !fresh.finalize();
+    return fresh.handle();
+  }
+
+  template <callable<descriptor&> Describe>
+  void add_operation(cudnnBackendDescriptorType_t kind, const Describe& describe) {
+    operations_.push(add(kind, describe));
+  }
+
+  struct pointwise_step {
+    cudnnPointwiseMode_t mode;
+    part x, b = nullptr, condition = nullptr;
+    int64_t axis = -1;  // Of an index.
+  };
+
+  // These three return their result.
+  part pointwise(const pointwise_step& step, scalar precision, part result) {
+    const part function = add(CUDNN_BACKEND_POINTWISE_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_POINTWISE_MODE, step.mode).set(CUDNN_ATTR_POINTWISE_MATH_PREC, data_type(precision));
+      if (step.axis >= 0) d.set(CUDNN_ATTR_POINTWISE_AXIS, step.axis);
+    });
+    add_operation(CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR, function);
+      d.set(CUDNN_ATTR_OPERATION_POINTWISE_XDESC, step.x).set(CUDNN_ATTR_OPERATION_POINTWISE_YDESC, result);
+      if (step.b != nullptr) d.set(CUDNN_ATTR_OPERATION_POINTWISE_BDESC, step.b);
+      if (step.condition != nullptr) d.set(CUDNN_ATTR_OPERATION_POINTWISE_TDESC, step.condition);
+    });
+    return result;
+  }
+
+  part reduce(cudnnReduceTensorOp_t how, part x, part result) {
+    const part function = add(CUDNN_BACKEND_REDUCTION_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_REDUCTION_OPERATOR, how).set(CUDNN_ATTR_REDUCTION_COMP_TYPE, CUDNN_DATA_FLOAT);
+    });
+    add_operation(CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_OPERATION_REDUCTION_DESC, function);
+      d.set(CUDNN_ATTR_OPERATION_REDUCTION_XDESC, x).set(CUDNN_ATTR_OPERATION_REDUCTION_YDESC, result);
+    });
+    return result;
+  }
+
+  part multiply(part a, part b, part result) {
+    const part function = add(CUDNN_BACKEND_MATMUL_DESCRIPTOR,
+                              [](descriptor& d) { d.set(CUDNN_ATTR_MATMUL_COMP_TYPE, CUDNN_DATA_FLOAT); });
+    add_operation(CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_OPERATION_MATMUL_DESC, function).set(CUDNN_ATTR_OPERATION_MATMUL_ADESC, a);
+      d.set(CUDNN_ATTR_OPERATION_MATMUL_BDESC, b).set(CUDNN_ATTR_OPERATION_MATMUL_CDESC, result);
+    });
+    return result;
+  }
+
+  // The whole, which lives as long as this does; null if it was declined or is empty. There need be no handle.
+  part finalize(cudnnHandle_t handle) {
+    if (operations_.empty()) return nullptr;
+    const part whole = add(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_OPERATIONGRAPH_OPS, operations_.begin(), operations_.size());
+      if (handle != nullptr) d.set(CUDNN_ATTR_OPERATIONGRAPH_HANDLE, handle);
+    });
+    return is_declined_ ? nullptr : whole;
+  }
+
+  int operands() const { return operands_; }
+  int operations() const { return operations_.size(); }
+
+ private:
+  static constexpr int64_t widest_alignment = 16;
+
+  part add_tensor(const tensor& t, int64_t name, int64_t alignment, bool is_virtual, bool is_by_value) {
+    return add(CUDNN_BACKEND_TENSOR_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_TENSOR_UNIQUE_ID, name).set(CUDNN_ATTR_TENSOR_DATA_TYPE, data_type(t.type));
+      d.set(CUDNN_ATTR_TENSOR_DIMENSIONS, t.extent, t.rank).set(CUDNN_ATTR_TENSOR_STRIDES, t.stride, t.rank);
+      d.set(CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT, alignment < widest_alignment ? alignment : widest_alignment);
+      d.set(CUDNN_ATTR_TENSOR_IS_VIRTUAL, is_virtual).set(CUDNN_ATTR_TENSOR_IS_BY_VALUE, is_by_value);
+    });
+  }
+
+  list<descriptor> parts_;
+  list<part> operations_;
+  int operands_ = 0, intermediates_ = 1000;
+  bool is_declined_ = false;
+};
+
+// Few engines index with 64 bits.
+inline bool can_describe(const tensor& t) { return t.cells != nullptr && t.ascends() && t.reach() < INT32_MAX; }
+
+// Gives axes their packed strides: all, or those of one cell, since cuDNN infers a layout from every stride.
+inline tensor packed(tensor t, bool is_channels_last, bool only_single_cells = false) {
+  int64_t next = 1;
+  for (int position = t.rank - 1; position >= 0; --position) {
+    const int axis = !is_channels_last || position == 0 ? position : position == t.rank - 1 ? 1 : position + 1;
+    if (t.extent[axis] == 1 || !only_single_cells) t.stride[axis] = next;
+    next = t.stride[axis] * t.extent[axis];
+  }
+  return t;
+}
+
+inline tensor tidied(const tensor& t, bool is_channels_last = false) { return packed(t, is_channels_last, true); }
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn
+#endif
+#endif
+// ---- sdfgxx/targets/gpu/libraries/library.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_LIBRARY_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_LIBRARY_HPP
+// What the launcher asks of a vendor's libraries.
+
+#include <cstddef>
+
+
+namespace sdfgxx::detail {
+
+// Place o and tap t meet the input at o * stride + t * dilation - padding. Outside the input there are zeros.
+struct window_axis {
+  int64_t stride = 1, dilation = 1, padding = 0;
+
+  bool operator==(const window_axis&) const = default;
+};
+
+// result = [max(0,] the sum of weights * input [+ bias] [)], along one to three spatial axes.
+struct convolution_call {
+  tensor input;    // Batch, group, channel, and the spatial axes.
+  tensor weights;  // Group, filter, channel, and the taps.
+  tensor result;   // Batch, group, filter, and the places.
+  tensor bias;     // Group, filter.
+  window_axis window[3]{};
+  bool rectifies = false;
+
+  bool operator==(const convolution_call&) const = default;
+};
+
+// result = softmax(scale * queries * keys) * values. The axes of each are batch, head, position and feature.
+struct attention_call {
+  tensor queries, keys, values, result;
+  int64_t heads_per_key = 1;  // So many consecutive heads of the queries share one of the keys and values.
+  int64_t lookahead = 0;      // Query i sees keys 0 to i + lookahead.
+  float scale = 1;
+
+  bool operator==(const attention_call&) const = default;
+};
+
+// Each member enqueues its work and returns true, or declines and has written nothing. Any other failure is an
+// sx::error. One thread at a time may call them.
+class library {
+ public:
+  library() = default;
+  library(const library&) = delete;
+  library& operator=(const library&) = delete;
+  virtual ~library() = default;
+
+  virtual bool multiply(const gemm_call& call, gpu_stream stream) = 0;
+  virtual bool convolve(const convolution_call& call, gpu_stream stream) = 0;
+  virtual bool attend(const attention_call& call, gpu_stream stream) = 0;
+
+  virtual std::size_t workspace_bytes() const = 0;
+};
+
+inline namespace SDFGXX_BUILD {
+
+// A target that has libraries has a specialisation, with:
+//   static std::unique_ptr<library> open(device& gpu, bool allows_tf32);
+template <gpu_target Target>
+struct libraries_of;
+
+}  // namespace SDFGXX_BUILD
+
+}  // namespace sdfgxx::detail
+#endif
+
+#ifdef SDFGXX_CUDNN
+#include <cmath>
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
+
+// A fused engine may scale the largest score in place of each, which is the same only for a positive scale.
+inline bool suits_the_scale(float scale) { return std::isnormal(scale) && scale > 0; }
+
+class attention_writer {
+ public:
+  explicit attention_writer(const attention_call& call) : p(call) {}
+
+  // Its operands are the queries, the keys, the values, the result, the scale, and if it is causal the score of a
+  // hidden key. It is empty if cuDNN cannot be told of them.
+  graph write() {
+    share_heads();
+    if (!suits_the_engines()) return {};
+    tensor turned_keys = tidied(p.keys), scores = p.queries;
+    std::swap(turned_keys.extent[feature], turned_keys.extent[position]);
+    std::swap(turned_keys.stride[feature], turned_keys.stride[position]);
+    scores.extent[feature] = p.keys.extent[position];
+    scores_ = packed(scores, false);
+
+    const graph::part queries = g.operand(tidied(p.queries)), keys = g.operand(turned_keys);
+    const graph::part values = g.operand(tidied(p.values)), result = g.operand(tidied(p.result));
+    const graph::part dots = g.multiply(queries, keys, g.intermediate(scores_, scalar::f32));
+    const graph::part scaled = each({CUDNN_POINTWISE_MUL, dots, g.number(scores_.rank)});
+    g.multiply(softmax(sees_all_keys() ? scaled : masked(scaled)), values, result);
+    return std::move(g);
+  }
+
+ private:
+  static constexpr int head = 1, position = 2, feature = 3;
+
+  bool sees_all_keys() const { return p.lookahead >= p.keys.extent[position] - 1; }
+
+  // Keys and values that are the same for all heads are one head.
+  void share_heads() {
+    if (p.keys.stride[head] != 0 || p.values.stride[head] != 0) return;
+    p.heads_per_key = p.queries.extent[head];
+    p.keys.extent[head] = p.values.extent[head] = 1;
+  }
+
+  bool suits_the_engines() const {
+    constexpr int vector_cells = 8;
+    for (const tensor* t : {&p.queries, &p.keys, &p.values, &p.result}) {
+      if (!can_describe(*t) || t->type != p.queries.type || !is_narrow_real(t->type)) return false;
+      if (t->stride[feature] != 1 || t->extent[feature] % vector_cells != 0) return false;
+      if (alignment_of(t->cells) < 2 * vector_cells) return false;
+      for (int axis = 0; axis < feature; ++axis)
+        if (t->extent[axis] > 1 && t->stride[axis] % vector_cells != 0) return false;
+    }
+    return p.result.keeps_cells_apart() && p.keys.extent[head] * p.heads_per_key == p.queries.extent[head] &&
+           (p.lookahead == 0 || sees_all_keys());
+  }
+
+  graph::part each(const graph::pointwise_step& step, scalar type = scalar::f32) {
+    const scalar precision = type == scalar::boolean ? type : scalar::f32;
+    return g.pointwise(step, precision, g.intermediate(scores_, type));
+  }
+
+  graph::part masked(graph::part scores) {
+    const graph::part query = each({.mode = CUDNN_POINTWISE_GEN_INDEX, .x = scores, .axis = 2}, scalar::i32);
+    const graph::part key = each({.mode = CUDNN_POINTWISE_GEN_INDEX, .x = scores, .axis = 3}, scalar::i32);
+    const graph::part is_seen = each({CUDNN_POINTWISE_CMP_GE, query, key}, scalar::boolean);
+    return each({CUDNN_POINTWISE_BINARY_SELECT, scores, g.number(scores_.rank), is_seen});
+  }
+
+  // The weights are rounded to the type of the values.
+  graph::part softmax(graph::part scores) {
+    tensor rows = scores_;
+    rows.extent[feature] = 1;
+    rows = packed(rows, false);
+    const graph::part peak = g.reduce(CUDNN_REDUCE_TENSOR_MAX, scores, g.intermediate(rows, scalar::f32));
+    const graph::part weights = each({CUDNN_POINTWISE_EXP, each({CUDNN_POINTWISE_SUB, scores, peak})});
+    const graph::part total = g.reduce(CUDNN_REDUCE_TENSOR_ADD, weights, g.intermediate(rows, scalar::f32));
+    // Nothing reads the logarithm of the total, but without it the engines do not know a softmax.
+    const graph::part logarithm =
+        g.pointwise({CUDNN_POINTWISE_LOG, total}, scalar::f32, g.intermediate(rows, scalar::f32));
+    g.pointwise({CUDNN_POINTWISE_ADD, peak, logarithm}, scalar::f32, g.intermediate(rows, scalar::f32));
+    return each({CUDNN_POINTWISE_DIV, weights, total}, p.values.type);
+  }
+
+  attention_call p;
+  graph g;
+  tensor scores_;
+};
+
+inline graph graph_of(const attention_call& call) { return attention_writer(call).write(); }
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn
+#endif
+#endif
+// ---- sdfgxx/targets/gpu/libraries/cudnn_convolution.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_CONVOLUTION_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_CONVOLUTION_HPP
+// Convolution, bias and ReLU as one graph of cuDNN's.
+
+
+#ifdef SDFGXX_CUDNN
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
+
+class convolution_writer {
+ public:
+  explicit convolution_writer(const convolution_call& call) : p(call), has_bias_(call.bias.cells != nullptr) {}
+
+  // Its operands are the input, the weights, the result, and any bias. It is empty if cuDNN cannot be told of them.
+  graph write() {
+    if (!has_cudnn_types() || !p.result.keeps_cells_apart() || !join_groups()) return {};
+    if (!can_describe(p.input) || !can_describe(p.weights) || !can_describe(p.result)) return {};
+    if (has_bias_ && !can_describe(p.bias)) return {};
+    // There are two spatial axes at least.
+    if (p.input.rank == 3)
+      for (tensor* t : {&p.input, &p.weights, &p.result}) t->append_axis(1, 1);
+    for (int axis = 0; axis < p.input.rank - 2; ++axis)
+      if (!describe_window(axis)) return {};
+    add_operations();
+    return std::move(g);
+  }
+
+ private:
+  bool has_cudnn_types() const {
+    const scalar type = p.input.type;
+    return is_real(type) && p.weights.type == type && (p.result.type == type || p.result.type == promoted(type));
+  }
+
+  // cuDNN tells the groups from the number of channels in the weights.
+  bool join_groups() {
+    if (!p.input.can_join(1, 2) || !p.weights.can_join(0, 1) || !p.result.can_join(1, 2)) return false;
+    if (has_bias_ && !p.bias.can_join(0, 1)) return false;
+    p.input.join(1, 2);
+    p.weights.join(0, 1);
+    p.result.join(1, 2);
+    if (has_bias_) p.bias.join(0, 1);
+    return true;
+  }
+
+  // The padding at the end decides the number of places. Most engines need it to equal that at the start.
+  bool describe_window(int axis) {
+    const window_axis own = p.window[axis];
+    const int64_t span = (p.weights.extent[axis + 2] - 1) * own.dilation + 1;
+    const int64_t least = (p.result.extent[axis + 2] - 1) * own.stride + span - own.padding - p.input.extent[axis + 2];
+    const auto gives_the_places = [&](int64_t after) { return least <= after && after < least + own.stride; };
+    stride_[axis] = own.stride;
+    dilation_[axis] = own.dilation;
+    before_[axis] = own.padding;
+    after_[axis] = gives_the_places(own.padding) ? own.padding : least > 0 ? least : 0;
+    return gives_the_places(after_[axis]) && own.padding >= 0 && least + own.padding + span + own.stride < INT32_MAX;
+  }
+
+  void add_operations() {
+    const tensor& telling = p.input.extent[1] > 1 ? p.input : p.result;
+    const bool is_channels_last = telling.extent[1] > 1 && telling.stride[1] == 1;
+    const scalar precision = promoted(p.input.type);
+    const graph::part input = g.operand(tidied(p.input, is_channels_last));
+    const graph::part weights = g.operand(tidied(p.weights, is_channels_last));
+    const graph::part result = g.operand(tidied(p.result, is_channels_last));
+    const auto passed_on = [&](bool is_last) {
+      return is_last ? result : g.intermediate(packed(p.result, is_channels_last), precision);
+    };
+    graph::part value = passed_on(!has_bias_ && !p.rectifies);
+    convolve(input, weights, value, precision);
+    if (has_bias_) {
+      tensor bias{p.bias.cells, p.bias.type};
+      while (bias.rank < p.result.rank) bias.append_axis(bias.rank == 1 ? p.bias.extent[0] : 1, p.bias.stride[0]);
+      value = g.pointwise({CUDNN_POINTWISE_ADD, value, g.operand(tidied(bias, is_channels_last))}, precision,
+                          passed_on(!p.rectifies));
+    }
+    if (p.rectifies) g.pointwise({CUDNN_POINTWISE_RELU_FWD, value}, precision, result);
+  }
+
+  void convolve(graph::part input, graph::part weights, graph::part result, scalar precision) {
+    const int axes = p.input.rank - 2;
+    const graph::part window = g.add(CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_CONVOLUTION_COMP_TYPE, data_type(precision));
+      d.set(CUDNN_ATTR_CONVOLUTION_CONV_MODE, CUDNN_CROSS_CORRELATION);
+      d.set(CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS, int64_t{axes});
+      d.set(CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES, stride_, axes)
+          .set(CUDNN_ATTR_CONVOLUTION_DILATIONS, dilation_, axes);
+      d.set(CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS, before_, axes).set(CUDNN_ATTR_CONVOLUTION_POST_PADDINGS, after_, axes);
+    });
+    g.add_operation(CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR, [&](descriptor& d) {
+      d.set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC, window);
+      d.set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X, input).set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W, weights);
+      d.set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y, result);
+      const auto scale = [&](auto one, auto zero) {
+        d.set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA, one);
+        d.set(CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA, zero);
+      };
+      precision == scalar::f64 ? scale(1.0, 0.0) : scale(1.0F, 0.0F);
+    });
+  }
+
+  convolution_call p;
+  bool has_bias_;
+  graph g;
+  int64_t stride_[3]{}, dilation_[3]{}, before_[3]{}, after_[3]{};
+};
+
+inline graph graph_of(const convolution_call& call) { return convolution_writer(call).write(); }
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn
+#endif
+#endif
+// ---- sdfgxx/targets/gpu/libraries/cudnn_plan.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_PLAN_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_PLAN_HPP
+// A graph with the engine that runs it.
+
+// ---- sdfgxx/targets/gpu/libraries/cudnn_engines.hpp
+#ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_ENGINES_HPP
+#define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_ENGINES_HPP
+// The engines that cuDNN proposes for a graph, and which of them compute what the program says.
+
+
+#ifdef SDFGXX_CUDNN
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
+
+// One bit for each of an engine's numerical notes. All are set if they are not known.
+using note_set = std::uint64_t;
+
+constexpr note_set note_bit(cudnnBackendNumericalNote_t note) { return note_set{1} << note; }
+
+inline note_set notes_of(const descriptor& configuration) {
+  const descriptor engine(CUDNN_BACKEND_ENGINE_DESCRIPTOR);
+  cudnnBackendDescriptor_t handle = engine.handle();
+  cudnnBackendNumericalNote_t notes[64]{};
+  const bool has_engine = configuration.get(CUDNN_ATTR_ENGINECFG_ENGINE, &handle, 1) == 1;
+  const int count = has_engine ? engine.get(CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, notes, 64) : -1;
+  note_set all = count < 0 ? ~note_set{0} : 0;
+  for (int i = 0; i < count; ++i) all |= note_bit(notes[i]);
+  return all;
+}
+
+struct engine_rules {
+  bool allows_tensor_cores = true;  // On floats they mean TF32.
+  bool must_keep_nan = false;       // A ReLU may otherwise turn a NaN into zero.
+
+  // The others down-convert, reduce in less precision, or use a transform, which spreads a NaN to other cells.
+  bool allow_arithmetic(note_set notes) const {
+    const note_set harmless = note_bit(CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC) |
+                              note_bit(CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP) |
+                              (allows_tensor_cores ? note_bit(CUDNN_NUMERICAL_NOTE_TENSOR_CORE) : 0);
+    return (notes & ~harmless) == 0;
+  }
+
+  bool allow_epilogue(note_set notes) const {
+    return !must_keep_nan || (notes & note_bit(CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP)) != 0;
+  }
+};
+
+// What a plan is for: a device's handle, or only its properties, with which the plan can be made but not run.
+struct machine {
+  cudnnHandle_t handle = nullptr;
+  cudnnBackendDescriptor_t properties = nullptr;
+};
+
+// The configurations that a heuristic proposes, best first.
+inline list<descriptor> proposals(graph::part whole, cudnnBackendHeurMode_t mode, machine target) {
+  constexpr int most_proposals = 128;
+  descriptor heuristic(CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR);
+  heuristic.set(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, whole).set(CUDNN_ATTR_ENGINEHEUR_MODE, mode);
+  if (target.handle == nullptr) heuristic.set(CUDNN_ATTR_ENGINEHEUR_DEVICEPROP, target.properties);
+  list<descriptor> found;
+  if (!heuristic.finalize()) return found;
+  cudnnBackendDescriptor_t handles[most_proposals];
+  for (cudnnBackendDescriptor_t& handle : handles)
+    handle = found[found.push(descriptor(CUDNN_BACKEND_ENGINECFG_DESCRIPTOR))].handle();
+  const int count = heuristic.get(CUDNN_ATTR_ENGINEHEUR_RESULTS, handles, most_proposals);
+  found.truncate(count > 0 ? count : 0);
+  return found;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn
+#endif
+#endif
+
+#ifdef SDFGXX_CUDNN
+#include <array>
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
+
+// In the graph's order.
+using addresses = std::array<void*, 6>;
+
+// It serves every call with the same sizes, strides and alignments.
+class plan {
+ public:
+  plan() = default;
+
+  // If the best engine may lose a NaN, there is no plan: that engine and a ReLU of our own should beat a worse one.
+  plan(graph operations, engine_rules rules, machine target) : graph_(std::move(operations)) {
+    const graph::part whole = graph_.finalize(target.handle);
+    if (whole == nullptr) return;
+    for (const cudnnBackendHeurMode_t mode : {CUDNN_HEUR_MODE_A, CUDNN_HEUR_MODE_FALLBACK})
+      for (descriptor& configuration : proposals(whole, mode, target)) {
+        notes_ = notes_of(configuration);
+        if (!rules.allow_arithmetic(notes_)) continue;
+        if (!rules.allow_epilogue(notes_) || adopt(configuration, target)) return;
+      }
+  }
+
+  note_set notes() const { return notes_; }
+  explicit operator bool() const { return static_cast<bool>(execution_); }
+  std::size_t workspace_bytes() const { return static_cast<std::size_t>(workspace_bytes_); }
+
+  bool pack(const addresses& operands, void* workspace) {
+    if (pack_ && operands == packed_ && workspace == packed_workspace_) return true;
+    const int64_t names[]{1, 2, 3, 4, 5, 6};
+    descriptor fresh(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR);
+    fresh.set(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, names, graph_.operands());
+    fresh.set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, graph_.operands(),
+              static_cast<const void*>(operands.data()));
+    fresh.set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, 1, static_cast<const void*>(&workspace));
+    if (!fresh.finalize()) return false;
+    pack_ = std::move(fresh);
+    packed_ = operands;
+    packed_workspace_ = workspace;
+    return true;
+  }
+
+  // On what was last packed.
+  bool run(cudnnHandle_t handle) {
+    return is_supported(cudnnBackendExecute(handle, execution_.handle(), pack_.handle()), "cudnnBackendExecute");
+  }
+
+ private:
+  // An engine that unfolds its input may ask for many times the problem's size, where the next one needs nothing.
+  static constexpr int64_t largest_workspace = int64_t{1} << 30;
+
+  bool adopt(descriptor& configuration, machine target) {
+    descriptor execution(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR);
+    if (target.handle != nullptr) execution.set(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, target.handle);
+    if (target.handle == nullptr) execution.set(CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP, target.properties);
+    execution.set(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, configuration.handle());
+    if (!execution.finalize() || execution.get(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, &workspace_bytes_, 1) != 1)
+      return false;
+    if (workspace_bytes_ > largest_workspace) return false;
+    configuration_ = std::move(configuration);
+    execution_ = std::move(execution);
+    return true;
+  }
+
+  graph graph_;
+  descriptor configuration_, execution_, pack_;
+  note_set notes_ = 0;
+  int64_t workspace_bytes_ = 0;
+  addresses packed_{};
+  void* packed_workspace_ = nullptr;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn
+#endif
+#endif
+
+#ifdef SDFGXX_CUDNN
+namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
+
+inline engine_rules rules_for(const convolution_call& call, bool allows_tf32) {
+  return {.allows_tensor_cores = allows_tf32 || call.input.type != scalar::f32, .must_keep_nan = call.rectifies};
+}
+
+// The handle is made at its first use.
+class session {
+ public:
+  session(library_workspace& workspace, bool allows_tf32) : workspace_(workspace), allows_tf32_(allows_tf32) {}
+
+  bool convolve(const convolution_call& call, gpu_stream stream) {
+    convolution_call problem = call;
+    const addresses operands = take_addresses({&problem.input, &problem.weights, &problem.result, &problem.bias});
+    const auto make = [&] { return plan(graph_of(call), rules_for(call, allows_tf32_), {handle()}); };
+    return run(convolutions_.find(problem, workspace_, make), operands, stream);
+  }
+
+  bool attend(const attention_call& call, gpu_stream stream) {
+    if (!suits_the_scale(call.scale)) return false;
+    attention_call problem = call;
+    problem.scale = 1;
+    addresses operands = take_addresses({&problem.queries, &problem.keys, &problem.values, &problem.result});
+    scale_ = call.scale;
+    operands[4] = &scale_;
+    operands[5] = &hidden_score_;
+    const auto make = [&] { return plan(graph_of(call), {}, {handle()}); };
+    return run(attentions_.find(problem, workspace_, make), operands, stream);
+  }
+
+ private:
+  // A destructor has nobody to report a failure to.
+  struct destroyer {
+    void operator()(cudnnHandle_t handle) const noexcept { static_cast<void>(cudnnDestroy(handle)); }
+  };
+
+  // What is left is the same for all calls that one plan serves.
+  static addresses take_addresses(std::initializer_list<tensor*> tensors) {
+    addresses taken{};
+    std::size_t count = 0;
+    for (tensor* t : tensors) taken[count++] = std::exchange(t->cells, any_address_like(t->cells));
+    return taken;
+  }
+
+  cudnnHandle_t handle() {
+    if (handle_) return handle_.get();
+    cudnnHandle_t fresh = nullptr;
+    check(cudnnCreate(&fresh), "cudnnCreate");
+    handle_.reset(fresh);
+    return fresh;
+  }
+
+  bool run(plan& chosen, const addresses& operands, gpu_stream stream) {
+    return chosen && workspace_.lend(chosen.workspace_bytes(), stream, [&](void* memory) {
+      check(cudnnSetStream(handle(), stream), "cudnnSetStream");
+      return chosen.pack(operands, memory) && chosen.run(handle());
+    });
+  }
+
+  library_workspace& workspace_;
+  bool allows_tf32_;
+  std::unique_ptr<cudnnContext, destroyer> handle_;
+  plan_cache<convolution_call, plan> convolutions_;
+  plan_cache<attention_call, plan> attentions_;
+  float scale_ = 1, hidden_score_ = -__builtin_inff();
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn
+#endif
+#endif
+
+#if defined(SDFGXX_CUBLAS) || defined(SDFGXX_CUDNN)
+#include <memory>
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+class nvidia_libraries final : public library {
+ public:
+  nvidia_libraries(device& gpu, bool allows_tf32) : workspace_(gpu), allows_tf32_(allows_tf32) {}
+  // No plan may go while it runs.
+  ~nvidia_libraries() override { workspace_.drain(); }
+
+#ifdef SDFGXX_CUBLAS
+  bool multiply(const gemm_call& call, gpu_stream stream) override { return cublas_.multiply(call, stream); }
+#else
+  bool multiply(const gemm_call&, gpu_stream) override { return false; }
+#endif
+
+#ifdef SDFGXX_CUDNN
+  bool convolve(const convolution_call& call, gpu_stream stream) override { return cudnn_.convolve(call, stream); }
+  bool attend(const attention_call& call, gpu_stream stream) override { return cudnn_.attend(call, stream); }
+#else
+  bool convolve(const convolution_call&, gpu_stream) override { return false; }
+  bool attend(const attention_call&, gpu_stream) override { return false; }
+#endif
+
+  std::size_t workspace_bytes() const override { return workspace_.bytes(); }
+
+ private:
+  library_workspace workspace_;
+  bool allows_tf32_;
+#ifdef SDFGXX_CUBLAS
+  cublas::session cublas_{workspace_, allows_tf32_};
+#endif
+#ifdef SDFGXX_CUDNN
+  cudnn::session cudnn_{workspace_, allows_tf32_};
+#endif
+};
+
+template <>
+struct libraries_of<cuda> {
+  static std::unique_ptr<library> open(device& gpu, bool allows_tf32) {
+    return std::make_unique<nvidia_libraries>(gpu, allows_tf32);
+  }
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
+#endif
+#endif

@@ -33,6 +33,8 @@ int main() {
   sx::buffer<const float, 1> constant(4);  // error 10: a buffer holds plain, mutable cells
 #elif FAULT == 11
   sx::view<float, 7> deep;  // error 11: an array has rank 0 to 6
+#elif FAULT == 12
+  run(1, sx::device_view(cells, 4));  // error 12: this argument is on a GPU, but the target is none
 #else
   run(1, cells);
   run(sx::arg<"out">(sx::view(cells, 4)), sx::arg<"n">(1));

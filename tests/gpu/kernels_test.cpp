@@ -62,11 +62,13 @@ bool chains_are_right(const detail::simt_settings& chosen) {
 
 TEST_CASE("fused diffusion moves at most one and a half times its compulsory bytes") {
   static_assert(sx::stats<diffuse, sx::simt>.kernels == 1 && sx::stats<diffuse, sx::simt>.transients == 0);
-  const diffusion_case problem;
-  const auto expected = problem.on<sx::interpreter>();
-  for (const int width : {32, 64}) {
-    const auto counts =
-        counted([&] { CHECK(problem.on<sx::simt>() == expected); }, {.warp_width = width, .counts_transactions = true});
+  // Rows of 81 cells start anywhere in a sector.
+  for (const auto& [width, problem] : {std::pair{32, diffusion_case{}}, {64, {}}, {32, {.i = 31, .j = 33, .k = 81}}}) {
+    const auto expected = problem.on<sx::interpreter>();
+    std::vector<double> found;
+    const auto counts = counted([&found, &sizes = problem] { found = sizes.on<sx::simt>(); },
+                                {.warp_width = width, .counts_transactions = true});
+    CHECK(found == expected);
     const auto moved = static_cast<double>(sector * (counts.loads.transactions + counts.stores.transactions));
     const auto compulsory = static_cast<double>(8 * (problem.u.size() + 2 * problem.rate.size()));
     CHECK(moved >= compulsory);

@@ -1,4 +1,6 @@
 // What the passes, the hints and the launcher decide for a GPU, on plans that are made at run time.
+#include <sdfgxx/inspect.hpp>
+
 #include "planned.hpp"
 
 namespace {
@@ -35,6 +37,11 @@ std::string storage_fault(const std::function<void(sx::graph&)>& write) {
   return sentence_for(g.problem.kind);
 }
 
+std::string explained(const std::function<void(sx::graph&)>& write) {
+  const detail::text report = detail::explainer(plans::for_gpu(prepared_graph(write))).explain();
+  return {report.letters.begin(), report.letters.end()};
+}
+
 constexpr auto any = sx::schedule::automatic;
 
 }  // namespace
@@ -55,6 +62,35 @@ TEST_CASE("a schedule chooses the team") {
     CHECK(planned.last_kernel().spread == spread);
     CHECK((mirror(planned, 130, 40).barriers != 0) == (team == team_size::block));
   }
+}
+
+TEST_CASE("explain names the schedules that a GPU does not follow") {
+  using enum sx::schedule;
+  CHECK(explained(mirror_rows(gpu_persistent, gpu_warp)).find("not honoured") == std::string::npos);
+  CHECK(explained(mirror_rows(gpu_block, any)).find("not honoured") == std::string::npos);
+  for (const auto& [outer, inner, words] : {std::tuple{multicore, any, "a GPU has no such schedule"},
+                                            {any, gpu_device, "the map around it is the kernel"},
+                                            {gpu_block, sequential, "it holds no map that threads can share"},
+                                            {sequential, gpu_block, "one thread must run it whole"},
+                                            {gpu_block, gpu_warp, "its kernel needs whole blocks"}})
+    CHECK(doctest::String(explained(mirror_rows(outer, inner)).c_str()) == doctest::Contains(words));
+}
+
+TEST_CASE("explain names the stencils and sums that are reshaped for a GPU") {
+  const std::string report = explained([](sx::graph& g) {
+    const sx::index N = g.symbol("N");
+    auto a = g.input<float>("a", N + 2, N + 2);
+    auto out = g.output<float>("out", N, N);
+    auto sums = g.inout<float>("sums", N + 2);
+    g.map(N, N, [&](sx::index y, sx::index x) {
+      out(y, x) = a(y, x + 1) + a(y + 1, x) + a(y + 1, x + 1) + a(y + 1, x + 2) + a(y + 2, x + 1);
+    });
+    g.map(N + 2, N + 2, [&](sx::index y, sx::index x) { sums(x) += a(y, x); }).no_fusion();
+  });
+  CAPTURE(report);
+  CHECK(report.find("reads 'a' from shared memory") != std::string::npos);
+  CHECK(report.find("piles up the terms of each cell") != std::string::npos);
+  CHECK(report.find("not honoured") == std::string::npos);
 }
 
 TEST_CASE("a storage chooses the memory") {

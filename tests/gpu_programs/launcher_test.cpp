@@ -34,5 +34,5 @@ void run_compiled(random_arguments<number_for<Seed>>& arguments, bool column_maj
 TEST_CASE("the GPU launcher agrees with the interpreter on random programs") {
   []<int... Seed>(std::integer_sequence<int, Seed...>) {
     (check_launcher(Seed, run_compiled<Seed>), ...);
-  }(std::make_integer_sequence<int, 12>{});
+  }(std::make_integer_sequence<int, launched_count(12)>{});
 }

@@ -20,6 +20,15 @@ constexpr void hinted_blur(sx::graph& g) {
   across.compute_at(down.named("down").tile(4, 20).schedule(sx::schedule::multicore), 1);
 }
 
+constexpr void reverse_rows(sx::graph& g) {
+  auto a = g.inout<int>("a", g.symbol("H"), 20);
+  g.map(a.extent(0), [&](sx::index y) {
+    auto row = g.transient<int>("row", 20).storage(sx::storage::gpu_shared);
+    g.map(20, [&](sx::index x) { row(x) = a(y, x); }).schedule(sx::schedule::gpu_warp);
+    g.map(20, [&](sx::index x) { a(y, x) = row(19 - x); });
+  });
+}
+
 constexpr void count_into_bins(sx::graph& g) {
   auto N = g.symbol("N");
   auto bin = g.input<int>("bin", N);
@@ -47,6 +56,12 @@ std::size_t threads_for(int cells) {
 #endif
 
 }  // namespace
+
+ON_EACH_TARGET("a GPU's hints change no result") {
+  ints a = counting(60);
+  sx::run<reverse_rows, Target>(sx::view(a.data(), 3, 20));
+  CHECK(a == table_of(60, [](int at) { return at / 20 * 20 + 19 - at % 20; }));
+}
 
 ON_EACH_TARGET("hints leave the result as it is") {
   const int h = 9, w = 47;

@@ -12,10 +12,12 @@ inline int seed_count(int usual = 1000) {
   return wanted != nullptr ? std::stoi(wanted) : usual;
 }
 
-// A program for the launcher takes over ten seconds to compile.
-constexpr int launched_count(int usual) {
-#ifdef QUICK
-  return usual / 2;
+// A program for the launcher takes over ten seconds to compile, and lint learns nothing from a second one.
+constexpr int launched_count([[maybe_unused]] int usual) {
+#if defined(__clang_analyzer__)
+  return 1;
+#elif defined(QUICK)
+  return (usual + 3) / 4;
 #else
   return usual;
 #endif

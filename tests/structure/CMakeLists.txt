@@ -20,7 +20,7 @@ function(add_consumer_test name)
 endfunction()
 
 add_consumer_test(consumer)
-if(TARGET sdfgxx::blas)
+if(TARGET sdfgxx::blas AND NOT SDFGXX_QUICK)
   add_consumer_test(consumer_with_blas -DSDFGXX_BLAS=ON)
 endif()
 if(TARGET sdfgxx::simt AND NOT SDFGXX_QUICK)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/band.hpp"
+#include "sdfgxx/analysis/gpu/teams.hpp"
 #include "sdfgxx/inspect/wording.hpp"
 
 namespace sdfgxx::detail {
@@ -11,7 +12,7 @@ class hint_auditor {
   list<text> complaints;
 
   constexpr explicit hint_auditor(const sdfg& graph) : g(graph) {
-    audit_list(g.body, false);
+    audit_list(g.body, 0);
     for (const note& made : g.notes) audit_change(made);
   }
 
@@ -20,23 +21,43 @@ class hint_auditor {
     complaints.push(text(hint, " on ", describe_statement(g, map), ": ", reason));
   }
 
-  constexpr void audit_list(id first, bool in_map) {
+  // `kernel` is the outermost map around the list, if there is one.
+  constexpr void audit_list(id first, id kernel) {
     for (id s = first; s != 0; s = g.at(s).next) {
       const bool is_map = g.at(s).kind == act::map;
-      if (is_map) audit_map(s, in_map);
+      const id outermost = kernel == 0 && is_map ? s : kernel;
+      if (is_map) audit_map(s, outermost);
       const statement& innermost = g.at(is_map ? band_of(g, s).back() : s);
-      audit_list(innermost.body, in_map || is_map);
-      audit_list(innermost.otherwise, in_map);
+      audit_list(innermost.body, outermost);
+      audit_list(innermost.otherwise, kernel);
     }
   }
 
-  constexpr void audit_map(id map, bool in_map) {
+  static constexpr const char* cpu_obstacle(schedule asked, bool in_map) {
+    if (asked > schedule::multicore) return "the CPU has no such schedule";
+    return asked == schedule::multicore && in_map ? "the map around it has the threads" : nullptr;
+  }
+
+  constexpr const char* gpu_obstacle(id map, id kernel) const {
+    const schedule asked = g.at(map).hint.schedule;
+    if (asked < schedule::multicore) return nullptr;
+    if (asked == schedule::multicore) return "a GPU has no such schedule";
+    if (asked == schedule::gpu_device || asked == schedule::gpu_persistent)
+      return map != kernel ? "the map around it is the kernel" : nullptr;
+    sdfg scratch = g;
+    const team_plan teams(scratch, kernel);
+    if (map == kernel && teams.size == team_size::thread) return "it holds no map that threads can share";
+    if (map != kernel && teams.of(map) <= teamwork::inside) return "one thread must run it whole";
+    return asked == schedule::gpu_warp && teams.size == team_size::block ? "its kernel needs whole blocks" : nullptr;
+  }
+
+  constexpr void audit_map(id map, id kernel) {
+    const bool in_map = map != kernel;
     const hints hint = g.at(map).hint;
     if (hint.tile != 0) complain(".tile", map, text("its nest is too deep to take more loops"));
     if (is_part_of_outer_map(map, in_map)) return;
-    if (hint.schedule > schedule::multicore) complain(".schedule", map, text("the CPU has no such schedule"));
-    if (hint.schedule == schedule::multicore && in_map)
-      complain(".schedule", map, text("the map around it has the threads"));
+    const char* obstacle = g.for_gpu ? gpu_obstacle(map, kernel) : cpu_obstacle(hint.schedule, in_map);
+    if (obstacle != nullptr) complain(".schedule", map, text(obstacle));
     if (hint.depth >= 0 && !was_fused(map)) complain(".compute_at", map, why_not_fused(map));
   }
 

@@ -73,6 +73,9 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::offered_to_library: return text(first, " runs in place of its kernel, unless the library declines");
     case verdict::windowed: return text(array, " is not stored: each tile of ", first, " keeps a window of it");
     case verdict::tiled_in_time: return text(first, " is tiled in time, on a grid of rank ", made.figure);
+    case verdict::staged:
+      return text(first, " reads ", array, " from shared memory, in tiles of ", made.figure, " iterations");
+    case verdict::gathered: return text(first, " piles up the terms of each cell in registers");
     default: return text(first, " is tiled");
   }
 }

@@ -135,6 +135,8 @@ enum class verdict : std::uint8_t {
   offered_to_library,
   windowed,
   tiled_in_time,
+  staged,
+  gathered,
   refused_by_hint,
   different_ranges,
   too_wide,

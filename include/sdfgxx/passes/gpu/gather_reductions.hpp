@@ -47,6 +47,7 @@ class reduction_gatherer {
     });
     code.replace(band_[0]);
     g.at(band_[0]).hint.name = old.hint.name;
+    g.notes.push({verdict::gathered, band_[0]});
   }
 
  private:

@@ -40,11 +40,13 @@ class stencil_stager {
     code.replace(band_[0]);
     for (const id range : band_of(g, band_[0]))
       g.at(range).hint = {.name = old.hint.name, .schedule = schedule::gpu_block};
+    for (const neighbourhood& own : staged_)
+      g.notes.push({.kind = verdict::staged, .first = band_[0], .container = own.container, .figure = cells()});
   }
 
  private:
   // Several blocks fit in the shared memory of one multiprocessor, and each row of a tile fills whole cache lines.
-  static constexpr int64_t most_bytes = 32 << 10, most_cells = 2048, row_bytes = 128;
+  static constexpr int64_t most_bytes = 40 << 10, most_cells = 2048, row_bytes = 128;
 
   constexpr id count(int range) const { return g.count_of(g.at(band_[range]).value); }
   constexpr int64_t fewest_cells() const { return g.tile_limit != 0 ? 1 : 256; }
@@ -71,26 +73,32 @@ class stencil_stager {
     return !g.is_constant(count(range)) || size_[range] < g[count(range)].immediate;
   }
 
-  // Each doubling goes where it leaves the fewest bytes, which is where the halo weighs most.
+  // Grows the range that leaves the fewest bytes, which is where the halo weighs most. Returns whether one fitted.
+  constexpr bool grow(int last, int64_t halves) {
+    int64_t least = most_bytes + 1;
+    int best = -1;
+    for (int range = last; range >= 0; --range) {
+      const int64_t before = size_[range];
+      if (!may_grow(range) || before * halves % 2 != 0) continue;
+      size_[range] = before * halves / 2;
+      if (bytes() < least) {
+        least = bytes();
+        best = range;
+      }
+      size_[range] = before;
+    }
+    if (best >= 0) size_[best] = size_[best] * halves / 2;
+    return best >= 0;
+  }
+
   constexpr void choose_sizes() {
     const int last = band_.size() - 1;
     for (int64_t& size : size_) size = 1;
     while (size_[last] * bytes_of(g.containers[staged_[0].container].type) < row_bytes && may_grow(last))
       size_[last] *= 2;
-    for (int best = 0; best >= 0 && cells() < most_cells;) {
-      int64_t least = most_bytes + 1;
-      best = -1;
-      for (int range = last; range >= 0; --range) {
-        if (!may_grow(range)) continue;
-        size_[range] *= 2;
-        if (bytes() < least) {
-          least = bytes();
-          best = range;
-        }
-        size_[range] /= 2;
-      }
-      if (best >= 0) size_[best] *= 2;
-    }
+    for (bool grew = true; grew && cells() < most_cells;) grew = grow(last, 4);
+    // The room that is left thins the halo. Rows stay whole cache lines.
+    if (last > 0 && size_[last - 1] > 1) grow(last - 1, 3);
   }
 
   constexpr id copy_in(builder& code, const neighbourhood& own) {

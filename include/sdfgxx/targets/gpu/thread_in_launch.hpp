@@ -34,7 +34,8 @@ struct thread_in_launch {
     const uint64_t* const own = words + first_array_word + words_per_array * which;
     if (place != home::shared && own[origin_word] % 2 == 0)
       return __builtin_bit_cast(void*, own[origin_word] + uint64_t(team()) * own[pitch_word]);
-    return thread.shared() + static_cast<std::uint32_t>(own[origin_word] / 2 + uint64_t(team_in_block()) * own[pitch_word]);
+    return thread.shared() +
+           static_cast<std::uint32_t>(own[origin_word] / 2 + uint64_t(team_in_block()) * own[pitch_word]);
   }
 
   SDFGXX_PORTABLE failure_record* failure() const { return __builtin_bit_cast(failure_record*, words[failure_word]); }
