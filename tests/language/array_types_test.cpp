@@ -155,12 +155,10 @@ ON_EACH_TARGET("whole arrays of half compute in float") {
   check_results<sx::half, ordered<sx::half>, Target>(plain_ordered, 0x1p-11);
 }
 
-#ifndef QUICK
 ON_EACH_TARGET("whole arrays of bfloat16 compute in float") {
   check_results<sx::bfloat16, arithmetic<sx::bfloat16>, Target>(plain_arithmetic, 0x1p-8);
   check_results<sx::bfloat16, ordered<sx::bfloat16>, Target>(plain_ordered, 0x1p-8);
 }
-#endif
 
 ON_EACH_TARGET("whole arrays of complex numbers") {
   using complex = std::complex<float>;
