@@ -213,7 +213,9 @@ TEST_CASE("the fast version is for arrays whose offsets fit in 32 bits") {
   });
   const detail::container& declared = planned.g.containers[1];
   const auto suits = [&](std::int64_t row_stride, std::int64_t cell_stride) {
-    return detail::suits_fast_version(declared, {.extent = {2, 64}, .stride = {row_stride, cell_stride}});
+    detail::array_state passed{};
+    enter_argument(passed, sx::view(static_cast<int*>(nullptr), 2, 64).strided(row_stride, cell_stride));
+    return detail::suits_fast_version(declared, passed);
   };
   CHECK(suits(INT32_MAX - 64, 1));
   CHECK(!suits(INT32_MAX - 62, 1));

@@ -60,6 +60,7 @@ void check_formulas(std::initializer_list<X> xs, std::initializer_list<Y> ys, do
   using values = decltype(Formulas(sx::value<X>{}, sx::value<Y>{}));
   static_assert(have_same_types(static_cast<values*>(nullptr), static_cast<numbers*>(nullptr)));
   const int rows = std::tuple_size_v<numbers>, pairs = int(xs.size() * ys.size());
+  constexpr auto plain = Expected;
   sx::buffer<X, 1> x(pairs);
   sx::buffer<Y, 1> y(pairs);
   std::vector<Out> found(rows * pairs), expected = found;
@@ -67,7 +68,7 @@ void check_formulas(std::initializer_list<X> xs, std::initializer_list<Y> ys, do
     x.data()[i] = xs.begin()[i / std::ssize(ys)];
     y.data()[i] = ys.begin()[i % std::ssize(ys)];
     std::apply([&](auto... result) { ((expected[row++ * pairs + i] = static_cast<Out>(result)), ...); },
-               Expected(x.data()[i], y.data()[i]));
+               plain(x.data()[i], y.data()[i]));
   }
   sx::run<tabulate<X, Y, Out, Formulas>, Target>(x, y, sx::view(found.data(), rows, pairs));
   INFO(doctest::toString<X>() << " with " << doctest::toString<Y>());

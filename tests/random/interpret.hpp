@@ -8,6 +8,9 @@
 #include "programs.hpp"
 
 inline int seed_count(int usual = 1000) {
+#ifdef QUICK
+  usual /= 2;
+#endif
   const char* const wanted = std::getenv("SDFGXX_SEEDS");
   return wanted != nullptr ? std::stoi(wanted) : usual;
 }

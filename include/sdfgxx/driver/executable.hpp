@@ -29,7 +29,8 @@ const void* const* host_states() {
     static const list<const void*>* const states = [] {
       tracer copier;
       copier.host_states = new list<const void*>;
-      trace(Program, copier);
+      constexpr auto write = Program;
+      trace(write, copier);
       return copier.host_states;
     }();
     return states->begin();
