@@ -30428,7 +30428,9 @@ struct accelerator<Target> {
 #endif
 
 // The namespace is named for the vendor, so that one application may hold both.
-namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+#define SDFGXX_RUNTIME SDFGXX_VENDOR(_runtime)
+
+namespace sdfgxx::detail::inline SDFGXX_RUNTIME {
 
 using vendor_target = SDFGXX_CUDA_OR_HIP(cuda, hip);
 using vendor_status = SDFGXX_VENDOR(Error_t);
@@ -30470,14 +30472,14 @@ class device_scope {
   vendor_status status_;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+}  // namespace sdfgxx::detail::inline SDFGXX_RUNTIME
 
 #endif
 #endif
 
 #ifdef SDFGXX_GPU_COMPILER
 
-namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+namespace sdfgxx::detail::inline SDFGXX_RUNTIME {
 
 // What launch::kernel points to.
 struct vendor_kernel {
@@ -30565,7 +30567,7 @@ class vendor_graph {
   SDFGXX_VENDOR(GraphExec_t) runnable_ = nullptr;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+}  // namespace sdfgxx::detail::inline SDFGXX_RUNTIME
 
 #endif
 #endif
@@ -30575,7 +30577,7 @@ class vendor_graph {
 #define SDFGXX_ATTRIBUTE(in_cuda, in_hip) \
   attribute(SDFGXX_CUDA_OR_HIP(cudaDevAttr##in_cuda, hipDeviceAttribute##in_hip))
 
-namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+namespace sdfgxx::detail::inline SDFGXX_RUNTIME {
 
 // A static executable may outlive the runtime. What it holds then goes with the process.
 inline std::atomic<bool> runtime_has_ended = false;
@@ -30735,7 +30737,7 @@ class vendor_device final : public device {
   std::size_t widest_pitch_ = 0;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+}  // namespace sdfgxx::detail::inline SDFGXX_RUNTIME
 
 #undef SDFGXX_ATTRIBUTE
 
@@ -30761,7 +30763,7 @@ class vendor_device final : public device {
 
 #ifdef SDFGXX_GPU_COMPILER
 
-namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+namespace sdfgxx::detail::inline SDFGXX_RUNTIME {
 
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__gfx90a__)
 // The 16-bit instructions flush subnormal factors, and a half below 6.1e-5 is too common to lose. A warp that has one
@@ -30820,7 +30822,7 @@ struct tensor_cores {
   }
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+}  // namespace sdfgxx::detail::inline SDFGXX_RUNTIME
 
 #endif
 #endif
@@ -30830,7 +30832,7 @@ struct tensor_cores {
 // In the constraints of a function for the device alone, clang 15 finds no std::declval.
 #define SDFGXX_ON_THREAD SDFGXX_CUDA_OR_HIP(__device__, SDFGXX_HOST_DEVICE) __attribute__((always_inline))
 
-namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime) {
+namespace sdfgxx::detail::inline SDFGXX_RUNTIME {
 
 // The widest word that an alignment allows. A struct that is copied member by member takes an access for each.
 #ifdef __HIP__
@@ -30930,7 +30932,7 @@ struct vendor_thread : tensor_cores {
   }
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_VENDOR(_runtime)
+}  // namespace sdfgxx::detail::inline SDFGXX_RUNTIME
 
 #undef SDFGXX_ON_THREAD
 
@@ -30944,7 +30946,7 @@ struct vendor_thread : tensor_cores {
 #include <mutex>
 
 namespace sdfgxx::detail {
-inline namespace SDFGXX_VENDOR(_runtime) {
+inline namespace SDFGXX_RUNTIME {
 
 template <int Count>
 struct kernel_arguments {
@@ -30980,7 +30982,7 @@ SDFGXX_COMPACT inline device& current_device() {
   return *devices[ordinal];
 }
 
-}  // namespace SDFGXX_VENDOR(_runtime)
+}  // namespace SDFGXX_RUNTIME
 
 template <>
 struct backend<vendor_target> {
