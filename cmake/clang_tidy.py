@@ -21,7 +21,7 @@ SOURCES_PER_UNIT = 12  # More would save little, and take gigabytes.
 
 # What would break inside a namespace, or change how the next source is checked.
 NEEDS_OWN_UNIT = re.compile(
-    r"^(#pragma (GCC|clang)|#define DOCTEST|TYPE_TO_STRING|template <>"
+    r"^(#pragma (GCC|clang)|#define DOCTEST|TYPE_TO_STRING|template <>|cublas\w+ cublas"
     r"|namespace [\w:]+ \{|\w+\*? (operator new|\w+::\w+)\()",
     re.MULTILINE,
 )

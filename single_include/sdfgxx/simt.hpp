@@ -3296,7 +3296,7 @@ SDFGXX_PORTABLE void update_cell(Frame& f) {
 #define SDFGXX_IN_REGISTERS
 #endif
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // Keeps what depends on it from being worked out ahead of a loop, and holding registers all through that.
 SDFGXX_PORTABLE int late_zero() {
@@ -3392,10 +3392,10 @@ SDFGXX_PORTABLE int part_within(int64_t size, int64_t first, int tile) {
   return size - first < tile ? static_cast<int>(size - first) : tile;
 }
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
 #endif
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // Each line is four chunks of 16 bytes along the depth, so a panel has one chunk for each thread.
 inline constexpr int chunk_bytes = 16, line_chunks = product_line_bytes / chunk_bytes;
@@ -3466,10 +3466,10 @@ struct tile_extent {
 // Each thread has so many of the tile's sums.
 inline constexpr int thread_sums = product_tile_lines * product_tile_lines / block_threads;
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
 #endif
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // The order of the depth does not matter if both factors agree on it. So each of the four lanes that share a line takes
 // a whole chunk of it, with one load, and gives half of that to each of a step's two products.
@@ -3532,7 +3532,7 @@ class fragment_tile {
   int line_, chunk_;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
 #endif
 // ---- sdfgxx/targets/gpu/product/tile_driver.hpp
 #ifndef SDFGXX_TARGETS_GPU_PRODUCT_TILE_DRIVER_HPP
@@ -3556,7 +3556,7 @@ class fragment_tile {
 #include <cstdint>
 
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 template <element_type Factor>
 class held_chunk {
@@ -3608,10 +3608,10 @@ class held_chunk<Factor> {
   bool is_packed_ = false;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
 #endif
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // A thread takes its cells so that a warp's loads are neighbours in memory:
 //   if lines are the nearest neighbours, a chunk of one line, cell by cell, with a line for each lane;
@@ -3715,7 +3715,7 @@ class factor_reader {
   held_chunk<Factor> held_;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
 #endif
 // ---- sdfgxx/targets/gpu/product/register_tile.hpp
 #ifndef SDFGXX_TARGETS_GPU_PRODUCT_REGISTER_TILE_HPP
@@ -3725,7 +3725,7 @@ class factor_reader {
 #include <type_traits>
 
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // What a sum starts from: -0 wherever there is one.
 template <element_type Sum>
@@ -3817,10 +3817,10 @@ class register_tile {
   tile_place first_;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
 #endif
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 template <class T>
 concept summing_tile = requires(const T tile) {
@@ -3951,7 +3951,7 @@ struct tile_driver {
   }
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
 #endif
 
 namespace sdfgxx::detail {
@@ -3982,7 +3982,7 @@ inline namespace SDFGXX_BUILD {
 template <gpu_thread Thread, element_type Sum, element_type Factor, int Rows, int Columns, int Depth>
 SDFGXX_PORTABLE void team_product(const Thread& t, const block_product<Sum, Factor, Rows, Columns, Depth>& p,
                                   unsigned char* staging, int site) {
-  using driver = teamwork::tile_driver<Sum, Factor, Rows, Columns, Depth>;
+  using driver = product_tiles::tile_driver<Sum, Factor, Rows, Columns, Depth>;
   static_assert(driver::area::bytes == product_staging_bytes(type_of<Sum>, type_of<Factor>));
   constexpr int lines = Rows + Columns;
   const driver tiles{{p.extent, p.left.stride, p.result.stride},
@@ -3995,9 +3995,9 @@ SDFGXX_PORTABLE void team_product(const Thread& t, const block_product<Sum, Fact
                      {staging},
                      site};
   if constexpr (narrow_real<Factor> && fragment_thread<Thread>) {
-    if (t.has_tensor_cores()) return tiles.template run<teamwork::fragment_tile<Factor>>(t);
+    if (t.has_tensor_cores()) return tiles.template run<product_tiles::fragment_tile<Factor>>(t);
   }
-  tiles.template run<teamwork::register_tile<teamwork::staged_as<Factor>>>(t);
+  tiles.template run<product_tiles::register_tile<product_tiles::staged_as<Factor>>>(t);
 }
 
 }  // namespace SDFGXX_BUILD

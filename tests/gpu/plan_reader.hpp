@@ -30,7 +30,7 @@ class reader {
  protected:
   virtual void execute_other(const instruction& i) = 0;
 
-  int64_t& at(slot s) { return slots_[std::size_t(first_[bank_of(s)] + position_of(s))]; }
+  int64_t& at(slot s) { return slots_[std::size_t(first_[bank_of(s)]) + std::size_t(position_of(s))]; }
   void* cell(scalar type, slot base, slot offset) {
     return cell_address(std::bit_cast<void*>(at(base)), at(offset), bytes_of(type));
   }

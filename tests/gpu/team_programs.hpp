@@ -105,9 +105,13 @@ class team_writer {
     g.map(W, [&](sx::index x) {
       const value term = r.own(x) + known;
       const auto add = [&](auto&& cell) {
-        if (how == 0) std::forward<decltype(cell)>(cell) += term;
-        if (how == 1) std::forward<decltype(cell)>(cell).accumulate(term, sx::max);
-        if (how == 2) std::forward<decltype(cell)>(cell).accumulate(term, [](auto a, auto b) { return a ^ b; });
+        if (how == 0) {
+          std::forward<decltype(cell)>(cell) += term;
+        } else if (how == 1) {
+          std::forward<decltype(cell)>(cell).accumulate(term, sx::max);
+        } else {
+          std::forward<decltype(cell)>(cell).accumulate(term, [](auto a, auto b) { return a ^ b; });
+        }
       };
       const auto add_term = [&] { target == 0 ? add(r.notes(1)) : add(target == 1 ? r.first : r.second); };
       is_guarded ? g.if_(term % 7 == 0, add_term) : add_term();

@@ -12,7 +12,7 @@
 #define SDFGXX_IN_REGISTERS
 #endif
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // Keeps what depends on it from being worked out ahead of a loop, and holding registers all through that.
 SDFGXX_PORTABLE int late_zero() {
@@ -108,4 +108,4 @@ SDFGXX_PORTABLE int part_within(int64_t size, int64_t first, int tile) {
   return size - first < tile ? static_cast<int>(size - first) : tile;
 }
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles

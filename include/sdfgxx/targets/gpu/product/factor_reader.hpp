@@ -5,7 +5,7 @@
 
 #include "sdfgxx/targets/gpu/product/held_chunk.hpp"
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // A thread takes its cells so that a warp's loads are neighbours in memory:
 //   if lines are the nearest neighbours, a chunk of one line, cell by cell, with a line for each lane;
@@ -109,4 +109,4 @@ class factor_reader {
   held_chunk<Factor> held_;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles

@@ -5,7 +5,7 @@
 
 #include "sdfgxx/targets/gpu/product/panel.hpp"
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // The order of the depth does not matter if both factors agree on it. So each of the four lanes that share a line takes
 // a whole chunk of it, with one load, and gives half of that to each of a step's two products.
@@ -68,4 +68,4 @@ class fragment_tile {
   int line_, chunk_;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles

@@ -5,7 +5,7 @@
 
 #include "sdfgxx/targets/gpu/product/panel.hpp"
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 template <element_type Factor>
 class held_chunk {
@@ -57,4 +57,4 @@ class held_chunk<Factor> {
   bool is_packed_ = false;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles

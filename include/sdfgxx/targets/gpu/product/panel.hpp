@@ -9,7 +9,7 @@
 #include "sdfgxx/targets/gpu/product/axes.hpp"
 #include "sdfgxx/targets/gpu/thread.hpp"
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // Each line is four chunks of 16 bytes along the depth, so a panel has one chunk for each thread.
 inline constexpr int chunk_bytes = 16, line_chunks = product_line_bytes / chunk_bytes;
@@ -80,4 +80,4 @@ struct tile_extent {
 // Each thread has so many of the tile's sums.
 inline constexpr int thread_sums = product_tile_lines * product_tile_lines / block_threads;
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles

@@ -5,7 +5,7 @@
 
 #include "sdfgxx/targets/gpu/product/panel.hpp"
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 // What a sum starts from: -0 wherever there is one.
 template <element_type Sum>
@@ -97,4 +97,4 @@ class register_tile {
   tile_place first_;
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles

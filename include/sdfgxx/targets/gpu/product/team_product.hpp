@@ -36,7 +36,7 @@ inline namespace SDFGXX_BUILD {
 template <gpu_thread Thread, element_type Sum, element_type Factor, int Rows, int Columns, int Depth>
 SDFGXX_PORTABLE void team_product(const Thread& t, const block_product<Sum, Factor, Rows, Columns, Depth>& p,
                                   unsigned char* staging, int site) {
-  using driver = teamwork::tile_driver<Sum, Factor, Rows, Columns, Depth>;
+  using driver = product_tiles::tile_driver<Sum, Factor, Rows, Columns, Depth>;
   static_assert(driver::area::bytes == product_staging_bytes(type_of<Sum>, type_of<Factor>));
   constexpr int lines = Rows + Columns;
   const driver tiles{{p.extent, p.left.stride, p.result.stride},
@@ -49,9 +49,9 @@ SDFGXX_PORTABLE void team_product(const Thread& t, const block_product<Sum, Fact
                      {staging},
                      site};
   if constexpr (narrow_real<Factor> && fragment_thread<Thread>) {
-    if (t.has_tensor_cores()) return tiles.template run<teamwork::fragment_tile<Factor>>(t);
+    if (t.has_tensor_cores()) return tiles.template run<product_tiles::fragment_tile<Factor>>(t);
   }
-  tiles.template run<teamwork::register_tile<teamwork::staged_as<Factor>>>(t);
+  tiles.template run<product_tiles::register_tile<product_tiles::staged_as<Factor>>>(t);
 }
 
 }  // namespace SDFGXX_BUILD

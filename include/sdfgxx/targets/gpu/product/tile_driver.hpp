@@ -7,7 +7,7 @@
 #include "sdfgxx/targets/gpu/product/register_tile.hpp"
 #include "sdfgxx/targets/kernel/operations.hpp"
 
-namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork {
+namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles {
 
 template <class T>
 concept summing_tile = requires(const T tile) {
@@ -138,4 +138,4 @@ struct tile_driver {
   }
 };
 
-}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::teamwork
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::product_tiles
