@@ -40,7 +40,7 @@ if(TARGET sdfgxx::simt AND NOT SDFGXX_QUICK AND unit.language_on_simt MATCHES "$
   list(FILTER sources EXCLUDE REGEX "(array_cases|interpreter|products|staleness)_test")
   add_executable(unit.language_on_simt ${sources})
   target_include_directories(unit.language_on_simt PRIVATE .)
-  target_compile_definitions(unit.language_on_simt PRIVATE ON_SIMT)
+  target_compile_definitions(unit.language_on_simt PRIVATE ON_GPU=sx::simt)
   target_link_libraries(unit.language_on_simt PRIVATE sdfgxx::sdfgxx sdfgxx::simt test_main)
   add_test(NAME unit.language_on_simt COMMAND unit.language_on_simt)
 endif()

@@ -273,7 +273,7 @@ struct frozen_text_size {
 template <frozen_text_size Room>
 struct frozen_text : frozen_list<char, Room.letters> {
   constexpr explicit frozen_text(const text& from) : frozen_list<char, Room.letters>(from.letters) {}
-  constexpr frozen_text_size sizes() const { return {this->size}; }
+  constexpr frozen_text_size sizes() const { return {.letters = this->size}; }
 };
 
 }  // namespace sdfgxx::detail
@@ -642,7 +642,7 @@ struct explanation_stage {
   template <frozen_text_size Room>
   using frozen = frozen_text<Room>;
 
-  static constexpr frozen_text_size guess() { return {1024 + 128 * outcome<Graph>().notes.size}; }
+  static constexpr frozen_text_size guess() { return {.letters = 1024 + 128 * outcome<Graph>().notes.size}; }
   static constexpr text make() {
     const sdfg g = outcome<Graph>().thaw();
     return explainer(g).explain();

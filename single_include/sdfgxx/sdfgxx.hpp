@@ -16235,16 +16235,13 @@ struct argument_name {
 template <argument_name Name, std::destructible X>
 struct named_argument {
   static constexpr const char* name = Name.letters;
+  static constexpr bool is_named_argument = true;
   X passed;
 };
 
+// nvcc would not match a partial specialisation.
 template <class X>
-inline constexpr bool is_named = false;
-template <argument_name Name, std::destructible X>
-inline constexpr bool is_named<named_argument<Name, X>> = true;
-
-template <class X>
-concept named = is_named<std::remove_cvref_t<X>>;
+concept named = std::remove_cvref_t<X>::is_named_argument;
 
 constexpr bool same_text(const char* a, const char* b) { return *a == *b && (*a == '\0' || same_text(a + 1, b + 1)); }
 
@@ -20803,6 +20800,10 @@ SDFGXX_PORTABLE auto operation(std::complex<T> a, [[maybe_unused]] std::complex<
 #include <concepts>
 #include <utility>
 
+// ---- sdfgxx/targets/kernel/plan_items.hpp
+// The items of a plan, as constants. nvcc lets device code see them only through functions like these, which have run
+// by the time it compiles that code.
+
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
@@ -20812,6 +20813,65 @@ concept planned = requires {
   P::graph;
   P::code;
 };
+
+// Whenever nvcc reads a constant, it copies all of it and keeps the memory. So it gets the plan in small pages.
+inline constexpr int page_items = 32;
+
+template <std::copyable Item>
+struct plan_page {
+  Item items[page_items]{};
+
+  template <int Room>
+  constexpr plan_page(const frozen_list<Item, Room>& all, int page) {
+    for (int i = 0; i < page_items && page * page_items + i < all.size; ++i) items[i] = all[page * page_items + i];
+  }
+};
+
+template <planned Program, int Page>
+inline constexpr plan_page<instruction> instruction_page{Program::code.instructions, Page};
+
+template <planned Program, int Page>
+inline constexpr plan_page<slot> operand_page{Program::code.operands, Page};
+
+template <planned Program, int Position>
+inline constexpr routine routine_alone = Program::code.routines[Position];
+
+template <planned Program, int Position>
+constexpr instruction instruction_of() {
+#ifdef __NVCC__
+  return instruction_page<Program, Position / page_items>.items[Position % page_items];
+#else
+  return Program::code.instructions[Position];
+#endif
+}
+
+template <planned Program, int Position>
+constexpr slot operand_of() {
+#ifdef __NVCC__
+  return operand_page<Program, Position / page_items>.items[Position % page_items];
+#else
+  return Program::code.operands[Position];
+#endif
+}
+
+template <planned Program, int Position>
+constexpr routine routine_of() {
+  return routine_alone<Program, Position>;
+}
+
+template <planned Program>
+constexpr auto tasklet_of(int64_t position) {
+  return Program::graph.foreign[static_cast<int>(position)].tasklet;
+}
+
+template <planned Program>
+constexpr auto probe_of(int64_t position) {
+  return Program::graph.foreign[static_cast<int>(position)].probe;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 // What runs a routine. It has an `execute` for all but the portable instructions, and whatever those of its plan ask
 // for: the call's table, a share of the kernel's box, a `vector` type.
@@ -20850,10 +20910,10 @@ struct frame;
 
 template <planned Program, int Routine, machine Machine, int... Bank>
 struct frame<Program, Routine, Machine, std::integer_sequence<int, Bank...>>
-    : bank<Bank, Machine, Program::code.routines[Routine].lane_bytes, Program::code.routines[Routine].slots[Bank]>... {
+    : bank<Bank, Machine, routine_alone<Program, Routine>.lane_bytes, routine_alone<Program, Routine>.slots[Bank]>... {
   using program = Program;
   using machine_type = Machine;
-  static constexpr int lane_bytes = Program::code.routines[Routine].lane_bytes;
+  static constexpr int lane_bytes = routine_alone<Program, Routine>.lane_bytes;
 
   Machine machine;
 
@@ -20869,9 +20929,9 @@ SDFGXX_PORTABLE auto& at(bank<bank_of(S), Machine, LaneBytes, Size>& holder) {
   return holder.slots[position];
 }
 
-template <any_frame Frame>
-constexpr instruction instruction_in(int position) {
-  return Frame::program::code.instructions[position];
+template <any_frame Frame, int Position>
+constexpr instruction instruction_in() {
+  return instruction_of<typename Frame::program, Position>();
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -21140,28 +21200,7 @@ SDFGXX_PORTABLE void execute_block(Frame& f) {
   }
 }
 
-// nvcc lets device code see the plan only through functions that have run by the time it compiles that code.
-template <planned Program>
-constexpr slot operand_of(int position) {
-  return Program::code.operands[position];
-}
-
-template <planned Program>
-constexpr routine routine_of(int position) {
-  return Program::code.routines[position];
-}
-
-template <planned Program>
-constexpr auto tasklet_of(int64_t position) {
-  return Program::graph.foreign[static_cast<int>(position)].tasklet;
-}
-
 #ifdef __CUDACC__
-template <planned Program>
-constexpr auto probe_of(int64_t position) {
-  return Program::graph.foreign[static_cast<int>(position)].probe;
-}
-
 // Nothing calls it. It fails to assemble if the tasklet calls host-only code.
 template <planned Program, int64_t Position>
 __device__ __attribute__((used, noinline)) void check_tasklet(const uint64_t* cells) {
@@ -21176,16 +21215,16 @@ template <int Position, any_frame Frame, int... Input, int... Output>
 SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>,
                                   std::integer_sequence<int, Output...>) {
   using program = typename Frame::program;
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr auto tasklet = tasklet_of<program>(i.immediate);
 #ifdef __CUDA_ARCH__
   static_cast<void>(&check_tasklet<program, i.immediate>);
 #endif
-  const number inputs[]{to_number(at<operand_of<program>(i.first + Input)>(f))..., number{}};
+  const number inputs[]{to_number(at<operand_of<program, i.first + Input>()>(f))..., number{}};
   number outputs[sizeof...(Output)]{};
   tasklet(inputs, outputs);
-  ((at<operand_of<program>(i.first + i.entry + Output)>(f) =
-        from_number<held_as<type_held_in(operand_of<program>(i.first + i.entry + Output))>>(outputs[Output])),
+  ((at<operand_of<program, i.first + i.entry + Output>()>(f) =
+        from_number<held_as<type_held_in(operand_of<program, i.first + i.entry + Output>())>>(outputs[Output])),
    ...);
 }
 
@@ -21197,7 +21236,7 @@ SDFGXX_PORTABLE cpp_type<Type>* cell_at(void* base, Offset offset) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void use_table(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   [[maybe_unused]] array_state& entry = f.machine.arrays()[i.entry];
   // clang-format off
   if constexpr (i.kind == code::get) at<i.to>(f) = entry.template get_number<cpp_type<i.type>>();
@@ -21213,7 +21252,7 @@ SDFGXX_PORTABLE void use_table(Frame& f) {
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_PORTABLE void execute(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   if constexpr (i.kind > code::loop || is_vector(i.to)) {
     Frame::machine_type::template execute<Position, Tail>(f);
   } else if constexpr (i.kind == code::compute) {
@@ -21244,7 +21283,7 @@ SDFGXX_PORTABLE void execute(Frame& f) {
 
 template <planned Program, int Routine, machine Machine>
 SDFGXX_PORTABLE void run_routine(Machine runner) {
-  constexpr routine own = routine_of<Program>(Routine);
+  constexpr routine own = routine_of<Program, Routine>();
   frame<Program, Routine, Machine> f(runner);
   execute_block<own.first, own.count, false>(f);
 }
@@ -21300,7 +21339,7 @@ SDFGXX_INLINE void store_in_streamed_row(simd::lane_t<V>* cell, V v, Mask... mas
 
 template <int Position, any_frame Frame, simd::integer_vector... Mask>
 SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int width = Frame::lane_bytes;
   constexpr scalar stored = i.type == scalar::boolean ? scalar::u8 : i.type;
   if constexpr (i.kind == code::load_lanes) {
@@ -21331,7 +21370,7 @@ SDFGXX_INLINE int64_t cells_before_boundary(const simd::lane_t<V>* first, int64_
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   if constexpr (i.kind == code::end_streams) {
     simd::stream_fence();
   } else {
@@ -21358,7 +21397,7 @@ constexpr slot held_cells(const instruction& access, int distance) { return acce
 
 template <int Position, int Turn, any_frame Frame, int... Cell>
 SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int last = sizeof...(Cell) - 1, own = Turn % (last + 1), distance = i.count > 0 ? own : last - own;
   [[maybe_unused]] auto* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
   if constexpr (i.kind == code::load_lanes) {
@@ -21372,7 +21411,7 @@ SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
 
 template <int Position, int Turn, any_frame Frame>
 SDFGXX_INLINE void execute_in_turn(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes, vector_bytes = lanes * bytes_of(i.type);
   if constexpr ((i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 && vector_bytes >= 16) {
     share_access<Position, Turn>(f, std::make_integer_sequence < int, lanes<shared_turns ? lanes : shared_turns>{});
@@ -21383,7 +21422,7 @@ SDFGXX_INLINE void execute_in_turn(Frame& f) {
 
 template <int Position, int Turn, any_frame Frame, int... Step>
 SDFGXX_INLINE void run_shared_turns(Frame& f, int64_t first, std::integer_sequence<int, Step...> steps) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   at<i.to>(f) = first + Turn;
   (execute_in_turn<i.first + Step, Turn>(f), ...);
   if constexpr (Turn + 1 < shared_turns) run_shared_turns<Position, Turn + 1>(f, first, steps);
@@ -21391,7 +21430,7 @@ SDFGXX_INLINE void run_shared_turns(Frame& f, int64_t first, std::integer_sequen
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void run_column_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const int64_t end = at<i.b>(f);
   int64_t turn = 0;
   if constexpr (!Tail)
@@ -21956,7 +21995,7 @@ constexpr bool changes_a_view(code kind) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void change_view(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   array_state* const arrays = f.machine.arrays();
   array_state& entry = arrays[i.entry];
   if constexpr (i.kind == code::set_extent) {
@@ -22007,7 +22046,7 @@ SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) 
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void update_atomically(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   cpp_type<i.type>* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
   cpp_type<i.type> old{}, updated{};
   __atomic_load(cell, &old, __ATOMIC_RELAXED);
@@ -22020,15 +22059,15 @@ SDFGXX_INLINE void update_atomically(Frame& f) {
 
 template <int Position, any_frame Frame, int... Operand>
 void call_host(const cpu_task& task, std::integer_sequence<int, Operand...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr foreign_code code = Frame::program::graph.foreign[static_cast<int>(i.immediate)];
-  const array_state* const views[]{task.arrays + operand_of<typename Frame::program>(i.first + Operand)..., nullptr};
+  const array_state* const views[]{task.arrays + operand_of<typename Frame::program, i.first + Operand>()..., nullptr};
   code.host_call(code.has_state ? task.call.host_states[i.immediate] : nullptr, views);
 }
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void execute_on_host(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const cpu_task& task = f.machine.task;
   [[maybe_unused]] array_state& entry = task.arrays[i.entry];
   if constexpr (changes_a_view(i.kind)) {
@@ -22064,7 +22103,7 @@ template <int Position, any_frame Frame, slot... Operand>
 struct outlined_block {
   template <std::copyable... Number>
   __attribute__((noinline)) static void run(typename Frame::machine_type runner, Number... numbers) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     Frame f(runner);
     ((at<Operand>(f) = numbers), ...);
     execute_block<i.first, i.count, false>(f);
@@ -22075,8 +22114,8 @@ struct outlined_block {
 
 template <int Position, any_frame Frame, int... Number>
 SDFGXX_INLINE void call_outlined(Frame& f, std::integer_sequence<int, Number...>) {
-  [[maybe_unused]] constexpr instruction i = instruction_in<Frame>(Position);
-  outlined_block<Position, Frame, operand_of<typename Frame::program>(i.entry + Number)...>::call(f);
+  [[maybe_unused]] constexpr instruction i = instruction_in<Frame, Position>();
+  outlined_block<Position, Frame, operand_of<typename Frame::program, i.entry + Number>()...>::call(f);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -23074,9 +23113,9 @@ class product_operands {
 template <int Position, any_frame Frame, int... Operand>
 SDFGXX_INLINE void run_product(Frame& f, std::integer_sequence<int, Operand...>) {
   using program = typename Frame::program;
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr auto shape = __builtin_bit_cast(product_shape, static_cast<int32_t>(i.immediate));
-  const int64_t numbers[]{product_operands::as_number(at<operand_of<program>(i.first + Operand)>(f))...};
+  const int64_t numbers[]{product_operands::as_number(at<operand_of<program, i.first + Operand>()>(f))...};
   const product_operands operands(shape, numbers);
   asm volatile("" ::: "memory");  // The kernel may read the cells as another type of the same size.
   if constexpr (i.kind == code::library_product) {
@@ -23099,7 +23138,7 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   if constexpr (i.kind == code::load && i.immediate == streamed) {
     constexpr std::uintptr_t bytes_ahead = 2048;  // In integers, since that may be past the end.
     const auto cell = reinterpret_cast<std::uintptr_t>(cell_at<i.type>(at<i.a>(f), at<i.b>(f)));
@@ -23109,7 +23148,7 @@ SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int turns_at_once = 16;
   const int64_t end = at<i.b>(f);
   int64_t turn = at<i.a>(f);
@@ -23190,7 +23229,7 @@ constexpr bool needs_mask(const instruction& i, bool is_tail) { return i.mask !=
 // Not a loop: g++ would apply the pragma that unrolls it to the loop around it too.
 template <int Position, int64_t Turns, any_frame Frame>
 SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   at<i.to>(f) = turn;
   execute_block<i.first, i.count, false>(f);
   if constexpr (Turns > 1) run_turns<Position, Turns - 1>(f, turn + SDFGXX_VECTOR_BYTES / Frame::lane_bytes);
@@ -23199,7 +23238,7 @@ SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
 // Returns the first turn that it leaves.
 template <int Position, any_frame Frame>
 SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int64_t step = i.immediate * SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
   at<i.mask>(f) = ~truth_lanes<Frame::lane_bytes>{};
   for (; turn <= end - step; turn += step) run_turns<Position, i.immediate>(f, turn);
@@ -23208,7 +23247,7 @@ SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using mask = truth_lanes<Frame::lane_bytes>;
   at<i.to>(f) = turn;
   at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
@@ -23218,7 +23257,7 @@ SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
 // The cells before the first boundary come last, so that both ends share one masked copy of the body.
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_aligned_vectors(Frame& f, int64_t begin, int64_t end) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   int64_t boundary = begin + at<i.c>(f);
   const int64_t beyond_lines = at<i.d>(f) ? (end - boundary) & (line_bytes / bytes_of(i.type) - 1) : 0;
   for (int64_t turn = run_whole_vectors<Position>(f, boundary, end - beyond_lines);;
@@ -23234,7 +23273,7 @@ SDFGXX_INLINE void run_aligned_vectors(Frame& f, int64_t begin, int64_t end) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_vector_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const int64_t begin = at<i.a>(f), end = at<i.b>(f);
   if (begin >= end) return;
   if constexpr (i.c != 0) {
@@ -23250,7 +23289,7 @@ SDFGXX_INLINE void run_vector_loop(Frame& f) {
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void run_each_lane(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
   if constexpr (needs_mask(i, Tail)) {
     for (unsigned on = simd::bits(at<i.mask>(f)); on != 0; on &= on - 1) {
@@ -23273,10 +23312,10 @@ SDFGXX_INLINE held_as<Type> lane_of(V v, int64_t lane) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void fold_lanes(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using V = lanes_for<i.type, Frame::lane_bytes>;
   const auto combine = [&f](V left, V right) SDFGXX_INLINE_LAMBDA {
-    constexpr instruction fold = instruction_in<Frame>(Position);
+    constexpr instruction fold = instruction_in<Frame, Position>();
     at<fold.b>(f) = left;
     at<fold.c>(f) = right;
     execute_block<fold.first, fold.count, false>(f);
@@ -23288,7 +23327,7 @@ SDFGXX_INLINE void fold_lanes(Frame& f) {
 // The instructions that go from one lane to all, or from all to one.
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void cross_lanes(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int width = Frame::lane_bytes;
   if constexpr (i.kind == code::spread) {
     at<i.to>(f) = spread<lanes_for<i.type, width>>(at<i.a>(f), i.immediate);
@@ -23309,7 +23348,7 @@ SDFGXX_INLINE void cross_lanes(Frame& f) {
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void execute_on_vectors(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int width = Frame::lane_bytes;
   if constexpr (i.kind == code::compute) {
     at<i.to>(f) = lanes_operation<i.operation, i.type, type_held_in(i.a), i.immediate, width>(
@@ -23351,7 +23390,7 @@ struct cpu_machine {
 
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_INLINE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind == code::outlined) {
@@ -29050,7 +29089,7 @@ inline constexpr int sites_per_instruction = 16;
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void take_argument(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   std::conditional_t<bank_of(i.to) == pointer_bank, void*, cpp_type<i.type>> taken;
   __builtin_memcpy(static_cast<void*>(&taken), f.machine.words + i.immediate, sizeof taken);
 #ifdef __HIP_DEVICE_COMPILE__  // Unlike nvcc, it does not assume that an argument points to global memory.
@@ -29062,7 +29101,7 @@ SDFGXX_PORTABLE void take_argument(Frame& f) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE auto* cell_of(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using offset = std::conditional_t<i.immediate != 0, std::int32_t, int64_t>;
   return cell_at<i.type>(at<i.a>(f), static_cast<offset>(at<i.b>(f)));
 }
@@ -29074,7 +29113,7 @@ SDFGXX_PORTABLE bool is_aligned_for(const void* cell) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_PORTABLE void load_cells(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   auto* const first = cell_of<Position>(f);
   if constexpr (i.entry > 1) {
@@ -29090,7 +29129,7 @@ SDFGXX_PORTABLE void load_cells(Frame& f, std::integer_sequence<int, Step...>) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_PORTABLE void store_cells(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   using cell = cpp_type<i.type>;
   cell* const first = cell_of<Position>(f);
@@ -29107,11 +29146,11 @@ SDFGXX_PORTABLE void store_cells(Frame& f, std::integer_sequence<int, Step...>) 
 // The body of an instruction, as a function of two numbers.
 template <int Position, any_frame Frame>
 struct combiner {
-  using held = held_as<instruction_in<Frame>(Position).type>;
+  using held = held_as<instruction_in<Frame, Position>().type>;
   Frame& f;
 
   SDFGXX_PORTABLE held operator()(held left, held right) const {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     at<i.b>(f) = left;
     at<i.c>(f) = right;
     execute_block<i.first, i.count, false>(f);
@@ -29121,7 +29160,7 @@ struct combiner {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void update_cell(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   using cell = cpp_type<i.type>;
   const auto& t = f.machine.thread;
@@ -29901,7 +29940,7 @@ struct pile_so_far {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using pile = pile_so_far<held_as<i.type>>;
   const auto join = [&](pile left, pile right) { return left.joined_with(right, combiner<Position, Frame>{f}); };
   const pile own{at<i.to>(f), at<i.mask>(f) ? 1U : 0U};
@@ -29912,7 +29951,7 @@ SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void execute_in_team(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   [[maybe_unused]] constexpr int site = sites_per_instruction * Position;
   [[maybe_unused]] const auto& t = f.machine.thread;
   const auto width = static_cast<int>(at<i.a>(f));
@@ -29931,7 +29970,7 @@ SDFGXX_PORTABLE void execute_in_team(Frame& f) {
 
 template <int Operand, any_frame Frame>
 SDFGXX_PORTABLE auto operand_at(Frame& f) {
-  return at<operand_of<typename Frame::program>(Operand)>(f);
+  return at<operand_of<typename Frame::program, Operand>()>(f);
 }
 
 template <scalar Type, int First, any_frame Frame, int... Axis>
@@ -29946,7 +29985,7 @@ constexpr product_shape shape_of_product(const instruction& product) {
 
 template <int Position, any_frame Frame, int... Axis>
 SDFGXX_PORTABLE void multiply_in_block(Frame& f, std::integer_sequence<int, Axis...> axes) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr product_shape shape = shape_of_product(i);
   constexpr auto factor = static_cast<scalar>(i.entry);
   constexpr int left = i.first + int{sizeof...(Axis)}, each = 2 + int{sizeof...(Axis)};
@@ -30016,7 +30055,7 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void find_position(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const auto& m = f.machine;
   if constexpr (i.immediate == static_cast<int>(whereabouts::in_block)) {
     at<i.to>(f) = m.thread.in_block();
@@ -30029,7 +30068,7 @@ SDFGXX_PORTABLE void find_position(Frame& f) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void run_stride_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   for (int64_t turn = at<i.a>(f), end = at<i.b>(f), step = at<i.d>(f); turn < end; turn += step) {
     at<i.to>(f) = turn;
     execute_block<i.first, i.count, false>(f);
@@ -30047,7 +30086,7 @@ template <gpu_thread Thread>
 struct kernel_machine : thread_in_launch<Thread> {
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_PORTABLE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     if constexpr (i.kind == code::load_cells) {
       load_cells<Position>(f, std::make_integer_sequence<int, i.entry>{});
     } else if constexpr (i.kind == code::store_cells) {
@@ -30197,8 +30236,8 @@ SDFGXX_INLINE int64_t library_word(float number) { return __builtin_bit_cast(std
 
 template <int Position, any_frame Frame, int... Operand>
 SDFGXX_INLINE void run_library_call(Frame& f, std::integer_sequence<int, Operand...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  const int64_t words[]{library_word(at<operand_of<typename Frame::program>(i.first + Operand)>(f))...};
+  constexpr instruction i = instruction_in<Frame, Position>();
+  const int64_t words[]{library_word(at<operand_of<typename Frame::program, i.first + Operand>()>(f))...};
   at<i.to>(f) = offer_call(f.machine.call, words);
 }
 
@@ -30220,7 +30259,7 @@ SDFGXX_INLINE void allocate_on_device(const gpu_call& call) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_batched_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   f.machine.call.queue.enter_loop(i.entry);
   for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
     at<i.to>(f) = turn;
@@ -30237,7 +30276,7 @@ struct gpu_host_machine {
 
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_INLINE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     [[maybe_unused]] const gpu_call& call = f.machine.call;
     if constexpr (changes_a_view(i.kind)) {
       change_view<Position>(f);
@@ -30944,6 +30983,7 @@ struct vendor_thread : tensor_cores {
 #include <cstdint>
 #include <cstdlib>
 #include <mutex>
+#include <string_view>
 
 namespace sdfgxx::detail {
 inline namespace SDFGXX_RUNTIME {
@@ -30959,6 +30999,17 @@ template <kernel_body Body>
 __global__ void __launch_bounds__(block_threads, 1)
     run_body(const SDFGXX_CUDA_OR_HIP(__grid_constant__, ) kernel_arguments<Body::words> arguments) {
   Body::run(vendor_thread{}, arguments.words);
+}
+
+// nvcc writes each kernel's name into code for the host compiler, where a lambda has no spelling.
+template <kernel_body Body>
+constexpr bool can_be_named() {
+#ifdef __NVCC__
+  constexpr std::string_view name = __PRETTY_FUNCTION__;
+  return name.find("<lambda") == name.npos && name.find("(lambda at") == name.npos;
+#else
+  return true;
+#endif
 }
 
 SDFGXX_COMPACT inline int count_devices() {
@@ -30990,6 +31041,9 @@ struct backend<vendor_target> {
 
   template <kernel_body Body>
   static const void* kernel() {
+    static_assert(can_be_named<Body>(),
+                  "sdfgxx: nvcc cannot name a kernel after a lambda; make the program a function, and let it take a "
+                  "lambda as template <const auto& F>");
     static const vendor_kernel own{reinterpret_cast<void*>(&run_body<Body>), Body::words};
     return &own;
   }

@@ -3169,7 +3169,7 @@ inline constexpr int sites_per_instruction = 16;
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void take_argument(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   std::conditional_t<bank_of(i.to) == pointer_bank, void*, cpp_type<i.type>> taken;
   __builtin_memcpy(static_cast<void*>(&taken), f.machine.words + i.immediate, sizeof taken);
 #ifdef __HIP_DEVICE_COMPILE__  // Unlike nvcc, it does not assume that an argument points to global memory.
@@ -3181,7 +3181,7 @@ SDFGXX_PORTABLE void take_argument(Frame& f) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE auto* cell_of(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using offset = std::conditional_t<i.immediate != 0, std::int32_t, int64_t>;
   return cell_at<i.type>(at<i.a>(f), static_cast<offset>(at<i.b>(f)));
 }
@@ -3193,7 +3193,7 @@ SDFGXX_PORTABLE bool is_aligned_for(const void* cell) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_PORTABLE void load_cells(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   auto* const first = cell_of<Position>(f);
   if constexpr (i.entry > 1) {
@@ -3209,7 +3209,7 @@ SDFGXX_PORTABLE void load_cells(Frame& f, std::integer_sequence<int, Step...>) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_PORTABLE void store_cells(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   using cell = cpp_type<i.type>;
   cell* const first = cell_of<Position>(f);
@@ -3226,11 +3226,11 @@ SDFGXX_PORTABLE void store_cells(Frame& f, std::integer_sequence<int, Step...>) 
 // The body of an instruction, as a function of two numbers.
 template <int Position, any_frame Frame>
 struct combiner {
-  using held = held_as<instruction_in<Frame>(Position).type>;
+  using held = held_as<instruction_in<Frame, Position>().type>;
   Frame& f;
 
   SDFGXX_PORTABLE held operator()(held left, held right) const {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     at<i.b>(f) = left;
     at<i.c>(f) = right;
     execute_block<i.first, i.count, false>(f);
@@ -3240,7 +3240,7 @@ struct combiner {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void update_cell(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   using cell = cpp_type<i.type>;
   const auto& t = f.machine.thread;
@@ -4020,7 +4020,7 @@ struct pile_so_far {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using pile = pile_so_far<held_as<i.type>>;
   const auto join = [&](pile left, pile right) { return left.joined_with(right, combiner<Position, Frame>{f}); };
   const pile own{at<i.to>(f), at<i.mask>(f) ? 1U : 0U};
@@ -4031,7 +4031,7 @@ SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void execute_in_team(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   [[maybe_unused]] constexpr int site = sites_per_instruction * Position;
   [[maybe_unused]] const auto& t = f.machine.thread;
   const auto width = static_cast<int>(at<i.a>(f));
@@ -4050,7 +4050,7 @@ SDFGXX_PORTABLE void execute_in_team(Frame& f) {
 
 template <int Operand, any_frame Frame>
 SDFGXX_PORTABLE auto operand_at(Frame& f) {
-  return at<operand_of<typename Frame::program>(Operand)>(f);
+  return at<operand_of<typename Frame::program, Operand>()>(f);
 }
 
 template <scalar Type, int First, any_frame Frame, int... Axis>
@@ -4065,7 +4065,7 @@ constexpr product_shape shape_of_product(const instruction& product) {
 
 template <int Position, any_frame Frame, int... Axis>
 SDFGXX_PORTABLE void multiply_in_block(Frame& f, std::integer_sequence<int, Axis...> axes) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr product_shape shape = shape_of_product(i);
   constexpr auto factor = static_cast<scalar>(i.entry);
   constexpr int left = i.first + int{sizeof...(Axis)}, each = 2 + int{sizeof...(Axis)};
@@ -4135,7 +4135,7 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void find_position(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const auto& m = f.machine;
   if constexpr (i.immediate == static_cast<int>(whereabouts::in_block)) {
     at<i.to>(f) = m.thread.in_block();
@@ -4148,7 +4148,7 @@ SDFGXX_PORTABLE void find_position(Frame& f) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void run_stride_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   for (int64_t turn = at<i.a>(f), end = at<i.b>(f), step = at<i.d>(f); turn < end; turn += step) {
     at<i.to>(f) = turn;
     execute_block<i.first, i.count, false>(f);
@@ -4166,7 +4166,7 @@ template <gpu_thread Thread>
 struct kernel_machine : thread_in_launch<Thread> {
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_PORTABLE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     if constexpr (i.kind == code::load_cells) {
       load_cells<Position>(f, std::make_integer_sequence<int, i.entry>{});
     } else if constexpr (i.kind == code::store_cells) {
@@ -4316,8 +4316,8 @@ SDFGXX_INLINE int64_t library_word(float number) { return __builtin_bit_cast(std
 
 template <int Position, any_frame Frame, int... Operand>
 SDFGXX_INLINE void run_library_call(Frame& f, std::integer_sequence<int, Operand...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  const int64_t words[]{library_word(at<operand_of<typename Frame::program>(i.first + Operand)>(f))...};
+  constexpr instruction i = instruction_in<Frame, Position>();
+  const int64_t words[]{library_word(at<operand_of<typename Frame::program, i.first + Operand>()>(f))...};
   at<i.to>(f) = offer_call(f.machine.call, words);
 }
 
@@ -4339,7 +4339,7 @@ SDFGXX_INLINE void allocate_on_device(const gpu_call& call) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_batched_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   f.machine.call.queue.enter_loop(i.entry);
   for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
     at<i.to>(f) = turn;
@@ -4356,7 +4356,7 @@ struct gpu_host_machine {
 
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_INLINE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     [[maybe_unused]] const gpu_call& call = f.machine.call;
     if constexpr (changes_a_view(i.kind)) {
       change_view<Position>(f);

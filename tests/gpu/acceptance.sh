@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles and links every acceptance program for a GPU, and sees that a host-only tasklet is refused. Needs no GPU.
+# Compiles and links every acceptance program for a GPU, and sees two wrong ones refused. Needs no GPU.
 #   acceptance.sh nvcc|hipcc FOLDER
 set -euo pipefail
 compiler=$1 folder=$(realpath -m "$2")
@@ -17,8 +17,11 @@ rm -rf "$folder"
 tests/gpu/build.sh "$folder" tests/acceptance/*/*.cpp -- "${compile[@]}"
 [[ $compiler != nvcc ]] || find "$folder" -type f -executable -exec tests/gpu/same_plans.sh {} +
 
-if "${compile[@]}" tests/gpu/host_only.cu -o "$folder/host_only" &>"$folder/host_only.log" ||
-  ! grep -q 'error.*only_for_the_host' "$folder/host_only.log"; then
-  echo "FAILED $compiler: a tasklet that calls host-only code must be an error that says so"
-  exit 1
-fi
+expect_error() {
+  if "${compile[@]}" "tests/gpu/$1.cu" -o "$folder/$1" &>"$folder/$1.log" || ! grep -q "error.*$2" "$folder/$1.log"; then
+    echo "FAILED $compiler: $1.cu must give an error that says '$2'"
+    exit 1
+  fi
+}
+expect_error host_only only_for_the_host
+[[ $compiler != nvcc ]] || expect_error lambda_program 'after a lambda'

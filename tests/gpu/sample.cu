@@ -1,6 +1,6 @@
 // One program for each kind of kernel. sample.sh compiles them, reads their machine code, and runs this file.
 #include <cstdio>
-#include <sdfgxx/sdfgxx.hpp>
+#include <sdfgxx/inspect.hpp>
 #include <vector>
 
 #include "../../examples/diffusion_program.hpp"
@@ -80,13 +80,14 @@ void run_each_on_zeros() {
   sx::run<product<sx::half>, target>(cells<sx::half>(9, 9), cells<sx::half>(9, 9), cells<sx::half>(9, 9));
   const auto heads = cells<sx::half>(2, 9, 64);
   sx::run<attention, target>(heads, heads, heads, cells<sx::half>(2, 9, 64));
-  sx::run<time_loop, target>(cells<float>(9));
+  sx::run<time_loop, target>(sx::arg<"x">(cells<float>(9)));
 
   sx::buffer<float, 2, target> square(9, 9), transposed(9, 9);
   transposed.copy_from(sx::device_view(square.data(), 9, 9).column_major());
 }
 
 int main() try {
+  if (sx::explain<diffuse, target>().find("shared memory") == std::string::npos) return 1;
   run_each_on_zeros();
   std::puts("every kernel ran");
 } catch (const sx::error& failure) {

@@ -8,8 +8,9 @@
 
 #include "language/harness.hpp"
 
-// `Formulas` takes two values and returns a tuple. Each result is a row of the output.
-template <class X, class Y, class Out, auto Formulas>
+// `Formulas` takes two values and returns a tuple. Each result is a row of the output. It is a reference, since nvcc
+// cannot name a kernel after a lambda.
+template <class X, class Y, class Out, const auto& Formulas>
 constexpr void tabulate(sx::graph& g) {
   auto N = g.symbol("N"), F = g.symbol("F");
   auto x = g.input<X>("x", N);
@@ -54,13 +55,12 @@ void check_rows(const std::vector<Out>& found, const std::vector<Out>& expected,
 }
 
 // `Out` is wide enough for every result. The types of the results must agree too.
-template <class Target, class Out, auto Formulas, auto Expected = Formulas, class X, class Y>
+template <class Target, class Out, const auto& Formulas, const auto& Expected = Formulas, class X, class Y>
 void check_formulas(std::initializer_list<X> xs, std::initializer_list<Y> ys, double tolerance = 0) {
   using numbers = decltype(Expected(X{}, Y{}));
   using values = decltype(Formulas(sx::value<X>{}, sx::value<Y>{}));
   static_assert(have_same_types(static_cast<values*>(nullptr), static_cast<numbers*>(nullptr)));
   const int rows = std::tuple_size_v<numbers>, pairs = int(xs.size() * ys.size());
-  constexpr auto plain = Expected;
   sx::buffer<X, 1> x(pairs);
   sx::buffer<Y, 1> y(pairs);
   std::vector<Out> found(rows * pairs), expected = found;
@@ -68,7 +68,7 @@ void check_formulas(std::initializer_list<X> xs, std::initializer_list<Y> ys, do
     x.data()[i] = xs.begin()[i / std::ssize(ys)];
     y.data()[i] = ys.begin()[i % std::ssize(ys)];
     std::apply([&](auto... result) { ((expected[row++ * pairs + i] = static_cast<Out>(result)), ...); },
-               plain(x.data()[i], y.data()[i]));
+               Expected(x.data()[i], y.data()[i]));
   }
   sx::run<tabulate<X, Y, Out, Formulas>, Target>(x, y, sx::view(found.data(), rows, pairs));
   INFO(doctest::toString<X>() << " with " << doctest::toString<Y>());

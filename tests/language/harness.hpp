@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#ifdef ON_SIMT
+#if defined(ON_GPU) && !defined(SDFGXX_GPU_COMPILER)
 #include <sdfgxx/simt.hpp>
 #endif
 
@@ -20,10 +20,10 @@ namespace sx = sdfgxx;
 TYPE_TO_STRING(sx::cpu);
 TYPE_TO_STRING(sx::interpreter);
 
-// The emulated GPU takes as long to compile as the other two together, so it has a build of its own.
-#ifdef ON_SIMT
-TYPE_TO_STRING(sx::simt);
-#define ON_EACH_TARGET(name) TEST_CASE_TEMPLATE(name, Target, sx::simt)
+// A GPU takes as long to compile as the other two together, so each has a build of its own.
+#ifdef ON_GPU
+TYPE_TO_STRING(ON_GPU);
+#define ON_EACH_TARGET(name) TEST_CASE_TEMPLATE(name, Target, ON_GPU)
 #else
 #define ON_EACH_TARGET(name) TEST_CASE_TEMPLATE(name, Target, sx::cpu, sx::interpreter)
 #endif

@@ -25,16 +25,13 @@ struct argument_name {
 template <argument_name Name, std::destructible X>
 struct named_argument {
   static constexpr const char* name = Name.letters;
+  static constexpr bool is_named_argument = true;
   X passed;
 };
 
+// nvcc would not match a partial specialisation.
 template <class X>
-inline constexpr bool is_named = false;
-template <argument_name Name, std::destructible X>
-inline constexpr bool is_named<named_argument<Name, X>> = true;
-
-template <class X>
-concept named = is_named<std::remove_cvref_t<X>>;
+concept named = std::remove_cvref_t<X>::is_named_argument;
 
 constexpr bool same_text(const char* a, const char* b) { return *a == *b && (*a == '\0' || same_text(a + 1, b + 1)); }
 

@@ -138,7 +138,7 @@ struct explanation_stage {
   template <frozen_text_size Room>
   using frozen = frozen_text<Room>;
 
-  static constexpr frozen_text_size guess() { return {1024 + 128 * outcome<Graph>().notes.size}; }
+  static constexpr frozen_text_size guess() { return {.letters = 1024 + 128 * outcome<Graph>().notes.size}; }
   static constexpr text make() {
     const sdfg g = outcome<Graph>().thaw();
     return explainer(g).explain();

@@ -39,7 +39,7 @@ struct frozen_text_size {
 template <frozen_text_size Room>
 struct frozen_text : frozen_list<char, Room.letters> {
   constexpr explicit frozen_text(const text& from) : frozen_list<char, Room.letters>(from.letters) {}
-  constexpr frozen_text_size sizes() const { return {this->size}; }
+  constexpr frozen_text_size sizes() const { return {.letters = this->size}; }
 };
 
 }  // namespace sdfgxx::detail

@@ -11,7 +11,7 @@ constexpr slot held_cells(const instruction& access, int distance) { return acce
 
 template <int Position, int Turn, any_frame Frame, int... Cell>
 SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int last = sizeof...(Cell) - 1, own = Turn % (last + 1), distance = i.count > 0 ? own : last - own;
   [[maybe_unused]] auto* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
   if constexpr (i.kind == code::load_lanes) {
@@ -25,7 +25,7 @@ SDFGXX_INLINE void share_access(Frame& f, std::integer_sequence<int, Cell...>) {
 
 template <int Position, int Turn, any_frame Frame>
 SDFGXX_INLINE void execute_in_turn(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes, vector_bytes = lanes * bytes_of(i.type);
   if constexpr ((i.kind == code::load_lanes || i.kind == code::store_lanes) && i.count != 0 && vector_bytes >= 16) {
     share_access<Position, Turn>(f, std::make_integer_sequence < int, lanes<shared_turns ? lanes : shared_turns>{});
@@ -36,7 +36,7 @@ SDFGXX_INLINE void execute_in_turn(Frame& f) {
 
 template <int Position, int Turn, any_frame Frame, int... Step>
 SDFGXX_INLINE void run_shared_turns(Frame& f, int64_t first, std::integer_sequence<int, Step...> steps) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   at<i.to>(f) = first + Turn;
   (execute_in_turn<i.first + Step, Turn>(f), ...);
   if constexpr (Turn + 1 < shared_turns) run_shared_turns<Position, Turn + 1>(f, first, steps);
@@ -44,7 +44,7 @@ SDFGXX_INLINE void run_shared_turns(Frame& f, int64_t first, std::integer_sequen
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void run_column_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const int64_t end = at<i.b>(f);
   int64_t turn = 0;
   if constexpr (!Tail)

@@ -40,7 +40,7 @@ SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) 
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void update_atomically(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   cpp_type<i.type>* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
   cpp_type<i.type> old{}, updated{};
   __atomic_load(cell, &old, __ATOMIC_RELAXED);
@@ -53,15 +53,15 @@ SDFGXX_INLINE void update_atomically(Frame& f) {
 
 template <int Position, any_frame Frame, int... Operand>
 void call_host(const cpu_task& task, std::integer_sequence<int, Operand...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr foreign_code code = Frame::program::graph.foreign[static_cast<int>(i.immediate)];
-  const array_state* const views[]{task.arrays + operand_of<typename Frame::program>(i.first + Operand)..., nullptr};
+  const array_state* const views[]{task.arrays + operand_of<typename Frame::program, i.first + Operand>()..., nullptr};
   code.host_call(code.has_state ? task.call.host_states[i.immediate] : nullptr, views);
 }
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void execute_on_host(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const cpu_task& task = f.machine.task;
   [[maybe_unused]] array_state& entry = task.arrays[i.entry];
   if constexpr (changes_a_view(i.kind)) {

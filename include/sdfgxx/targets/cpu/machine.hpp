@@ -25,7 +25,7 @@ struct cpu_machine {
 
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_INLINE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     if constexpr (i.kind == code::streaming_loop) {
       run_streaming_loop<Position>(f, std::make_integer_sequence<int, i.count>{});
     } else if constexpr (i.kind == code::outlined) {

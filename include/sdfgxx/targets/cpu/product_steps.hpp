@@ -68,9 +68,9 @@ class product_operands {
 template <int Position, any_frame Frame, int... Operand>
 SDFGXX_INLINE void run_product(Frame& f, std::integer_sequence<int, Operand...>) {
   using program = typename Frame::program;
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr auto shape = __builtin_bit_cast(product_shape, static_cast<int32_t>(i.immediate));
-  const int64_t numbers[]{product_operands::as_number(at<operand_of<program>(i.first + Operand)>(f))...};
+  const int64_t numbers[]{product_operands::as_number(at<operand_of<program, i.first + Operand>()>(f))...};
   const product_operands operands(shape, numbers);
   asm volatile("" ::: "memory");  // The kernel may read the cells as another type of the same size.
   if constexpr (i.kind == code::library_product) {

@@ -10,7 +10,7 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   if constexpr (i.kind == code::load && i.immediate == streamed) {
     constexpr std::uintptr_t bytes_ahead = 2048;  // In integers, since that may be past the end.
     const auto cell = reinterpret_cast<std::uintptr_t>(cell_at<i.type>(at<i.a>(f), at<i.b>(f)));
@@ -20,7 +20,7 @@ SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int turns_at_once = 16;
   const int64_t end = at<i.b>(f);
   int64_t turn = at<i.a>(f);

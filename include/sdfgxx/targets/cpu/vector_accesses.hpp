@@ -54,7 +54,7 @@ SDFGXX_INLINE void store_in_streamed_row(simd::lane_t<V>* cell, V v, Mask... mas
 
 template <int Position, any_frame Frame, simd::integer_vector... Mask>
 SDFGXX_INLINE void access_lanes(Frame& f, Mask... mask) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int width = Frame::lane_bytes;
   constexpr scalar stored = i.type == scalar::boolean ? scalar::u8 : i.type;
   if constexpr (i.kind == code::load_lanes) {
@@ -85,7 +85,7 @@ SDFGXX_INLINE int64_t cells_before_boundary(const simd::lane_t<V>* first, int64_
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void steer_caches([[maybe_unused]] Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   if constexpr (i.kind == code::end_streams) {
     simd::stream_fence();
   } else {

@@ -11,7 +11,7 @@ constexpr bool needs_mask(const instruction& i, bool is_tail) { return i.mask !=
 // Not a loop: g++ would apply the pragma that unrolls it to the loop around it too.
 template <int Position, int64_t Turns, any_frame Frame>
 SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   at<i.to>(f) = turn;
   execute_block<i.first, i.count, false>(f);
   if constexpr (Turns > 1) run_turns<Position, Turns - 1>(f, turn + SDFGXX_VECTOR_BYTES / Frame::lane_bytes);
@@ -20,7 +20,7 @@ SDFGXX_INLINE void run_turns(Frame& f, int64_t turn) {
 // Returns the first turn that it leaves.
 template <int Position, any_frame Frame>
 SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int64_t step = i.immediate * SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
   at<i.mask>(f) = ~truth_lanes<Frame::lane_bytes>{};
   for (; turn <= end - step; turn += step) run_turns<Position, i.immediate>(f, turn);
@@ -29,7 +29,7 @@ SDFGXX_INLINE int64_t run_whole_vectors(Frame& f, int64_t turn, int64_t end) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using mask = truth_lanes<Frame::lane_bytes>;
   at<i.to>(f) = turn;
   at<i.mask>(f) = simd::fit_mask<mask>(simd::iota<mask>() < static_cast<simd::lane_t<mask>>(end - turn));
@@ -39,7 +39,7 @@ SDFGXX_INLINE void run_masked_vector(Frame& f, int64_t turn, int64_t end) {
 // The cells before the first boundary come last, so that both ends share one masked copy of the body.
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_aligned_vectors(Frame& f, int64_t begin, int64_t end) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   int64_t boundary = begin + at<i.c>(f);
   const int64_t beyond_lines = at<i.d>(f) ? (end - boundary) & (line_bytes / bytes_of(i.type) - 1) : 0;
   for (int64_t turn = run_whole_vectors<Position>(f, boundary, end - beyond_lines);;
@@ -55,7 +55,7 @@ SDFGXX_INLINE void run_aligned_vectors(Frame& f, int64_t begin, int64_t end) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_vector_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const int64_t begin = at<i.a>(f), end = at<i.b>(f);
   if (begin >= end) return;
   if constexpr (i.c != 0) {
@@ -71,7 +71,7 @@ SDFGXX_INLINE void run_vector_loop(Frame& f) {
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void run_each_lane(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int lanes = SDFGXX_VECTOR_BYTES / Frame::lane_bytes;
   if constexpr (needs_mask(i, Tail)) {
     for (unsigned on = simd::bits(at<i.mask>(f)); on != 0; on &= on - 1) {
@@ -94,10 +94,10 @@ SDFGXX_INLINE held_as<Type> lane_of(V v, int64_t lane) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void fold_lanes(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using V = lanes_for<i.type, Frame::lane_bytes>;
   const auto combine = [&f](V left, V right) SDFGXX_INLINE_LAMBDA {
-    constexpr instruction fold = instruction_in<Frame>(Position);
+    constexpr instruction fold = instruction_in<Frame, Position>();
     at<fold.b>(f) = left;
     at<fold.c>(f) = right;
     execute_block<fold.first, fold.count, false>(f);
@@ -109,7 +109,7 @@ SDFGXX_INLINE void fold_lanes(Frame& f) {
 // The instructions that go from one lane to all, or from all to one.
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void cross_lanes(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int width = Frame::lane_bytes;
   if constexpr (i.kind == code::spread) {
     at<i.to>(f) = spread<lanes_for<i.type, width>>(at<i.a>(f), i.immediate);
@@ -130,7 +130,7 @@ SDFGXX_INLINE void cross_lanes(Frame& f) {
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_INLINE void execute_on_vectors(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int width = Frame::lane_bytes;
   if constexpr (i.kind == code::compute) {
     at<i.to>(f) = lanes_operation<i.operation, i.type, type_held_in(i.a), i.immediate, width>(

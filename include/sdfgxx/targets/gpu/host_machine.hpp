@@ -23,7 +23,7 @@ SDFGXX_INLINE void allocate_on_device(const gpu_call& call) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void run_batched_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   f.machine.call.queue.enter_loop(i.entry);
   for (int64_t turn = at<i.a>(f), end = at<i.b>(f); turn < end; ++turn) {
     at<i.to>(f) = turn;
@@ -40,7 +40,7 @@ struct gpu_host_machine {
 
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_INLINE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     [[maybe_unused]] const gpu_call& call = f.machine.call;
     if constexpr (changes_a_view(i.kind)) {
       change_view<Position>(f);

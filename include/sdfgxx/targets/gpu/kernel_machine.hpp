@@ -11,7 +11,7 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void find_position(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   const auto& m = f.machine;
   if constexpr (i.immediate == static_cast<int>(whereabouts::in_block)) {
     at<i.to>(f) = m.thread.in_block();
@@ -24,7 +24,7 @@ SDFGXX_PORTABLE void find_position(Frame& f) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void run_stride_loop(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   for (int64_t turn = at<i.a>(f), end = at<i.b>(f), step = at<i.d>(f); turn < end; turn += step) {
     at<i.to>(f) = turn;
     execute_block<i.first, i.count, false>(f);
@@ -42,7 +42,7 @@ template <gpu_thread Thread>
 struct kernel_machine : thread_in_launch<Thread> {
   template <int Position, bool Tail, any_frame Frame>
   SDFGXX_PORTABLE static void execute(Frame& f) {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     if constexpr (i.kind == code::load_cells) {
       load_cells<Position>(f, std::make_integer_sequence<int, i.entry>{});
     } else if constexpr (i.kind == code::store_cells) {

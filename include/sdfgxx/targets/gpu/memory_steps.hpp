@@ -12,7 +12,7 @@ inline constexpr int sites_per_instruction = 16;
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void take_argument(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   std::conditional_t<bank_of(i.to) == pointer_bank, void*, cpp_type<i.type>> taken;
   __builtin_memcpy(static_cast<void*>(&taken), f.machine.words + i.immediate, sizeof taken);
 #ifdef __HIP_DEVICE_COMPILE__  // Unlike nvcc, it does not assume that an argument points to global memory.
@@ -24,7 +24,7 @@ SDFGXX_PORTABLE void take_argument(Frame& f) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE auto* cell_of(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using offset = std::conditional_t<i.immediate != 0, std::int32_t, int64_t>;
   return cell_at<i.type>(at<i.a>(f), static_cast<offset>(at<i.b>(f)));
 }
@@ -36,7 +36,7 @@ SDFGXX_PORTABLE bool is_aligned_for(const void* cell) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_PORTABLE void load_cells(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   auto* const first = cell_of<Position>(f);
   if constexpr (i.entry > 1) {
@@ -52,7 +52,7 @@ SDFGXX_PORTABLE void load_cells(Frame& f, std::integer_sequence<int, Step...>) {
 
 template <int Position, any_frame Frame, int... Step>
 SDFGXX_PORTABLE void store_cells(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   using cell = cpp_type<i.type>;
   cell* const first = cell_of<Position>(f);
@@ -69,11 +69,11 @@ SDFGXX_PORTABLE void store_cells(Frame& f, std::integer_sequence<int, Step...>) 
 // The body of an instruction, as a function of two numbers.
 template <int Position, any_frame Frame>
 struct combiner {
-  using held = held_as<instruction_in<Frame>(Position).type>;
+  using held = held_as<instruction_in<Frame, Position>().type>;
   Frame& f;
 
   SDFGXX_PORTABLE held operator()(held left, held right) const {
-    constexpr instruction i = instruction_in<Frame>(Position);
+    constexpr instruction i = instruction_in<Frame, Position>();
     at<i.b>(f) = left;
     at<i.c>(f) = right;
     execute_block<i.first, i.count, false>(f);
@@ -83,7 +83,7 @@ struct combiner {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void update_cell(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr int site = sites_per_instruction * Position;
   using cell = cpp_type<i.type>;
   const auto& t = f.machine.thread;

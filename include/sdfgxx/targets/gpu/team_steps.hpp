@@ -22,7 +22,7 @@ struct pile_so_far {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   using pile = pile_so_far<held_as<i.type>>;
   const auto join = [&](pile left, pile right) { return left.joined_with(right, combiner<Position, Frame>{f}); };
   const pile own{at<i.to>(f), at<i.mask>(f) ? 1U : 0U};
@@ -33,7 +33,7 @@ SDFGXX_PORTABLE void reduce_piles(Frame& f, int width) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void execute_in_team(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   [[maybe_unused]] constexpr int site = sites_per_instruction * Position;
   [[maybe_unused]] const auto& t = f.machine.thread;
   const auto width = static_cast<int>(at<i.a>(f));
@@ -52,7 +52,7 @@ SDFGXX_PORTABLE void execute_in_team(Frame& f) {
 
 template <int Operand, any_frame Frame>
 SDFGXX_PORTABLE auto operand_at(Frame& f) {
-  return at<operand_of<typename Frame::program>(Operand)>(f);
+  return at<operand_of<typename Frame::program, Operand>()>(f);
 }
 
 template <scalar Type, int First, any_frame Frame, int... Axis>
@@ -67,7 +67,7 @@ constexpr product_shape shape_of_product(const instruction& product) {
 
 template <int Position, any_frame Frame, int... Axis>
 SDFGXX_PORTABLE void multiply_in_block(Frame& f, std::integer_sequence<int, Axis...> axes) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr product_shape shape = shape_of_product(i);
   constexpr auto factor = static_cast<scalar>(i.entry);
   constexpr int left = i.first + int{sizeof...(Axis)}, each = 2 + int{sizeof...(Axis)};

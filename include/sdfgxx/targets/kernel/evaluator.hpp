@@ -28,28 +28,7 @@ SDFGXX_PORTABLE void execute_block(Frame& f) {
   }
 }
 
-// nvcc lets device code see the plan only through functions that have run by the time it compiles that code.
-template <planned Program>
-constexpr slot operand_of(int position) {
-  return Program::code.operands[position];
-}
-
-template <planned Program>
-constexpr routine routine_of(int position) {
-  return Program::code.routines[position];
-}
-
-template <planned Program>
-constexpr auto tasklet_of(int64_t position) {
-  return Program::graph.foreign[static_cast<int>(position)].tasklet;
-}
-
 #ifdef __CUDACC__
-template <planned Program>
-constexpr auto probe_of(int64_t position) {
-  return Program::graph.foreign[static_cast<int>(position)].probe;
-}
-
 // Nothing calls it. It fails to assemble if the tasklet calls host-only code.
 template <planned Program, int64_t Position>
 __device__ __attribute__((used, noinline)) void check_tasklet(const uint64_t* cells) {
@@ -64,16 +43,16 @@ template <int Position, any_frame Frame, int... Input, int... Output>
 SDFGXX_PORTABLE void call_tasklet(Frame& f, std::integer_sequence<int, Input...>,
                                   std::integer_sequence<int, Output...>) {
   using program = typename Frame::program;
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   constexpr auto tasklet = tasklet_of<program>(i.immediate);
 #ifdef __CUDA_ARCH__
   static_cast<void>(&check_tasklet<program, i.immediate>);
 #endif
-  const number inputs[]{to_number(at<operand_of<program>(i.first + Input)>(f))..., number{}};
+  const number inputs[]{to_number(at<operand_of<program, i.first + Input>()>(f))..., number{}};
   number outputs[sizeof...(Output)]{};
   tasklet(inputs, outputs);
-  ((at<operand_of<program>(i.first + i.entry + Output)>(f) =
-        from_number<held_as<type_held_in(operand_of<program>(i.first + i.entry + Output))>>(outputs[Output])),
+  ((at<operand_of<program, i.first + i.entry + Output>()>(f) =
+        from_number<held_as<type_held_in(operand_of<program, i.first + i.entry + Output>())>>(outputs[Output])),
    ...);
 }
 
@@ -85,7 +64,7 @@ SDFGXX_PORTABLE cpp_type<Type>* cell_at(void* base, Offset offset) {
 
 template <int Position, any_frame Frame>
 SDFGXX_PORTABLE void use_table(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   [[maybe_unused]] array_state& entry = f.machine.arrays()[i.entry];
   // clang-format off
   if constexpr (i.kind == code::get) at<i.to>(f) = entry.template get_number<cpp_type<i.type>>();
@@ -101,7 +80,7 @@ SDFGXX_PORTABLE void use_table(Frame& f) {
 
 template <int Position, bool Tail, any_frame Frame>
 SDFGXX_PORTABLE void execute(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   if constexpr (i.kind > code::loop || is_vector(i.to)) {
     Frame::machine_type::template execute<Position, Tail>(f);
   } else if constexpr (i.kind == code::compute) {
@@ -132,7 +111,7 @@ SDFGXX_PORTABLE void execute(Frame& f) {
 
 template <planned Program, int Routine, machine Machine>
 SDFGXX_PORTABLE void run_routine(Machine runner) {
-  constexpr routine own = routine_of<Program>(Routine);
+  constexpr routine own = routine_of<Program, Routine>();
   frame<Program, Routine, Machine> f(runner);
   execute_block<own.first, own.count, false>(f);
 }

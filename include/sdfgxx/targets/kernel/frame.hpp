@@ -4,16 +4,9 @@
 #include <concepts>
 #include <utility>
 
-#include "sdfgxx/ir/plan.hpp"
+#include "sdfgxx/targets/kernel/plan_items.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
-
-// A type whose constants are a frozen graph and its frozen plan.
-template <class P>
-concept planned = requires {
-  P::graph;
-  P::code;
-};
 
 // What runs a routine. It has an `execute` for all but the portable instructions, and whatever those of its plan ask
 // for: the call's table, a share of the kernel's box, a `vector` type.
@@ -52,10 +45,10 @@ struct frame;
 
 template <planned Program, int Routine, machine Machine, int... Bank>
 struct frame<Program, Routine, Machine, std::integer_sequence<int, Bank...>>
-    : bank<Bank, Machine, Program::code.routines[Routine].lane_bytes, Program::code.routines[Routine].slots[Bank]>... {
+    : bank<Bank, Machine, routine_alone<Program, Routine>.lane_bytes, routine_alone<Program, Routine>.slots[Bank]>... {
   using program = Program;
   using machine_type = Machine;
-  static constexpr int lane_bytes = Program::code.routines[Routine].lane_bytes;
+  static constexpr int lane_bytes = routine_alone<Program, Routine>.lane_bytes;
 
   Machine machine;
 
@@ -71,9 +64,9 @@ SDFGXX_PORTABLE auto& at(bank<bank_of(S), Machine, LaneBytes, Size>& holder) {
   return holder.slots[position];
 }
 
-template <any_frame Frame>
-constexpr instruction instruction_in(int position) {
-  return Frame::program::code.instructions[position];
+template <any_frame Frame, int Position>
+constexpr instruction instruction_in() {
+  return instruction_of<typename Frame::program, Position>();
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

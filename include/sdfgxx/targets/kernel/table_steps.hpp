@@ -35,7 +35,7 @@ constexpr bool changes_a_view(code kind) {
 
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void change_view(Frame& f) {
-  constexpr instruction i = instruction_in<Frame>(Position);
+  constexpr instruction i = instruction_in<Frame, Position>();
   array_state* const arrays = f.machine.arrays();
   array_state& entry = arrays[i.entry];
   if constexpr (i.kind == code::set_extent) {

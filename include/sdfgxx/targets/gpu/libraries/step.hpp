@@ -27,8 +27,8 @@ SDFGXX_INLINE int64_t library_word(float number) { return __builtin_bit_cast(std
 
 template <int Position, any_frame Frame, int... Operand>
 SDFGXX_INLINE void run_library_call(Frame& f, std::integer_sequence<int, Operand...>) {
-  constexpr instruction i = instruction_in<Frame>(Position);
-  const int64_t words[]{library_word(at<operand_of<typename Frame::program>(i.first + Operand)>(f))...};
+  constexpr instruction i = instruction_in<Frame, Position>();
+  const int64_t words[]{library_word(at<operand_of<typename Frame::program, i.first + Operand>()>(f))...};
   at<i.to>(f) = offer_call(f.machine.call, words);
 }
 
