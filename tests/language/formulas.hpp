@@ -55,7 +55,7 @@ void check_rows(const std::vector<Out>& found, const std::vector<Out>& expected,
 }
 
 // `Out` is wide enough for every result. The types of the results must agree too.
-template <class Target, class Out, const auto& Formulas, const auto& Expected = Formulas, class X, class Y>
+template <class Target, class Out, const auto& Formulas, const auto& Expected, class X, class Y>
 void check_formulas(std::initializer_list<X> xs, std::initializer_list<Y> ys, double tolerance = 0) {
   using numbers = decltype(Expected(X{}, Y{}));
   using values = decltype(Formulas(sx::value<X>{}, sx::value<Y>{}));
@@ -73,6 +73,12 @@ void check_formulas(std::initializer_list<X> xs, std::initializer_list<Y> ys, do
   sx::run<tabulate<X, Y, Out, Formulas>, Target>(x, y, sx::view(found.data(), rows, pairs));
   INFO(doctest::toString<X>() << " with " << doctest::toString<Y>());
   check_rows(found, expected, int(xs.size()), int(ys.size()), tolerance);
+}
+
+// For formulas that take plain numbers too.
+template <class Target, class Out, const auto& Formulas, class X, class Y>
+void check_formulas(std::initializer_list<X> xs, std::initializer_list<Y> ys) {
+  check_formulas<Target, Out, Formulas, Formulas>(xs, ys);
 }
 
 template <std::floating_point T>

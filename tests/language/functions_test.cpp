@@ -46,6 +46,7 @@ constexpr auto exact_in_c = []<class T>(T x, T y) {
 };
 
 // NumPy's divmod.
+constexpr auto floored = [](auto x, auto y) { return tuple{sx::floor_div(x, y), sx::mod(x, y)}; };
 constexpr auto floored_in_c = [](double x, double y) {
   double rest = std::fmod(x, y), quotient = (x - rest) / y;
   if (y == 0) return tuple{x / y, rest};
@@ -167,6 +168,11 @@ constexpr auto tasklets_in_c = [](int n, float x) {
                1.5};
 };
 
+constexpr auto widened = [](auto x, auto y) { return tuple{sx::sqrt(x), sx::pow(x, y), sx::copysign(x, y)}; };
+constexpr auto widened_in_c = [](double x, double y) {
+  return tuple{std::sqrt(x), std::pow(x, y), std::copysign(x, y)};
+};
+
 }  // namespace
 
 ON_EACH_TARGET("the elementary functions agree with the C library") {
@@ -175,9 +181,7 @@ ON_EACH_TARGET("the elementary functions agree with the C library") {
 }
 
 ON_EACH_TARGET("a function of an integer works in double") {
-  constexpr auto of_values = [](auto x, auto y) { return tuple{sx::sqrt(x), sx::pow(x, y), sx::copysign(x, y)}; };
-  constexpr auto in_c = [](double x, double y) { return tuple{std::sqrt(x), std::pow(x, y), std::copysign(x, y)}; };
-  check_formulas<Target, double, of_values, in_c>({0, 1, -2, 3, 16777217}, {0, 1, -1, 2, 3}, 4e-16);
+  check_formulas<Target, double, widened, widened_in_c>({0, 1, -2, 3, 16777217}, {0, 1, -1, 2, 3}, 4e-16);
 }
 
 ON_EACH_TARGET("rounding, signs and extremes are exact") {
@@ -190,7 +194,6 @@ ON_EACH_TARGET("floor_div and mod round down") {
                                                                  {1, -1, 4, -4, 7});
   check_formulas<Target, int64_t, on_integers, on_integers_in_c>({0L, 1L, -1L, 7L, -7L, -8L, -(1L << 40) - 1},
                                                                  {1L, -1L, 4L, -4L, 7L});
-  constexpr auto floored = [](auto x, auto y) { return tuple{sx::floor_div(x, y), sx::mod(x, y)}; };
   check_formulas<Target, double, floored, floored_in_c>(awkward_reals<double>, awkward_reals<double>);
 }
 

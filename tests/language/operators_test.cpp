@@ -60,6 +60,15 @@ constexpr void converting_stores(sx::graph& g) {
   g.map(N, [&](sx::index i) { points(i) = halves(i) + bytes(i); });
 }
 
+constexpr auto wrapping = [](auto x, auto y) { return tuple{x + y, x * y, -x, x / y, x % y, x << y, x + 1 > x}; };
+constexpr auto in_64_bits = [](int64_t x, int64_t y) {
+  return tuple{int(x + y), int(x * y), int(-x), int(x / y), int(x % y), int(x << (y & 31)), int(x + 1) > x};
+};
+constexpr auto on_halves = [](auto x, auto y) { return tuple{x + y, x * x, x / y, -y, x < y, x == y, 0.1 * x}; };
+constexpr auto on_halves_in_c = [](float x, float y) {
+  return tuple{x + y, x * x, x / y, -y, x < y, x == y, 0.1f * x};
+};
+
 }  // namespace
 
 ON_EACH_TARGET("integer operators are C++'s") {
@@ -74,10 +83,6 @@ ON_EACH_TARGET("integer operators are C++'s") {
 }
 
 ON_EACH_TARGET("integer overflow wraps, and a shift count is taken modulo the width") {
-  constexpr auto wrapping = [](auto x, auto y) { return tuple{x + y, x * y, -x, x / y, x % y, x << y, x + 1 > x}; };
-  constexpr auto in_64_bits = [](int64_t x, int64_t y) {
-    return tuple{int(x + y), int(x * y), int(-x), int(x / y), int(x % y), int(x << (y & 31)), int(x + 1) > x};
-  };
   check_formulas<Target, int64_t, wrapping, in_64_bits>({INT32_MAX, INT32_MIN, 5, -7, 0},
                                                         {1, -1, 33, INT32_MAX, INT32_MIN});
 }
@@ -88,12 +93,10 @@ ON_EACH_TARGET("floating operators honour NaN, infinities and signed zeros") {
 }
 
 ON_EACH_TARGET("16-bit floats compute in float") {
-  constexpr auto narrow = [](auto x, auto y) { return tuple{x + y, x * x, x / y, -y, x < y, x == y, 0.1 * x}; };
-  constexpr auto wide = [](float x, float y) { return tuple{x + y, x * x, x / y, -y, x < y, x == y, 0.1f * x}; };
   using h = sx::half;
   using b = sx::bfloat16;
-  check_formulas<Target, double, narrow, wide>({h(0.1f), h(-0.f), h(65504), h(6e-8f), h(INFINITY), h(NAN), h(3)},
-                                               {b(0.1f), b(0.f), b(3e38f), b(3), b(NAN)});
+  check_formulas<Target, double, on_halves, on_halves_in_c>(
+      {h(0.1f), h(-0.f), h(65504), h(6e-8f), h(INFINITY), h(NAN), h(3)}, {b(0.1f), b(0.f), b(3e38f), b(3), b(NAN)});
 }
 
 ON_EACH_TARGET("a plain number takes the type of the value beside it") {
