@@ -68,6 +68,10 @@ foreach(component blas cublas cudnn)
     target_link_libraries(unit.${component} PRIVATE sdfgxx::${component})
   endif()
 endforeach()
+if(TARGET unit.cudnn)
+  set_tests_properties(unit.cudnn PROPERTIES
+    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/cudnn/own_leaks.txt)
+endif()
 # CBLAS stands in for cuBLAS.
 foreach(name unit.gpu_libraries unit.cublas)
   if(TARGET ${name})
