@@ -56,6 +56,8 @@ set_source_files_properties(language/array_cases_test.cpp language/staleness_tes
 if(TARGET unit.passes)
   target_compile_options(unit.passes PRIVATE -O0)
 endif()
+# These launch nothing, so more optimisation would cost more time than it saves.
+set_source_files_properties(random/passes_test.cpp stencils/passes_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 # The two compilers launch different random programs.
 if(TARGET unit.random AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_definitions(unit.random PRIVATE FIRST_SEED=12)
@@ -68,6 +70,10 @@ foreach(component blas cublas cudnn)
     target_link_libraries(unit.${component} PRIVATE sdfgxx::${component})
   endif()
 endforeach()
+# Under the sanitizers, its random programs take ten minutes.
+if(TARGET unit.gpu)
+  set_tests_properties(unit.gpu PROPERTIES TIMEOUT 1800)
+endif()
 if(TARGET unit.cudnn)
   set_tests_properties(unit.cudnn PROPERTIES
     ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/cudnn/own_leaks.txt)

@@ -16,7 +16,9 @@ case $compiler in
 esac
 
 mapfile -t sources < <(grep -l ON_EACH_TARGET tests/language/*_test.cpp)
-rm -rf "$folder"
+rm -rf "$folder" && mkdir -p "$folder"
+# hipcc 5.2 crashes on doctest's implementation.
+g++ -std=c++20 -c tests/main.cpp -o "$folder/main.o"
 tests/gpu/build.sh "$folder" "${sources[@]}" -- "$compiler" -std=c++20 "${flags[@]}" -Iinclude -Itests \
-  -DSDFGXX_RAISED_LIMITS -DDOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+  -DSDFGXX_RAISED_LIMITS -Xlinker "$folder/main.o"
 [[ $compiler != nvcc ]] || find "$folder" -type f -executable -exec tests/gpu/same_plans.sh {} +
