@@ -1455,7 +1455,7 @@ struct statement {
   demand about = demand::index;
   purpose heads = purpose::none;
   bool in_bounds = false;       // An access whose view has checked the index.
-  bool of_view = false;         // A check whose axis and extent are a view's, not the container's.
+  bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.
   bool blind = false;           // A read that only carries a cell along, whether it was written or not.
   bool is_uncontended = false;  // An accumulation into a cell that no other task of its kernel touches.
   bool vector = false;          // A loop whose iterations are the lanes of vectors.
@@ -3501,10 +3501,11 @@ constexpr void check_writable(tracer& t, id c) {
 struct cell {
   tracer* owner = nullptr;
   id container = 0, index = 0;
-  bool in_bounds = false;
+  bool in_bounds = false, of_view = false;
 
   constexpr id read() const {
-    return owner->ask({.kind = act::read, .container = container, .index = index, .in_bounds = in_bounds});
+    return owner->ask(
+        {.kind = act::read, .container = container, .index = index, .in_bounds = in_bounds, .of_view = of_view});
   }
 
   constexpr void store(id value) const {
@@ -4057,7 +4058,8 @@ struct window {
       check_binding(*owner, container, binding::read_only);
       window{owner, container}.check_indices(inner, container_extents());
     }
-    return {owner, container, inner, !whole || is_reference()};
+    const bool is_checked = !whole || is_reference();
+    return {owner, container, inner, is_checked, is_checked};
   }
 
   // The view whose placeholders lead to this one's `indices`.
@@ -5722,6 +5724,436 @@ struct frozen_sdfg : sdfg_roots {
             text.items, equations.items, containers.size,  equations.size};
   }
 };
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/canonical/make_canonical.hpp
+// Gives a graph one form, in whichever order the compiler evaluated the operands in the program.
+//
+// nvcc plans a program for the device, and its host compiler plans it again for the launcher. They must agree, yet in a
+// constant evaluation g++ takes the left side of `a(i) = b(i)` first, and nvcc the right.
+
+// ---- sdfgxx/passes/gpu/canonical/transcriber.hpp
+// Copies expressions into a new table, in an order that owes nothing to their old ids. A polynomial is sorted by id, so
+// its terms and factors are taken by a hash of what they mean.
+
+// ---- sdfgxx/support/sort.hpp
+// A stable merge sort. Including <algorithm> would slow every program's build.
+
+
+namespace sdfgxx::detail {
+
+template <class T, callable<const T&, const T&> Precedes>
+  requires std::is_trivially_copyable_v<T>
+constexpr void sort(list<T>& items, const Precedes& precedes) {
+  const int size = items.size();
+  for (int width = 1; width < size; width *= 2)
+    for (int start = 0, middle = width; middle < size; start += 2 * width, middle += 2 * width) {
+      if (!precedes(items[middle], items[middle - 1])) continue;
+      const list<T> left(items.begin() + start, width);
+      const int end = middle + width < size ? middle + width : size;
+      for (int to = start, from = 0, right = middle; from < width; ++to)
+        items[to] = right < end && precedes(items[right], left[from]) ? items[right++] : left[from++];
+    }
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class transcriber {
+ public:
+  struct summary {
+    uint64_t hash = 0;  // It is linear in an index, so that neighbouring cells stay in order.
+    int divisions = 0;  // Inside one another.
+    bool is_known = false;
+  };
+
+  constexpr transcriber(const expressions& from, expressions& to)
+      : old_(from), new_(to), summaries_(from.nodes.size()), copies_(from.nodes.size()) {}
+
+  // Each result needs this before its first use.
+  constexpr void rename(id result, id fresh) {
+    copies_[result] = fresh;
+    summaries_[result] = {scrambled(uint64_t(fresh)), 0, true};
+  }
+
+  constexpr summary summary_of(id root) {
+    const auto is_known = [this](id n) { return n == 0 || summaries_[n].is_known; };
+    from_below(root, is_known, [this](id n) { return operands_of(n); }, [this](id n) { summarise(n); });
+    return summaries_[root];
+  }
+
+  constexpr id operator()(id root) {
+    summary_of(root);
+    const auto is_copied = [this](id n) { return n == 0 || copies_[n] != 0; };
+    from_below(root, is_copied, [this](id n) { return parts_of(n); }, [this](id n) { copies_[n] = copy_of(n); });
+    return copies_[root];
+  }
+
+ private:
+  // An unrolled sum may be deeper than the compiler's limit on recursion.
+  template <callable<id> IsDone, callable<id> Parts, callable<id> Finish>
+  static constexpr void from_below(id root, const IsDone& is_done, const Parts& parts, const Finish& finish) {
+    if (is_done(root)) return;
+    list<id> path;  // Negative once its parts are on the path.
+    for (path.push(root); !path.empty();) {
+      const id n = path.back();
+      if (n < 0 || is_done(n)) {
+        if (n < 0) finish(-n);
+        path.pop();
+        continue;
+      }
+      path.back() = -n;
+      for (const id part : parts(n))
+        if (!is_done(part)) path.push(part);
+    }
+  }
+
+  static constexpr uint64_t scrambled(uint64_t x) {
+    x = (x ^ x >> 31) * 0x9E37'79B9'7F4A'7C15 + 1;
+    return (x ^ x >> 29) * 0xBF58'476D'1CE4'E5B9 | 1;
+  }
+
+  static constexpr bool is_monomial(const node& n) { return n.kind == op::multiply && n.type == scalar::i64; }
+
+  constexpr list<id> operands_of(id n) const {
+    const id operands[] = {old_[n].c, old_[n].b, old_[n].a};
+    return {operands, 3};
+  }
+
+  constexpr void summarise(id n) {
+    const node& own = old_[n];
+    const summary a = summaries_[own.a], b = summaries_[own.b], c = summaries_[own.c];
+    const auto immediate = static_cast<uint64_t>(own.immediate);
+    summary made{0, a.divisions > b.divisions ? a.divisions : b.divisions, true};
+    if (c.divisions > made.divisions) made.divisions = c.divisions;
+    if (op::divide <= own.kind && own.kind <= op::mod) ++made.divisions;
+    if (own.kind == op::term) {
+      made.hash = immediate * a.hash + b.hash;
+    } else if (own.kind == op::offset || (own.kind == op::constant && own.type == scalar::i64)) {
+      made.hash = a.hash + immediate;
+    } else if (is_monomial(own)) {
+      made.hash = a.hash * b.hash;
+    } else {
+      made.hash = uint64_t(own.kind) << 8 | uint64_t(own.type);
+      for (const uint64_t part : {immediate, a.hash, b.hash, c.hash})
+        made.hash = scrambled(scrambled(made.hash) + part);
+    }
+    summaries_[n] = made;
+  }
+
+  constexpr list<id> parts_of(id n) const {
+    list<id> parts;
+    if (old_[n].kind == op::term) {
+      for (term t = first_term(old_, n); t.monomial != 0; t = first_term(old_, t.rest)) parts.push(t.monomial);
+    } else if (is_monomial(old_[n])) {
+      for (factors f = factors_of(old_, n); f.first != 0; f = factors_of(old_, f.rest)) parts.push(f.first);
+    } else {
+      return operands_of(n);
+    }
+    sort(parts, [this](id x, id y) { return summaries_[x].hash < summaries_[y].hash; });
+    return parts;
+  }
+
+  constexpr id copy_of(id n) {
+    const node& own = old_[n];
+    if (own.a == 0 && own.b == 0) return new_.intern(own);
+    if (own.kind == op::term) return copy_of_sum(n);
+    if (!is_monomial(own)) return remake(new_, own, copies_[own.a], copies_[own.b], copies_[own.c]);
+    id product = 0;
+    for (const id factor : parts_of(n))
+      product = product == 0 ? copies_[factor] : product_of(new_, product, copies_[factor]);
+    return product;
+  }
+
+  // Oldest first, so that each term goes to the front.
+  constexpr id copy_of_sum(id n) {
+    list<term> terms;
+    for (term t = first_term(old_, n); t.monomial != 0; t = first_term(old_, t.rest))
+      terms.push({copies_[t.monomial], t.coefficient});
+    sort(terms, [](const term& x, const term& y) {
+      return x.monomial != y.monomial ? x.monomial < y.monomial : x.coefficient < y.coefficient;
+    });
+    id total = 0;
+    for (const term& t : terms) total = sum_of(new_, total, t.monomial, t.coefficient);
+    return total;
+  }
+
+  const expressions& old_;
+  expressions& new_;
+  list<summary> summaries_;
+  list<id> copies_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gpu/canonical/turns.hpp
+// When each read, measurement and check of a list runs, by what it depends on and not by when it was traced.
+//
+// The other statements are anchors, and keep their order. A check runs as early as it can, after the reads that feed
+// it, so it still guards all that it did. Any other read runs as late as it can.
+
+
+namespace sdfgxx::detail {
+
+constexpr bool is_anchor(const statement& s) {
+  return s.kind == act::check ? s.about == demand::requirement : s.kind != act::read && s.kind != act::measure;
+}
+
+// Statements with the same turn do not depend on each other, except that a check may divide by what another checks.
+struct turn {
+  enum class stage : std::uint8_t { early, late, anchor };
+  enum class step : std::uint8_t { measure, check, read };
+
+  int gap = 0;  // The number of anchors before it.
+  stage in_gap = stage::late;
+  int level = 0;  // The longest chain of reads that it waits for.
+  step in_level = step::read;
+
+  constexpr int64_t order() const {
+    return int64_t{gap} << 40 | int64_t(in_gap) << 32 | int64_t{level} << 8 | int64_t(in_level);
+  }
+};
+
+class turn_taking {
+ public:
+  constexpr turn_taking(const sdfg& graph, const list<id>& members) : g(graph), all_(members.size()) {
+    for (int i = 0; i < members.size(); ++i) describe(i, members[i]);
+    for (int i = members.size() - 1; i >= 0; --i)
+      if (all_[i].when.in_gap == turn::stage::early)
+        for (const int source : all_[i].sources)
+          if (all_[source].when.in_gap == turn::stage::late) all_[source].when.in_gap = turn::stage::early;
+    hoist_early();
+    sink_late();
+  }
+
+  constexpr turn operator[](int position) const { return all_[position].when; }
+
+ private:
+  struct member {
+    id statement = 0;
+    turn when{};
+    list<int> sources;   // The members whose results it uses.
+    list<id> written;    // Owners.
+    bool fence = false;  // Nothing crosses it.
+  };
+
+  static constexpr void raise(int& bound, int least) { bound = bound < least ? least : bound; }
+  static constexpr void lower(int& bound, int most) { bound = bound > most ? most : bound; }
+
+  static constexpr void delay(turn& t, turn until) {
+    raise(t.gap, until.gap);
+    raise(t.level, until.level);
+  }
+
+  // The first gap and level in which a result is there.
+  static constexpr turn after(turn giving) {
+    if (giving.in_gap == turn::stage::anchor) return {.gap = giving.gap + 1};
+    return {.gap = giving.gap, .level = giving.level + (giving.in_level == turn::step::read ? 1 : 0)};
+  }
+
+  constexpr void describe(int position, id s) {
+    const statement& own = g.at(s);
+    member& made = all_[position];
+    made.statement = s;
+    made.when.gap = anchors_;
+    if (is_anchor(own)) {
+      made.when.in_gap = turn::stage::anchor;
+      made.fence = own.kind == act::label || (own.kind >= act::jump && !exits_of(g, s).empty());
+      ++anchors_;
+    } else if (own.kind == act::check) {
+      made.when = {anchors_, turn::stage::early, 0, turn::step::check};
+    } else if (own.kind == act::measure) {
+      made.when.in_level = turn::step::measure;
+    }
+    id_map seen;
+    for (const id inner : g.tree(s)) add_part(made, g.at(inner), seen);
+    if (own.result != 0) positions_.set(own.result, position + 1);
+  }
+
+  // A fetch may be part of an operand; a store that the caller can see ends a C++ statement.
+  constexpr void add_part(member& whole, const statement& part, id_map& seen) {
+    const bool declares = part.kind == act::declare;
+    if (part.is_write() || declares) whole.written.push(g.owner(part.container));
+    whole.fence = whole.fence || part.kind == act::bind || part.kind == act::swap || part.kind == act::call ||
+                  (part.kind == act::check && is_anchor(part)) ||
+                  (part.is_write() && part.result == 0 && !g.containers[part.container].is_scratch());
+    list<id> unseen;
+    for (const id formula : {part.index, part.is_loop() ? g.count_of(part.value) : part.value, part.combine,
+                             declares ? g.containers[part.container].extents : 0})
+      unseen.push(formula);
+    while (!unseen.empty()) {
+      const id n = unseen.back();
+      unseen.pop();
+      if (!g[n].data || !seen.visit(n)) continue;
+      if (const int position = positions_[n]) whole.sources.push(position - 1);
+      for (const id operand : {g[n].a, g[n].b, g[n].c}) unseen.push(operand);
+    }
+  }
+
+  // Also gives every level.
+  constexpr void hoist_early() {
+    int fence = 0;
+    id_map written;                          // The gap after the last write.
+    list<turn> guards(g.containers.size());  // No check of that container so far is later. The first is for all.
+    for (member& m : all_) {
+      const statement& own = g.at(m.statement);
+      if (m.when.in_gap == turn::stage::anchor) {
+        for (const id owner : m.written) written.set(owner, m.when.gap + 1);
+        if (m.fence) fence = m.when.gap + 1;
+        continue;
+      }
+      turn least{.gap = own.kind == act::check ? 0 : written[g.owner(own.container)]};
+      raise(least.gap, fence);
+      for (const int source : m.sources) delay(least, after(all_[source].when));
+      if (own.in_bounds && m.when.in_gap == turn::stage::early) delay(least, guards[own.of_view ? own.container : 0]);
+      if (own.kind == act::check)
+        for (const id guarded : {own.container, 0}) delay(guards[guarded], least);
+      m.when.level = least.level;
+      m.when.gap = m.when.in_gap == turn::stage::early ? least.gap : anchors_;
+    }
+  }
+
+  constexpr void sink_late() {
+    int fence = anchors_;
+    id_map overwritten;  // One more than the gap before the next write.
+    for (int i = all_.size() - 1; i >= 0; --i) {
+      member& m = all_[i];
+      if (m.fence) fence = m.when.gap;
+      for (const id owner : m.written) overwritten.set(owner, m.when.gap + 1);
+      if (m.when.in_gap == turn::stage::late) {
+        lower(m.when.gap, fence);
+        if (const int after = overwritten[g.owner(g.at(m.statement).container)]) lower(m.when.gap, after - 1);
+      }
+      for (const int source : m.sources)
+        if (all_[source].when.in_gap == turn::stage::late) lower(all_[source].when.gap, m.when.gap);
+    }
+  }
+
+  const sdfg& g;
+  list<member> all_;
+  id_map positions_;  // Of each result's statement, from one.
+  int anchors_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class canonical_writer {
+ public:
+  // `to` has the containers of `from`, and neither its statements nor its expressions.
+  constexpr canonical_writer(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
+
+  constexpr void write() {
+    for (id c = 1; c < g.containers.size(); ++c)
+      if (g.containers[c].kind <= role::scalar) g.parameter(c);
+    for (container& c : g.containers)
+      if (!old_[c.extents].data && old_[c.extents].levels == 0) c.extents = copy_(c.extents);
+    for (equation& e : g.equations) {
+      e.factor = copy_(e.factor);
+      e.rest = copy_(e.rest);
+    }
+    g.body = write_list(old_.body, 0);
+  }
+
+ private:
+  struct entry {
+    id statement = 0;
+    int64_t turn = 0, rank = 0;
+    uint64_t hash = 0;
+  };
+
+  constexpr id write_list(id first, int depth) {
+    if (first == 0) return 0;
+    const list<id> members = old_.members(first);
+    const turn_taking turns(old_, members);
+    list<entry> entries;
+    for (int i = 0; i < members.size(); ++i) entries.push({members[i], turns[i].order()});
+    sort(entries, [](const entry& x, const entry& y) { return x.turn < y.turn; });
+    list<id> written;
+    for (int start = 0, end = 0; start < entries.size(); start = end) {
+      while (end < entries.size() && entries[end].turn == entries[start].turn) ++end;
+      write_turn({entries.begin() + start, end - start}, depth, written);
+    }
+    return g.chain(written);
+  }
+
+  // Two reads of one cell would have nothing to be sorted by, so they become one.
+  constexpr void write_turn(list<entry> peers, int depth, list<id>& written) {
+    if (peers.size() > 1)
+      for (entry& peer : peers) describe(peer);
+    sort(peers, [](const entry& x, const entry& y) { return x.rank != y.rank ? x.rank < y.rank : x.hash < y.hash; });
+    id last = 0;
+    for (const entry& peer : peers) {
+      const statement own = with_new_operands(old_.at(peer.statement));
+      if (last == 0 || !are_alike(g.at(last), own)) {
+        last = write_statement(peer.statement, own, depth);
+        written.push(last);
+      }
+      if (own.result != 0) copy_.rename(own.result, g.at(last).result);
+    }
+  }
+
+  constexpr void describe(entry& peer) {
+    const statement& own = old_.at(peer.statement);
+    const transcriber::summary condition = copy_.summary_of(own.value);
+    peer.rank = int64_t{condition.divisions} << 40 | int64_t{urgency_of(own.about)} << 32 |
+                (own.container << 8 | (own.axis + 1) << 2 | (own.in_bounds ? 2 : 0) | (own.of_view ? 1 : 0));
+    peer.hash = condition.hash + uint64_t(own.kind == act::check ? own.other : 0);
+    for (const id index : old_.items(own.index)) peer.hash = peer.hash * 1'000'003 + copy_.summary_of(index).hash;
+  }
+
+  // Of two checks that fail, the one that explains the other should speak.
+  static constexpr int urgency_of(demand about) {
+    using enum demand;
+    constexpr demand in_order[] = {bound, writable, step, divisor, slice, size, shape, room, index, requirement};
+    int position = 0;
+    while (in_order[position] != about) ++position;
+    return position;
+  }
+
+  static constexpr bool are_alike(const statement& x, const statement& y) {
+    return x.container == y.container && x.index == y.index && x.value == y.value && x.other == y.other &&
+           x.axis == y.axis && x.about == y.about && x.in_bounds == y.in_bounds && x.of_view == y.of_view;
+  }
+
+  constexpr statement with_new_operands(statement s) {
+    s.index = copy_(s.index);
+    s.value = copy_(s.value);
+    s.combine = copy_(s.combine);
+    if (s.kind == act::jump) s.other = label_for(s.other);
+    if (s.kind == act::read) s.other = 0;
+    if (s.kind == act::declare) g.containers[s.container].extents = copy_(old_.containers[s.container].extents);
+    return s;
+  }
+
+  constexpr id label_for(id old_label) {
+    if (labels_[old_label] == 0) labels_.set(old_label, g.add(old_.at(old_label)));
+    return labels_[old_label];
+  }
+
+  constexpr id write_statement(id old, const statement& own, int depth) {
+    if (own.kind == act::label) return label_for(old);
+    const id s = g.add(own);
+    if (own.result != 0) g.at(s).result = g.result_of(s, depth);
+    g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
+    return s;
+  }
+
+  const sdfg& old_;
+  sdfg& g;
+  transcriber copy_;
+  id_map labels_;
+};
+
+// For a valid graph, before its checks are placed.
+constexpr void make_canonical(sdfg& g) {
+  const sdfg old = g;
+  g.nodes = list<node>(1);
+  g.buckets = list<id>(256);
+  g.statements = list<statement>(1);
+  canonical_writer(old, g).write();
+}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/pipeline.hpp
@@ -15920,10 +16352,22 @@ struct validated_stage : later_stage<traced_stage<Program>> {
   }
 };
 
-template <program auto Program, bool CheckData>
-struct prepared_stage : later_stage<validated_stage<Program>> {
+template <program auto Program>
+struct canonical_stage : later_stage<validated_stage<Program>> {
   static constexpr sdfg make() {
     sdfg g = outcome<validated_stage<Program>>().thaw();
+    if (g.problem.kind == fault::none) make_canonical(g);
+    return g;
+  }
+};
+
+template <program auto Program, bool ForGpu>
+using written_stage = std::conditional_t<ForGpu, canonical_stage<Program>, validated_stage<Program>>;
+
+template <program auto Program, bool CheckData, bool ForGpu = false>
+struct prepared_stage : later_stage<written_stage<Program, ForGpu>> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<written_stage<Program, ForGpu>>().thaw();
     if (g.problem.kind == fault::none) prepare(g, CheckData);
     return g;
   }
@@ -15940,8 +16384,9 @@ struct checked_for_gpu_stage : later_stage<Prepared> {
 
 // The last stage that can find a fault.
 template <program auto Program, target Target, bool CheckData>
-using checked_stage = std::conditional_t<gpu_target<Target>, checked_for_gpu_stage<prepared_stage<Program, CheckData>>,
-                                         prepared_stage<Program, CheckData>>;
+using checked_stage =
+    std::conditional_t<gpu_target<Target>, checked_for_gpu_stage<prepared_stage<Program, CheckData, true>>,
+                       prepared_stage<Program, CheckData>>;
 
 // What the optimised graph depends on, besides the program.
 struct settings {
@@ -15966,7 +16411,7 @@ constexpr int steps_run_before() {
 
 template <program auto Program, settings With, int Steps>
 struct optimised_stage {
-  using before = std::conditional_t<Steps == 1, prepared_stage<Program, With.check_data>,
+  using before = std::conditional_t<Steps == 1, prepared_stage<Program, With.check_data, With.for_gpu>,
                                     optimised_stage<Program, With, steps_run_before<Program, With, Steps - 1>()>>;
   template <sdfg_sizes Room>
   using frozen = frozen_sdfg<Room>;
@@ -28897,6 +29342,38 @@ SDFGXX_COMPACT inline void call_application(const gpu_call& call, const foreign_
 
 #include <utility>
 
+// ---- sdfgxx/targets/gpu/fingerprint.hpp
+#ifndef SDFGXX_TARGETS_GPU_FINGERPRINT_HPP
+#define SDFGXX_TARGETS_GPU_FINGERPRINT_HPP
+// nvcc plans a program for the device, and its host compiler plans it again for the launcher. If the two differ after
+// all, the file must not compile.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <planned Program>
+inline constexpr uint64_t fingerprint_of = [] {
+  uint64_t hash = 0;
+#ifdef __NVCC__
+  const auto mix = [&hash](auto... number) { ((hash = (hash ^ uint64_t(number)) * 0x100000001B3 + 1), ...); };
+  for (int n = 0; n < Program::code.instructions.size; ++n) {
+    const instruction& i = Program::code.instructions[n];
+    mix(i.kind, i.operation, i.type, i.to, i.a, i.b, i.c, i.d, i.entry, i.immediate, i.mask, i.first, i.count);
+  }
+  for (int n = 0; n < Program::code.operands.size; ++n) mix(Program::code.operands[n]);
+#endif
+  return hash;
+}();
+
+// nvcc writes each kernel's name into the host compiler's file, and with it its own fingerprint. A second one defines
+// this function again, and its name is then the message.
+template <planned Program, uint64_t Fingerprint>
+struct only_plan {
+  friend void sdfgxx_compilers_disagree_on_an_assignment_so_give_its_right_side_a_name_first(const Program*) {}
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+#endif
 // ---- sdfgxx/targets/gpu/team_steps.hpp
 #ifndef SDFGXX_TARGETS_GPU_TEAM_STEPS_HPP
 #define SDFGXX_TARGETS_GPU_TEAM_STEPS_HPP
@@ -30121,24 +30598,8 @@ struct kernel_machine : thread_in_launch<Thread> {
   }
 };
 
-// nvcc plans a program for the device, and its host compiler plans it again for the launcher. Should the two differ, as
-// C++'s open order of evaluation allows, they name different kernels, and the launch fails instead of misreading.
-template <planned Program>
-inline constexpr uint64_t fingerprint_of = [] {
-  uint64_t hash = 0;
-#ifdef __NVCC__
-  const auto mix = [&hash](auto... number) { ((hash = (hash ^ uint64_t(number)) * 0x100000001B3 + 1), ...); };
-  for (int n = 0; n < Program::code.instructions.size; ++n) {
-    const instruction& i = Program::code.instructions[n];
-    mix(i.kind, i.operation, i.type, i.to, i.a, i.b, i.c, i.d, i.entry, i.immediate, i.mask, i.first, i.count);
-  }
-  for (int n = 0; n < Program::code.operands.size; ++n) mix(Program::code.operands[n]);
-#endif
-  return hash;
-}();
-
 template <planned Program, int Routine, int Words, int LocalBytes, uint64_t Fingerprint>
-struct kernel_of_plan {
+struct kernel_of_plan : only_plan<Program, Fingerprint> {
   static_assert(Words <= max_argument_words,
                 "sdfgxx: a kernel needs over 4 KiB of pointers, strides and numbers; split it with .no_fusion()");
   static constexpr int words = Words;

@@ -46,7 +46,7 @@ class planned_graph : public program {
     }
   }
 
-  explicit planned_graph(const std::function<void(sx::graph&)>& write) : planned_graph(prepared_graph(write)) {}
+  explicit planned_graph(const std::function<void(sx::graph&)>& write) : planned_graph(prepared_for_gpu(write)) {}
 
   const gpu_kernel& last_kernel() const { return code.kernels.back().gpu; }
 

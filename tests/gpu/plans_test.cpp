@@ -32,13 +32,13 @@ detail::simt_counters mirror(const planned_graph& planned, int h, int w, detail:
 }
 
 std::string storage_fault(const std::function<void(sx::graph&)>& write) {
-  detail::sdfg g = prepared_graph(write);
+  detail::sdfg g = prepared_for_gpu(write);
   check_storage(g);
   return sentence_for(g.problem.kind);
 }
 
 std::string explained(const std::function<void(sx::graph&)>& write) {
-  const detail::text report = detail::explainer(plans::for_gpu(prepared_graph(write))).explain();
+  const detail::text report = detail::explainer(plans::for_gpu(prepared_for_gpu(write))).explain();
   return {report.letters.begin(), report.letters.end()};
 }
 

@@ -39,10 +39,11 @@ bool agree(const Arguments& got, const Arguments& expected) {
 }
 
 template <std::copyable Arguments>
-void check(int seed, detail::sdfg g, Arguments arguments, coverage& seen) {
+void check(int seed, const std::function<void(sx::graph&)>& write, Arguments arguments, coverage& seen) {
   CAPTURE(seed);
   const bool other_layout = seed % 3 == 0;
-  const Arguments expected = interpret(g, arguments, other_layout);
+  const Arguments expected = interpret(prepared_graph(write), arguments, other_layout);
+  detail::sdfg g = prepared_for_gpu(write);
   g.tile_limit = seed % 5;
   g.reproducible = seed % 11 == 0;
   g.largest_plan = 4096;
@@ -61,8 +62,10 @@ void check(int seed, detail::sdfg g, Arguments arguments, coverage& seen) {
 
 TEST_CASE("random programs of maps and whole arrays") {
   coverage seen;
-  for (int seed = 0; seed < seed_count(300); ++seed)
-    check(seed, prepared_graph<unsigned>(seed), random_arguments<unsigned>(seed % 3, seed % 4 * (seed % 13)), seen);
+  for (int seed = 0; seed < seed_count(300); ++seed) {
+    const auto maps = [&](sx::graph& g) { program_writer<unsigned>(g, seed).write(); };
+    check(seed, maps, random_arguments<unsigned>(seed % 3, seed % 4 * (seed % 13)), seen);
+  }
   for (const int count : {seen.barriers, seen.reductions, seen.scans, seen.atomics, seen.products, seen.fetches})
     CHECK(count > seen.programs / 100);
 }
@@ -70,8 +73,8 @@ TEST_CASE("random programs of maps and whole arrays") {
 TEST_CASE("random statements around maps, on the host and in teams") {
   coverage seen;
   for (int seed = 0; seed < seed_count(400); ++seed) {
-    const detail::sdfg g = prepared_graph([&](sx::graph& graph) { team_writer(graph, seed).write(); });
-    check(seed, g, team_arguments(1 + seed % 5, seed % 23 == 0 ? 300 : 1 + seed % 71), seen);
+    const auto teams = [&](sx::graph& g) { team_writer(g, seed).write(); };
+    check(seed, teams, team_arguments(1 + seed % 5, seed % 23 == 0 ? 300 : 1 + seed % 71), seen);
   }
   for (const int count : {seen.barriers, seen.reductions, seen.scans, seen.atomics, seen.small_teams, seen.fetches})
     CHECK(count > seen.programs / 20);
@@ -81,11 +84,11 @@ TEST_CASE("random stencils, sweeps and boundaries") {
   coverage seen;
   for (int seed = 0; seed < seed_count(60); ++seed) {
     const auto stencil = [&](sx::graph& g) { write_stencil_program<unsigned, 2>(g, seed, seed % 7 % 5); };
-    check(seed, prepared_graph(stencil), stencil_arguments<unsigned, 2>(seed, 24, 4), seen);
+    check(seed, stencil, stencil_arguments<unsigned, 2>(seed, 24, 4), seen);
     const auto sweeps = [&](sx::graph& g) { column_writer<unsigned>(g, seed).write(); };
-    check(seed, prepared_graph(sweeps), column_arguments<unsigned>(seed, 1 + seed % 3, 1 + seed % 37, seed % 7), seen);
+    check(seed, sweeps, column_arguments<unsigned>(seed, 1 + seed % 3, 1 + seed % 37, seed % 7), seen);
     const auto boundaries = [&](sx::graph& g) { boundary_writer(g, seed).write(); };
-    check(seed, prepared_graph(boundaries), boundary_arguments(1 + seed % 3, 1 + seed % 41, seed % 5), seen);
+    check(seed, boundaries, boundary_arguments(1 + seed % 3, 1 + seed % 41, seed % 5), seen);
   }
   CHECK(seen.barriers > seen.programs / 100);
 }
@@ -94,8 +97,8 @@ TEST_CASE("random attention") {
   constexpr attention_sizes sizes[] = {{1, 2, 5, 7, 3, 2}, {2, 2, 4, 4, 2, 3}, {1, 2, 3, 0, 2, 2}, {1, 2, 1, 70, 4, 2}};
   coverage seen;
   for (int seed = 0; seed < seed_count(60); ++seed) {
-    const detail::sdfg g = prepared_graph([&](sx::graph& graph) { write_attention<double>(graph, seed); });
-    check(seed, g, attention_arguments<double>(sizes[seed % std::ssize(sizes)]), seen);
+    const auto attention = [&](sx::graph& g) { write_attention<double>(g, seed); };
+    check(seed, attention, attention_arguments<double>(sizes[seed % std::ssize(sizes)]), seen);
   }
   CHECK(seen.small_teams > seen.programs / 10);
 }

@@ -24,9 +24,10 @@ constexpr void reduction(sx::graph& g) {
 
 constexpr void histogram(sx::graph& g) {
   auto N = g.symbol("N");
-  auto bin = g.input<int>("bin", N);
+  auto bin = g.input<int>("bin", N), weight = g.input<int>("weight", N);
   auto counts = g.inout<int>("counts", 256);
-  g.map(N, [&](sx::index i) { counts(bin(i)) += 1; });
+  // nvcc and g++ read the two sides in opposite orders.
+  g.map(N, [&](sx::index i) { counts(bin(i)) += weight(i); });
 }
 
 constexpr void scan(sx::graph& g) {
@@ -73,7 +74,7 @@ void run_each_on_zeros() {
   sx::run<fused_map_with_tasklet, target>(cells<float>(9));
   sx::run<diffuse, target>(cells<double>(9, 9, 9), cells<double>(5, 5, 9), cells<double>(5, 5, 9));
   sx::run<reduction, target>(cells<float>(9), cells<float>());
-  sx::run<histogram, target>(cells<int>(9), cells<int>(256));
+  sx::run<histogram, target>(cells<int>(9), cells<int>(9), cells<int>(256));
   sx::run<scan, target>(cells<float>(9), cells<float>(9));
   sx::run<softmax, target>(cells<float>(9, 9), cells<float>(9, 9));
   sx::run<product<float>, target>(cells<float>(9, 9), cells<float>(9, 9), cells<float>(9, 9));

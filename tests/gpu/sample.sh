@@ -44,7 +44,6 @@ with_nvcc() {
   as_lines 'Function properties for' 'stack frame' log | grep -E "[0-9]($in_registers)" >frames
   expect "no spills and no stack" test "$(grep -cv ' 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads' frames)" = 0
   expect "the tasklet is probed" grep -q only_for_the_host sample.ptx
-  expect "host and device have the same plans" "$here/same_plans.sh" sample
 
   # With -G, a call to host-only code stays, as a call through a null pointer.
   "${nvcc[@]}" -arch=sm_80 -G -ptx "$here/operations.cu"

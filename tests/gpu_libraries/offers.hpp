@@ -27,6 +27,7 @@ class offers {
   void run(sdfg g) {
     validate(g);
     REQUIRE(g.problem.kind == fault::none);
+    make_canonical(g);
     prepare(g, false);
     const std::vector<wide> expected = interpret(g);
     g.gpu_libraries = with_.jobs;

@@ -26,11 +26,24 @@ constexpr int launched_count([[maybe_unused]] int usual) {
 #endif
 }
 
-sx::detail::sdfg prepared_graph(const sx::detail::program auto& write) {
+sx::detail::sdfg valid_graph(const sx::detail::program auto& write) {
   sx::detail::sdfg g = sx::detail::trace(write);
   sx::detail::validate(g);
-  if (g.problem.kind == sx::detail::fault::none) sx::detail::prepare(g, false);
   if (g.problem.kind != sx::detail::fault::none) throw sx::error(sentence_for(g.problem.kind));
+  return g;
+}
+
+sx::detail::sdfg prepared_graph(const sx::detail::program auto& write) {
+  sx::detail::sdfg g = valid_graph(write);
+  sx::detail::prepare(g, false);
+  if (g.problem.kind != sx::detail::fault::none) throw sx::error(sentence_for(g.problem.kind));
+  return g;
+}
+
+sx::detail::sdfg prepared_for_gpu(const sx::detail::program auto& write, bool check_data = false) {
+  sx::detail::sdfg g = valid_graph(write);
+  sx::detail::make_canonical(g);
+  sx::detail::prepare(g, check_data);
   return g;
 }
 

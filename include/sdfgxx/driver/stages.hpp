@@ -5,6 +5,7 @@
 #include "sdfgxx/analysis/validate.hpp"
 #include "sdfgxx/frontend/graph.hpp"
 #include "sdfgxx/ir/frozen.hpp"
+#include "sdfgxx/passes/gpu/canonical/make_canonical.hpp"
 #include "sdfgxx/passes/pipeline.hpp"
 #include "sdfgxx/support/constant.hpp"
 #include "sdfgxx/support/targets.hpp"
@@ -59,10 +60,22 @@ struct validated_stage : later_stage<traced_stage<Program>> {
   }
 };
 
-template <program auto Program, bool CheckData>
-struct prepared_stage : later_stage<validated_stage<Program>> {
+template <program auto Program>
+struct canonical_stage : later_stage<validated_stage<Program>> {
   static constexpr sdfg make() {
     sdfg g = outcome<validated_stage<Program>>().thaw();
+    if (g.problem.kind == fault::none) make_canonical(g);
+    return g;
+  }
+};
+
+template <program auto Program, bool ForGpu>
+using written_stage = std::conditional_t<ForGpu, canonical_stage<Program>, validated_stage<Program>>;
+
+template <program auto Program, bool CheckData, bool ForGpu = false>
+struct prepared_stage : later_stage<written_stage<Program, ForGpu>> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<written_stage<Program, ForGpu>>().thaw();
     if (g.problem.kind == fault::none) prepare(g, CheckData);
     return g;
   }
@@ -79,8 +92,9 @@ struct checked_for_gpu_stage : later_stage<Prepared> {
 
 // The last stage that can find a fault.
 template <program auto Program, target Target, bool CheckData>
-using checked_stage = std::conditional_t<gpu_target<Target>, checked_for_gpu_stage<prepared_stage<Program, CheckData>>,
-                                         prepared_stage<Program, CheckData>>;
+using checked_stage =
+    std::conditional_t<gpu_target<Target>, checked_for_gpu_stage<prepared_stage<Program, CheckData, true>>,
+                       prepared_stage<Program, CheckData>>;
 
 // What the optimised graph depends on, besides the program.
 struct settings {
@@ -105,7 +119,7 @@ constexpr int steps_run_before() {
 
 template <program auto Program, settings With, int Steps>
 struct optimised_stage {
-  using before = std::conditional_t<Steps == 1, prepared_stage<Program, With.check_data>,
+  using before = std::conditional_t<Steps == 1, prepared_stage<Program, With.check_data, With.for_gpu>,
                                     optimised_stage<Program, With, steps_run_before<Program, With, Steps - 1>()>>;
   template <sdfg_sizes Room>
   using frozen = frozen_sdfg<Room>;

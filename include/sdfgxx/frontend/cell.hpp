@@ -32,10 +32,11 @@ constexpr void check_writable(tracer& t, id c) {
 struct cell {
   tracer* owner = nullptr;
   id container = 0, index = 0;
-  bool in_bounds = false;
+  bool in_bounds = false, of_view = false;
 
   constexpr id read() const {
-    return owner->ask({.kind = act::read, .container = container, .index = index, .in_bounds = in_bounds});
+    return owner->ask(
+        {.kind = act::read, .container = container, .index = index, .in_bounds = in_bounds, .of_view = of_view});
   }
 
   constexpr void store(id value) const {

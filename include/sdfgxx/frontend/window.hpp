@@ -66,7 +66,8 @@ struct window {
       check_binding(*owner, container, binding::read_only);
       window{owner, container}.check_indices(inner, container_extents());
     }
-    return {owner, container, inner, !whole || is_reference()};
+    const bool is_checked = !whole || is_reference();
+    return {owner, container, inner, is_checked, is_checked};
   }
 
   // The view whose placeholders lead to this one's `indices`.

@@ -104,7 +104,7 @@ struct statement {
   demand about = demand::index;
   purpose heads = purpose::none;
   bool in_bounds = false;       // An access whose view has checked the index.
-  bool of_view = false;         // A check whose axis and extent are a view's, not the container's.
+  bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.
   bool blind = false;           // A read that only carries a cell along, whether it was written or not.
   bool is_uncontended = false;  // An accumulation into a cell that no other task of its kernel touches.
   bool vector = false;          // A loop whose iterations are the lanes of vectors.
