@@ -17623,9 +17623,9 @@ class vector_lowering : public jump_lowering {
     const slot a = value(own.a);
     const slot b = value(own.b);
     const slot c = value(own.c);
-    const bool divides = op::divide <= own.kind && own.kind <= op::mod;
+    const bool divides_by_constant = op::divide <= own.kind && own.kind <= op::mod && g.is_constant(own.b);
     return emit({code::compute, own.kind, own.type, fresh(own.type, true), a, b, c, 0, 0,
-                 divides ? g[own.b].immediate : immediate_of(own)});
+                 divides_by_constant ? g[own.b].immediate : immediate_of(own)});
   }
 
   constexpr slot lower_by_lanes(id n) {
@@ -20594,11 +20594,8 @@ SDFGXX_INLINE void store_columns(lane_t<V>* p, std::int64_t step, V first, Rest.
 // ---- sdfgxx/targets/cpu/simd/math.hpp
 // Elementary functions of float and double vectors. docs/math.md has their error bounds.
 
-// ---- sdfgxx/targets/cpu/simd/erf.hpp
-// erf(x) is an odd polynomial up to 1, and 1 - exp(a polynomial) from there on.
-
-// ---- sdfgxx/targets/cpu/simd/exp.hpp
-// exp(x) = 2ⁿ exp(r), where n = round(x / ln 2) and r = x - n ln 2.
+// ---- sdfgxx/targets/cpu/simd/division.hpp
+// Division by a constant, as in the mean of a box, with the same bits as the divider gives in several times as long.
 
 // ---- sdfgxx/targets/cpu/simd/real.hpp
 // Float and double vectors: their bit layout, signs, bounds, square roots and polynomials.
@@ -20721,6 +20718,40 @@ SDFGXX_INLINE V polynomial(V x, lane_t<V> c0, Higher... higher) {
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// No quotient by an odd d is nearer than 1 / 2d of a last place to a tie, even among the subnormals.
+constexpr bool is_small_odd(double divisor) {
+  return divisor >= 3 && divisor < 65'536 && static_cast<int>(divisor) == divisor && static_cast<int>(divisor) % 2 == 1;
+}
+
+// The reciprocal gives a quotient within two last places. Its excess is exact, and so corrects it to far below 1 / 2d.
+template <int Divisor, real_vector V>
+  requires(is_small_odd(Divisor))
+SDFGXX_INLINE V divide_by(V x) {
+#ifdef __FMA__
+  using P = padded_t<V>;
+  const P divisor = constant<P>(Divisor), reciprocal = splat<P>(lane_t<V>{1} / Divisor);
+  P excess = padded(x), quotient = excess * reciprocal;
+  SDFGXX_REAL_ASM(V, "vfmsub231ps %2, %1, %0", "vfmsub231pd %2, %1, %0", "+v"(excess) : "v"(quotient), "v"(divisor))
+  // An infinity's excess is NaN, and any number will do in its place.
+  excess = at_most(constant<P>(float_vector<V> ? __FLT_MAX__ : __DBL_MAX__), excess);
+  SDFGXX_REAL_ASM(V, "vfnmadd231ps %2, %1, %0", "vfnmadd231pd %2, %1, %0", "+v"(quotient) : "v"(excess),
+                  "v"(reciprocal))
+  return unpadded<V>(quotient);
+#else
+  return x / constant<V>(Divisor);
+#endif
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/simd/erf.hpp
+// erf(x) is an odd polynomial up to 1, and 1 - exp(a polynomial) from there on.
+
+// ---- sdfgxx/targets/cpu/simd/exp.hpp
+// exp(x) = 2ⁿ exp(r), where n = round(x / ln 2) and r = x - n ln 2.
+
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
 
@@ -21611,6 +21642,8 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
   else if constexpr (is_integer(From))
     return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
   else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;
+  else if constexpr (Op == op::divide && simd::is_small_odd(__builtin_bit_cast(double, Immediate)))
+    return simd::divide_by<static_cast<int>(__builtin_bit_cast(double, Immediate))>(a);
   else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
   else return real_lanes_operation<Op>(a, a);
 }

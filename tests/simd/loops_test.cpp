@@ -25,6 +25,13 @@ constexpr void divide_by_first(sx::graph& g) {
   g.map(x.extent(0), [&](sx::index i) { out(i) = x(i) * (1 / sx::sqrt(x(0))); });
 }
 
+constexpr void divide_by_constants(sx::graph& g) {
+  const auto x = g.input<float>("x", g.symbol("N"));
+  g.output<float>("odd", x.extent(0)) = x / 9;
+  g.output<float>("even", x.extent(0)) = x / 6;
+  g.output<float>("broken", x.extent(0)) = x / 3.5;
+}
+
 constexpr void positions(sx::graph& g) {
   const auto origin = g.symbol("origin"), N = g.symbol("N");
   const auto from = g.input<bool>("from", origin, 0);
@@ -79,6 +86,17 @@ TEST_CASE("every term of a reduction counts, wherever it lies") {
       }
     }
     CHECK(wrong == 0);
+  }
+}
+
+TEST_CASE("a division by a constant is rounded once, among the subnormals too") {
+  auto run = sx::compile<divide_by_constants>();
+  for (const float unit : {0.1f, std::numeric_limits<float>::denorm_min()}) {
+    floats x = table_of(203, [=](int i) { return static_cast<float>(i) * unit; }), odd(203), even(203), broken(203);
+    run(x, odd, even, broken);
+    CHECK(odd == table_of(203, [&](int i) { return x[i] / 9; }));
+    CHECK(even == table_of(203, [&](int i) { return x[i] / 6; }));
+    CHECK(broken == table_of(203, [&](int i) { return x[i] / 3.5f; }));
   }
 }
 

@@ -138,6 +138,23 @@ TEST_CASE_TEMPLATE("simd math: correctly rounded functions", V, SHAPES) {
   check_error<V>(0, simd::abs<V>, fabsl, xs);
 }
 
+template <int Divisor, simd::real_vector V>
+int inexact_quotients(const std::vector<lane_t<V>>& xs) {
+  int wrong = 0;
+  for (const lane_t<V> x : xs)
+    wrong += error_in_ulps(simd::divide_by<Divisor>(filled<V>(x))[lanes_of<V> - 1], x / Divisor) != 0;
+  return wrong;
+}
+
+TEST_CASE_TEMPLATE("simd math: division by an odd constant is the divider's", V, SHAPES) {
+  auto xs = arguments<lane_t<V>>(1e6);
+  for (int n = -200; n <= 200; ++n) xs.push_back(lane_t<V>(n) * std::numeric_limits<lane_t<V>>::denorm_min());
+  CHECK(inexact_quotients<3, V>(xs) == 0);
+  CHECK(inexact_quotients<9, V>(xs) == 0);
+  CHECK(inexact_quotients<49, V>(xs) == 0);
+  CHECK(inexact_quotients<65'535, V>(xs) == 0);
+}
+
 TEST_CASE_TEMPLATE("simd math: copysign changes the sign bit and no other", V, SHAPES) {
   using word = simd::unsigned_of_size<sizeof(lane_t<V>)>;
   const auto values = special_values<lane_t<V>>();

@@ -135,9 +135,9 @@ class vector_lowering : public jump_lowering {
     const slot a = value(own.a);
     const slot b = value(own.b);
     const slot c = value(own.c);
-    const bool divides = op::divide <= own.kind && own.kind <= op::mod;
+    const bool divides_by_constant = op::divide <= own.kind && own.kind <= op::mod && g.is_constant(own.b);
     return emit({code::compute, own.kind, own.type, fresh(own.type, true), a, b, c, 0, 0,
-                 divides ? g[own.b].immediate : immediate_of(own)});
+                 divides_by_constant ? g[own.b].immediate : immediate_of(own)});
   }
 
   constexpr slot lower_by_lanes(id n) {

@@ -103,6 +103,8 @@ SDFGXX_INLINE lanes_for<Type, LaneBytes> lanes_operation(A a, [[maybe_unused]] B
   else if constexpr (is_integer(From))
     return integer_lanes_operation<Op, Immediate>(a, simd::convert<A>(b), simd::convert<A>(c));
   else if constexpr (Op == op::subtract && Immediate == rounds_first) return simd::as_written(a) - b;
+  else if constexpr (Op == op::divide && simd::is_small_odd(__builtin_bit_cast(double, Immediate)))
+    return simd::divide_by<static_cast<int>(__builtin_bit_cast(double, Immediate))>(a);
   else if constexpr (std::same_as<A, B>) return real_lanes_operation<Op>(a, b);
   else return real_lanes_operation<Op>(a, a);
 }

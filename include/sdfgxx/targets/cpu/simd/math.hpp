@@ -1,6 +1,7 @@
 // Elementary functions of float and double vectors. docs/math.md has their error bounds.
 #pragma once
 
+#include "sdfgxx/targets/cpu/simd/division.hpp"
 #include "sdfgxx/targets/cpu/simd/erf.hpp"
 #include "sdfgxx/targets/cpu/simd/exp.hpp"
 #include "sdfgxx/targets/cpu/simd/log.hpp"
