@@ -5760,6 +5760,24 @@ constexpr void sort(list<T>& items, const Precedes& precedes) {
 
 namespace sdfgxx::detail {
 
+// Finishes each node after its parts. An unrolled sum may be deeper than the compiler's limit on recursion.
+template <callable<id> IsDone, callable<id> Parts, callable<id> Finish>
+constexpr void from_below(id root, const IsDone& is_done, const Parts& parts, const Finish& finish) {
+  if (is_done(root)) return;
+  list<id> path;  // Negative once its parts are on the path.
+  for (path.push(root); !path.empty();) {
+    const id n = path.back();
+    if (n < 0 || is_done(n)) {
+      if (n < 0) finish(-n);
+      path.pop();
+      continue;
+    }
+    path.back() = -n;
+    for (const id part : parts(n))
+      if (!is_done(part)) path.push(part);
+  }
+}
+
 class transcriber {
  public:
   struct summary {
@@ -5791,24 +5809,6 @@ class transcriber {
   }
 
  private:
-  // An unrolled sum may be deeper than the compiler's limit on recursion.
-  template <callable<id> IsDone, callable<id> Parts, callable<id> Finish>
-  static constexpr void from_below(id root, const IsDone& is_done, const Parts& parts, const Finish& finish) {
-    if (is_done(root)) return;
-    list<id> path;  // Negative once its parts are on the path.
-    for (path.push(root); !path.empty();) {
-      const id n = path.back();
-      if (n < 0 || is_done(n)) {
-        if (n < 0) finish(-n);
-        path.pop();
-        continue;
-      }
-      path.back() = -n;
-      for (const id part : parts(n))
-        if (!is_done(part)) path.push(part);
-    }
-  }
-
   static constexpr uint64_t scrambled(uint64_t x) {
     x = (x ^ x >> 31) * 0x9E37'79B9'7F4A'7C15 + 1;
     return (x ^ x >> 29) * 0xBF58'476D'1CE4'E5B9 | 1;
