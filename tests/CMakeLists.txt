@@ -3,6 +3,10 @@ find_package(doctest REQUIRED)
 add_library(test_main OBJECT EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 
+add_library(compiled_passes STATIC EXCLUDE_FROM_ALL compiled_passes.cpp)
+target_link_libraries(compiled_passes PUBLIC sdfgxx::sdfgxx)
+target_compile_options(compiled_passes PRIVATE -O1)
+
 # Each folder that holds a *_test.cpp is one doctest executable.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM folders REPLACE "/.*" "")
@@ -32,6 +36,9 @@ foreach(folder IN LISTS folders)
     target_include_directories(${name} PRIVATE .)
     target_compile_definitions(${name} PRIVATE $<$<BOOL:${SDFGXX_QUICK}>:QUICK>)
     target_link_libraries(${name} PRIVATE sdfgxx::sdfgxx $<TARGET_NAME_IF_EXISTS:sdfgxx::simt> test_main)
+    if(NOT folder MATCHES "^(runtime|simd|simt|blas)$")
+      target_link_libraries(${name} PRIVATE compiled_passes)
+    endif()
     add_test(NAME ${name} COMMAND ${name})
   endif()
 endforeach()
@@ -41,7 +48,7 @@ if(TARGET sdfgxx::simt AND NOT SDFGXX_QUICK AND unit.language_on_simt MATCHES "$
   add_executable(unit.language_on_simt ${sources})
   target_include_directories(unit.language_on_simt PRIVATE .)
   target_compile_definitions(unit.language_on_simt PRIVATE ON_GPU=sx::simt)
-  target_link_libraries(unit.language_on_simt PRIVATE sdfgxx::sdfgxx sdfgxx::simt test_main)
+  target_link_libraries(unit.language_on_simt PRIVATE compiled_passes sdfgxx::simt test_main)
   add_test(NAME unit.language_on_simt COMMAND unit.language_on_simt)
 endif()
 foreach(name unit.language unit.language_on_simt unit.passes)
@@ -52,7 +59,7 @@ endforeach()
 # These trace and interpret tiny programs at run time, so optimising them only triples the time to build.
 set_source_files_properties(language/array_cases_test.cpp language/staleness_test.cpp
   PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-# Each file compiles every pass, and runs it on a few small graphs.
+# Each file traces a few small graphs.
 if(TARGET unit.passes)
   target_compile_options(unit.passes PRIVATE -O0)
 endif()

@@ -26,14 +26,14 @@ void run_version(emulation::simt_grid& grid, int index, const uint64_t* words) {
 
 inline sdfg for_gpu(sdfg g, bool optimise = true) {
   g.for_gpu = true;
-  for (int step = 0; step < step_count; ++step) run_step(g, step, optimise);
+  compiled::run_steps(g, optimise);
   return g;
 }
 
 class planned_graph : public program {
  public:
   explicit planned_graph(const sdfg& prepared, bool optimise = true) : program{for_gpu(prepared, optimise), {}} {
-    code = make_gpu_plan(g);
+    code = compiled::plan_for_gpu(g);
     if (code.kernels.size() > most_kernels) refuse({"too many kernels for the reader"});
     constexpr auto functions = []<int... Version>(std::integer_sequence<int, Version...>) {
       return std::array{run_version<Version>...};

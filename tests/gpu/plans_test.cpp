@@ -38,8 +38,7 @@ std::string storage_fault(const std::function<void(sx::graph&)>& write) {
 }
 
 std::string explained(const std::function<void(sx::graph&)>& write) {
-  const detail::text report = detail::explainer(plans::for_gpu(prepared_for_gpu(write))).explain();
-  return {report.letters.begin(), report.letters.end()};
+  return compiled::explanation_of(plans::for_gpu(prepared_for_gpu(write)));
 }
 
 constexpr auto any = sx::schedule::automatic;

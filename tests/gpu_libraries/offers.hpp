@@ -6,6 +6,7 @@
 #include <random>
 #include <sdfgxx/inspect.hpp>
 
+#include "compiled_passes.hpp"
 #include "gpu_libraries/interpreted_calls.hpp"
 
 namespace reference {
@@ -32,10 +33,9 @@ class offers {
     const std::vector<wide> expected = interpret(g);
     g.gpu_libraries = with_.jobs;
     g.for_gpu = true;
-    for (int step = 0; step < step_count; ++step) run_step(g, step, true);
+    compiled::run_steps(g);
     stats = statistics_of(g);
-    const text report = explainer(g).explain();
-    explanation.assign(report.letters.begin(), report.letters.end());
+    explanation = compiled::explanation_of(g);
     check_close(interpret(g), expected);
     interpreted_calls with_library(g, with_.takes_second_choice);
     check_close(interpret(with_library.g), expected);

@@ -236,7 +236,7 @@ TEST_CASE("random programs keep their results, whichever calls the library takes
     const random_arguments<double> before(seed % 3, seed % 4), expected = interpret(g, before);
     g.for_gpu = true;
     g.gpu_libraries = {true, true, true};
-    for (int step = 0; step < sx::detail::step_count; ++step) run_step(g, step, true);
+    compiled::run_steps(g);
     if (statistics_of(g).library_calls == 0) continue;
     CHECK(interpret(g, before) == expected);
     reference::interpreted_calls with_library(g, false);

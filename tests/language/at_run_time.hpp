@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "compiled_passes.hpp"
 #include "language/harness.hpp"
 
 using doubles = std::vector<double>;
@@ -24,7 +25,7 @@ inline doubles interpreted(const any_program& program, std::vector<doubles> argu
   detail::sdfg g = validated(program);
   if (g.problem.kind != detail::fault::none) throw sx::error(sentence_for(g.problem.kind));
   prepare(g, true);
-  for (int step = 0; optimise && step < detail::step_count; ++step) run_step(g, step, true);
+  if (optimise) compiled::run_steps(g);
   detail::workspace memory;
   detail::grow_to(memory.arrays, g.containers.size());
   detail::id next = 0;

@@ -6,6 +6,8 @@
 #include <sdfgxx/inspect.hpp>
 #include <string>
 
+#include "compiled_passes.hpp"
+
 namespace sx = sdfgxx;
 
 struct inspection {
@@ -19,10 +21,9 @@ struct inspection {
     validate(graph);
     REQUIRE(graph.problem.kind == sx::detail::fault::none);
     prepare(graph, false);
-    for (int step = 0; step < sx::detail::step_count; ++step) run_step(graph, step, optimize);
+    compiled::run_steps(graph, optimize);
     stats = statistics_of(graph);
-    const sx::detail::text report = sx::detail::explainer(graph).explain();
-    explanation.assign(report.letters.begin(), report.letters.end());
+    explanation = compiled::explanation_of(graph);
   }
 
   bool says(const std::string& words) const {
@@ -47,7 +48,7 @@ struct inspection {
 
   sx::detail::plan plan() const {
     sx::detail::sdfg copy = graph;
-    return make_plan(copy, false);
+    return compiled::plan_for_cpu(copy);
   }
 
   // In all routines of the plan.

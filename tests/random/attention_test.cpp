@@ -37,7 +37,7 @@ void check_passes(int seed, tally& seen) {
   const attention_arguments<double> unusual((seed % 10 == 0 ? large : empty)[seed % 3]);
   const auto expected = interpret(g, before), unusual_expected = interpret(g, unusual);
   g.tile_limit = seed % 5;
-  for (const detail::pass& next : detail::passes) {
+  for (const detail::pass& next : compiled::passes()) {
     const std::string pass = next.name;
     CAPTURE(pass);
     next.run(g);
@@ -46,7 +46,7 @@ void check_passes(int seed, tally& seen) {
     REQUIRE(is_close);
   }
   REQUIRE(interpret(g, unusual).is_close_to(unusual_expected));
-  REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+  REQUIRE(compiled::plan_for_cpu(g).routines.size() > 0);
   seen.tiled += std::ranges::any_of(g.notes, [](auto made) { return made.kind == detail::verdict::attention_tiled; });
   seen.without_nan += std::ranges::none_of(expected.out, [](double cell) { return std::isnan(cell); });
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "arguments.hpp"
+#include "compiled_passes.hpp"
 #include "programs.hpp"
 
 inline int seed_count(int usual = 1000) {

@@ -96,8 +96,9 @@ TEST_CASE("the CPU launcher agrees with the interpreter on random programs") {
 
 TEST_CASE("the CPU launcher agrees with the interpreter on random sweeps") {
   check_sweeps(FIRST_SEED, run_sweeps<std::uint64_t, FIRST_SEED>);
-  check_sweeps(FIRST_SEED + 1, run_sweeps<std::uint32_t, FIRST_SEED + 1>);
-  check_sweeps(FIRST_SEED + 2, run_sweeps<std::uint32_t, FIRST_SEED + 2>);
+  []<int... Step>(std::integer_sequence<int, Step...>) {
+    (check_sweeps(FIRST_SEED + 1 + Step, run_sweeps<std::uint32_t, FIRST_SEED + 1 + Step>), ...);
+  }(std::make_integer_sequence<int, launched_count(2)>{});
 }
 
 TEST_CASE("the CPU launcher agrees with the interpreter on split rows") {

@@ -20,7 +20,7 @@ void check_passes(int seed, std::map<detail::verdict, int>& decisions) {
   const random_arguments<T> before(seed % 3, seed % 4);
   const random_arguments<T> expected = interpret(g, before);
   g.tile_limit = seed % 5;  // Small arrays have several tiles only if those are smaller still.
-  for (const detail::pass& next : detail::passes) {
+  for (const detail::pass& next : compiled::passes()) {
     const std::string pass = next.name;
     CAPTURE(pass);
     next.run(g);
@@ -29,7 +29,7 @@ void check_passes(int seed, std::map<detail::verdict, int>& decisions) {
     REQUIRE(is_same);
   }
   for (const detail::note& made : g.notes) ++decisions[made.kind];
-  REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+  REQUIRE(compiled::plan_for_cpu(g).routines.size() > 0);
 }
 
 }  // namespace
@@ -57,14 +57,14 @@ TEST_CASE("each pass keeps the result of random sweeps") {
     const column_arguments<std::uint32_t> before(seed, 1 + seed % 3, 1 + seed % 5, seed % 7);
     const column_arguments<std::uint32_t> expected = interpret(g, before);
     g.tile_limit = seed % 3;
-    for (const detail::pass& next : detail::passes) {
+    for (const detail::pass& next : compiled::passes()) {
       const std::string pass = next.name;
       CAPTURE(pass);
       next.run(g);
       REQUIRE((interpret(g, before) == expected));
     }
     for (const detail::note& made : g.notes) ++decisions[made.kind];
-    REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+    REQUIRE(compiled::plan_for_cpu(g).routines.size() > 0);
   }
   for (const detail::verdict kind :
        {detail::verdict::interchanged, detail::verdict::swept, detail::verdict::contracted})
@@ -79,11 +79,11 @@ TEST_CASE("rows that are split keep the result, at sizes below the reach too") {
     const detail::sdfg written = prepared_graph([&](sx::graph& g) { boundary_writer(g, seed).write(); });
     detail::sdfg g = written;
     g.tile_limit = seed % 4;  // Then even the shortest rows have an interior.
-    for (const detail::pass& next : detail::passes) next.run(g);
+    for (const detail::pass& next : compiled::passes()) next.run(g);
     for (const boundary_arguments& before :
          {boundary_arguments(1 + seed % 3, 1 + seed % 7, seed % 5), boundary_arguments(6, 24 + seed % 19, seed % 6)})
       REQUIRE((interpret(g, before) == interpret(written, before)));
-    REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+    REQUIRE(compiled::plan_for_cpu(g).routines.size() > 0);
     split += std::ranges::count(g.notes, detail::verdict::split, &detail::note::kind) != 0 ? 1 : 0;
   }
   CHECK(split > seeds * 3 / 4);

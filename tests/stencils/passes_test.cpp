@@ -20,12 +20,12 @@ void check_passes(int seed, std::map<detail::verdict, int>& decisions) {
                   }));
   const stencil_arguments<std::uint32_t, Rank> before(seed, Rank == 1 ? 90 : Rank == 2 ? 24 : 11, 7);
   const auto expected = interpret(g, before);
-  for (int step = 0; step < detail::step_count; ++step) run_step(g, step, true);
+  compiled::run_steps(g);
   bool is_same = false;
   REQUIRE_NOTHROW(is_same = interpret(g, before, false, 1 + seed / 3 % 5) == expected);
   REQUIRE(is_same);
   for (const detail::note& made : g.notes) ++decisions[made.kind];
-  REQUIRE(detail::make_plan(g, false).routines.size() > 0);
+  REQUIRE(compiled::plan_for_cpu(g).routines.size() > 0);
 }
 
 }  // namespace
