@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/prover.hpp"
+#include "sdfgxx/ir/streams.hpp"
 
 namespace sdfgxx::detail {
 

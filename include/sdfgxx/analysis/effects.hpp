@@ -76,6 +76,7 @@ constexpr effects effects_of(const sdfg& g, id root) {
     const statement& own = g.at(s);
     if (own.is_access()) {
       all.add_access(g, s);
+      all.fixed = all.fixed || own.stream == stream_use::take;
     } else if (own.kind == act::declare) {
       all.writes.insert(g.owner(own.container));
     } else if (own.kind == act::check) {

@@ -15,7 +15,9 @@ class race_finder {
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement own = g.at(s);
       if (own.kind == act::jump) after_jump_ = maps_ > 0;
-      if (own.is_access() && maps_ > 0 && doubts_ == 0 && !after_jump_) add_site(s);
+      if (own.stream == stream_use::take && maps_ == 1) after_jump_ = false;  // Any worker may get an element.
+      const bool is_exempt = own.stream == stream_use::take || own.stream == stream_use::watch;
+      if (own.is_access() && !is_exempt && maps_ > 0 && doubts_ == 0 && !after_jump_) add_site(s);
       if (own.kind == act::branch) search_branch(own);
       if (own.is_loop()) search_loop(s);
     }

@@ -11,16 +11,16 @@ constexpr list<id> holdable_in(const sdfg& g, id map) {
   const int level = g.level_of(g.at(map).value);
   list<id> candidates;
   id_map model, spoilt;  // By owner.
-  bool has_inner_loops = false;
+  bool may_recur = g.at(map).kind == act::repeat;  // A consume scope's worker sees its own earlier turns.
   for (const id s : g.everything(g.at(map).body)) {
     const statement& own = g.at(s);
-    has_inner_loops = has_inner_loops || own.is_loop();
+    may_recur = may_recur || own.is_loop();
     if (!own.is_access() || g.containers[own.container].depth > level) continue;
     const id owner = g.owner(own.container);
     if (own.kind == act::accumulate && model[owner] == 0) model.set(owner, s);
     const statement& first = g.at(model[owner]);
     if (!commute(first, own) || first.container != own.container) {
-      if (model[owner] != 0 || has_inner_loops) spoilt.set(owner, 1);
+      if (model[owner] != 0 || may_recur) spoilt.set(owner, 1);
     } else if ((((g[own.index].levels | g[own.combine].levels) & ~placeholder_bit) >> level) == 0) {
       candidates.push(s);
     }
@@ -38,6 +38,7 @@ struct shared_target {
   bool is_aliased = false;    // It is reached by several names, or by one that the kernel binds.
   bool only_piles_up = true;  // With one operator, and nothing looks at it.
   bool is_fetched = false;
+  bool is_watched = false;
   bool is_chosen_by_data = false;
 };
 
@@ -45,6 +46,7 @@ constexpr void note_access(const sdfg& g, const statement& access, int level, sh
   target.is_aliased =
       target.is_aliased || access.container != target.container || g.containers[access.container].depth > level;
   target.only_piles_up = target.only_piles_up && access.combine == target.combine && access.result == 0;
+  target.is_watched = target.is_watched || access.stream == stream_use::watch;
   if (access.kind != act::accumulate) return;
   target.is_fetched = target.is_fetched || access.result != 0;
   target.is_chosen_by_data =
@@ -80,7 +82,7 @@ constexpr list<shared_target> shared_targets_of(const sdfg& g, id map) {
 // Bit d says that iterations which differ in range d of the band accumulate into different cells.
 constexpr unsigned owned_axes_of(sdfg& g, const shared_target& target, const list<id>& band) {
   constexpr int max_indices = 16;  // The test is of pairs.
-  if (target.is_aliased || target.indices.size() > max_indices) return 0;
+  if (target.is_aliased || target.is_watched || target.indices.size() > max_indices) return 0;
   const int level = g.level_of(g.at(band[0]).value);
   unsigned owned = 0;
   for (int axis = 0; axis < band.size(); ++axis) {

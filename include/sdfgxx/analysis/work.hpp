@@ -11,7 +11,7 @@ class work_estimate {
   id formula = 0;          // A double, in scalar operations.
   bool is_uneven = false;  // Iterations differ in how often their inner loops run.
 
-  constexpr work_estimate(sdfg& graph, id map) : g(graph), level_(graph.level_of(graph.at(map).value)) {
+  constexpr work_estimate(sdfg& graph, id map) : g(graph), level_(graph.level_of(graph.at(map).value)), consumes_(graph.at(map).heads == purpose::workers) {
     // The pass that tiles time has already chosen how many tasks the work is worth.
     formula = g.at(map).heads == purpose::time_tiles ? number(0) : of_loop(map, false);
   }
@@ -37,6 +37,7 @@ class work_estimate {
 
   constexpr id trips_in(id loop) {
     const statement own = g.at(loop);
+    if (consumes_ && g.level_of(own.value) <= level_ + 1) return number(1);  // The launcher knows how many there are.
     const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
     is_uneven = is_uneven || count != g.count_of(own.value);
     return count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips);
@@ -81,6 +82,7 @@ class work_estimate {
 
   sdfg& g;
   int level_;
+  bool consumes_;
   cost_meter meter_{g};
   id_map typical_;
 };

@@ -142,6 +142,7 @@ template <program auto Program>
 struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
   static constexpr sdfg make() {
     sdfg g = outcome<prepared_stage<Program, true>>().thaw();
+    consume_all_in_rounds(g);
     share_memory(g);
     return g;
   }

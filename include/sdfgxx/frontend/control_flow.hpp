@@ -128,6 +128,19 @@ class control_flow : public declarations {
   }
 
  protected:
+  constexpr loop_nest open_repeat(place_type where) {
+    t.last_place = where;
+    const progression endless{.count = t.g.integer(INT64_MAX)};
+    return {t, act::repeat, &endless, 1};
+  }
+
+  constexpr void leave_if(id holds) {
+    const int position = t.scopes.size() - 1;
+    t.open(scope_kind::branch);
+    t.jump_to(t.scopes[position].exit);
+    t.emit({.kind = act::branch, .value = holds, .body = t.close_list()});
+  }
+
   constexpr void check_labels() {
     for (const label_use& use : labels_) {
       t.last_place = t.g.at(use.statement).where;
@@ -161,19 +174,7 @@ class control_flow : public declarations {
     t.append_label(t.scopes.back().next_turn);
   }
 
-  constexpr loop_nest open_repeat(place_type where) {
-    t.last_place = where;
-    const progression endless{.count = t.g.integer(INT64_MAX)};
-    return {t, act::repeat, &endless, 1};
-  }
-
-  constexpr void leave_unless(const condition& c) {
-    const id fails = negation(t.g, c.holds.in(t));
-    const int position = t.scopes.size() - 1;
-    t.open(scope_kind::branch);
-    t.jump_to(t.scopes[position].exit);
-    t.emit({.kind = act::branch, .value = fails, .body = t.close_list()});
-  }
+  constexpr void leave_unless(const condition& c) { leave_if(negation(t.g, c.holds.in(t))); }
 
   constexpr void leave(scope_kind kind, id scope::* target, place_type where) {
     t.last_place = where;

@@ -5,6 +5,7 @@
 
 #include "sdfgxx/frontend/array.hpp"
 #include "sdfgxx/frontend/reference.hpp"
+#include "sdfgxx/frontend/stream.hpp"
 
 namespace sdfgxx::detail {
 
@@ -68,6 +69,12 @@ class declarations {
     const auto table = declare<T>(role::table, name, t.g.numbers.size() - first);
     t.g.containers.back().first_number = first;
     return table;
+  }
+
+  template <stream_element T>
+  constexpr sdfgxx::stream<T> stream(const title& name, const subscript& capacity) {
+    const id text = named(name);
+    return inside::make<sdfgxx::stream<T>>(&t, text, capacity.position.in(t));
   }
 
   template <element_type T, int Rank>

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "sdfgxx/frontend/control_flow.hpp"
+#include "sdfgxx/frontend/consume.hpp"
 #include "sdfgxx/frontend/map_hints.hpp"
 
 namespace sdfgxx {
@@ -25,11 +25,11 @@ using term_of = value_of<type_in<std::remove_cvref_t<std::invoke_result_t<F&, in
 
 }  // namespace detail
 
-class graph : public detail::control_flow {
+class graph : public detail::consume_scopes {
   using here = detail::place;
 
  public:
-  using control_flow::control_flow;
+  using consume_scopes::consume_scopes;
 
   // A braced range has no type to deduce, hence one overload for each count.
   template <std::destructible Body>

@@ -80,6 +80,13 @@ class builder {
     add({.kind = act::accumulate, .container = c, .index = index, .value = value, .combine = combine});
   }
 
+  // Adds to an index variable, and returns its old value.
+  constexpr id fetch(id c, int64_t step) {
+    accumulate(c, 0, g.integer(step));
+    const id result = g.result_of(open_.back(), depth_);
+    return g.at(open_.back()).result = result;
+  }
+
   // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
   template <callable<const list<id>&> Body>
   constexpr id nest(act kind, const list<id>& counts, const Body& body) {

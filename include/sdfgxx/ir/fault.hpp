@@ -32,10 +32,12 @@
   X(misplaced_hint, "this hint does not apply here; a lifetime or a storage needs a whole transient, " \
                     "a layout a whole array, and a tile one positive constant per range") \
   X(persistent_in_loop, "a persistent transient is declared in a map or loop; declare it outside") \
-  X(jump_out_of_map, "a jump would leave a map; put the rest of its body under g.if_, or use g.loop") \
+  X(jump_out_of_map, "a jump would leave a map or a consume scope; put the rest of its body under g.if_, or use g.loop") \
   X(jump_outside_loop, "g.break_ or g.continue_ stands outside any loop; use g.return_") \
   X(misplaced_label, "a label must be placed once, outside maps, in a scope that holds every g.goto_ to it") \
   X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
+  X(shared_stream, "a stream from outside a map or a consume scope is drained or consumed in it; " \
+                   "do that after it, or declare the stream in it") \
   X(swapped_handles, "array handles are swapped from an inner scope or past a label; use g.reference and g.swap") \
   X(rebound_in_map, "a reference from outside a map is bound in it; declare the reference in the map") \
   X(unbindable_view, "this view or expression cannot be bound or passed to g.call; " \

@@ -40,6 +40,7 @@ inline constexpr int copies_in = 1, copies_out = 2;
 
 inline constexpr int atomic_sum = 1;        // The operator is plain addition.
 inline constexpr int atomic_aggregate = 2;  // Lanes that meet in a cell may combine their terms first.
+inline constexpr int atomic_count = 4;      // All add the same integer, so one can fetch for the others.
 
 // A run of the plan's operands.
 struct operand_span {

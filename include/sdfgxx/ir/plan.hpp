@@ -69,11 +69,22 @@ enum class code : std::uint8_t {
   point,          // The entry starts at cell a of the entry `immediate`.
   swap,           // With the entry `immediate`.
   is_atomic,      // to = whether other workers accumulate into the entry
-  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
+  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`. With atomic_sum, a[b] += c.
   first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
   fail,           // The check `immediate` has failed, with the numbers a and b.
   call,    // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
   launch,  // Kernel `immediate`.
+
+  // For streams on the CPU. But for the first two and the last, a points to a batch, or to its cells.
+  consume,     // Launches kernel `immediate` on the stream whose count is the entry.
+  batch,       // The body, with `to` a batch for a stream of capacity a, and d its `immediate` bytes of cells. If the
+               // kernel consumes it, b is the pool. Operands from `entry` on: the count, its check, how many columns
+               // there are, and which.
+  reserve,     // to = the first of a slot for each lane of the mask. `immediate` is set if the stream is consumed.
+  compress,    // The cells from a[b] on = those lanes of c
+  take,        // to = the slot of the worker's next element, or -1
+  count_held,  // to = the size of the stream that is consumed
+  watch,       // to = a[b], which other workers may be updating.
 
   product,          // Multiplies matrices. `immediate` is a product_shape.
   library_product,  // The same, if the library takes it. to = whether it did
@@ -117,7 +128,10 @@ inline constexpr int rounds_first = 1;
 // As the `immediate` of a remainder: it wraps an index around, so the quotient is likely to be 0 or 1.
 inline constexpr int wraps_index = 1;
 
-inline constexpr int line_bytes = 64;
+inline constexpr int line_bytes = 64, most_lanes = 16;
+
+// In each column of a batch.
+inline constexpr int batch_cells = 2048;
 // A shorter row gains less from alignment than its partial first vector costs.
 inline constexpr int least_aligned_row_bytes = 1536;
 
@@ -165,6 +179,7 @@ struct kernel {
   int first_reduction = 0, reductions = 0;
   int first_input = 0;  // An entry.
   int axes = 0;
+  id consumed = 0;        // The count of a stream.
   int columns_input = 0;  // If it sweeps, which of its inputs says how many columns lie side by side.
   int vector_axis = -1;
   int vector_grain = 64;   // Workers share out that axis in such pieces, so that only the last has a partial vector.

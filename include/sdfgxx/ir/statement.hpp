@@ -29,6 +29,7 @@ struct container {
   int block = -1;             // Which block of the workspace holds it.
   sdfgxx::storage storage = storage::heap;
   bool is_overwritten = false;  // An output whose every cell is stored to, unless the call fails.
+  bool is_column = false;       // Of a stream. Only the cells below its count are ever read.
   bool on_device = false;       // A variable of the host's that a GPU's kernels write.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
@@ -65,7 +66,15 @@ enum class act : std::uint8_t {
 inline constexpr int max_band = 8;
 
 // What a check is about.
-enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, room, requirement };
+enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, room, requirement, capacity, drain, workers };
+
+// What an access has to do with streams. ir/streams.hpp has the whole picture.
+enum class stream_use : std::uint8_t {
+  none,
+  push,   // The fetch of a slot, and the stores to it.
+  take,   // The same for an element that is consumed, and the reads of it. The slot is negative if there is none.
+  watch,  // A read of what other workers may be accumulating into.
+};
 
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
@@ -79,6 +88,7 @@ enum class purpose : std::uint8_t {
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
+  workers,        // A consume scope. This one does change the meaning: its iterations share out a stream's elements.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
                   // For a GPU the first side is empty, and `index` is a library_description.
@@ -103,6 +113,7 @@ struct statement {
   int axis = 0;
   demand about = demand::index;
   purpose heads = purpose::none;
+  stream_use stream = stream_use::none;
   bool in_bounds = false;       // An access whose view has checked the index.
   bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.
   bool blind = false;           // A read that only carries a cell along, whether it was written or not.
@@ -137,6 +148,7 @@ enum class verdict : std::uint8_t {
   tiled_in_time,
   staged,
   gathered,
+  compacted,
   refused_by_hint,
   different_ranges,
   too_wide,

@@ -130,7 +130,8 @@ class aligner {
       for (const id earlier : first_.does.accesses) {
         const statement& a = g.at(earlier);
         if ((a.container != b.container && g.owner(a.container) != owner) || !(a.is_write() || b.is_write())) continue;
-        if (!(commute(a, b) && a.container == b.container) && !meet_only_in_step(g, a, b, loops)) return b.container;
+        const bool is_order_free = (commute(a, b) && a.container == b.container) || push_to_same_stream(g, a, b);
+        if (!is_order_free && !meet_only_in_step(g, a, b, loops)) return b.container;
       }
     }
     return 0;

@@ -61,6 +61,14 @@ class vector_chooser {
   constexpr costs choose_loop(id s) {
     if (const split_row row = as_split_row(g, s)) return choose_versions(s, row);
     if (as_product_nest(g, s)) return {};
+    const int outer_kernel = kernel_level_;
+    if (g.at(s).kind == act::map && outer_kernel < 0) kernel_level_ = g.level_of(g.at(s).value);
+    const costs total = choose_plain_loop(s);
+    kernel_level_ = outer_kernel;
+    return total;
+  }
+
+  constexpr costs choose_plain_loop(id s) {
     const costs body = choose_in(g.at(s).body);
     const double trips = trips_of(g, g.at(s).value, usual_trips);
     costs total{trips * (body.scalar + 1), trips * (body.best + 1)};
@@ -98,7 +106,7 @@ class vector_chooser {
   constexpr bool fits_in_lanes(const statement& s, const candidate& loop) const {
     const container& c = g.containers[s.container];
     const id counter = loop.counter;
-    if (is_complex(c.type)) return false;
+    if (is_complex(c.type) || s.stream == stream_use::watch) return false;
     if (s.kind == act::declare)
       return c.is_variable() ||
              (loop.is_over_columns && c.is_scratch() && !is_narrow_real(c.type) && !moves_with(g, c.extents, counter));
@@ -111,6 +119,8 @@ class vector_chooser {
     const id counter = loop.counter;
     const container target = g.containers[access.container];
     if (target.depth > g.level_of(counter)) return 0;
+    if (const id stream = stream_of(g, access); stream != 0 && g.containers[stream].depth <= kernel_level_)
+      return bytes_of(target.type) < 4 ? lanes : 3;  // The lanes are compressed into a batch.
     const lane_pattern pattern = lane_pattern_of(g, access, counter);
     const bool collides = access.kind == act::accumulate ? !pattern.are_distinct : pattern.cells == reach::one_cell;
     if (access.is_write() && collides) return 7 * lanes;  // The lanes go through memory, and then through a loop.
@@ -123,6 +133,7 @@ class vector_chooser {
 
   sdfg& g;
   cost_meter meter_;
+  int kernel_level_ = -1;
 };
 
 constexpr void choose_vector_loops(sdfg& g) { vector_chooser(g).choose_in(g.body); }

@@ -2,7 +2,9 @@
 // them.
 #pragma once
 
+#include "sdfgxx/analysis/batches.hpp"
 #include "sdfgxx/analysis/work.hpp"
+#include "sdfgxx/ir/builder.hpp"
 #include "sdfgxx/passes/lower/statements.hpp"
 
 namespace sdfgxx::detail {
@@ -80,6 +82,7 @@ class planner {
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
+    const id_set batched = plan_streams(map);
     if (first_inner < current_position())
       inputs.push(work.iterations_of(band_of(g, p.made.kernels[current_position() - 1].statement)));
     if (const id columns = columns_side_by_side(band)) current().columns_input = inputs.push(columns);
@@ -93,7 +96,7 @@ class planner {
       if (own.is_access() && g.containers[own.container].depth <= g.level_of(g.at(map).value))
         p.in_table.visit(own.container);
     }
-    plan_reductions(band);
+    plan_reductions(band, batched);
     lower_versions(has_vectors);
     // Columns are long, so even one of the widest vectors is worth a thread.
     if (g.at(band.back()).vector && g.at(band.back()).heads == purpose::columns)
@@ -115,9 +118,24 @@ class planner {
     return 0;
   }
 
-  constexpr void plan_reductions(const list<id>& band) {
+  // Returns the counts of those that go through batches. The order of their elements depends on the threads.
+  constexpr id_set plan_streams(id map) {
+    id_set batched;
+    for (const batched_stream& stream : batched_streams_of(g, map)) {
+      batched.insert(stream.count);
+      if (p.made.reproducible) current().schedule = schedule::sequential;
+      if (!stream.is_consumed) continue;
+      current().consumed = stream.count;
+      // The launcher lowers it, so it must not be a value that the body uses.
+      p.inputs.back()[1] = lesser_of(g, p.inputs.back()[1], g.integer(INT32_MAX));
+    }
+    return batched;
+  }
+
+  constexpr void plan_reductions(const list<id>& band, const id_set& batched) {
     current().first_reduction = p.made.reductions.size();
     for (const shared_target& target : shared_targets_of(g, band[0])) {
+      if (batched.contains(target.container)) continue;
       const scalar type = g.containers[target.container].type;
       reduction shared{target.container, owned_axes_of(g, target, band)};
       current().piles_up_floats =
@@ -125,8 +143,8 @@ class planner {
       if (shared.owned_axes + 1 == 1U << band.size()) continue;
       // Atomics reorder terms from run to run, which shows unless they are integers that nobody fetches.
       const bool may_reorder = !p.made.reproducible || (is_integer(type) && !target.is_fetched);
-      shared.may_be_atomic = !target.is_aliased && !is_complex(type) && may_reorder &&
-                             (target.is_chosen_by_data || (target.is_fetched && is_integer(type)));
+      const bool is_seen = target.is_watched || (target.is_fetched && (is_integer(type) || current().consumed != 0));
+      shared.may_be_atomic = !target.is_aliased && !is_complex(type) && may_reorder && (target.is_chosen_by_data || is_seen);
       const level_mask outer = levels_below(g.level_of(g.at(band[0]).value)) | placeholder_bit;
       if (!target.is_aliased && target.only_piles_up && (g[target.combine].levels & ~outer) == 0)
         plan_partials(shared, target.combine);

@@ -17,7 +17,7 @@ constexpr bool has_independent_iterations(sdfg& g, id loop) {
     if (!a.is_write() || g.containers[a.container].depth > level) continue;
     for (const id other : does.accesses) {
       const statement b = g.at(other);
-      if (g.owner(a.container) != g.owner(b.container)) continue;
+      if (g.owner(a.container) != g.owner(b.container) || push_to_same_stream(g, a, b)) continue;
       if (commute(a, b) && a.container == b.container && is_integer(g.containers[a.container].type)) continue;
       if (!meet_only_in_step(g, a, b, {counter, counter, level})) return false;
     }

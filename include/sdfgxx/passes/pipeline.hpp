@@ -35,6 +35,8 @@
 #include "sdfgxx/passes/stencil/slide_windows.hpp"
 #include "sdfgxx/passes/stencil/survey_loops.hpp"
 #include "sdfgxx/passes/stencil/tile_time.hpp"
+#include "sdfgxx/passes/streams/consume_in_rounds.hpp"
+#include "sdfgxx/passes/streams/drain_in_place.hpp"
 #include "sdfgxx/passes/tile_attention.hpp"
 #include "sdfgxx/passes/tile_maps.hpp"
 #include "sdfgxx/passes/widen_accumulators.hpp"
@@ -64,9 +66,12 @@ struct pass {
 };
 
 inline constexpr pass passes[] = {
+    {"consume in rounds", consume_in_rounds, 0, machines::all, false},
     {"simplify", simplify, 0},
     {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
+    // Before fusion, which could bring the array into the map that pushes.
+    {"drain in place", drain_in_place, 1},
     {"parallelise loops", parallelise_loops, 1},
     // While each map still runs over the cells as it was written.
     {"find overwrites", find_overwrites, 1, machines::gpu, false},

@@ -80,7 +80,7 @@ class simplifier {
     }
     rewrite_.renew_result(s, depth);
     if (!g.containers[c].is_read_only()) see_stores(owner);
-    remember(owner, {c, index, g.at(s).result, block_});
+    if (g.at(s).stream != stream_use::watch) remember(owner, {c, index, g.at(s).result, block_});
     return false;
   }
 

@@ -42,6 +42,11 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
     case demand::room:
       return join({array, " has more than ", second, " cells, which is the limit on a GPU where data in the map ",
                    "decides the size; declare it with the largest size that it can have"});
+    case demand::capacity: return join({"the stream ", array, " overflows its capacity of ", second});
+    case demand::drain:
+      return join({"the stream ", quoted_name(g, check.other), " holds ", first, " elements, but is drained into ", array,
+                   ", of extent ", second});
+    case demand::workers: return join({"the stream ", array, " is consumed by ", first, " workers; it needs at least 1"});
     default: return g.text + check.hint.name;
   }
 }

@@ -2,7 +2,7 @@
 // their first thread.
 #pragma once
 
-#include "sdfgxx/analysis/gpu/bounds.hpp"
+#include "sdfgxx/analysis/outer_bounds.hpp"
 #include "sdfgxx/analysis/gpu/contention.hpp"
 #include "sdfgxx/analysis/gpu/scans.hpp"
 #include "sdfgxx/analysis/gpu/storage.hpp"

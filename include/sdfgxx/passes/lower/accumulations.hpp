@@ -25,10 +25,10 @@ class accumulation_lowering : public invariant_lowering {
   // Returns how many piles there were before.
   constexpr int open_piles(id map, bool is_vector_loop) {
     const int outer = piles_.size();
-    bool any = is_vector_loop;
-    for (id s = g.at(map).body; s != 0; s = g.at(s).next) any = any || g.at(s).kind == act::accumulate;
-    if (!any) return outer;
-    const list<id> members = g.members(g.at(map).body), holdable = holdable_in(g, map);
+    list<id> members;
+    collect_accumulations(g.at(map).body, g.at(map).kind == act::repeat, members);
+    if (!is_vector_loop && members.empty()) return outer;
+    const list<id> holdable = holdable_in(g, map);
     const int spares = is_vector_loop && !holdable.empty() ? spares_for(map, holdable.size()) : 0;
     for (const id s : holdable) {
       const statement own = g.at(s);
@@ -103,6 +103,16 @@ class accumulation_lowering : public invariant_lowering {
   }
 
  private:
+  // Those outside inner loops, which have piles of their own.
+  constexpr void collect_accumulations(id first, bool in_branches_too, list<id>& into) const {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::accumulate) into.push(s);
+      if (g.at(s).kind != act::branch || !in_branches_too) continue;
+      collect_accumulations(g.at(s).body, true, into);
+      collect_accumulations(g.at(s).otherwise, true, into);
+    }
+  }
+
   // A short turn would wait for the floating operation of the turn before.
   constexpr int spares_for(id map, int piles) const {
     id_map seen;
@@ -170,8 +180,10 @@ class accumulation_lowering : public invariant_lowering {
     const slot is_atomic = emit_at_start({.kind = code::is_atomic, .to = fresh(scalar::boolean), .entry = s.container});
     instruction head = located(s, {.kind = code::atomic_update, .to = old});
     when(is_atomic, 0, [&] { emit({.kind = code::assign, .to = old, .a = accumulate_alone(s, term, marks_cells)}); });
-    when(is_atomic, 1,
-         [&] { nest(head, [&] { head.c = one_value(combined(g, s.combine, stand_in(type, old), term)); }); });
+    const bool counts = is_integer(type) && type != scalar::boolean && s.combine == operator_for(g, op::add, type);
+    head.immediate = counts ? atomic_sum : 0;
+    const id operand = counts ? term : combined(g, s.combine, stand_in(type, old), term);
+    when(is_atomic, 1, [&] { nest(head, [&] { head.c = one_value(operand); }); });
     return old;
   }
 

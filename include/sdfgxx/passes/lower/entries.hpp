@@ -77,7 +77,8 @@ class entry_lowering : public accumulation_lowering {
     for (const id input : p.inputs[kernel])
       emit({.kind = code::put, .type = g[input].type, .a = one_value(input), .entry = entry++});
     if (entry > p.made.entries) p.made.entries = entry;
-    emit({.kind = code::launch, .immediate = kernel});
+    const id consumed = p.made.kernels[kernel].consumed;
+    emit({.kind = consumed != 0 ? code::consume : code::launch, .entry = consumed, .immediate = kernel});
   }
 
  private:

@@ -3,13 +3,13 @@
 
 #include "sdfgxx/analysis/split_row.hpp"
 #include "sdfgxx/ir/rewriter.hpp"
-#include "sdfgxx/passes/lower/streams.hpp"
+#include "sdfgxx/passes/lower/row_stores.hpp"
 
 namespace sdfgxx::detail {
 
-class prefetch_lowering : public stream_lowering {
+class prefetch_lowering : public row_store_lowering {
  public:
-  using stream_lowering::stream_lowering;
+  using row_store_lowering::row_store_lowering;
 
  protected:
   constexpr void prefetch_next_rows() {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "sdfgxx/analysis/split_row.hpp"
-#include "sdfgxx/passes/lower/outlines.hpp"
+#include "sdfgxx/passes/lower/batches.hpp"
 
 namespace sdfgxx::detail {
 
-class split_row_lowering : public outline_lowering {
+class split_row_lowering : public batch_lowering {
  public:
-  using outline_lowering::outline_lowering;
+  using batch_lowering::batch_lowering;
 
  protected:
   // From `gap_start` on, the counter is `gap` ahead of the turn. So both edges are one loop.

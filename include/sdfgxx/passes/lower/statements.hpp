@@ -21,7 +21,7 @@ class routine_lowering : public split_row_lowering {
     version_ = wanted;
     band_ = band_of(g, map);
     look_for_jumps(g.at(map).body);
-    lower_loop(map);
+    with_batches(batched_streams_of(g, map), [&] { lower_loop(map); });
     end_streams();
   }
 
@@ -32,6 +32,7 @@ class routine_lowering : public split_row_lowering {
 
   constexpr void lower(id s) {
     const statement own = g.at(s);
+    if (lower_in_batch(own)) return;
     // clang-format off
     switch (own.kind) {
       case act::read: return give(own, read_cell(own));
@@ -116,7 +117,8 @@ class routine_lowering : public split_row_lowering {
                      .a = range.begin,
                      .b = range.end,
                      .c = may_jump(s) ? pending_ : 0};
-    const int outer_piles = own.kind == act::map ? open_piles(s, is_vector_loop) : -1;
+    const bool takes_elements = !open_loops_.empty() && g.at(open_loops_.back()).heads == purpose::workers;
+    const int outer_piles = own.kind == act::map || takes_elements ? open_piles(s, is_vector_loop) : -1;
     open_loops_.push(s);
     is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head, range);
     open_loops_.pop();

@@ -5,6 +5,7 @@
 
 #include "sdfgxx/runtime/messages.hpp"
 #include "sdfgxx/targets/cpu/launcher.hpp"
+#include "sdfgxx/targets/cpu/simd/lanes.hpp"
 #include "sdfgxx/targets/kernel/table_steps.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
@@ -38,17 +39,29 @@ SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) 
   pack(array, own.rank, own.column_major);
 }
 
+template <element_type T>
+SDFGXX_INLINE bool have_same_bits(T a, T b) {
+  using bits = simd::signed_of_size<sizeof(T)>;
+  return __builtin_bit_cast(bits, a) == __builtin_bit_cast(bits, b);
+}
+
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void update_atomically(Frame& f) {
   constexpr instruction i = instruction_in<Frame, Position>();
   cpp_type<i.type>* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
-  cpp_type<i.type> old{}, updated{};
-  __atomic_load(cell, &old, __ATOMIC_RELAXED);
-  do {
-    at<i.to>(f) = old;
+  if constexpr (i.immediate == atomic_sum) {
     execute_block<i.first, i.count, false>(f);
-    updated = at<i.c>(f);
-  } while (!__atomic_compare_exchange(cell, &old, &updated, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    at<i.to>(f) = __atomic_fetch_add(cell, at<i.c>(f), __ATOMIC_RELAXED);
+  } else {
+    cpp_type<i.type> old{}, updated{};
+    __atomic_load(cell, &old, __ATOMIC_RELAXED);
+    do {
+      at<i.to>(f) = old;
+      execute_block<i.first, i.count, false>(f);
+      updated = at<i.c>(f);
+      if (have_same_bits(old, updated)) return;  // As with most terms of a minimum. The cache line stays shared.
+    } while (!__atomic_compare_exchange(cell, &old, &updated, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  }
 }
 
 template <int Position, any_frame Frame, int... Operand>

@@ -102,7 +102,12 @@ class kernel_launch {
   SDFGXX_COMPACT array_state* table_for(worker_memory& worker, int number, const team& crew) const {
     if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.begin();
     grow_to(worker.arrays, memory_.arrays.size());
-    for (int entry = 0; entry < memory_.arrays.size(); ++entry) worker.arrays[entry] = memory_.arrays[entry];
+    for (int entry = 0; entry < memory_.arrays.size(); ++entry) {
+      // Other workers may already be updating a variable's cell, and this one too will reach it where it is.
+      const bool is_shared = entry < call_.plan.containers && call_.graph.containers[entry].kind == role::transient;
+      const std::size_t bytes = is_shared ? offsetof(array_state, own_cell) : sizeof(array_state);
+      std::memcpy(&worker.arrays[entry], &memory_.arrays[entry], bytes);
+    }
     block* home = worker.partials.begin();
     for (const reduction& shared : crew.reductions()) {
       if (number > 0 && crew.has_partials(shared)) partial_result(call_, shared).start(worker, home);

@@ -8,6 +8,7 @@
 #include "sdfgxx/targets/cpu/host_steps.hpp"
 #include "sdfgxx/targets/cpu/outlined.hpp"
 #include "sdfgxx/targets/cpu/product_steps.hpp"
+#include "sdfgxx/targets/cpu/stream_steps.hpp"
 #include "sdfgxx/targets/cpu/streaming_loop.hpp"
 #include "sdfgxx/targets/cpu/vector_steps.hpp"
 
@@ -34,6 +35,8 @@ struct cpu_machine {
       run_column_loop<Position, Tail>(f);
     } else if constexpr (i.kind >= code::product) {
       run_product<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind >= code::consume) {
+      execute_on_streams<Position, Tail>(f);
     } else if constexpr (i.kind < code::set_extent) {
       execute_on_vectors<Position, Tail>(f);
     } else {

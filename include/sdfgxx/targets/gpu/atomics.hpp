@@ -50,16 +50,34 @@ SDFGXX_PORTABLE Cell add_atomically(const Thread& t, Cell* cell, Cell term, int 
   }
 }
 
-// Lanes that are here together, for the same cell as the first of them, give it their terms. Returns whether this lane
-// still has one to add.
-template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
-SDFGXX_PORTABLE bool aggregate_in_warp(const Thread& t, const void* cell, T& term, const Combine& combine, int site) {
-  const auto lowest = [](lane_mask lanes) { return __builtin_popcountll(~lanes & (lanes - 1)); };
+SDFGXX_PORTABLE int lowest(lane_mask lanes) { return __builtin_popcountll(~lanes & (lanes - 1)); }
+
+// The lanes that are here together, for the same cell as the first of them. If this lane is not one, then just itself.
+template <gpu_thread Thread>
+SDFGXX_PORTABLE lane_mask lanes_for_cell(const Thread& t, const void* cell, int site) {
   const lane_mask here = t.lanes_here(site), own = lane_mask{1} << lane_of(t);
-  if (here == own) return true;
+  if (here == own) return own;
   const auto address = reinterpret_cast<std::uintptr_t>(cell);
   const lane_mask same = t.ballot(here, from_lane(t, here, address, lowest(here)) == address);
-  if ((same & own) == 0) return true;
+  return (same & own) != 0 ? same : own;
+}
+
+// Each lane adds the same step, and gets an old value of its own. The first adds for all.
+template <gpu_thread Thread, std::integral Cell>
+SDFGXX_PORTABLE Cell count_in_warp(const Thread& t, Cell* cell, Cell step, int site) {
+  using word = std::make_unsigned_t<Cell>;
+  const auto steps = [step](lane_mask lanes) { return word(step) * word(__builtin_popcountll(lanes)); };
+  const lane_mask same = lanes_for_cell(t, cell, site), own = lane_mask{1} << lane_of(t);
+  word first = 0;
+  if (lowest(same) == lane_of(t)) first = t.atomic_add(reinterpret_cast<word*>(cell), steps(same), site + 1);
+  if (same != own) first = from_lane(t, same, first, lowest(same));
+  return static_cast<Cell>(first + steps(same & (own - 1)));
+}
+
+// The lanes for a cell give the first of them their terms. Returns whether this lane still has one to add.
+template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
+SDFGXX_PORTABLE bool aggregate_in_warp(const Thread& t, const void* cell, T& term, const Combine& combine, int site) {
+  const lane_mask same = lanes_for_cell(t, cell, site), own = lane_mask{1} << lane_of(t);
   // In each round, every other lane of those that are left takes the term of the next.
   int rank = __builtin_popcountll(same & (own - 1));
   for (lane_mask left = same; (left & (left - 1)) != 0; rank /= 2) {

@@ -91,7 +91,9 @@ SDFGXX_PORTABLE void update_cell(Frame& f) {
   auto* const target = static_cast<cell*>(at<i.a>(f));
   held_as<i.type> term = at<i.to>(f);
   if ((i.immediate & atomic_aggregate) != 0 && !aggregate_in_warp(t, target, term, combine, site)) return;
-  if constexpr ((i.immediate & atomic_sum) != 0 && has_atomic_sum<cell>) {
+  if constexpr ((i.immediate & atomic_count) != 0 && has_atomic_sum<cell>) {
+    at<i.to>(f) = count_in_warp(t, target, term, site);
+  } else if constexpr ((i.immediate & atomic_sum) != 0 && has_atomic_sum<cell>) {
     at<i.to>(f) = add_atomically(t, target, term, site + 1);
   } else {
     at<i.to>(f) =

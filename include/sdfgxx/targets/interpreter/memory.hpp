@@ -66,7 +66,7 @@ class checked_memory {
     }
     const position cell = locate(own.container, own.index);
     const id root = shadows_[own.container].map.root;
-    if (!g.containers[root].is_read_only()) record(s, shadows_[root].cells[cell.history]);
+    if (has_history(root)) record(s, shadows_[root].cells[cell.history]);
     return cell_address(arrays_[own.container].data, cell.offset, bytes_of(g.containers[root].type));
   }
 
@@ -90,6 +90,9 @@ class checked_memory {
     int64_t offset = 0, history = 0;
   };
 
+  // A stream's columns cannot be misused, and may be far larger than what they come to hold.
+  bool has_history(id c) const { return !g.containers[c].is_read_only() && !g.containers[c].is_column; }
+
   void shape(id c) {
     for (int axis = 0; axis < g.containers[c].rank; ++axis)
       arrays_[c].extent[axis] = values_.integer(g.extent(c, axis));
@@ -110,7 +113,7 @@ class checked_memory {
   void start_history(id c, bool is_defined) {
     shadow& own = shadows_[c];
     own.map = {c};
-    if (g.containers[c].is_read_only()) return;
+    if (!has_history(c)) return;
     int64_t cells = 1;
     for (int axis = g.containers[c].rank - 1; axis >= 0; --axis) {
       own.map.step[axis] = cells;

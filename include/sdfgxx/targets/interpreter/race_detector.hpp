@@ -29,6 +29,7 @@ class race_detector {
     const bool accumulates = access.kind == act::accumulate;
     const bool commutes = accumulates && access.combine == cell.combine;
     if (is_unordered(cell.store)) return cell.store.statement;
+    if (access.stream == stream_use::watch) return 0;
     if (access.is_write() && is_unordered(cell.read)) return cell.read.statement;
     if (!commutes && is_unordered(cell.accumulation)) return cell.accumulation.statement;
 

@@ -103,7 +103,9 @@ class update_lowering : public cell_lowering {
     const slot cell = emit(located(s.container, s.index, {.kind = code::locate, .to = fresh_in(pointer_bank)}));
     const slot old = copy_of(term);
     const bool is_same_in_all_lanes = ((g[s.combine].levels & ~placeholder_bit) >> level_) == 0;
-    const int flags = (s.combine == operator_for(g, op::add, g[s.combine].type) ? atomic_sum : 0) |
+    const bool is_sum = s.combine == operator_for(g, op::add, g[s.combine].type);
+    const bool counts = is_sum && s.result != 0 && is_integer(g[s.combine].type) && g.is_constant(s.value);
+    const int flags = (is_sum ? atomic_sum : 0) | (counts ? atomic_count : 0) |
                       (may_aggregate && is_same_in_all_lanes ? atomic_aggregate : 0);
     combine_in({.kind = code::atomic, .to = old, .a = cell, .immediate = flags}, s.combine);
     return old;

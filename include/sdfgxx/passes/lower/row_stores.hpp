@@ -6,7 +6,7 @@
 
 namespace sdfgxx::detail {
 
-class stream_lowering : public access_lowering {
+class row_store_lowering : public access_lowering {
  public:
   using access_lowering::access_lowering;
 
