@@ -82,7 +82,8 @@ enum class code : std::uint8_t {
                // there are, and which.
   reserve,     // to = the first of a slot for each lane of the mask. `immediate` is set if the stream is consumed.
   compress,    // The cells from a[b] on = those lanes of c
-  take,        // to = the slot of the worker's next element, or -1
+  take,        // to = the slot of the worker's next element, or -1. `immediate` is set if the stream's size matters.
+  peek,        // to = that of the element `immediate` after it, or b if that is not known yet
   count_held,  // to = the size of the stream that is consumed
   watch,       // to = a[b], which other workers may be updating.
 

@@ -126,6 +126,7 @@ class planner {
       if (p.made.reproducible) current().schedule = schedule::sequential;
       if (!stream.is_consumed) continue;
       current().consumed = stream.count;
+      current().is_uneven = current().is_uneven || stream.check != 0;
       // The launcher lowers it, so it must not be a value that the body uses.
       p.inputs.back()[1] = lesser_of(g, p.inputs.back()[1], g.integer(INT32_MAX));
     }
@@ -169,7 +170,7 @@ class planner {
     fast.lower_kernel(has_vectors ? version::fast_vector : version::fast_scalar);
     current().fast = current().generic = fast.finish();
     for (int i = current().first_reduction; i < p.made.reductions.size() && !has_vectors; ++i)
-      if (p.made.reductions[i].may_be_atomic) current().only_generic_is_atomic = true;
+      if (p.made.reductions[i].may_be_atomic && p.made.reductions[i].merge >= 0) current().only_generic_is_atomic = true;
     if (fast.unit_strides.empty() && !current().only_generic_is_atomic) return;
     current().first_unit = p.made.operands.size();
     current().units = fast.unit_strides.size();

@@ -6,7 +6,8 @@
 
 namespace sdfgxx::detail {
 
-// The generic version of a kernel takes any strides. The fast scalar one also leaves atomics to it.
+// The generic version of a kernel takes any strides. The fast scalar one leaves it the atomics that partial results
+// can often stand in for.
 enum class version : std::uint8_t { generic, fast_scalar, fast_vector };
 
 class access_lowering : public vector_lowering {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/batches.hpp"
+#include "sdfgxx/analysis/lookahead.hpp"
 #include "sdfgxx/passes/lower/outlines.hpp"
 
 namespace sdfgxx::detail {
@@ -39,7 +40,7 @@ class batch_lowering : public outline_lowering {
   struct batch {
     id count = 0;
     slot state = 0, cells = 0;
-    bool is_consumed = false;
+    bool keeps_account = false;
   };
 
   constexpr instruction open(const batched_stream& stream) {
@@ -57,7 +58,7 @@ class batch_lowering : public outline_lowering {
       first_cell_.set(c, static_cast<int>(head.immediate) / cell_bytes);
       head.immediate += int64_t{batch_cells} * cell_bytes;
     }
-    batches_.push({stream.count, head.to, head.d, stream.is_consumed});
+    batches_.push({stream.count, head.to, head.d, stream.is_consumed && (stream.check != 0 || stream.is_measured)});
     return head;
   }
 
@@ -66,23 +67,57 @@ class batch_lowering : public outline_lowering {
     const instruction step{.kind = s.stream == stream_use::take ? code::take : code::reserve,
                            .to = fresh(scalar::i64),
                            .a = own.state,
-                           .immediate = own.is_consumed ? 1 : 0};
+                           .immediate = own.keeps_account ? 1 : 0};
     define(s.result, flavour::first_lane, emit(in_vector() ? masked(step) : step));
   }
 
-  constexpr void move_field(const statement& s, const batch& own) {
-    const scalar type = g.containers[s.container].type;
-    const slot place = known(g[s.index].a, flavour::first_lane), first = one_value(g.integer(first_cell_[s.container]));
-    instruction access{.kind = code::load, .type = type, .a = own.cells};
+  constexpr instruction field_at(slot place, id column, const batch& own, instruction access) {
+    const slot first = one_value(g.integer(first_cell_[column]));
+    access.type = g.containers[column].type;
+    access.a = own.cells;
     access.b = emit({code::compute, op::add, scalar::i64, fresh(scalar::i64), place, first});
+    return access;
+  }
+
+  constexpr slot read_field(slot place, const statement& read, const batch& own) {
+    return emit(field_at(place, read.container, own, {.kind = code::load, .to = fresh(g[read.result].type)}));
+  }
+
+  constexpr void move_field(const statement& s, const batch& own) {
+    const slot place = known(g[s.index].a, flavour::first_lane);
     if (s.kind == act::read) {
-      access.to = fresh(type);
-      return define(s.result, flavour::first_lane, emit(access));
+      define(s.result, flavour::first_lane, read_field(place, s, own));
+      if (g.at(s.next).stream != stream_use::take) look_ahead(place, own);
+    } else if (in_vector()) {
+      fresh(g[s.value].type, true);  // The cells must fit in a vector too.
+      emit(masked(field_at(place, s.container, own, {.kind = code::compress, .c = value(s.value)})));
+    } else {
+      emit(field_at(place, s.container, own, {.kind = code::store, .c = value(s.value)}));
     }
-    access.kind = in_vector() ? code::compress : code::store;
-    access.c = value(s.value);
-    if (in_vector()) fresh(type, true);  // The cells must fit in a vector too.
-    emit(in_vector() ? masked(access) : access);
+  }
+
+  // A table's cell is on its way for a while before it is needed to find the next.
+  constexpr void look_ahead(slot present, const batch& own) {
+    constexpr int distance = 8;
+    const lookahead ahead(g, p.made.kernels[kernel_].statement);
+    for (const bool is_direct : {true, false}) {
+      const list<statement>& wanted = is_direct ? ahead.direct : ahead.indirect;
+      if (wanted.empty()) continue;
+      instruction peek{.kind = code::peek, .to = fresh(scalar::i64), .a = own.state, .b = present};
+      peek.immediate = is_direct ? 2 * distance : distance;
+      emit(peek);
+      rewriter later(g);
+      for (const id s : ahead.fields)
+        later.replace(g.at(s).result, stand_in(g[g.at(s).result].type, read_field(peek.to, statement(g.at(s)), own)));
+      for (const id s : ahead.tables)
+        if (!is_direct) later.replace(g.at(s).result, stand_in(g[g.at(s).result].type, read_cell(moved(g.at(s), later))));
+      for (const statement& access : wanted) emit(located(moved(access, later), {.kind = code::prefetch}));
+    }
+  }
+
+  static constexpr statement moved(statement access, rewriter& later) {
+    access.index = later(access.index);
+    return access;
   }
 
   list<batch> batches_;

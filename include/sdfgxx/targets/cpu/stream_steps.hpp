@@ -9,8 +9,8 @@
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
-// Workers beyond the threads would find nothing left, so they are not started. The kernel's estimate is of one body,
-// which may push any number of others.
+// Workers beyond the threads would find nothing left, so they are not started. The kernel's estimate is of one body.
+// Where data decides how long that takes, or it pushes more, the user's count of workers is all there is to go by.
 SDFGXX_COMPACT inline void launch_consumers(const cpu_task& from, int64_t position, id stream) {
   const kernel& own = from.call.plan.kernels[position];
   int64_t& held = *static_cast<int64_t*>(from.arrays[stream].data);
@@ -19,7 +19,8 @@ SDFGXX_COMPACT inline void launch_consumers(const cpu_task& from, int64_t positi
   const int64_t threads = own.schedule == schedule::sequential ? 1 : available_threads();
   if (workers.integer() > threads) workers.set_number(threads);
   stream_pool pool(held, workers.integer());
-  work.set_number(work.get_number<double>() * double(held) + 2 * least_work_per_worker * double(pool.workers));
+  const double least = own.is_uneven ? 2 * least_work_per_worker * static_cast<double>(pool.workers) : 0;
+  work.set_number(least + work.get_number<double>() * static_cast<double>(held));
   work.data = &pool;
   launch_kernel(from, position);
   held = pool.size();
@@ -83,7 +84,10 @@ SDFGXX_INLINE void execute_on_streams(Frame& f) {
   } else if constexpr (i.kind == code::compress) {
     compress<Position>(f, lanes_on<Position, Tail>(f));
   } else if constexpr (i.kind == code::take) {
-    at<i.to>(f) = static_cast<stream_consumer*>(at<i.a>(f))->take();
+    auto* const worker = static_cast<stream_consumer*>(at<i.a>(f));
+    at<i.to>(f) = i.immediate != 0 ? worker->take() : worker->take_without_account();
+  } else if constexpr (i.kind == code::peek) {
+    at<i.to>(f) = static_cast<stream_consumer*>(at<i.a>(f))->peek(i.immediate, at<i.b>(f));
   } else if constexpr (i.kind == code::count_held) {
     at<i.to>(f) = static_cast<stream_consumer*>(at<i.a>(f))->count_held();
   } else {

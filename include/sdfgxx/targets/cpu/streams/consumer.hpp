@@ -23,6 +23,7 @@ class stream_consumer {
   SDFGXX_COMPACT ~stream_consumer() {
     const monitor::lock held(pool_.guard);
     pool_.ledger.close(account_);
+    pool_.close_gap(columns_);
     pool_.end();
   }
 
@@ -44,6 +45,15 @@ class stream_consumer {
     return takes_newest ? --pushed_ : next_++;
   }
 
+  // The same, where nothing pushes to the stream or measures it.
+  SDFGXX_INLINE int64_t take_without_account() {
+    return (!pool_.wants_attention() && next_ < end_) || find_next() ? next_++ : -1;
+  }
+
+  SDFGXX_INLINE int64_t peek(int64_t distance, int64_t otherwise) const {
+    return next_ + distance < end_ ? next_ + distance : otherwise;
+  }
+
   SDFGXX_COMPACT int64_t count_held() {
     const monitor::lock held(pool_.guard);
     return pool_.ledger.held();
@@ -51,6 +61,7 @@ class stream_consumer {
 
   // What a condition has left over stays in the stream.
   SDFGXX_COMPACT void finish() {
+    if (pushed_ == 0 && next_ == end_) return;
     const monitor::lock held(pool_.guard);
     pool_.end();
     give_back();

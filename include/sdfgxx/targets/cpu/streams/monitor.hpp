@@ -34,11 +34,18 @@ class monitor {
     pthread_mutex_destroy(&mutex_);
   }
 
-  // The lock is held before and after. `is_ready` must also be safe to call without it.
+  // In these two the lock is held before and after. `is_ready` must also be safe to call without it.
+  template <callable IsReady>
+  bool wait_a_moment(const IsReady& is_ready) {
+    pthread_mutex_unlock(&mutex_);
+    spin_until(is_ready);
+    enter();
+    return is_ready();
+  }
+
   template <callable IsReady>
   void wait(const IsReady& is_ready) {
     pthread_mutex_unlock(&mutex_);
-    spin_until(is_ready);
     for (int turn = 0; turn < yields && !is_ready(); ++turn) sched_yield();
     enter();
     while (!is_ready()) pthread_cond_wait(&change_, &mutex_);
@@ -48,7 +55,7 @@ class monitor {
   void wake_all() { pthread_cond_broadcast(&change_); }
 
  private:
-  static constexpr int spins = 256, yields = 64;
+  static constexpr int spins = 128, yields = 64;
 
   template <callable IsReady>
   static bool spin_until(const IsReady& is_ready) {

@@ -12,7 +12,7 @@ class stream_pool {
   monitor guard;
   stream_ledger ledger;
 
-  stream_pool(int64_t held, int64_t most_workers) : workers(most_workers), ledger(held), size_(held) {}
+  stream_pool(int64_t held, int64_t most_workers) : workers(most_workers), ledger(held), share_(share_of(held)), size_(held) {}
 
   // These need no lock.
   int64_t size() const { return size_.get(); }
@@ -20,22 +20,28 @@ class stream_pool {
   bool has_ended() const { return waiting_.get() >= ended; }
 
   void put(const stream_columns& columns, int64_t first, int64_t elements) {
+    if (elements == 0) return;
     if (elements > columns.capacity - size()) columns.overflow();
-    columns.copy(in_stream(size()), in_batch(first), elements);
+    if (gap_ >= size() || elements > columns.capacity - size() - gap_) close_gap(columns);
+    columns.copy(in_stream(gap_ + size()), in_batch(first), elements);
     size_.add(elements);
+    share_ = share_of(size());
   }
 
-  // Returns how many it has moved to the batch. The newest fill the gap that they leave, above the older generation.
+  // Returns how many it has moved to the batch.
   int64_t get(const stream_columns& columns, int64_t first, int64_t most, bool wants_newest) {
-    const int64_t held = size();
-    if (old_ == 0) old_ = held;
-    const int64_t end = wants_newest ? held : old_, elements = fewer(fewer(most, end), (held - 1) / workers + 1);
-    const int64_t begin = end - elements, moved = fewer(elements, held - end);
-    columns.copy(in_batch(first), in_stream(begin), elements);
-    columns.copy(in_stream(begin), in_stream(held - moved), moved);
-    old_ = fewer(old_, begin);
-    size_.set(held - elements);
+    const int64_t elements = fewer(fewer(most, share_), size());
+    size_.add(-elements);
+    columns.copy(in_batch(first), in_stream(wants_newest ? gap_ + size() : gap_), elements);
+    if (!wants_newest) gap_ += elements;
     return elements;
+  }
+
+  // It moves no more elements than have left, and keeps their order if that is all of them.
+  void close_gap(const stream_columns& columns) {
+    const int64_t moved = fewer(gap_, size());
+    columns.copy(in_stream(0), in_stream(gap_ + size() - moved), moved);
+    gap_ = 0;
   }
 
   // Whoever wakes up and leaves some over wakes the next.
@@ -43,14 +49,19 @@ class stream_pool {
     if (size() > 0 && wants_attention()) guard.wake_one();
   }
 
-  // For a worker that holds nothing. False if the scope has ended, which it does once all who have come are waiting.
+  // For a worker that holds nothing. False if the scope has ended, which it does once all who have come are idle.
+  // It asks the others for elements only after a moment, in which they may be done sooner than they could share.
   bool await_elements() {
-    if (size() == 0 && !has_ended()) {
+    const auto is_ready = [this] { return size() > 0 || has_ended(); };
+    if (is_ready()) return !has_ended();
+    if (++idle_ == ledger.accounts()) {
+      end();
+    } else if (!guard.wait_a_moment(is_ready)) {
       waiting_.add(1);
-      if (waiting_.get() == ledger.accounts()) end();
-      guard.wait([this] { return size() > 0 || has_ended(); });
+      guard.wait(is_ready);
       waiting_.add(-1);
     }
+    --idle_;
     return !has_ended();
   }
 
@@ -64,8 +75,11 @@ class stream_pool {
   static constexpr int64_t ended = int64_t{1} << 32;
 
   static int64_t fewer(int64_t a, int64_t b) { return b < a ? b : a; }
+  int64_t share_of(int64_t elements) const { return (elements - 1) / workers + 1; }
 
-  int64_t old_ = 0;  // The elements below this were there when the present generation began.
+  int idle_ = 0;
+  int64_t gap_ = 0;  // Before the oldest element.
+  int64_t share_;    // The most that one worker gets at once.
   alignas(line_bytes) published size_;
   alignas(line_bytes) published waiting_;  // How many workers, plus `ended`. Each reads it for every element.
 };
