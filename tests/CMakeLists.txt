@@ -64,7 +64,8 @@ if(TARGET unit.passes)
   target_compile_options(unit.passes PRIVATE -O0)
 endif()
 # These launch nothing, so more optimisation would cost more time than it saves.
-set_source_files_properties(random/passes_test.cpp stencils/passes_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(random/passes_test.cpp stencils/passes_test.cpp streams/passes_test.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)
 # The two compilers launch different random programs.
 if(TARGET unit.random AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_definitions(unit.random PRIVATE FIRST_SEED=12)

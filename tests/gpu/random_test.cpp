@@ -8,6 +8,7 @@
 #include "random/columns.hpp"
 #include "stencils/arguments.hpp"
 #include "stencils/programs.hpp"
+#include "streams/programs.hpp"
 #include "team_programs.hpp"
 
 namespace {
@@ -91,6 +92,15 @@ TEST_CASE("random stencils, sweeps and boundaries") {
     check(seed, boundaries, boundary_arguments(1 + seed % 3, 1 + seed % 41, seed % 5), seen);
   }
   CHECK(seen.barriers > seen.programs / 100);
+}
+
+TEST_CASE("random streams and consume scopes") {
+  coverage seen;
+  for (int seed = 0; seed < seed_count(100); ++seed) {
+    const auto streams = [&](sx::graph& g) { stream_writer(g, seed).write(); };
+    check(seed, streams, stream_arguments(seed, 1 + seed % 47), seen);
+  }
+  CHECK(seen.atomics > seen.programs / 2);
 }
 
 TEST_CASE("random attention") {

@@ -62,8 +62,9 @@ void enter_argument(sx::detail::array_state& entry, sx::view<Cell, Rank> cells) 
 
 template <class Arguments>
   requires requires(Arguments all) { all.views(true); }
-Arguments interpret(const sx::detail::sdfg& g, Arguments arguments, bool column_major = false, int threads = 4) {
+Arguments interpret(sx::detail::sdfg g, Arguments arguments, bool column_major = false, int threads = 4) {
   namespace detail = sx::detail;
+  detail::consume_all_in_rounds(g);
   detail::workspace memory;
   detail::grow_to(memory.arrays, g.containers.size());
   detail::id next = 0;
