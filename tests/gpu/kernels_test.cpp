@@ -1,4 +1,6 @@
 // What compiled kernels do to the emulated device's memory, and that the device notices when a step is left out.
+#include <algorithm>
+
 #include "../../examples/diffusion_program.hpp"
 #include "counting.hpp"
 
@@ -34,6 +36,26 @@ constexpr void count_into_bins(sx::graph& g) {
     bytes(bin(i)) += 1;
     tiny(bin(i)) += 0x1p-149F;
   });
+}
+
+constexpr void count_leaves(sx::graph& g) {
+  auto N = g.symbol("N");
+  auto depth = g.input<int>("depth", N);
+  auto leaves = g.inout<int>("leaves");
+  auto pending = g.stream<int>("pending", 16 * N);
+  g.map(N, [&](sx::index i) { pending.push(depth(i)); });
+  g.consume(pending, 4096, [&](sx::value<int> left, sx::index) {
+    g.if_(left == 0, [&] { leaves() += 1; }, [&] { g.loop(2, [&](sx::index) { pending.push(left - 1); }); });
+  });
+}
+
+constexpr void keep_positive(sx::graph& g) {
+  auto N = g.symbol("N");
+  auto x = g.input<int>("x", N);
+  auto out = g.inout<int>("out", N);
+  auto kept = g.stream<int>("kept", N);
+  g.map(N, [&](sx::index i) { g.if_(x(i) > 0, [&] { kept.push(x(i)); }); });
+  kept.drain(out);
 }
 
 struct diffusion_case {
@@ -114,6 +136,25 @@ TEST_CASE("lanes that meet in a cell make one atomic update, which keeps bytes a
     CHECK(tiny == floats{2900 * 0x1p-149F, 100 * 0x1p-149F, 0});
     CHECK(seen.atomics < 3 * 3000);
   }
+}
+
+TEST_CASE("a warp's pushes share atomic operations") {
+  const ints x = table_of(6400, scrambled);
+  const auto positive = std::count_if(x.begin(), x.end(), [](int cell) { return cell > 0; });
+  for (const int width : {32, 64}) {
+    ints out(x.size());
+    const auto seen = counted([&] { sx::run<keep_positive, sx::simt>(x, out); }, {.warp_width = width});
+    CHECK(std::count(out.begin(), out.end(), 0) == std::ssize(x) - positive);
+    MESSAGE(seen.atomics << " " << positive);
+    CHECK(seen.atomics < positive / 2);
+  }
+}
+
+TEST_CASE("a consume scope ends though its blocks run one after another") {
+  int leaves = 0;
+  const device_settings device({.multiprocessors = 1});
+  sx::run<count_leaves, sx::simt>(ints(1000, 3), sx::view(&leaves));
+  CHECK(leaves == 8000);
 }
 
 TEST_CASE("the emulated device catches a removed barrier") {

@@ -65,6 +65,17 @@ constexpr void time_loop(sx::graph& g) {
   g.loop(100, [&](sx::index) { g.map(N, [&](sx::index i) { x(i) = x(i) / 2 + 1; }); });
 }
 
+constexpr void work_list(sx::graph& g) {
+  auto N = g.symbol("N");
+  auto next = g.input<int>("next", N);
+  auto visits = g.inout<int>("visits", N);
+  auto pending = g.stream<int>("pending", N);
+  g.map(N, [&](sx::index i) { g.if_(next(i) > 0, [&] { pending.push(i); }); });
+  g.consume(pending, 1024, [&](sx::value<int> at, sx::index) {
+    g.if_(visits(at).fetch(1, sx::plus) == 0, [&] { pending.push(next(at)); });
+  });
+}
+
 template <class T, class... Extents>
 auto cells(Extents... extents) {
   return sx::buffer<T, sizeof...(Extents)>(extents...);
@@ -82,6 +93,7 @@ void run_each_on_zeros() {
   const auto heads = cells<sx::half>(2, 9, 64);
   sx::run<attention, target>(heads, heads, heads, cells<sx::half>(2, 9, 64));
   sx::run<time_loop, target>(sx::arg<"x">(cells<float>(9)));
+  sx::run<work_list, target>(cells<int>(9), cells<int>(9));
 
   sx::buffer<float, 2, target> square(9, 9), transposed(9, 9);
   transposed.copy_from(sx::device_view(square.data(), 9, 9).column_major());

@@ -8,7 +8,7 @@ mkdir -p "$2/$compiler-sample"
 cd "$2/$compiler-sample"
 
 programs=(fused_map_with_tasklet diffuse reduction histogram scan softmax productIf productIN attention time_loop
-  copy_kernel)
+  work_list copy_kernel)
 in_registers='diffuse|softmax|product|attention'
 failed=0
 
@@ -29,7 +29,9 @@ check_kernels() {
   local program
   for program in "${programs[@]}"; do expect "$program has a kernel" matches . "$(named "[0-9]$program" kernels)"; done
   expect "every kernel stores" test "$(grep -cvE "$1" kernels)" = 0
-  for program in reduction scan softmax; do expect "$program shuffles" matches "$2" "$(named "[0-9]$program" kernels)"; done
+  for program in reduction scan softmax work_list; do
+    expect "$program shuffles" matches "$2" "$(named "[0-9]$program" kernels)"
+  done
   expect "the histogram adds atomically" matches "$3" "$(named 9histogram kernels)"
   expect "half is multiplied on tensor cores" matches "$4" "$(named 7productIN kernels)"
 }

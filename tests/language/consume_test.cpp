@@ -14,7 +14,8 @@ constexpr void add_squares_below(sx::graph& g, sx::value<int> limit, sx::array<i
 }
 
 constexpr void rich_bodies(sx::graph& g) {
-  auto N = g.symbol("N"), workers = g.symbol("workers");
+  auto N = g.scalar<int>("N");
+  auto workers = g.symbol("workers");
   auto sums = g.inout<int>("sums", 8);
   auto latest = g.inout<int>("latest", workers);
   auto total = g.inout<int>("total");
@@ -34,8 +35,8 @@ constexpr void rich_bodies(sx::graph& g) {
 
 // The first scope stops early, and the second must find all that it left.
 constexpr void stop_and_resume(sx::graph& g) {
-  auto N = g.symbol("N"), workers = g.symbol("workers");
-  auto enough = g.scalar<int>("enough");
+  auto N = g.symbol("N");
+  auto workers = g.scalar<int>("workers"), enough = g.scalar<int>("enough");
   auto visits = g.inout<int>("visits", N);
   auto counts = g.inout<int>("counts", 3);
   auto nodes = g.stream<int>("nodes", N);

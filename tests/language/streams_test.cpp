@@ -24,13 +24,12 @@ constexpr void mixed_fields(sx::graph& g) {
   auto count = g.output<int>("count");
   auto found = g.stream<std::tuple<std::int64_t, std::int8_t, std::int16_t, float, sx::half, bool>>("found", N);
   g.map(N, [&](sx::index i) { g.if_(x(i) > 0, [&] { found.push(i, -x(i), 300 * x(i), x(i) / 4.0F, x(i), x(i) > 5); }); });
-  const auto column = [&](int k) { return rest(sx::all, k); };
+  const auto column = [&](int k) { return sx::at<1>(rest, k); };
   count() = found.drain(positions, column(0), column(1), column(2), column(3), column(4));
 }
 
 constexpr void two_fillings(sx::graph& g) {
-  auto N = g.symbol("N");
-  auto capacity = g.scalar<int>("capacity");
+  auto N = g.scalar<int>("N"), capacity = g.scalar<int>("capacity");
   auto out = g.inout<int>("out", g.symbol("M"));
   auto seen = g.output<int>("seen", 4);
   auto numbers = g.stream<int>("numbers", capacity);

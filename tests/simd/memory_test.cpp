@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "sdfgxx/targets/cpu/simd/compress.hpp"
+
 namespace {
 
 namespace simd = sdfgxx::detail::simd;
@@ -123,6 +125,18 @@ TEST_CASE("simd: masked accesses to an object smaller than the vector are ordere
   cells[0] += 1;
   const V v = simd::load<V>(cells.data(), mask);
   CHECK((v[0] == 11 && v[1] == 20 && cells[1] == 20));
+}
+
+TEST_CASE_TEMPLATE("simd: any set of lanes is compressed in order", V, SHAPES, vec<std::int32_t, 4>) {
+  const guarded_page page;
+  auto* const last = page.end<lane_t<V>>() - lanes_of<V>;
+  int wrong = 0;
+  for (unsigned on = 0; on < 1U << lanes_of<V>; ++on) {
+    simd::store_compressed(last, simd::iota<V>(), on);
+    for (int lane = 0, kept = 0; lane < lanes_of<V>; ++lane)
+      if (on >> lane & 1) wrong += last[kept++] != static_cast<lane_t<V>>(lane);
+  }
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("simd: the last lane wins a scatter to one cell") {

@@ -11,7 +11,8 @@ namespace {
 // An element is a range. Its body visits the first cell, and pushes the rest: as two ranges if it can book a second
 // place in the stream, or else as one. So the stream never holds more than `places`, but often just that many.
 constexpr void visit_ranges(sx::graph& g) {
-  auto N = g.symbol("N"), workers = g.symbol("workers"), capacity = g.symbol("capacity"), places = g.symbol("places");
+  auto N = g.symbol("N");
+  auto workers = g.scalar<int>("workers"), capacity = g.scalar<int>("capacity"), places = g.scalar<int>("places");
   auto seed = g.scalar<unsigned>("seed");
   auto visits = g.inout<int>("visits", N);
   auto ranges = g.stream<std::tuple<int, int>>("ranges", capacity);
@@ -36,7 +37,8 @@ constexpr void visit_ranges(sx::graph& g) {
 }
 
 constexpr void fill_and_drain(sx::graph& g) {
-  auto N = g.symbol("N"), capacity = g.symbol("capacity");
+  auto N = g.symbol("N");
+  auto capacity = g.scalar<int>("capacity");
   auto visits = g.inout<int>("visits", N);
   auto held = g.transient<int>("held", N);
   auto numbers = g.stream<int>("numbers", capacity);
