@@ -145,8 +145,7 @@ TEST_CASE("a warp's pushes share atomic operations") {
     ints out(x.size());
     const auto seen = counted([&] { sx::run<keep_positive, sx::simt>(x, out); }, {.warp_width = width});
     CHECK(std::count(out.begin(), out.end(), 0) == std::ssize(x) - positive);
-    MESSAGE(seen.atomics << " " << positive);
-    CHECK(seen.atomics < positive / 2);
+    CHECK(seen.atomics < positive / 4);
   }
 }
 
