@@ -296,6 +296,8 @@ constexpr text describe_container(const sdfg& g, id c) {
 constexpr text describe_statement(const sdfg& g, id s) {
   const statement& own = g.at(s);
   const text where = describe_place(own.where), array = describe_container(g, own.container);
+  if (own.heads == purpose::workers) return text("the consume scope at ", where);
+  if (own.stream == stream_use::push) return text("the push to ", array, " at ", where);
   if (own.is_loop() && own.hint.name != 0) return text("the map '", g.text_of(own.hint.name), "' at ", where);
   if (own.heads == purpose::library) return text("the call to ", own.index != 0 ? "a library" : "BLAS", " at ", where);
   switch (own.kind) {
@@ -348,6 +350,9 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::staged:
       return text(first, " reads ", array, " from shared memory, in tiles of ", made.figure, " iterations");
     case verdict::gathered: return text(first, " piles up the terms of each cell in registers");
+    case verdict::compacted:
+      return text("the stream ", array, " is not stored: its pushes go straight to where it is drained, at ",
+                  describe_place(g.at(made.first).where));
     default: return text(first, " is tiled");
   }
 }

@@ -1234,10 +1234,12 @@ struct library_jobs {
   X(misplaced_hint, "this hint does not apply here; a lifetime or a storage needs a whole transient, " \
                     "a layout a whole array, and a tile one positive constant per range") \
   X(persistent_in_loop, "a persistent transient is declared in a map or loop; declare it outside") \
-  X(jump_out_of_map, "a jump would leave a map; put the rest of its body under g.if_, or use g.loop") \
+  X(jump_out_of_map, "a jump would leave a map or a consume scope; put the rest of its body under g.if_, or use g.loop") \
   X(jump_outside_loop, "g.break_ or g.continue_ stands outside any loop; use g.return_") \
   X(misplaced_label, "a label must be placed once, outside maps, in a scope that holds every g.goto_ to it") \
   X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
+  X(shared_stream, "a stream from outside a map or a consume scope is drained or consumed in it; " \
+                   "do that after it, or declare the stream in it") \
   X(swapped_handles, "array handles are swapped from an inner scope or past a label; use g.reference and g.swap") \
   X(rebound_in_map, "a reference from outside a map is bound in it; declare the reference in the map") \
   X(unbindable_view, "this view or expression cannot be bound or passed to g.call; " \
@@ -1380,6 +1382,7 @@ struct container {
   int block = -1;             // Which block of the workspace holds it.
   sdfgxx::storage storage = storage::heap;
   bool is_overwritten = false;  // An output whose every cell is stored to, unless the call fails.
+  bool is_column = false;       // Of a stream. Only the cells below its count are ever read.
   bool on_device = false;       // A variable of the host's that a GPU's kernels write.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
@@ -1416,7 +1419,29 @@ enum class act : std::uint8_t {
 inline constexpr int max_band = 8;
 
 // What a check is about.
-enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, room, requirement };
+enum class demand : std::uint8_t {
+  index,
+  slice,
+  shape,
+  size,
+  step,
+  divisor,
+  bound,
+  writable,
+  room,
+  requirement,
+  capacity,
+  drain,
+  workers
+};
+
+// What an access has to do with streams. ir/streams.hpp has the whole picture.
+enum class stream_use : std::uint8_t {
+  none,
+  push,   // The fetch of a slot, and the stores to it.
+  take,   // The same for an element that is consumed, and the reads of it. The slot is negative if there is none.
+  watch,  // A read of what other workers may be accumulating into.
+};
 
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
@@ -1430,6 +1455,7 @@ enum class purpose : std::uint8_t {
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
+  workers,        // A consume scope. This one does change the meaning: its iterations share out a stream's elements.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
                   // For a GPU the first side is empty, and `index` is a library_description.
@@ -1454,6 +1480,7 @@ struct statement {
   int axis = 0;
   demand about = demand::index;
   purpose heads = purpose::none;
+  stream_use stream = stream_use::none;
   bool in_bounds = false;       // An access whose view has checked the index.
   bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.
   bool blind = false;           // A read that only carries a cell along, whether it was written or not.
@@ -1488,6 +1515,7 @@ enum class verdict : std::uint8_t {
   tiled_in_time,
   staged,
   gathered,
+  compacted,
   refused_by_hint,
   different_ranges,
   too_wide,
@@ -1551,7 +1579,7 @@ struct sdfg_roots {
   id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
   // Without these, the passes for them need not run.
   bool has_products = false, has_windows = false, has_ordered_loops = false, has_short_loops = false;
-  bool has_index_choices = false;
+  bool has_index_choices = false, has_streams = false;
   bool uses_blas = false, for_gpu = false, reproducible = false;
   int largest_plan = max_statements;  // That the compiler has the budget for, in the measure of analysis/room.hpp.
   int tile_limit = 0;                 // Lets a test see many tiles in a small array.
@@ -1745,6 +1773,7 @@ constexpr effects effects_of(const sdfg& g, id root) {
     const statement& own = g.at(s);
     if (own.is_access()) {
       all.add_access(g, s);
+      all.fixed = all.fixed || own.stream == stream_use::take;
     } else if (own.kind == act::declare) {
       all.writes.insert(g.owner(own.container));
     } else if (own.kind == act::check) {
@@ -2026,6 +2055,39 @@ class prover {
 };
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/ir/streams.hpp
+// A stream is a variable that counts its elements, and a column for each field that holds them at its front.
+//
+//   push:     slot = count.fetch(1); check(slot < capacity); column(slot) = field
+//   consume:  map over workers { repeat { leave if the condition holds; slot = take; leave if slot < 0; body } }
+//
+// So a push means to every pass what it would if it were written by hand. Its `stream_use` only lets them do better.
+
+
+namespace sdfgxx::detail {
+
+// Older elements go first, which suits a search. Once a stream is half full and has less room left than this for each
+// worker, the newest do, which keeps a recursion small.
+inline constexpr int64_t room_for_recursion = 4096;
+
+// The count of the stream that `s` is part of a push to or a take from, or none.
+constexpr id stream_of(const sdfg& g, const statement& s) {
+  if (s.kind == act::check) return s.about == demand::capacity ? s.container : 0;
+  if (s.stream != stream_use::push && s.stream != stream_use::take) return 0;
+  if (s.kind == act::accumulate) return s.container;
+  const node& slot = g[g[s.index].a];
+  return slot.kind == op::result && g.at(static_cast<id>(slot.immediate)).kind == act::accumulate
+             ? g.at(static_cast<id>(slot.immediate)).container
+             : 0;
+}
+
+// A stream promises no order, so these may change places.
+constexpr bool push_to_same_stream(const sdfg& g, const statement& a, const statement& b) {
+  return a.stream == stream_use::push && b.stream == stream_use::push && stream_of(g, a) != 0 &&
+         stream_of(g, a) == stream_of(g, b);
+}
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -2210,7 +2272,9 @@ class race_finder {
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement own = g.at(s);
       if (own.kind == act::jump) after_jump_ = maps_ > 0;
-      if (own.is_access() && maps_ > 0 && doubts_ == 0 && !after_jump_) add_site(s);
+      if (own.stream == stream_use::take && maps_ == 1) after_jump_ = false;  // Any worker may get an element.
+      const bool is_exempt = own.stream == stream_use::take || own.stream == stream_use::watch;
+      if (own.is_access() && !is_exempt && maps_ > 0 && doubts_ == 0 && !after_jump_) add_site(s);
       if (own.kind == act::branch) search_branch(own);
       if (own.is_loop()) search_loop(s);
     }
@@ -2376,7 +2440,8 @@ constexpr void check_reads(sdfg& g, id first, id_set& stored) {
     } else if (own.is_access()) {
       const container& c = g.containers[own.container];
       const bool starts_undefined = c.is_scratch() || (c.kind == role::output && c.group == 0);
-      if (starts_undefined && !stored.contains(own.container)) g.report(fault::unwritten_read, own.where, c.name);
+      if (starts_undefined && !c.is_column && !stored.contains(own.container))
+        g.report(fault::unwritten_read, own.where, c.name);
     } else if (own.backward || own.kind == act::loop || own.kind == act::repeat) {
       count_later_stores(g, own.backward ? own.next : own.body, stored);
     }
@@ -2414,6 +2479,11 @@ constexpr void validate(sdfg& g) {
 #include <concepts>
 #include <type_traits>
 #include <utility>
+
+// ---- sdfgxx/frontend/consume.hpp
+// The part of sx::graph that runs a body once for each element of a stream.
+
+#include <tuple>
 
 // ---- sdfgxx/frontend/control_flow.hpp
 // The part of sx::graph that orders statements: loops, branches, jumps and regions.
@@ -4872,6 +4942,196 @@ class reference : public array<T, Rank> {
 };
 
 }  // namespace sdfgxx
+// ---- sdfgxx/frontend/stream.hpp
+// A concurrent queue of numbers, or of tuples of them.
+
+#include <tuple>
+
+// ---- sdfgxx/frontend/queue.hpp
+// A stream without its C++ type. ir/streams.hpp says what it is in the graph.
+
+
+namespace sdfgxx::detail {
+
+struct queue {
+  tracer* owner = nullptr;
+  id count = 0;  // The columns follow it.
+  birth born{};
+
+  constexpr id column(int field) const { return count + 1 + field; }
+
+  constexpr tracer& used_at(place where) const {
+    owner->last_place = where;
+    owner->require_alive(born);
+    return *owner;
+  }
+
+  // Elements can leave only where no other iteration may be pushing.
+  constexpr tracer& emptied_at(place where) const {
+    tracer& t = used_at(where);
+    if (t.outermost_map(born.scope) != 0) t.fail(fault::shared_stream, t.g.containers[count].name);
+    return t;
+  }
+
+  constexpr id size() const { return cell{owner, count}.read(); }
+
+  // Returns the slot of an element that comes or goes.
+  constexpr id claim(stream_use use) const {
+    sdfg& g = owner->g;
+    const id step = g.integer(use == stream_use::push ? 1 : -1), sum = operator_for(g, op::add, scalar::i64);
+    return owner->ask({.kind = act::accumulate, .container = count, .value = step, .combine = sum, .stream = use});
+  }
+
+  constexpr statement access(act kind, int field, id slot, stream_use use, id stored = 0) const {
+    const id at = owner->g.prepend(slot, 0);
+    return {.kind = kind, .container = column(field), .index = at, .value = stored, .stream = use, .in_bounds = true};
+  }
+
+  constexpr void push(const id* fields, int size) const {
+    const id slot = claim(stream_use::push), capacity = owner->g.extent(column(0), 0);
+    owner->check(demand::capacity, is_less(owner->g, slot, capacity), count, 0, slot, capacity);
+    for (int field = 0; field < size; ++field)
+      owner->emit(access(act::store, field, slot, stream_use::push, fields[field]));
+  }
+
+  constexpr id drain(const window* const* arrays, int fields) const {
+    tracer& t = *owner;
+    const progression held{.count = size()};
+    for (int field = 0; field < fields; ++field) {
+      const window& to = *arrays[field];
+      if (to.is_expression) return t.fail(fault::write_to_expression), held.count;
+      const id room = t.g.item(to.extents(), 0);
+      t.check(demand::drain, is_at_most(t.g, held.count, room), to.container, 0, held.count, room, !to.whole, count);
+    }
+    loop_nest copy(t, act::map, &held, 1);
+    for (int field = 0; field < fields; ++field) {
+      const id moved = t.ask(access(act::read, field, t.g[copy.indices()].a, stream_use::none));
+      const cell to = arrays[field]->at(copy.indices());
+      to.store(cast_to(t.g, t.g.containers[to.container].type, moved));
+    }
+    copy.close();
+    cell{owner, count}.store(t.g.integer(0));
+    return held.count;
+  }
+};
+
+constexpr queue declare_queue(tracer& t, id name, id capacity, const scalar* types, int fields) {
+  const id count = declare_variable(t, scalar::i64, t.g.integer(0)).container;
+  t.g.containers[count].name = name;
+  for (int field = 0; field < fields; ++field) {
+    const id column = declare_array(t, role::transient, types[field], name, t.g.prepend(capacity, 0)).container;
+    t.g.containers[column].is_column = true;
+  }
+  t.g.has_streams = true;
+  return {&t, count, t.now()};
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx {
+namespace detail {
+
+inline constexpr int max_fields = 16;
+
+template <element_type... Field>
+class stream_of_fields {
+  static_assert(0 < sizeof...(Field) && sizeof...(Field) <= max_fields, "sdfgxx: a stream's tuple has 1 to 16 fields");
+
+ public:
+  constexpr stream_of_fields(const stream_of_fields&) = default;
+  stream_of_fields& operator=(const stream_of_fields&) = delete;  // In a loop, it would happen only once.
+  constexpr ~stream_of_fields() = default;
+
+  constexpr void push(const value<Field>&... fields, place where = place::here()) const {
+    tracer& t = queue_.used_at(where);
+    const id all[] = {inside::current(fields).in(t)...};
+    queue_.push(all, sizeof...(Field));
+  }
+
+  constexpr index size(place where = place::here()) const {
+    tracer& t = queue_.used_at(where);
+    return index_for(t, queue_.size());
+  }
+
+ protected:
+  constexpr stream_of_fields(tracer& t, id name, id capacity) : queue_(declare(t, name, capacity)) {}
+
+  template <element_type... To, int... Rank>
+  constexpr index drain_into(place where, const array<To, Rank>&... arrays) const {
+    static_assert(sizeof...(To) == sizeof...(Field) && ((Rank == 1) && ...),
+                  "sdfgxx: a stream drains into one array of rank 1 for each field; sx::reshape gives such a view");
+    if constexpr (sizeof...(To) == sizeof...(Field))
+      static_assert(((complex_number<To> || !complex_number<Field>) && ...),
+                    "sdfgxx: a complex number does not convert to a real one; drain into a complex array");
+    tracer& t = queue_.emptied_at(where);
+    const window* const all[] = {&inside::target(arrays)...};
+    return index_for(t, queue_.drain(all, sizeof...(To)));
+  }
+
+  constexpr const queue& target() const { return queue_; }
+
+ private:
+  static constexpr queue declare(tracer& t, id name, id capacity) {
+    const scalar types[] = {type_of<Field>...};
+    return declare_queue(t, name, capacity, types, sizeof...(Field));
+  }
+
+  queue queue_;
+};
+
+template <class T>
+inline constexpr bool is_tuple_of_numbers = false;
+
+template <element_type... Field>
+inline constexpr bool is_tuple_of_numbers<std::tuple<Field...>> = true;
+
+template <class T>
+concept stream_element = element_type<T> || is_tuple_of_numbers<T>;
+
+}  // namespace detail
+
+// Copies of the handle name the same stream.
+template <detail::stream_element T>
+class stream : public detail::stream_of_fields<T> {
+ public:
+  using value_type = T;
+
+  template <detail::element_type To, int Rank>
+  constexpr index drain(const array<To, Rank>& to, detail::place where = detail::place::here()) const {
+    return this->drain_into(where, to);
+  }
+
+ private:
+  friend detail::inside;
+
+  constexpr stream(detail::tracer* t, detail::id name, detail::id capacity)
+      : detail::stream_of_fields<T>(*t, name, capacity) {}
+};
+
+template <detail::element_type... Field>
+class stream<std::tuple<Field...>> : public detail::stream_of_fields<Field...> {
+ public:
+  using value_type = std::tuple<Field...>;
+  using detail::stream_of_fields<Field...>::push;
+
+  constexpr void push(const std::tuple<value<Field>...>& element, detail::place where = detail::place::here()) const {
+    std::apply([&](const value<Field>&... fields) { this->push(fields..., where); }, element);
+  }
+
+  // No default argument can follow a deduced pack, so errors name the nearest line before.
+  template <detail::element_type... To, int... Rank>
+  constexpr index drain(const array<To, Rank>&... to) const {
+    return this->drain_into(this->target().owner->last_place, to...);
+  }
+
+ private:
+  friend detail::inside;
+
+  constexpr stream(detail::tracer* t, detail::id name, detail::id capacity)
+      : detail::stream_of_fields<Field...>(*t, name, capacity) {}
+};
+
+}  // namespace sdfgxx
 
 namespace sdfgxx::detail {
 
@@ -4935,6 +5195,12 @@ class declarations {
     const auto table = declare<T>(role::table, name, t.g.numbers.size() - first);
     t.g.containers.back().first_number = first;
     return table;
+  }
+
+  template <stream_element T>
+  constexpr sdfgxx::stream<T> stream(const title& name, const subscript& capacity) {
+    const id text = named(name);
+    return inside::make<sdfgxx::stream<T>>(&t, text, capacity.position.in(t));
   }
 
   template <element_type T, int Rank>
@@ -5360,6 +5626,19 @@ class control_flow : public declarations {
   }
 
  protected:
+  constexpr loop_nest open_repeat(place_type where) {
+    t.last_place = where;
+    const progression endless{.count = t.g.integer(INT64_MAX)};
+    return {t, act::repeat, &endless, 1};
+  }
+
+  constexpr void leave_if(id holds) {
+    const int position = t.scopes.size() - 1;
+    t.open(scope_kind::branch);
+    t.jump_to(t.scopes[position].exit);
+    t.emit({.kind = act::branch, .value = holds, .body = t.close_list()});
+  }
+
   constexpr void check_labels() {
     for (const label_use& use : labels_) {
       t.last_place = t.g.at(use.statement).where;
@@ -5393,19 +5672,7 @@ class control_flow : public declarations {
     t.append_label(t.scopes.back().next_turn);
   }
 
-  constexpr loop_nest open_repeat(place_type where) {
-    t.last_place = where;
-    const progression endless{.count = t.g.integer(INT64_MAX)};
-    return {t, act::repeat, &endless, 1};
-  }
-
-  constexpr void leave_unless(const condition& c) {
-    const id fails = negation(t.g, c.holds.in(t));
-    const int position = t.scopes.size() - 1;
-    t.open(scope_kind::branch);
-    t.jump_to(t.scopes[position].exit);
-    t.emit({.kind = act::branch, .value = fails, .body = t.close_list()});
-  }
+  constexpr void leave_unless(const condition& c) { leave_if(negation(t.g, c.holds.in(t))); }
 
   constexpr void leave(scope_kind kind, id scope::* target, place_type where) {
     t.last_place = where;
@@ -5421,6 +5688,96 @@ class control_flow : public declarations {
 
 }  // namespace detail
 }  // namespace sdfgxx
+
+namespace sdfgxx::detail {
+
+// What a body is given: a value, or a tuple of them.
+template <stream_element T>
+struct taken_element {
+  using type = value<T>;
+
+  static constexpr type at(const queue& from, id slot) { return field(from, slot, 0); }
+
+  static constexpr type field(const queue& from, id slot, int which) {
+    return inside::make<type>(
+        handle(*from.owner, from.owner->ask(from.access(act::read, which, slot, stream_use::take))));
+  }
+};
+
+template <element_type... Field>
+struct taken_element<std::tuple<Field...>> {
+  using type = std::tuple<value<Field>...>;
+
+  static constexpr type at(const queue& from, id slot) {
+    return fields(from, slot, std::make_integer_sequence<int, sizeof...(Field)>{});
+  }
+
+  template <int... Which>
+  static constexpr type fields(const queue& from, id slot, std::integer_sequence<int, Which...>) {
+    return type{taken_element<Field>::field(from, slot, Which)...};
+  }
+};
+
+class consume_scopes : public control_flow {
+  using place_type = detail::place;
+
+ public:
+  using control_flow::control_flow;
+
+  template <stream_element T, std::destructible Body, gives_condition Condition = bool(*)()>
+  constexpr void consume(const sdfgxx::stream<T>& elements, const subscript& workers, Body&& body,
+                         Condition&& is_enough = &never) {
+    static_assert(std::is_invocable_v<Body&, typename taken_element<T>::type, index>,
+                  "sdfgxx: a consume scope's body takes the element, and an sx::index for the worker");
+    const queue& from = inside::target(elements);
+    const id first = t.g.statements.size();
+    loop_nest crew = open_crew(from, workers);
+    loop_nest turns = open_repeat(workers.where);
+    const id is_over = watch(is_enough);
+    if (!t.g.is_constant(is_over, 0)) leave_if(is_over);
+    t.last_place = workers.where;
+    const id slot = from.claim(stream_use::take);
+    leave_if(is_less(t.g, slot, t.g.integer(0)));
+    t.open(scope_kind::map);
+    const typename taken_element<T>::type element = taken_element<T>::at(from, slot);
+    body(typename taken_element<T>::type(element), crew[0]);
+    t.close_block();
+    watch_reads(first, from.count);
+    turns.close();
+    const id map = crew.close();
+    t.g.at(map).heads = purpose::workers;
+  }
+
+ private:
+  static constexpr bool never() { return false; }
+
+  constexpr loop_nest open_crew(const queue& from, const subscript& workers) {
+    const progression each{.count = workers.position.in(from.emptied_at(workers.where))};
+    t.check(demand::workers, is_less(t.g, t.g.integer(0), each.count), from.count, 0, each.count);
+    return {t, act::map, &each, 1};
+  }
+
+  // Of one container, or of all.
+  constexpr void watch_reads(id first, id c) {
+    for (id s = first; s < t.g.statements.size(); ++s) {
+      statement& own = t.g.at(s);
+      if (own.kind == act::read && own.stream == stream_use::none && (c == 0 || own.container == c))
+        own.stream = stream_use::watch;
+    }
+  }
+
+  template <gives_condition Condition>
+  constexpr id watch(Condition& is_enough) {
+    const id first = t.g.statements.size();
+    t.open(scope_kind::map);
+    const id holds = condition(is_enough()).holds.in(t);
+    t.close_block();
+    watch_reads(first, 0);
+    return holds;
+  }
+};
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/frontend/map_hints.hpp
 // What g.map returns. Hints change the plan, never the result.
 
@@ -5504,11 +5861,11 @@ using term_of = value_of<type_in<std::remove_cvref_t<std::invoke_result_t<F&, in
 
 }  // namespace detail
 
-class graph : public detail::control_flow {
+class graph : public detail::consume_scopes {
   using here = detail::place;
 
  public:
-  using control_flow::control_flow;
+  using consume_scopes::consume_scopes;
 
   // A braced range has no type to deduce, hence one overload for each count.
   template <std::destructible Body>
@@ -6106,7 +6463,8 @@ class canonical_writer {
   // Of two checks that fail, the one that explains the other should speak.
   static constexpr int urgency_of(demand about) {
     using enum demand;
-    constexpr demand in_order[] = {bound, writable, step, divisor, slice, size, shape, room, index, requirement};
+    constexpr demand in_order[] = {bound, writable, step,  divisor,  slice, size,       shape,
+                                   room,  workers,  drain, capacity, index, requirement};
     int position = 0;
     while (in_order[position] != about) ++position;
     return position;
@@ -6408,17 +6766,17 @@ namespace sdfgxx::detail {
 constexpr list<id> holdable_in(const sdfg& g, id map) {
   const int level = g.level_of(g.at(map).value);
   list<id> candidates;
-  id_map model, spoilt;  // By owner.
-  bool has_inner_loops = false;
+  id_map model, spoilt;                            // By owner.
+  bool may_recur = g.at(map).kind == act::repeat;  // A consume scope's worker sees its own earlier turns.
   for (const id s : g.everything(g.at(map).body)) {
     const statement& own = g.at(s);
-    has_inner_loops = has_inner_loops || own.is_loop();
+    may_recur = may_recur || own.is_loop();
     if (!own.is_access() || g.containers[own.container].depth > level) continue;
     const id owner = g.owner(own.container);
     if (own.kind == act::accumulate && model[owner] == 0) model.set(owner, s);
     const statement& first = g.at(model[owner]);
     if (!commute(first, own) || first.container != own.container) {
-      if (model[owner] != 0 || has_inner_loops) spoilt.set(owner, 1);
+      if (model[owner] != 0 || may_recur) spoilt.set(owner, 1);
     } else if ((((g[own.index].levels | g[own.combine].levels) & ~placeholder_bit) >> level) == 0) {
       candidates.push(s);
     }
@@ -6436,6 +6794,7 @@ struct shared_target {
   bool is_aliased = false;    // It is reached by several names, or by one that the kernel binds.
   bool only_piles_up = true;  // With one operator, and nothing looks at it.
   bool is_fetched = false;
+  bool is_watched = false;
   bool is_chosen_by_data = false;
 };
 
@@ -6443,6 +6802,7 @@ constexpr void note_access(const sdfg& g, const statement& access, int level, sh
   target.is_aliased =
       target.is_aliased || access.container != target.container || g.containers[access.container].depth > level;
   target.only_piles_up = target.only_piles_up && access.combine == target.combine && access.result == 0;
+  target.is_watched = target.is_watched || access.stream == stream_use::watch;
   if (access.kind != act::accumulate) return;
   target.is_fetched = target.is_fetched || access.result != 0;
   target.is_chosen_by_data =
@@ -6478,7 +6838,7 @@ constexpr list<shared_target> shared_targets_of(const sdfg& g, id map) {
 // Bit d says that iterations which differ in range d of the band accumulate into different cells.
 constexpr unsigned owned_axes_of(sdfg& g, const shared_target& target, const list<id>& band) {
   constexpr int max_indices = 16;  // The test is of pairs.
-  if (target.is_aliased || target.indices.size() > max_indices) return 0;
+  if (target.is_aliased || target.is_watched || target.indices.size() > max_indices) return 0;
   const int level = g.level_of(g.at(band[0]).value);
   unsigned owned = 0;
   for (int axis = 0; axis < band.size(); ++axis) {
@@ -6591,6 +6951,14 @@ class vector_chooser {
   constexpr costs choose_loop(id s) {
     if (const split_row row = as_split_row(g, s)) return choose_versions(s, row);
     if (as_product_nest(g, s)) return {};
+    const int outer_kernel = kernel_level_;
+    if (g.at(s).kind == act::map && outer_kernel < 0) kernel_level_ = g.level_of(g.at(s).value);
+    const costs total = choose_plain_loop(s);
+    kernel_level_ = outer_kernel;
+    return total;
+  }
+
+  constexpr costs choose_plain_loop(id s) {
     const costs body = choose_in(g.at(s).body);
     const double trips = trips_of(g, g.at(s).value, usual_trips);
     costs total{trips * (body.scalar + 1), trips * (body.best + 1)};
@@ -6628,7 +6996,7 @@ class vector_chooser {
   constexpr bool fits_in_lanes(const statement& s, const candidate& loop) const {
     const container& c = g.containers[s.container];
     const id counter = loop.counter;
-    if (is_complex(c.type)) return false;
+    if (is_complex(c.type) || s.stream == stream_use::watch) return false;
     if (s.kind == act::declare)
       return c.is_variable() ||
              (loop.is_over_columns && c.is_scratch() && !is_narrow_real(c.type) && !moves_with(g, c.extents, counter));
@@ -6641,6 +7009,8 @@ class vector_chooser {
     const id counter = loop.counter;
     const container target = g.containers[access.container];
     if (target.depth > g.level_of(counter)) return 0;
+    if (const id stream = stream_of(g, access); stream != 0 && g.containers[stream].depth <= kernel_level_)
+      return bytes_of(target.type) < 4 ? lanes : 3;  // The lanes are compressed into a batch.
     const lane_pattern pattern = lane_pattern_of(g, access, counter);
     const bool collides = access.kind == act::accumulate ? !pattern.are_distinct : pattern.cells == reach::one_cell;
     if (access.is_write() && collides) return 7 * lanes;  // The lanes go through memory, and then through a loop.
@@ -6653,6 +7023,7 @@ class vector_chooser {
 
   sdfg& g;
   cost_meter meter_;
+  int kernel_level_ = -1;
 };
 
 constexpr void choose_vector_loops(sdfg& g) { vector_chooser(g).choose_in(g.body); }
@@ -6740,6 +7111,13 @@ class builder {
   constexpr void accumulate(id c, id index, id value, op kind = op::add) {
     const id combine = operator_for(g, kind, g.containers[c].type);
     add({.kind = act::accumulate, .container = c, .index = index, .value = value, .combine = combine});
+  }
+
+  // Adds to an index variable, and returns its old value.
+  constexpr id fetch(id c, int64_t step) {
+    accumulate(c, 0, g.integer(step));
+    const id result = g.result_of(open_.back(), depth_);
+    return g.at(open_.back()).result = result;
   }
 
   // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
@@ -6999,7 +7377,8 @@ class aligner {
       for (const id earlier : first_.does.accesses) {
         const statement& a = g.at(earlier);
         if ((a.container != b.container && g.owner(a.container) != owner) || !(a.is_write() || b.is_write())) continue;
-        if (!(commute(a, b) && a.container == b.container) && !meet_only_in_step(g, a, b, loops)) return b.container;
+        const bool is_order_free = (commute(a, b) && a.container == b.container) || push_to_same_stream(g, a, b);
+        if (!is_order_free && !meet_only_in_step(g, a, b, loops)) return b.container;
       }
     }
     return 0;
@@ -7275,7 +7654,9 @@ constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
   for (const id s : statements) {
     const statement& own = g.at(s);
     const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
-    if (acts_outside || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
+    // Workers move whole elements about, so each field has to stay.
+    if (acts_outside || own.stream == stream_use::take || (own.is_write() && !g.containers[own.container].is_scratch()))
+      needed.need(s);
   }
   return needed;
 }
@@ -7377,7 +7758,7 @@ class simplifier {
     }
     rewrite_.renew_result(s, depth);
     if (!g.containers[c].is_read_only()) see_stores(owner);
-    remember(owner, {c, index, g.at(s).result, block_});
+    if (g.at(s).stream != stream_use::watch) remember(owner, {c, index, g.at(s).result, block_});
     return false;
   }
 
@@ -8777,7 +9158,31 @@ constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
 // ---- sdfgxx/passes/gpu/cap_arrays.hpp
 // A kernel cannot allocate. Where its own data decides the size of an array, it gets a fixed room, and a check.
 
-// ---- sdfgxx/analysis/gpu/bounds.hpp
+// ---- sdfgxx/analysis/gpu/kernels.hpp
+// The maps that become a GPU's kernels.
+
+
+namespace sdfgxx::detail {
+
+constexpr void collect_kernels(const sdfg& g, id first, list<id>& into) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::map) {
+      into.push(s);
+    } else {
+      if (g.at(s).heads != purpose::library) collect_kernels(g, g.at(s).body, into);
+      collect_kernels(g, g.at(s).otherwise, into);
+    }
+  }
+}
+
+constexpr list<id> kernels_of(const sdfg& g) {
+  list<id> all;
+  collect_kernels(g, g.body, all);
+  return all;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/outer_bounds.hpp
 // Bounds on an integer formula over all the iterations of the loops from some level on, as formulas of what lies
 // outside those loops. A launcher sizes teams and their arrays by them.
 
@@ -8870,30 +9275,6 @@ class outer_bounds {
 
 // The cells that a team gets for an array whose size has no such bound.
 inline constexpr int64_t cells_sized_by_data = 65'536;
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/analysis/gpu/kernels.hpp
-// The maps that become a GPU's kernels.
-
-
-namespace sdfgxx::detail {
-
-constexpr void collect_kernels(const sdfg& g, id first, list<id>& into) {
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::map) {
-      into.push(s);
-    } else {
-      if (g.at(s).heads != purpose::library) collect_kernels(g, g.at(s).body, into);
-      collect_kernels(g, g.at(s).otherwise, into);
-    }
-  }
-}
-
-constexpr list<id> kernels_of(const sdfg& g) {
-  list<id> all;
-  collect_kernels(g, g.body, all);
-  return all;
-}
 
 }  // namespace sdfgxx::detail
 
@@ -9063,6 +9444,7 @@ inline constexpr int copies_in = 1, copies_out = 2;
 
 inline constexpr int atomic_sum = 1;        // The operator is plain addition.
 inline constexpr int atomic_aggregate = 2;  // Lanes that meet in a cell may combine their terms first.
+inline constexpr int atomic_count = 4;      // All add the same integer, so one can fetch for the others.
 
 // A run of the plan's operands.
 struct operand_span {
@@ -11841,7 +12223,7 @@ constexpr bool has_independent_iterations(sdfg& g, id loop) {
     if (!a.is_write() || g.containers[a.container].depth > level) continue;
     for (const id other : does.accesses) {
       const statement b = g.at(other);
-      if (g.owner(a.container) != g.owner(b.container)) continue;
+      if (g.owner(a.container) != g.owner(b.container) || push_to_same_stream(g, a, b)) continue;
       if (commute(a, b) && a.container == b.container && is_integer(g.containers[a.container].type)) continue;
       if (!meet_only_in_step(g, a, b, {counter, counter, level})) return false;
     }
@@ -12289,8 +12671,8 @@ class recomputer {
     list<id> products;
     for (const id s : does.accesses) {
       const id c = g.at(s).container;
-      if (g.at(s).kind == act::store && g.containers[c].is_scratch() && g.containers[c].rank > 0 &&
-          g.containers[c].depth <= depth && c < reads_.size() && !products.contains(c))
+      if (g.at(s).kind == act::store && g.at(s).stream == stream_use::none && g.containers[c].is_scratch() &&
+          g.containers[c].rank > 0 && g.containers[c].depth <= depth && c < reads_.size() && !products.contains(c))
         products.push(c);
     }
     return products;
@@ -12764,11 +13146,23 @@ enum class code : std::uint8_t {
   point,          // The entry starts at cell a of the entry `immediate`.
   swap,           // With the entry `immediate`.
   is_atomic,      // to = whether other workers accumulate into the entry
-  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`.
+  atomic_update,  // a[b] = c, where the body computes c from the old value, `to`. With atomic_sum, a[b] += c.
   first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
   fail,           // The check `immediate` has failed, with the numbers a and b.
   call,    // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
   launch,  // Kernel `immediate`.
+
+  // For streams on the CPU. But for the first two and the last, a points to a batch, or to its cells.
+  consume,     // Launches kernel `immediate` on the stream whose count is the entry.
+  batch,       // The body, with `to` a batch for a stream of capacity a, and d its `immediate` bytes of cells. If the
+               // kernel consumes it, b is the pool. Operands from `entry` on: the count, its check, how many columns
+               // there are, and which.
+  reserve,     // to = the first of a slot for each lane of the mask. `immediate` is set if the stream is consumed.
+  compress,    // The cells from a[b] on = those lanes of c
+  take,        // to = the slot of the worker's next element, or -1. `immediate` is set if the stream's size matters.
+  peek,        // to = that of the element `immediate` after it, or b if that is not known yet
+  count_held,  // to = the size of the stream that is consumed
+  watch,       // to = a[b], which other workers may be updating.
 
   product,          // Multiplies matrices. `immediate` is a product_shape.
   library_product,  // The same, if the library takes it. to = whether it did
@@ -12812,7 +13206,10 @@ inline constexpr int rounds_first = 1;
 // As the `immediate` of a remainder: it wraps an index around, so the quotient is likely to be 0 or 1.
 inline constexpr int wraps_index = 1;
 
-inline constexpr int line_bytes = 64;
+inline constexpr int line_bytes = 64, most_lanes = 16;
+
+// In each column of a batch.
+inline constexpr int batch_cells = 2048;
 // A shorter row gains less from alignment than its partial first vector costs.
 inline constexpr int least_aligned_row_bytes = 1536;
 
@@ -12860,6 +13257,7 @@ struct kernel {
   int first_reduction = 0, reductions = 0;
   int first_input = 0;  // An entry.
   int axes = 0;
+  id consumed = 0;        // The count of a stream.
   int columns_input = 0;  // If it sweeps, which of its inputs says how many columns lie side by side.
   int vector_axis = -1;
   int vector_grain = 64;   // Workers share out that axis in such pieces, so that only the last has a partial vector.
@@ -15582,6 +15980,306 @@ constexpr void tile_time(sdfg& g) {
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/streams/consume_in_rounds.hpp
+// Spells a consume scope out in ordinary statements. Each round moves some elements aside, and a map deals them to the
+// workers. No worker ever waits for another, so a GPU cannot deadlock, however few of its blocks are resident.
+
+
+namespace sdfgxx::detail {
+
+class round_maker {
+ public:
+  constexpr round_maker(sdfg& graph, id map) : g(graph), map_(map), scope_(graph.at(map)) {
+    const list<id> all = g.everything(scope_.body);
+    const id exit = g.members(scope_.body).back();
+    for (const id s : all) {
+      const statement& own = g.at(s);
+      if (own.stream == stream_use::take && count_ == 0) count_ = own.container;
+      if (own.kind == act::jump && own.other == exit && count_ == 0) may_stop_ = true;
+      if (count_ == 0 || stream_of(g, own) != count_) continue;
+      if (own.kind == act::read) columns_.push(own.container);
+      if (own.kind == act::check) ++pushes_;
+    }
+  }
+
+  constexpr void spell_out() {
+    builder code(g, g.level_of(scope_.value), scope_.where);
+    for (const id c : columns_) {
+      const container column = g.containers[c];
+      aside_.set(c, code.declare(column.type, column.name, column.extents));
+      g.containers[aside_[c]].is_column = true;
+    }
+    if (may_stop_) stopped_ = code.variable(g.truth(false));
+    const id end = g.add({.kind = act::label, .where = scope_.where});
+    code.loop(act::repeat, g.integer(INT64_MAX), [&](id) {
+      const id held = code.read(count_), is_empty = is_less(g, held, g.integer(1));
+      const id is_over = may_stop_ ? either(g, is_empty, code.read(stopped_)) : is_empty;
+      code.when(is_over, [&] { code.add({.kind = act::jump, .other = end}); });
+      start_round(code, held);
+      code.loop(act::map, busy_, [&](id worker) { work(code, worker); });
+    });
+    code.adopt(end);
+    code.replace(map_);
+  }
+
+ private:
+  constexpr id at(id position) { return g.prepend(position, 0); }
+
+  // As many as seem to leave room for what they will push. The newest go first, so few make a depth-first search.
+  constexpr id size_of_round(id held) {
+    if (pushes_ == 0) return held;
+    const id capacity = g.extent(columns_[0], 0), workers = lesser_of(g, g.count_of(scope_.value), capacity);
+    const id reserve = lesser_of(g, quotient_of(g, capacity, g.integer(2)), scaled(g, workers, room_for_recursion));
+    const id room = difference_of(g, difference_of(g, capacity, reserve), held);
+    return lesser_of(g, held, greater_of(g, workers, quotient_of(g, room, g.integer(pushes_ > 2 ? pushes_ - 1 : 1))));
+  }
+
+  // The count goes on to include what is aside, so that the capacity means the same as on any other target.
+  constexpr void start_round(builder& code, id held) {
+    dealt_ = size_of_round(held);
+    busy_ = lesser_of(g, g.count_of(scope_.value), dealt_);
+    const id left = difference_of(g, held, dealt_);
+    top_ = code.variable(left);
+    code.loop(act::map, dealt_, [&](id i) {
+      for (const id c : columns_) code.store(aside_[c], at(i), code.read(c, at(sum_of(g, left, i))));
+    });
+  }
+
+  constexpr void work(builder& code, id worker) {
+    rewriter moved(g);
+    moved.replace(scope_.value, worker);
+    moved.update_list(scope_.body, code.depth());
+    next_ = code.variable(worker);
+    if (may_stop_) ran_out_ = code.variable(g.truth(false));
+    code.adopt(redirect(scope_.body, code.depth()));
+    if (may_stop_) code.when(negation(g, code.read(ran_out_)), [&] { stop(code); });
+  }
+
+  // What the worker has not come to goes back.
+  constexpr void stop(builder& code) {
+    code.accumulate(stopped_, 0, g.truth(true), op::bit_or);
+    const id next = code.read(next_);
+    code.loop(act::loop, parts_of(g, difference_of(g, dealt_, next), busy_), [&](id turn) {
+      const id from = at(sum_of(g, next, product_of(g, turn, busy_))), to = at(code.fetch(top_, 1));
+      for (const id c : columns_) code.store(c, to, code.read(aside_[c], from));
+    });
+  }
+
+  constexpr id redirect(id first, int depth) {
+    builder code(g, depth, scope_.where);
+    id pushed = 0, place = 0;  // The indices of the latest push, as it was and as it is.
+    for (const id s : g.members(first)) {
+      const statement own = g.at(s);
+      g.change_lists(s, [&](id inner) { return redirect(inner, depth + (own.is_loop() ? 1 : 0)); });
+      if (own.kind == act::read && aside_[own.container] != 0) {
+        g.at(s).container = aside_[own.container];
+        g.at(s).stream = stream_use::none;
+      } else if (own.kind == act::store && aside_[own.container] != 0) {
+        if (own.index != std::exchange(pushed, own.index)) place = at(code.fetch(top_, 1));
+        g.at(s).index = place;
+      } else if (own.stream == stream_use::take && own.container == count_) {
+        const id slot = take(code);
+        g.at(s) = {.kind = act::read, .container = slot, .result = own.result, .where = own.where};
+      }
+      g.at(s).next = 0;
+      code.adopt(s);
+    }
+    return code.close();
+  }
+
+  // Returns a variable with the slot.
+  constexpr id take(builder& code) {
+    const id next = code.read(next_), has_more = is_less(g, next, dealt_);
+    const id slot = code.variable(make(g, op::select, scalar::i64, has_more, next, g.integer(-1)));
+    code.when(has_more, [&] { code.store(next_, 0, sum_of(g, next, busy_)); });
+    const id is_alone = both(g, negation(g, has_more), is_equal(g, busy_, g.integer(1)));
+    if (pushes_ != 0) code.when(is_alone, [&] { follow_chain(code, slot); });
+    const id is_none = is_less(g, code.read(slot), g.integer(0));
+    code.when(negation(g, is_none), [&] { code.fetch(count_, -1); });
+    if (may_stop_) code.store(ran_out_, 0, is_none);
+    return slot;
+  }
+
+  // A lone worker with a lone element needs no new round for it.
+  constexpr void follow_chain(builder& code, id slot) {
+    const id zero = g.integer(0);
+    code.when(is_equal(g, code.fetch(top_, 0), g.integer(1)), [&] {
+      code.fetch(top_, -1);
+      for (const id c : columns_) code.store(aside_[c], at(zero), code.read(c, at(zero)));
+      code.store(slot, 0, zero);
+    });
+  }
+
+  sdfg& g;
+  id map_;
+  statement scope_;
+  id count_ = 0;
+  list<id> columns_;
+  int pushes_ = 0;  // In the body, to the same stream.
+  bool may_stop_ = false;
+  id_map aside_;             // By column.
+  id stopped_ = 0;           // Variables: whether the condition has held,
+  id top_ = 0;               // how many elements are in the columns,
+  id next_ = 0;              // which of those aside is the worker's next,
+  id ran_out_ = 0;           // and whether it had none.
+  id dealt_ = 0, busy_ = 0;  // The elements and the workers of a round.
+};
+
+constexpr void make_rounds_in(sdfg& g, id first, bool applies) {
+  for (const id s : g.members(first)) {
+    const statement own = g.at(s);
+    make_rounds_in(g, own.body, applies || own.kind == act::map);
+    make_rounds_in(g, own.otherwise, applies);
+    if (own.heads == purpose::workers && applies) round_maker(g, s).spell_out();
+  }
+}
+
+constexpr void consume_all_in_rounds(sdfg& g) {
+  if (g.has_streams) make_rounds_in(g, g.body, true);
+}
+
+// The CPU has a better way for those outside maps.
+constexpr void consume_in_rounds(sdfg& g) {
+  if (g.has_streams) make_rounds_in(g, g.body, g.for_gpu);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/streams/drain_in_place.hpp
+// Where a stream is filled only to be drained, and all that can be pushed surely fits, pushes go straight to the array.
+
+
+namespace sdfgxx::detail {
+
+class drain_remover {
+ public:
+  // The drain, if it is one, follows the statements `before` in its list.
+  constexpr drain_remover(sdfg& graph, const list<id>& before, id map) : g(graph), before_(before), map_(map) {}
+
+  constexpr bool applies(const list<int>& reads) {
+    if (!finds_columns(reads)) return false;
+    int start = 0;
+    while (start < before_.size() && !starts_empty(before_[start])) ++start;
+    if (start == before_.size()) return false;
+    id pushes = g.integer(0);
+    for (int i = start + 1; i < before_.size(); ++i) {
+      has_begun_ = has_begun_ || touches(g, before_[i], columns_[0]);
+      for (const id s : g.tree(before_[i]))
+        if (stands_in_the_way(g.at(s))) return false;
+      const id more = most_pushes(before_[i]);
+      if (more == 0) return false;
+      pushes = sum_of(g, pushes, more);
+    }
+    return fits(pushes, columns_[0]) && all_fit(pushes);
+  }
+
+  constexpr void remove() {
+    for (const id member : before_) {
+      for (const id s : g.tree(member)) {
+        statement& own = g.at(s);
+        if (own.kind == act::store && arrays_[own.container] != 0) own.container = arrays_[own.container];
+        if (is_own_check(own)) own.kind = act::none;
+      }
+    }
+    g.at(map_).kind = act::none;
+    g.notes.push({verdict::compacted, map_, 0, count_});
+  }
+
+ private:
+  // Each field must go as it is to a whole array of its own, and nowhere else.
+  constexpr bool finds_columns(const list<int>& reads) {
+    const node held = g[g.count_of(g.at(map_).value)];
+    if (held.kind != op::result) return false;
+    count_ = g.at(static_cast<id>(held.immediate)).container;
+    const id position = g.prepend(g.at(map_).value, 0);
+    for (id s = g.at(map_).body; s != 0; s = g.at(g.at(s).next).next) {
+      const statement &read = g.at(s), &store = g.at(read.next);
+      if (read.kind != act::read || !g.containers[read.container].is_column || reads[read.container] != 1) return false;
+      if (store.kind != act::store || store.value != read.result || store.index != position) return false;
+      if (g.containers[store.container].group != 0 || filled_.contains(store.container)) return false;
+      columns_.push(read.container);
+      arrays_.set(read.container, store.container);
+      filled_.insert(store.container);
+    }
+    return !columns_.empty();
+  }
+
+  constexpr bool starts_empty(id s) const { return g.at(s).kind == act::declare && g.at(s).container == count_; }
+
+  constexpr bool is_own_check(const statement& s) const {
+    return s.kind == act::check && (s.about == demand::drain ? s.other == count_ : stream_of(g, s) == count_);
+  }
+
+  // Once the pushes have begun, nothing may see the arrays, nor end the call before the drain.
+  constexpr bool stands_in_the_way(const statement& s) const {
+    if (s.kind == act::label || is_own_check(s)) return s.kind == act::label;
+    if (s.is_write() && (s.container == count_ || arrays_[s.container] != 0))
+      return stream_of(g, s) != count_ && (has_begun_ || !g.is_constant(s.value, 0));
+    return has_begun_ && (filled_.contains(s.container) || (act::bind <= s.kind && s.kind <= act::jump));
+  }
+
+  // None if there is no bound.
+  constexpr id most_pushes(id s) {
+    const statement own = g.at(s);
+    if (own.kind < act::branch) return g.integer(own.kind == act::accumulate && own.container == count_ ? 1 : 0);
+    const id in_body = most_pushes_in(own.body), otherwise = most_pushes_in(own.otherwise);
+    if (in_body == 0 || otherwise == 0) return 0;
+    if (own.kind == act::branch || g.is_constant(in_body, 0)) return greater_of(g, in_body, otherwise);
+    if (own.kind == act::repeat) return 0;
+    const id turns = outer_bounds(g, g.level_of(g.at(map_).value)).highest(g.count_of(own.value));
+    return turns != 0 ? product_of(g, at_least(g, turns, 0), in_body) : 0;
+  }
+
+  constexpr id most_pushes_in(id first) {
+    id total = g.integer(0);
+    for (id s = first; s != 0 && total != 0; s = g.at(s).next) {
+      const id more = most_pushes(s);
+      total = more != 0 ? sum_of(g, total, more) : 0;
+    }
+    return total;
+  }
+
+  constexpr bool fits(id pushes, id c) {
+    prover proof(g);
+    proof.assume(is_at_most(g, g.integer(0), g.extent(c, 0)));
+    return proof.holds(is_at_most(g, pushes, g.extent(c, 0)));
+  }
+
+  constexpr bool all_fit(id pushes) {
+    for (const id c : columns_)
+      if (!fits(pushes, arrays_[c])) return false;
+    return true;
+  }
+
+  sdfg& g;
+  const list<id>& before_;
+  id map_;
+  id count_ = 0;
+  list<id> columns_;
+  id_map arrays_;  // By column.
+  id_set filled_;
+  bool has_begun_ = false;
+};
+
+constexpr void remove_drains_in(sdfg& g, id first, const list<int>& reads) {
+  list<id> before;
+  for (const id s : g.members(first)) {
+    remove_drains_in(g, g.at(s).body, reads);
+    remove_drains_in(g, g.at(s).otherwise, reads);
+    if (g.at(s).kind == act::map) {
+      drain_remover remover(g, before, s);
+      if (remover.applies(reads)) remover.remove();
+    }
+    if (g.at(s).kind != act::none) before.push(s);
+  }
+}
+
+constexpr void drain_in_place(sdfg& g) {
+  if (!g.has_streams) return;
+  remove_drains_in(g, g.body, count_accesses(g, false));
+  remove_dead_code(g);
+}
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/tile_attention.hpp
 // Turns attention into tasks, each of which takes some queries through the keys, a block at a time. The statements that
 // made the whole matrix of scores are then dead, unless the program has another use for them.
@@ -16160,9 +16858,12 @@ struct pass {
 };
 
 inline constexpr pass passes[] = {
+    {"consume in rounds", consume_in_rounds, 0, machines::all, false},
     {"simplify", simplify, 0},
     {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
+    // Before fusion, which could bring the array into the map that pushes.
+    {"drain in place", drain_in_place, 1},
     {"parallelise loops", parallelise_loops, 1},
     // While each map still runs over the cells as it was written.
     {"find overwrites", find_overwrites, 1, machines::gpu, false},
@@ -16434,6 +17135,7 @@ template <program auto Program>
 struct interpreted_stage : later_stage<prepared_stage<Program, true>> {
   static constexpr sdfg make() {
     sdfg g = outcome<prepared_stage<Program, true>>().thaw();
+    consume_all_in_rounds(g);
     share_memory(g);
     return g;
   }
@@ -16848,6 +17550,12 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
     case demand::room:
       return join({array, " has more than ", second, " cells, which is the limit on a GPU where data in the map ",
                    "decides the size; declare it with the largest size that it can have"});
+    case demand::capacity: return join({"the stream ", array, " overflows its capacity of ", second});
+    case demand::drain:
+      return join({"the stream ", quoted_name(g, check.other), " holds ", first, " elements, but is drained into ",
+                   array, ", of extent ", second});
+    case demand::workers:
+      return join({"the stream ", array, " is consumed by ", first, " workers; it needs at least 1"});
     default: return g.text + check.hint.name;
   }
 }
@@ -16987,6 +17695,51 @@ struct frozen_plan : plan_roots {
 // Turns the optimised graph into a plan: a kernel for each outermost map, and a routine for the host that launches
 // them.
 
+// ---- sdfgxx/analysis/batches.hpp
+// The streams that a CPU kernel's workers reach through batches of their own, and not element by element.
+
+
+namespace sdfgxx::detail {
+
+struct batched_stream {
+  id count = 0;
+  id check = 0;  // Of its capacity, if it can overflow.
+  bool is_consumed = false;
+  bool is_measured = false;
+  list<id> columns{};
+};
+
+constexpr void note_use(const sdfg& g, id s, batched_stream& stream) {
+  const statement& own = g.at(s);
+  if (stream_of(g, own) != stream.count) {
+    stream.is_measured = stream.is_measured || (own.is_access() && own.container == stream.count);
+  } else if (own.kind == act::check) {
+    stream.check = s;
+  } else if (own.kind == act::accumulate) {
+    stream.is_consumed = stream.is_consumed || own.stream == stream_use::take;
+  } else if (!stream.columns.contains(own.container)) {
+    stream.columns.push(own.container);
+  }
+}
+
+// Where the kernel looks at the size of a stream that it fills, each push has to count at once.
+constexpr list<batched_stream> batched_streams_of(const sdfg& g, id map) {
+  list<batched_stream> batched;
+  if (!g.has_streams) return batched;
+  const list<id> all = g.tree(map);
+  id_set seen;
+  for (const id s : all) {
+    const id count = stream_of(g, g.at(s));
+    if (count == 0 || seen.contains(count) || g.containers[count].depth > g.level_of(g.at(map).value)) continue;
+    seen.insert(count);
+    batched_stream stream{count};
+    for (const id other : all) note_use(g, other, stream);
+    if (stream.is_consumed || !stream.is_measured) batched.push(stream);
+  }
+  return batched;
+}
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/analysis/work.hpp
 // How much a map does, as a formula that the host evaluates at each launch to decide how many workers it is worth.
 
@@ -16998,7 +17751,8 @@ class work_estimate {
   id formula = 0;          // A double, in scalar operations.
   bool is_uneven = false;  // Iterations differ in how often their inner loops run.
 
-  constexpr work_estimate(sdfg& graph, id map) : g(graph), level_(graph.level_of(graph.at(map).value)) {
+  constexpr work_estimate(sdfg& graph, id map)
+      : g(graph), level_(graph.level_of(graph.at(map).value)), consumes_(graph.at(map).heads == purpose::workers) {
     // The pass that tiles time has already chosen how many tasks the work is worth.
     formula = g.at(map).heads == purpose::time_tiles ? number(0) : of_loop(map, false);
   }
@@ -17024,6 +17778,7 @@ class work_estimate {
 
   constexpr id trips_in(id loop) {
     const statement own = g.at(loop);
+    if (consumes_ && g.level_of(own.value) <= level_ + 1) return number(1);  // The launcher knows how many there are.
     const id count = own.kind == act::repeat ? 0 : typical(g.count_of(own.value));
     is_uneven = is_uneven || count != g.count_of(own.value);
     return count != 0 ? cast_to(g, scalar::f64, count) : number(unknown_trips);
@@ -17068,6 +17823,7 @@ class work_estimate {
 
   sdfg& g;
   int level_;
+  bool consumes_;
   cost_meter meter_{g};
   id_map typical_;
 };
@@ -17079,6 +17835,86 @@ class work_estimate {
 // ---- sdfgxx/passes/lower/split_rows.hpp
 // Gives each version of a split row a loop of its own, within the worker's share of the row.
 
+// ---- sdfgxx/passes/lower/batches.hpp
+// Lowers a CPU kernel's pushes and takes. They go to a batch on the worker's stack, which has a column for each field.
+
+// ---- sdfgxx/analysis/lookahead.hpp
+// The cells that a consume scope's element leads to, directly or through one table. A worker knows its next elements,
+// so it can fetch those cells early; the hardware cannot guess them.
+
+
+namespace sdfgxx::detail {
+
+class lookahead {
+ public:
+  list<id> fields;  // The reads of the element.
+  list<id> tables;  // Reads at an index made of those, which every body makes and nothing in the scope changes.
+  list<statement> direct, indirect;  // One access to each array, in the first turn of any loop.
+
+  constexpr lookahead(sdfg& graph, id map)
+      : g(graph),
+        level_(graph.level_of(graph.at(map).value)),
+        written_(effects_of(graph, map).writes),
+        at_start_(graph) {
+    for (const id s : g.members(g.at(map).body))
+      if (g.at(s).kind == act::repeat) search(g.at(s).body, true);
+  }
+
+ private:
+  static constexpr int most_arrays = 4, heaviest = 16, unknown = 100;
+
+  constexpr void search(id first, bool is_sure) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement own = g.at(s);
+      if (own.stream == stream_use::take && own.kind == act::read) {
+        steps_.set(own.result, 1);
+        fields.push(s);
+      } else if (own.is_access() && own.stream == stream_use::none) {
+        note(s, is_sure);
+      }
+      if (own.is_loop()) at_start_.replace(own.value, g.integer(0));
+      search(own.body, false);
+      if (!fields.empty() && (contains_a(g, s, act::check) || contains_a(g, s, act::jump))) is_sure = false;
+    }
+  }
+
+  constexpr void note(id s, bool is_sure) {
+    statement access = g.at(s);
+    const container& array = g.containers[access.container];
+    if (array.depth > level_ || g[access.index].weight > heaviest) return;
+    access.index = at_start_(access.index);
+    const int steps = steps_to(access.index);
+    if (steps != 1 && steps != 2) return;
+    if (steps == 1 && is_sure && access.kind == act::read && !written_.contains(g.owner(access.container))) {
+      steps_.set(access.result, 2);
+      tables.push(s);
+    }
+    list<statement>& found = steps == 1 ? direct : indirect;
+    for (const statement& earlier : found)
+      if (earlier.container == access.container) return;
+    if (found.size() < most_arrays) found.push(access);
+  }
+
+  // How many reads lie between the formula and a slot. One that may trap cannot be worked out early.
+  constexpr int steps_to(id n) const {
+    const node& own = g[n];
+    if (cost_of(own.kind) > 1) return unknown;
+    if (own.kind <= op::placeholder)
+      return (own.levels >> (level_ + 1)) == 0 ? 0 : steps_[n] != 0 ? steps_[n] : unknown;
+    int most = 0;
+    for (const id operand : {own.a, own.b, own.c})
+      if (const int steps = steps_to(operand); steps > most) most = steps;
+    return most;
+  }
+
+  sdfg& g;
+  int level_;
+  id_set written_;
+  rewriter at_start_;
+  id_map steps_;  // By result.
+};
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/lower/outlines.hpp
 // Gives the hot loops of a tiled kernel functions of their own. Inside the loops over tiles, g++ keeps those loops'
 // bounds in registers, and reloads the hot loop's pointers in every turn.
@@ -17107,7 +17943,7 @@ class work_estimate {
 // ---- sdfgxx/passes/lower/prefetches.hpp
 // Fetches rows ahead of the vector loops that will read them.
 
-// ---- sdfgxx/passes/lower/streams.hpp
+// ---- sdfgxx/passes/lower/row_stores.hpp
 // Aligns the store of a vector loop, and streams it past the caches if the result is too large to stay there: an
 // ordinary store first reads its cache line.
 
@@ -17558,7 +18394,9 @@ class vector_lowering : public jump_lowering {
     for (int position = first; position < emitted().size(); ++position) {
       const instruction& i = emitted()[position];
       const bool is_cheap = i.kind == code::compute && cost_of(i.operation) <= 1 && i.operation != op::cast;
-      const bool is_masked = i.guarded && (i.kind == code::assign || (i.kind == code::load_lanes && i.immediate == 1));
+      const bool is_masked =
+          i.guarded && (i.kind == code::assign || i.kind == code::reserve || i.kind == code::compress ||
+                        (i.kind == code::load_lanes && i.immediate == 1));
       if (!is_cheap && !is_masked) return false;
     }
     return true;
@@ -17653,7 +18491,8 @@ class vector_lowering : public jump_lowering {
 
 namespace sdfgxx::detail {
 
-// The generic version of a kernel takes any strides. The fast scalar one also leaves atomics to it.
+// The generic version of a kernel takes any strides. The fast scalar one leaves it the atomics that partial results
+// can often stand in for.
 enum class version : std::uint8_t { generic, fast_scalar, fast_vector };
 
 class access_lowering : public vector_lowering {
@@ -17687,6 +18526,8 @@ class access_lowering : public vector_lowering {
     if (const slot variable = variables_[s.container])
       return emit({.kind = code::assign, .to = fresh(type, is_vector(variable)), .a = variable});
     if (is_per_lane(s.container)) return emit(located_per_lane(s, {.kind = code::load_lanes, .to = fresh(type, true)}));
+    if (s.stream == stream_use::watch && !is_complex(type))
+      return emit(located(s, {.kind = code::watch, .to = fresh(type)}));
     if (!in_vector() || !differs_by_lane(s.index))
       return emit(located(s, {.kind = code::load, .to = fresh(type), .immediate = is_streamed(s) ? streamed : 0}));
     const slot to = fresh(type, true);
@@ -17835,7 +18676,7 @@ class access_lowering : public vector_lowering {
 
 namespace sdfgxx::detail {
 
-class stream_lowering : public access_lowering {
+class row_store_lowering : public access_lowering {
  public:
   using access_lowering::access_lowering;
 
@@ -17984,9 +18825,9 @@ class stream_lowering : public access_lowering {
 
 namespace sdfgxx::detail {
 
-class prefetch_lowering : public stream_lowering {
+class prefetch_lowering : public row_store_lowering {
  public:
-  using stream_lowering::stream_lowering;
+  using row_store_lowering::row_store_lowering;
 
  protected:
   constexpr void prefetch_next_rows() {
@@ -18161,10 +19002,10 @@ class accumulation_lowering : public invariant_lowering {
   // Returns how many piles there were before.
   constexpr int open_piles(id map, bool is_vector_loop) {
     const int outer = piles_.size();
-    bool any = is_vector_loop;
-    for (id s = g.at(map).body; s != 0; s = g.at(s).next) any = any || g.at(s).kind == act::accumulate;
-    if (!any) return outer;
-    const list<id> members = g.members(g.at(map).body), holdable = holdable_in(g, map);
+    list<id> members;
+    collect_accumulations(g.at(map).body, g.at(map).kind == act::repeat, members);
+    if (!is_vector_loop && members.empty()) return outer;
+    const list<id> holdable = holdable_in(g, map);
     const int spares = is_vector_loop && !holdable.empty() ? spares_for(map, holdable.size()) : 0;
     for (const id s : holdable) {
       const statement own = g.at(s);
@@ -18239,6 +19080,16 @@ class accumulation_lowering : public invariant_lowering {
   }
 
  private:
+  // Those outside inner loops, which have piles of their own.
+  constexpr void collect_accumulations(id first, bool in_branches_too, list<id>& into) const {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::accumulate) into.push(s);
+      if (g.at(s).kind != act::branch || !in_branches_too) continue;
+      collect_accumulations(g.at(s).body, true, into);
+      collect_accumulations(g.at(s).otherwise, true, into);
+    }
+  }
+
   // A short turn would wait for the floating operation of the turn before.
   constexpr int spares_for(id map, int piles) const {
     id_map seen;
@@ -18300,14 +19151,17 @@ class accumulation_lowering : public invariant_lowering {
         (shared.may_be_atomic || marks_cells || !lane_pattern_of(g, s, lane_counter_).are_distinct))
       return accumulate_by_lanes(s, term);
     value(term);
-    if (!shared.may_be_atomic || version_ == version::fast_scalar) return accumulate_alone(s, term, marks_cells);
+    if (!shared.may_be_atomic || (version_ == version::fast_scalar && shared.merge >= 0))
+      return accumulate_alone(s, term, marks_cells);
     const scalar type = g[s.combine].type;
     const slot old = fresh(type);
     const slot is_atomic = emit_at_start({.kind = code::is_atomic, .to = fresh(scalar::boolean), .entry = s.container});
     instruction head = located(s, {.kind = code::atomic_update, .to = old});
     when(is_atomic, 0, [&] { emit({.kind = code::assign, .to = old, .a = accumulate_alone(s, term, marks_cells)}); });
-    when(is_atomic, 1,
-         [&] { nest(head, [&] { head.c = one_value(combined(g, s.combine, stand_in(type, old), term)); }); });
+    const bool counts = is_integer(type) && type != scalar::boolean && s.combine == operator_for(g, op::add, type);
+    head.immediate = counts ? atomic_sum : 0;
+    const id operand = counts ? term : combined(g, s.combine, stand_in(type, old), term);
+    when(is_atomic, 1, [&] { nest(head, [&] { head.c = one_value(operand); }); });
     return old;
   }
 
@@ -18416,7 +19270,8 @@ class entry_lowering : public accumulation_lowering {
     for (const id input : p.inputs[kernel])
       emit({.kind = code::put, .type = g[input].type, .a = one_value(input), .entry = entry++});
     if (entry > p.made.entries) p.made.entries = entry;
-    emit({.kind = code::launch, .immediate = kernel});
+    const id consumed = p.made.kernels[kernel].consumed;
+    emit({.kind = consumed != 0 ? code::consume : code::launch, .entry = consumed, .immediate = kernel});
   }
 
  private:
@@ -18756,9 +19611,132 @@ class outline_lowering : public library_call_lowering {
 
 namespace sdfgxx::detail {
 
-class split_row_lowering : public outline_lowering {
+class batch_lowering : public outline_lowering {
  public:
   using outline_lowering::outline_lowering;
+
+ protected:
+  template <callable Body>
+  constexpr void with_batches(const list<batched_stream>& streams, const Body& body) {
+    if (batches_.size() == streams.size()) return body();
+    instruction head = open(streams[batches_.size()]);
+    nest(head, [&] { with_batches(streams, body); });
+  }
+
+  // Returns whether the statement was one for a batch.
+  constexpr bool lower_in_batch(const statement& s) {
+    const bool measures = s.kind == act::read && s.stream == stream_use::watch && s.index == 0;
+    for (const batch& own : batches_) {
+      if (own.count != (measures ? s.container : stream_of(g, s))) continue;
+      if (measures) {
+        define(s.result, flavour::first_lane,
+               emit({.kind = code::count_held, .to = fresh(scalar::i64), .a = own.state}));
+      } else if (s.kind == act::accumulate) {
+        claim(s, own);
+      } else if (s.kind != act::check) {
+        move_field(s, own);
+      }
+      return true;
+    }
+    return false;
+  }
+
+ private:
+  struct batch {
+    id count = 0;
+    slot state = 0, cells = 0;
+    bool keeps_account = false;
+  };
+
+  constexpr instruction open(const batched_stream& stream) {
+    const id capacity = stream.check != 0 ? g.item(g.at(stream.check).index, 1) : g.integer(INT64_MAX);
+    instruction head{.kind = code::batch, .to = fresh_in(pointer_bank), .a = one_value(capacity)};
+    if (stream.is_consumed)
+      head.b = emit({.kind = code::base, .to = fresh_in(pointer_bank), .entry = p.made.kernels[kernel_].first_input});
+    head.d = fresh_in(pointer_bank);
+    head.entry = p.made.operands.push(stream.count);
+    p.made.operands.push(stream.check);
+    p.made.operands.push(stream.columns.size());
+    for (const id c : stream.columns) {
+      p.made.operands.push(c);
+      const int cell_bytes = bytes_of(g.containers[c].type);
+      first_cell_.set(c, static_cast<int>(head.immediate) / cell_bytes);
+      head.immediate += int64_t{batch_cells} * cell_bytes;
+    }
+    batches_.push({stream.count, head.to, head.d, stream.is_consumed && (stream.check != 0 || stream.is_measured)});
+    return head;
+  }
+
+  // The lanes of a vector get neighbouring slots, so the first stands for all.
+  constexpr void claim(const statement& s, const batch& own) {
+    const instruction step{.kind = s.stream == stream_use::take ? code::take : code::reserve,
+                           .to = fresh(scalar::i64),
+                           .a = own.state,
+                           .immediate = own.keeps_account ? 1 : 0};
+    define(s.result, flavour::first_lane, emit(in_vector() ? masked(step) : step));
+  }
+
+  constexpr instruction field_at(slot place, id column, const batch& own, instruction access) {
+    const slot first = one_value(g.integer(first_cell_[column]));
+    access.type = g.containers[column].type;
+    access.a = own.cells;
+    access.b = emit({code::compute, op::add, scalar::i64, fresh(scalar::i64), place, first});
+    return access;
+  }
+
+  constexpr slot read_field(slot place, const statement& read, const batch& own) {
+    return emit(field_at(place, read.container, own, {.kind = code::load, .to = fresh(g[read.result].type)}));
+  }
+
+  constexpr void move_field(const statement& s, const batch& own) {
+    const slot place = known(g[s.index].a, flavour::first_lane);
+    if (s.kind == act::read) {
+      define(s.result, flavour::first_lane, read_field(place, s, own));
+      if (g.at(s.next).stream != stream_use::take) look_ahead(place, own);
+    } else if (in_vector()) {
+      fresh(g[s.value].type, true);  // The cells must fit in a vector too.
+      emit(masked(field_at(place, s.container, own, {.kind = code::compress, .c = value(s.value)})));
+    } else {
+      emit(field_at(place, s.container, own, {.kind = code::store, .c = value(s.value)}));
+    }
+  }
+
+  // A table's cell is on its way for a while before it is needed to find the next.
+  constexpr void look_ahead(slot present, const batch& own) {
+    constexpr int distance = 8;
+    const lookahead ahead(g, p.made.kernels[kernel_].statement);
+    for (const bool is_direct : {true, false}) {
+      const list<statement>& wanted = is_direct ? ahead.direct : ahead.indirect;
+      if (wanted.empty()) continue;
+      instruction peek{.kind = code::peek, .to = fresh(scalar::i64), .a = own.state, .b = present};
+      peek.immediate = is_direct ? 2 * distance : distance;
+      emit(peek);
+      rewriter later(g);
+      for (const id s : ahead.fields)
+        later.replace(g.at(s).result, stand_in(g[g.at(s).result].type, read_field(peek.to, statement(g.at(s)), own)));
+      for (const id s : ahead.tables)
+        if (!is_direct)
+          later.replace(g.at(s).result, stand_in(g[g.at(s).result].type, read_cell(moved(g.at(s), later))));
+      for (const statement& access : wanted) emit(located(moved(access, later), {.kind = code::prefetch}));
+    }
+  }
+
+  static constexpr statement moved(statement access, rewriter& later) {
+    access.index = later(access.index);
+    return access;
+  }
+
+  list<batch> batches_;
+  id_map first_cell_;  // By column.
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class split_row_lowering : public batch_lowering {
+ public:
+  using batch_lowering::batch_lowering;
 
  protected:
   // From `gap_start` on, the counter is `gap` ahead of the turn. So both edges are one loop.
@@ -18828,7 +19806,7 @@ class routine_lowering : public split_row_lowering {
     version_ = wanted;
     band_ = band_of(g, map);
     look_for_jumps(g.at(map).body);
-    lower_loop(map);
+    with_batches(batched_streams_of(g, map), [&] { lower_loop(map); });
     end_streams();
   }
 
@@ -18839,6 +19817,7 @@ class routine_lowering : public split_row_lowering {
 
   constexpr void lower(id s) {
     const statement own = g.at(s);
+    if (lower_in_batch(own)) return;
     // clang-format off
     switch (own.kind) {
       case act::read: return give(own, read_cell(own));
@@ -18923,7 +19902,8 @@ class routine_lowering : public split_row_lowering {
                      .a = range.begin,
                      .b = range.end,
                      .c = may_jump(s) ? pending_ : 0};
-    const int outer_piles = own.kind == act::map ? open_piles(s, is_vector_loop) : -1;
+    const bool takes_elements = !open_loops_.empty() && g.at(open_loops_.back()).heads == purpose::workers;
+    const int outer_piles = own.kind == act::map || takes_elements ? open_piles(s, is_vector_loop) : -1;
     open_loops_.push(s);
     is_vector_loop ? lower_vector_loop(own, head, outer_piles) : lower_scalar_loop(own, head, range);
     open_loops_.pop();
@@ -19040,6 +20020,7 @@ class planner {
     list<id>& inputs = p.inputs[p.inputs.push({})];
     inputs.push(work.formula);
     for (const id range : band) inputs.push(g.count_of(g.at(range).value));
+    const id_set batched = plan_streams(map);
     if (first_inner < current_position())
       inputs.push(work.iterations_of(band_of(g, p.made.kernels[current_position() - 1].statement)));
     if (const id columns = columns_side_by_side(band)) current().columns_input = inputs.push(columns);
@@ -19053,7 +20034,7 @@ class planner {
       if (own.is_access() && g.containers[own.container].depth <= g.level_of(g.at(map).value))
         p.in_table.visit(own.container);
     }
-    plan_reductions(band);
+    plan_reductions(band, batched);
     lower_versions(has_vectors);
     // Columns are long, so even one of the widest vectors is worth a thread.
     if (g.at(band.back()).vector && g.at(band.back()).heads == purpose::columns)
@@ -19075,9 +20056,25 @@ class planner {
     return 0;
   }
 
-  constexpr void plan_reductions(const list<id>& band) {
+  // Returns the counts of those that go through batches. The order of their elements depends on the threads.
+  constexpr id_set plan_streams(id map) {
+    id_set batched;
+    for (const batched_stream& stream : batched_streams_of(g, map)) {
+      batched.insert(stream.count);
+      if (p.made.reproducible) current().schedule = schedule::sequential;
+      if (!stream.is_consumed) continue;
+      current().consumed = stream.count;
+      current().is_uneven = current().is_uneven || stream.check != 0;
+      // The launcher lowers it, so it must not be a value that the body uses.
+      p.inputs.back()[1] = lesser_of(g, p.inputs.back()[1], g.integer(INT32_MAX));
+    }
+    return batched;
+  }
+
+  constexpr void plan_reductions(const list<id>& band, const id_set& batched) {
     current().first_reduction = p.made.reductions.size();
     for (const shared_target& target : shared_targets_of(g, band[0])) {
+      if (batched.contains(target.container)) continue;
       const scalar type = g.containers[target.container].type;
       reduction shared{target.container, owned_axes_of(g, target, band)};
       current().piles_up_floats =
@@ -19085,8 +20082,9 @@ class planner {
       if (shared.owned_axes + 1 == 1U << band.size()) continue;
       // Atomics reorder terms from run to run, which shows unless they are integers that nobody fetches.
       const bool may_reorder = !p.made.reproducible || (is_integer(type) && !target.is_fetched);
-      shared.may_be_atomic = !target.is_aliased && !is_complex(type) && may_reorder &&
-                             (target.is_chosen_by_data || (target.is_fetched && is_integer(type)));
+      const bool is_seen = target.is_watched || (target.is_fetched && (is_integer(type) || current().consumed != 0));
+      shared.may_be_atomic =
+          !target.is_aliased && !is_complex(type) && may_reorder && (target.is_chosen_by_data || is_seen);
       const level_mask outer = levels_below(g.level_of(g.at(band[0]).value)) | placeholder_bit;
       if (!target.is_aliased && target.only_piles_up && (g[target.combine].levels & ~outer) == 0)
         plan_partials(shared, target.combine);
@@ -19111,7 +20109,8 @@ class planner {
     fast.lower_kernel(has_vectors ? version::fast_vector : version::fast_scalar);
     current().fast = current().generic = fast.finish();
     for (int i = current().first_reduction; i < p.made.reductions.size() && !has_vectors; ++i)
-      if (p.made.reductions[i].may_be_atomic) current().only_generic_is_atomic = true;
+      if (p.made.reductions[i].may_be_atomic && p.made.reductions[i].merge >= 0)
+        current().only_generic_is_atomic = true;
     if (fast.unit_strides.empty() && !current().only_generic_is_atomic) return;
     current().first_unit = p.made.operands.size();
     current().units = fast.unit_strides.size();
@@ -22410,7 +23409,12 @@ class kernel_launch {
   SDFGXX_COMPACT array_state* table_for(worker_memory& worker, int number, const team& crew) const {
     if (!kernel_.has_own_arrays && kernel_.reductions == 0) return memory_.arrays.begin();
     grow_to(worker.arrays, memory_.arrays.size());
-    for (int entry = 0; entry < memory_.arrays.size(); ++entry) worker.arrays[entry] = memory_.arrays[entry];
+    for (int entry = 0; entry < memory_.arrays.size(); ++entry) {
+      // Other workers may already be updating a variable's cell, and this one too will reach it where it is.
+      const bool is_shared = entry < call_.plan.containers && call_.graph.containers[entry].kind == role::transient;
+      const std::size_t bytes = is_shared ? offsetof(array_state, own_cell) : sizeof(array_state);
+      std::memcpy(&worker.arrays[entry], &memory_.arrays[entry], bytes);
+    }
     block* home = worker.partials.begin();
     for (const reduction& shared : crew.reductions()) {
       if (number > 0 && crew.has_partials(shared)) partial_result(call_, shared).start(worker, home);
@@ -22522,17 +23526,29 @@ SDFGXX_INLINE void allocate(array_state& array, [[maybe_unused]] block* blocks) 
   pack(array, own.rank, own.column_major);
 }
 
+template <element_type T>
+SDFGXX_INLINE bool have_same_bits(T a, T b) {
+  using bits = simd::signed_of_size<sizeof(T)>;
+  return __builtin_bit_cast(bits, a) == __builtin_bit_cast(bits, b);
+}
+
 template <int Position, any_frame Frame>
 SDFGXX_INLINE void update_atomically(Frame& f) {
   constexpr instruction i = instruction_in<Frame, Position>();
   cpp_type<i.type>* const cell = cell_at<i.type>(at<i.a>(f), at<i.b>(f));
-  cpp_type<i.type> old{}, updated{};
-  __atomic_load(cell, &old, __ATOMIC_RELAXED);
-  do {
-    at<i.to>(f) = old;
+  if constexpr (i.immediate == atomic_sum) {
     execute_block<i.first, i.count, false>(f);
-    updated = at<i.c>(f);
-  } while (!__atomic_compare_exchange(cell, &old, &updated, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    at<i.to>(f) = __atomic_fetch_add(cell, at<i.c>(f), __ATOMIC_RELAXED);
+  } else {
+    cpp_type<i.type> old{}, updated{};
+    __atomic_load(cell, &old, __ATOMIC_RELAXED);
+    do {
+      at<i.to>(f) = old;
+      execute_block<i.first, i.count, false>(f);
+      updated = at<i.c>(f);
+      if (have_same_bits(old, updated)) return;  // As with most terms of a minimum. The cache line stays shared.
+    } while (!__atomic_compare_exchange(cell, &old, &updated, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  }
 }
 
 template <int Position, any_frame Frame, int... Operand>
@@ -23605,45 +24621,515 @@ SDFGXX_INLINE void run_product(Frame& f, std::integer_sequence<int, Operand...>)
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
-// ---- sdfgxx/targets/cpu/streaming_loop.hpp
-// A short scalar loop, such as a histogram's. Its speed is that of counting the turns and of waiting for memory.
+// ---- sdfgxx/targets/cpu/stream_steps.hpp
+// The instructions on streams.
+
+// ---- sdfgxx/targets/cpu/simd/compress.hpp
+// Stores the lanes that are on side by side, with no branch.
 
 #include <cstdint>
-#include <utility>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::simd {
+
+// For each set of lanes, the numbers of their 32-bit words in order, four bits apiece.
+template <int Lanes, int WordsPerLane>
+struct word_orders {
+  std::uint32_t of[1U << Lanes]{};
+
+  constexpr word_orders() {
+    for (unsigned on = 0; on < 1U << Lanes; ++on)
+      for (unsigned word = Lanes * WordsPerLane; word-- > 0;)
+        if ((on >> word / WordsPerLane & 1) != 0) of[on] = of[on] << 4 | word;
+  }
+};
+
+template <int Lanes, int WordsPerLane>
+inline constexpr word_orders<Lanes, WordsPerLane> word_order;
+
+// It may write as many cells as there are lanes.
+template <class Cell, vector V>
+  requires std::constructible_from<Cell, lane_t<V>>
+SDFGXX_INLINE void store_each_compressed(Cell* p, V v, unsigned on) {
+  SDFGXX_UNROLL
+  for (int lane = 0; lane < lanes_of<V>; ++lane) {
+    *p = static_cast<Cell>(v[lane]);
+    p += on >> lane & 1;
+  }
+}
+
+// So may this. AVX-512 can compress straight to memory, but on Zen 4 that is slower than scalar code.
+template <vector V>
+SDFGXX_INLINE void store_compressed(lane_t<V>* p, V v, unsigned on) {
+  constexpr int width = sizeof(lane_t<V>);
+  if constexpr (SDFGXX_VECTOR_BYTES == 16 || width < 4 || sizeof(V) < 16) {
+    store_each_compressed(p, v, on);
+  } else {
+#if SDFGXX_VECTOR_BYTES == 64
+    if constexpr (width == 4) asm("vpcompressd %0, %0%{%1%}" : "+v"(v) : "Yk"(static_cast<std::uint16_t>(on)));
+    if constexpr (width == 8) asm("vpcompressq %0, %0%{%1%}" : "+v"(v) : "Yk"(static_cast<std::uint16_t>(on)));
+#elif SDFGXX_VECTOR_BYTES == 32
+    using words = vec<std::uint32_t, sizeof(V) / 4>;
+    const words order = splat<words>(word_order<lanes_of<V>, width / 4>.of[on]) >> (iota<words>() << 2);
+    if constexpr (sizeof(V) == 32) asm("vpermd %0, %1, %0" : "+x"(v) : "x"(order));
+    if constexpr (sizeof(V) == 16) asm("vpermilps %1, %0, %0" : "+x"(v) : "x"(order));
+#endif
+    store(p, v);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::simd
+// ---- sdfgxx/targets/cpu/streams/consumer.hpp
+// One worker of a consume scope. It takes from an inbox and pushes to an outbox, both its own, so an element costs no
+// atomic operation. An idle worker steals by asking: between two bodies, whoever has elements to spare gives them up.
+
+// ---- sdfgxx/targets/cpu/streams/pool.hpp
+// What the workers of a consume scope share: the elements that none of them holds, and who is waiting for some.
+
+// ---- sdfgxx/targets/cpu/streams/columns.hpp
+// Moves elements within and between a stream's columns and those of one worker's batch.
+
+#include <cstring>
 
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
-template <int Position, any_frame Frame>
-SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
-  constexpr instruction i = instruction_in<Frame, Position>();
-  if constexpr (i.kind == code::load && i.immediate == streamed) {
-    constexpr std::uintptr_t bytes_ahead = 2048;  // In integers, since that may be past the end.
-    const auto cell = reinterpret_cast<std::uintptr_t>(cell_at<i.type>(at<i.a>(f), at<i.b>(f)));
-    __builtin_prefetch(reinterpret_cast<const void*>(cell + bytes_ahead));
-  }
-}
+struct element_place {
+  bool is_shared;
+  int64_t slot;
+};
 
-template <int Position, any_frame Frame, int... Step>
-SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step...>) {
-  constexpr instruction i = instruction_in<Frame, Position>();
-  constexpr int turns_at_once = 16;
-  const int64_t end = at<i.b>(f);
-  int64_t turn = at<i.a>(f);
-  if (turn >= end) return;
-  for (; turn <= end - turns_at_once; turn += turns_at_once) {
-    SDFGXX_UNROLL
-    for (int step = 0; step < turns_at_once; ++step) {
-      at<i.to>(f) = turn + step;
-      execute_block<i.first, i.count, false>(f);
+inline element_place in_stream(int64_t slot) { return {true, slot}; }
+inline element_place in_batch(int64_t slot) { return {false, slot}; }
+
+class stream_columns {
+ public:
+  const int64_t capacity;
+
+  // `first_operand` is that of a code::batch.
+  stream_columns(const cpu_task& task, int first_operand, int64_t most_elements, unsigned char* batch)
+      : capacity(most_elements), task_(task), operands_(task.call.plan.operands + first_operand), batch_(batch) {}
+
+  int64_t* count() const { return static_cast<int64_t*>(task_.arrays[operands_[0]].data); }
+
+  [[noreturn]] SDFGXX_COLD void overflow() const { refuse_check(task_.call.graph, operands_[1], capacity, capacity); }
+
+  // The two runs are apart. A column has a stride if it is the array that the stream is drained into.
+  SDFGXX_COMPACT void copy(element_place to, element_place from, int64_t elements) const {
+    unsigned char* own = batch_;
+    for (int field = 0; field < operands_[2] && elements > 0; ++field) {
+      const id c = operands_[3 + field];
+      const array_state& shared = task_.arrays[c];
+      const int bytes = bytes_of(task_.call.graph.containers[c].type);
+      const auto address = [&](element_place at, int64_t further) {
+        return at.is_shared ? cell_address(shared.data, (at.slot + further) * shared.stride[0], bytes)
+                            : cell_address(own, at.slot + further, bytes);
+      };
+      const int64_t run = shared.stride[0] == 1 ? elements : 1;
+      for (int64_t done = 0; done < elements; done += run)
+        std::memcpy(address(to, done), address(from, done), static_cast<std::size_t>(run * bytes));
+      own += int64_t{batch_cells} * bytes;
     }
-    (prefetch_if_streamed<i.first + Step>(f), ...);
   }
-  for (; turn < end; ++turn) {
-    at<i.to>(f) = turn;
-    execute_block<i.first, i.count, false>(f);
+
+ private:
+  const cpu_task& task_;
+  const int* operands_;
+  unsigned char* batch_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/streams/ledger.hpp
+// Holds a stream to its capacity while its elements are spread over the workers. Each may let it grow by a share of the
+// room that is left, and they are added up only when one wants more.
+
+// ---- sdfgxx/targets/cpu/streams/monitor.hpp
+// A lock, and a way to wait for what it guards. Both spin for some microseconds and then sleep, so that threads without
+// a core of their own leave it to those with work. <mutex> and <condition_variable> would slow every file's build.
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <cstdint>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+class monitor {
+ public:
+  class lock {
+   public:
+    explicit lock(monitor& guarding) : owner_(guarding) { owner_.enter(); }
+    lock(const lock&) = delete;
+    lock& operator=(const lock&) = delete;
+    ~lock() { pthread_mutex_unlock(&owner_.mutex_); }
+
+   private:
+    monitor& owner_;
+  };
+
+  monitor() = default;
+  monitor(const monitor&) = delete;
+  monitor& operator=(const monitor&) = delete;
+
+  ~monitor() {
+    pthread_cond_destroy(&change_);
+    pthread_mutex_destroy(&mutex_);
   }
-}
+
+  // In these two the lock is held before and after. `is_ready` must also be safe to call without it.
+  template <callable IsReady>
+  bool wait_a_moment(const IsReady& is_ready) {
+    pthread_mutex_unlock(&mutex_);
+    spin_until(is_ready);
+    enter();
+    return is_ready();
+  }
+
+  template <callable IsReady>
+  void wait(const IsReady& is_ready) {
+    pthread_mutex_unlock(&mutex_);
+    for (int turn = 0; turn < yields && !is_ready(); ++turn) sched_yield();
+    enter();
+    while (!is_ready()) pthread_cond_wait(&change_, &mutex_);
+  }
+
+  void wake_one() { pthread_cond_signal(&change_); }
+  void wake_all() { pthread_cond_broadcast(&change_); }
+
+ private:
+  static constexpr int spins = 128, yields = 64;
+
+  template <callable IsReady>
+  static bool spin_until(const IsReady& is_ready) {
+    for (int turn = 0; turn < spins; ++turn) {
+      if (is_ready()) return true;
+#if defined(__SSE2__) && !defined(SDFGXX_DEVICE_PASS)
+      asm volatile("pause");
+#endif
+    }
+    return false;
+  }
+
+  SDFGXX_COMPACT void enter() {
+    if (!spin_until([this] { return pthread_mutex_trylock(&mutex_) == 0; })) pthread_mutex_lock(&mutex_);
+  }
+
+  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+  pthread_cond_t change_ = PTHREAD_COND_INITIALIZER;
+};
+
+// One thread at a time writes it, and any may read it.
+class published {
+ public:
+  explicit published(std::int64_t first = 0) : value_(first) {}
+
+  SDFGXX_INLINE std::int64_t get() const { return __atomic_load_n(&value_, __ATOMIC_ACQUIRE); }
+  SDFGXX_INLINE void set(std::int64_t next) { __atomic_store_n(&value_, next, __ATOMIC_RELEASE); }
+  SDFGXX_INLINE void add(std::int64_t more) { set(get() + more); }
+
+ private:
+  std::int64_t value_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+struct account {
+  published pushed, taken;
+  published limit;  // On the growth.
+  account* next = nullptr;
+
+  SDFGXX_INLINE std::int64_t growth() const { return pushed.get() - taken.get(); }
+  SDFGXX_INLINE std::int64_t room() const { return limit.get() - growth(); }
+};
+
+// It needs a lock around it.
+class stream_ledger {
+ public:
+  explicit stream_ledger(std::int64_t held) : settled_(held) {}
+
+  int accounts() const { return accounts_; }
+
+  void open(account& own) {
+    own.next = first_;
+    first_ = &own;
+    ++accounts_;
+  }
+
+  void close(const account& own) {
+    account** link = &first_;
+    while (*link != &own) link = &(*link)->next;
+    *link = own.next;
+    settled_ += own.growth();
+    --accounts_;
+  }
+
+  // The workers go on meanwhile. With pushes read before takes, the stream has held at least this many at one time.
+  std::int64_t held() const {
+    std::int64_t total = settled_;
+    for (const account* each = first_; each != nullptr; each = each->next) total += each->pushed.get();
+    for (const account* each = first_; each != nullptr; each = each->next) total -= each->taken.get();
+    return total < 0 ? 0 : total;
+  }
+
+  // Shares out the room anew. False if there is not enough for what one worker wants.
+  SDFGXX_COMPACT bool grant(account& asking, std::int64_t wanted, std::int64_t capacity) {
+    constexpr std::int64_t plenty = std::int64_t{1} << 60;
+    const std::int64_t spare = (capacity < plenty ? capacity : plenty) - held() - wanted;
+    if (spare < 0) return false;
+    for (account* each = first_; each != nullptr; each = each->next)
+      each->limit.set(each->growth() + spare / accounts_ + (each == &asking ? wanted : 0));
+    return true;
+  }
+
+ private:
+  std::int64_t settled_;  // What it held at first, and what the closed accounts added.
+  account* first_ = nullptr;
+  int accounts_ = 0;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+class stream_pool {
+ public:
+  const int64_t workers;
+  monitor guard;
+  stream_ledger ledger;
+
+  stream_pool(int64_t held, int64_t most_workers)
+      : workers(most_workers), ledger(held), share_(share_of(held)), size_(held) {}
+
+  // These need no lock.
+  int64_t size() const { return size_.get(); }
+  SDFGXX_INLINE bool wants_attention() const { return waiting_.get() != 0; }
+  bool has_ended() const { return waiting_.get() >= ended; }
+
+  void put(const stream_columns& columns, int64_t first, int64_t elements) {
+    if (elements == 0) return;
+    if (elements > columns.capacity - size()) columns.overflow();
+    if (gap_ >= size() || elements > columns.capacity - size() - gap_) close_gap(columns);
+    columns.copy(in_stream(gap_ + size()), in_batch(first), elements);
+    size_.add(elements);
+    share_ = share_of(size());
+  }
+
+  // Returns how many it has moved to the batch.
+  int64_t get(const stream_columns& columns, int64_t first, int64_t most, bool wants_newest) {
+    const int64_t elements = fewer(fewer(most, share_), size());
+    size_.add(-elements);
+    columns.copy(in_batch(first), in_stream(wants_newest ? gap_ + size() : gap_), elements);
+    if (!wants_newest) gap_ += elements;
+    return elements;
+  }
+
+  // It moves no more elements than have left, and keeps their order if that is all of them.
+  void close_gap(const stream_columns& columns) {
+    const int64_t moved = fewer(gap_, size());
+    columns.copy(in_stream(0), in_stream(gap_ + size() - moved), moved);
+    gap_ = 0;
+  }
+
+  // Whoever wakes up and leaves some over wakes the next.
+  void offer() {
+    if (size() > 0 && wants_attention()) guard.wake_one();
+  }
+
+  // For a worker that holds nothing. False if the scope has ended, which it does once all who have come are idle.
+  // It asks the others for elements only after a moment, in which they may be done sooner than they could share.
+  bool await_elements() {
+    const auto is_ready = [this] { return size() > 0 || has_ended(); };
+    if (is_ready()) return !has_ended();
+    if (++idle_ == ledger.accounts()) {
+      end();
+    } else if (!guard.wait_a_moment(is_ready)) {
+      waiting_.add(1);
+      guard.wait(is_ready);
+      waiting_.add(-1);
+    }
+    --idle_;
+    return !has_ended();
+  }
+
+  void end() {
+    if (has_ended()) return;
+    waiting_.add(ended);
+    guard.wake_all();
+  }
+
+ private:
+  static constexpr int64_t ended = int64_t{1} << 32;
+
+  static int64_t fewer(int64_t a, int64_t b) { return b < a ? b : a; }
+  int64_t share_of(int64_t elements) const { return (elements - 1) / workers + 1; }
+
+  int idle_ = 0;
+  int64_t gap_ = 0;  // Before the oldest element.
+  int64_t share_;    // The most that one worker gets at once.
+  alignas(line_bytes) published size_;
+  alignas(line_bytes) published waiting_;  // How many workers, plus `ended`. Each reads it for every element.
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+class stream_consumer {
+ public:
+  SDFGXX_COMPACT stream_consumer(const stream_columns& columns, stream_pool& pool)
+      : columns_(columns), pool_(pool), margin_(columns.capacity / 2 / pool.workers) {
+    if (margin_ > room_for_recursion) margin_ = room_for_recursion;
+    const monitor::lock held(pool_.guard);
+    pool_.ledger.open(account_);
+  }
+
+  stream_consumer(const stream_consumer&) = delete;
+  stream_consumer& operator=(const stream_consumer&) = delete;
+
+  // Whether it has run out, met the condition or thrown, the scope is over for all.
+  SDFGXX_COMPACT ~stream_consumer() {
+    const monitor::lock held(pool_.guard);
+    pool_.ledger.close(account_);
+    pool_.close_gap(columns_);
+    pool_.end();
+  }
+
+  // Returns the first of so many slots in the batch.
+  SDFGXX_INLINE int64_t reserve(int64_t elements) {
+    if (pushed_ + elements > box_size || elements > account_.room()) [[unlikely]]
+      make_room(elements);
+    account_.pushed.add(elements);
+    return std::exchange(pushed_, pushed_ + elements);
+  }
+
+  // Returns a slot in the batch, or -1 at the end.
+  SDFGXX_INLINE int64_t take() {
+    if (pool_.wants_attention() || !has_next()) [[unlikely]] {
+      if (!find_next()) return -1;
+    }
+    const bool takes_newest = next_ == end_ || prefers_newest();
+    account_.taken.add(1);
+    return takes_newest ? --pushed_ : next_++;
+  }
+
+  // The same, where nothing pushes to the stream or measures it.
+  SDFGXX_INLINE int64_t take_without_account() {
+    return (!pool_.wants_attention() && next_ < end_) || find_next() ? next_++ : -1;
+  }
+
+  SDFGXX_INLINE int64_t peek(int64_t distance, int64_t otherwise) const {
+    return next_ + distance < end_ ? next_ + distance : otherwise;
+  }
+
+  SDFGXX_COMPACT int64_t count_held() {
+    const monitor::lock held(pool_.guard);
+    return pool_.ledger.held();
+  }
+
+  // What a condition has left over stays in the stream.
+  SDFGXX_COMPACT void finish() {
+    if (pushed_ == 0 && next_ == end_) return;
+    const monitor::lock held(pool_.guard);
+    pool_.end();
+    give_back();
+  }
+
+ private:
+  static constexpr int64_t box_size = 512, inbox = box_size + most_lanes;
+  static_assert(inbox + box_size <= batch_cells);
+
+  SDFGXX_INLINE bool is_crowded() const { return account_.room() < margin_; }
+  SDFGXX_INLINE bool prefers_newest() const { return is_crowded() && pushed_ > 0; }
+  SDFGXX_INLINE bool has_next() const { return next_ < end_ || prefers_newest(); }
+
+  void empty_outbox() { pool_.put(columns_, 0, std::exchange(pushed_, 0)); }
+
+  void give_back() {
+    pool_.put(columns_, next_, end_ - next_);
+    next_ = end_;
+    empty_outbox();
+  }
+
+  void ask_for_room(int64_t elements) {
+    if (!pool_.ledger.grant(account_, elements, columns_.capacity)) columns_.overflow();
+  }
+
+  SDFGXX_COMPACT void make_room(int64_t elements) {
+    const monitor::lock held(pool_.guard);
+    if (elements > account_.room()) ask_for_room(elements);
+    if (pushed_ + elements > box_size) empty_outbox();
+    pool_.offer();
+  }
+
+  __attribute__((noinline)) bool find_next() {
+    if (pool_.has_ended()) return false;
+    const bool is_pool_empty = pool_.size() == 0;
+    if (is_pool_empty && pool_.wants_attention() && pushed_ + end_ - next_ > 1) return visit_pool();
+    if (has_next() || (is_pool_empty && pushed_ == 1)) return true;
+    if (!is_pool_empty || pushed_ == 0) return visit_pool();
+    columns_.copy(in_batch(inbox), in_batch(0), pushed_);
+    fill_inbox(std::exchange(pushed_, 0));
+    return true;
+  }
+
+  SDFGXX_COMPACT bool visit_pool() {
+    const monitor::lock held(pool_.guard);
+    give_back();
+    if (!pool_.await_elements()) return false;
+    if (account_.room() <= 2 * margin_) ask_for_room(0);
+    fill_inbox(pool_.get(columns_, inbox, box_size, is_crowded()));
+    pool_.offer();
+    return true;
+  }
+
+  void fill_inbox(int64_t elements) {
+    next_ = inbox;
+    end_ = inbox + elements;
+  }
+
+  const stream_columns& columns_;
+  stream_pool& pool_;
+  int64_t margin_;              // With less room than this, it takes the newest.
+  int64_t pushed_ = 0;          // The size of the outbox.
+  int64_t next_ = 0, end_ = 0;  // Of the inbox.
+  account account_;
+};
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/streams/producer.hpp
+// A worker's pushes to a stream that nobody is consuming. One atomic operation finds room for a whole batch.
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+class stream_producer {
+ public:
+  explicit stream_producer(const stream_columns& columns) : columns_(columns) {}
+
+  // Returns the first of so many slots in the batch.
+  SDFGXX_INLINE int64_t reserve(int64_t elements) {
+    if (size_ > batch_cells - most_lanes) [[unlikely]]
+      finish();
+    return std::exchange(size_, size_ + elements);
+  }
+
+  SDFGXX_INLINE void finish() { hand_over(columns_, std::exchange(size_, 0)); }
+
+ private:
+  // Static, so that the size can stay in a register. After an overflow, every worker fails at its next batch.
+  SDFGXX_COMPACT static void hand_over(const stream_columns& columns, int64_t elements) {
+    if (elements == 0) return;
+    const int64_t first = __atomic_fetch_add(columns.count(), elements, __ATOMIC_RELAXED);
+    if (first > columns.capacity - elements) columns.overflow();
+    columns.copy(in_stream(first), in_batch(0), elements);
+  }
+
+  const stream_columns& columns_;
+  int64_t size_ = 0;
+};
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
 // ---- sdfgxx/targets/cpu/vector_steps.hpp
@@ -23856,6 +25342,139 @@ SDFGXX_INLINE void execute_on_vectors(Frame& f) {
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
+// Workers beyond the threads would find nothing left, so they are not started. The kernel's estimate is of one body.
+// Where data decides how long that takes, or it pushes more, the user's count of workers is all there is to go by.
+SDFGXX_COMPACT inline void launch_consumers(const cpu_task& from, int64_t position, id stream) {
+  const kernel& own = from.call.plan.kernels[position];
+  int64_t& held = *static_cast<int64_t*>(from.arrays[stream].data);
+  if (held == 0) return;
+  array_state &work = from.arrays[own.first_input], &workers = from.arrays[own.first_input + 1];
+  const int64_t threads = own.schedule == schedule::sequential ? 1 : available_threads();
+  if (workers.integer() > threads) workers.set_number(threads);
+  stream_pool pool(held, workers.integer());
+  const double least = own.is_uneven ? 2 * least_work_per_worker * static_cast<double>(pool.workers) : 0;
+  work.set_number(least + work.get_number<double>() * static_cast<double>(held));
+  work.data = &pool;
+  launch_kernel(from, position);
+  held = pool.size();
+}
+
+template <int Position, any_frame Frame, std::destructible Batch>
+SDFGXX_INLINE void run_with(Frame& f, Batch&& own) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  at<i.to>(f) = &own;
+  execute_block<i.first, i.count, false>(f);
+  own.finish();
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void run_with_batch(Frame& f) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  alignas(line_bytes) unsigned char cells[static_cast<std::size_t>(i.immediate) + 1];
+  const stream_columns columns(f.machine.task, i.entry, at<i.a>(f), cells);
+  at<i.d>(f) = cells;
+  if constexpr (i.b != 0) {
+    run_with<Position>(f, stream_consumer(columns, *static_cast<stream_pool*>(at<i.b>(f))));
+  } else {
+    run_with<Position>(f, stream_producer(columns));
+  }
+}
+
+// A bit for each lane that is on, where scalar code has one lane.
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_INLINE unsigned lanes_on([[maybe_unused]] Frame& f) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  if constexpr (needs_mask(i, Tail)) {
+    return simd::bits(at<i.mask>(f));
+  } else {
+    return i.mask != 0 ? (1U << SDFGXX_VECTOR_BYTES / Frame::lane_bytes) - 1 : 1;
+  }
+}
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void compress(Frame& f, unsigned on) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  constexpr scalar stored = i.type == scalar::boolean ? scalar::u8 : i.type;
+  const auto lanes = as_lanes<Frame::lane_bytes>(at<i.c>(f));
+  auto* const cells = cell_at<stored>(at<i.a>(f), at<i.b>(f));
+  if constexpr (is_narrow_real(i.type)) {
+    simd::store_each_compressed(cells, lanes, on);
+  } else {
+    simd::store_compressed(cells, cast_lanes<stored, i.type, Frame::lane_bytes>(lanes), on);
+  }
+}
+
+template <int Position, bool Tail, any_frame Frame>
+SDFGXX_INLINE void execute_on_streams(Frame& f) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  if constexpr (i.kind == code::consume) {
+    launch_consumers(f.machine.task, i.immediate, i.entry);
+  } else if constexpr (i.kind == code::batch) {
+    run_with_batch<Position>(f);
+  } else if constexpr (i.kind == code::reserve) {
+    using batch = std::conditional_t<i.immediate != 0, stream_consumer, stream_producer>;
+    at<i.to>(f) = static_cast<batch*>(at<i.a>(f))->reserve(__builtin_popcount(lanes_on<Position, Tail>(f)));
+  } else if constexpr (i.kind == code::compress) {
+    compress<Position>(f, lanes_on<Position, Tail>(f));
+  } else if constexpr (i.kind == code::take) {
+    auto* const worker = static_cast<stream_consumer*>(at<i.a>(f));
+    at<i.to>(f) = i.immediate != 0 ? worker->take() : worker->take_without_account();
+  } else if constexpr (i.kind == code::peek) {
+    at<i.to>(f) = static_cast<stream_consumer*>(at<i.a>(f))->peek(i.immediate, at<i.b>(f));
+  } else if constexpr (i.kind == code::count_held) {
+    at<i.to>(f) = static_cast<stream_consumer*>(at<i.a>(f))->count_held();
+  } else {
+    cpp_type<i.type> seen{};
+    __atomic_load(cell_at<i.type>(at<i.a>(f), at<i.b>(f)), &seen, __ATOMIC_RELAXED);
+    at<i.to>(f) = seen;
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+// ---- sdfgxx/targets/cpu/streaming_loop.hpp
+// A short scalar loop, such as a histogram's. Its speed is that of counting the turns and of waiting for memory.
+
+#include <cstdint>
+#include <utility>
+
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
+template <int Position, any_frame Frame>
+SDFGXX_INLINE void prefetch_if_streamed([[maybe_unused]] Frame& f) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  if constexpr (i.kind == code::load && i.immediate == streamed) {
+    constexpr std::uintptr_t bytes_ahead = 2048;  // In integers, since that may be past the end.
+    const auto cell = reinterpret_cast<std::uintptr_t>(cell_at<i.type>(at<i.a>(f), at<i.b>(f)));
+    __builtin_prefetch(reinterpret_cast<const void*>(cell + bytes_ahead));
+  }
+}
+
+template <int Position, any_frame Frame, int... Step>
+SDFGXX_INLINE void run_streaming_loop(Frame& f, std::integer_sequence<int, Step...>) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  constexpr int turns_at_once = 16;
+  const int64_t end = at<i.b>(f);
+  int64_t turn = at<i.a>(f);
+  if (turn >= end) return;
+  for (; turn <= end - turns_at_once; turn += turns_at_once) {
+    SDFGXX_UNROLL
+    for (int step = 0; step < turns_at_once; ++step) {
+      at<i.to>(f) = turn + step;
+      execute_block<i.first, i.count, false>(f);
+    }
+    (prefetch_if_streamed<i.first + Step>(f), ...);
+  }
+  for (; turn < end; ++turn) {
+    at<i.to>(f) = turn;
+    execute_block<i.first, i.count, false>(f);
+  }
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD {
+
 struct cpu_machine {
   template <scalar Type, int LaneBytes>
   using vector = lanes_for<Type, LaneBytes>;
@@ -23877,6 +25496,8 @@ struct cpu_machine {
       run_column_loop<Position, Tail>(f);
     } else if constexpr (i.kind >= code::product) {
       run_product<Position>(f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind >= code::consume) {
+      execute_on_streams<Position, Tail>(f);
     } else if constexpr (i.kind < code::set_extent) {
       execute_on_vectors<Position, Tail>(f);
     } else {
@@ -23947,6 +25568,7 @@ class race_detector {
     const bool accumulates = access.kind == act::accumulate;
     const bool commutes = accumulates && access.combine == cell.combine;
     if (is_unordered(cell.store)) return cell.store.statement;
+    if (access.stream == stream_use::watch) return 0;
     if (access.is_write() && is_unordered(cell.read)) return cell.read.statement;
     if (!commutes && is_unordered(cell.accumulation)) return cell.accumulation.statement;
 
@@ -24188,7 +25810,7 @@ class checked_memory {
     }
     const position cell = locate(own.container, own.index);
     const id root = shadows_[own.container].map.root;
-    if (!g.containers[root].is_read_only()) record(s, shadows_[root].cells[cell.history]);
+    if (has_history(root)) record(s, shadows_[root].cells[cell.history]);
     return cell_address(arrays_[own.container].data, cell.offset, bytes_of(g.containers[root].type));
   }
 
@@ -24212,6 +25834,9 @@ class checked_memory {
     int64_t offset = 0, history = 0;
   };
 
+  // A stream's columns cannot be misused, and may be far larger than what they come to hold.
+  bool has_history(id c) const { return !g.containers[c].is_read_only() && !g.containers[c].is_column; }
+
   void shape(id c) {
     for (int axis = 0; axis < g.containers[c].rank; ++axis)
       arrays_[c].extent[axis] = values_.integer(g.extent(c, axis));
@@ -24232,7 +25857,7 @@ class checked_memory {
   void start_history(id c, bool is_defined) {
     shadow& own = shadows_[c];
     own.map = {c};
-    if (g.containers[c].is_read_only()) return;
+    if (!has_history(c)) return;
     int64_t cells = 1;
     for (int axis = g.containers[c].rank - 1; axis >= 0; --axis) {
       own.map.step[axis] = cells;
@@ -27035,7 +28660,9 @@ class update_lowering : public cell_lowering {
     const slot cell = emit(located(s.container, s.index, {.kind = code::locate, .to = fresh_in(pointer_bank)}));
     const slot old = copy_of(term);
     const bool is_same_in_all_lanes = ((g[s.combine].levels & ~placeholder_bit) >> level_) == 0;
-    const int flags = (s.combine == operator_for(g, op::add, g[s.combine].type) ? atomic_sum : 0) |
+    const bool is_sum = s.combine == operator_for(g, op::add, g[s.combine].type);
+    const bool counts = is_sum && s.result != 0 && is_integer(g[s.combine].type) && g.is_constant(s.value);
+    const int flags = (is_sum ? atomic_sum : 0) | (counts ? atomic_count : 0) |
                       (may_aggregate && is_same_in_all_lanes ? atomic_aggregate : 0);
     combine_in({.kind = code::atomic, .to = old, .a = cell, .immediate = flags}, s.combine);
     return old;
@@ -27302,7 +28929,8 @@ class barrier_lowering : public band_lowering {
       const statement& own = g.at(s);
       if (!own.is_access()) continue;
       const container& c = g.containers[own.container];
-      found.needs_leader = found.needs_leader || is_piled(s) || (own.is_write() && !is_in_slot(own.container));
+      found.needs_leader = found.needs_leader || is_piled(s) || own.stream == stream_use::watch ||
+                           (own.is_write() && !is_in_slot(own.container));
       if (is_piled(s) || is_in_slot(own.container) || c.depth <= depth || (c.is_read_only() && c.group == 0)) continue;
       (own.is_write() ? found.writes : found.reads).insert(g.owner(own.container));
       found.is_empty = false;
@@ -29569,16 +31197,34 @@ SDFGXX_PORTABLE Cell add_atomically(const Thread& t, Cell* cell, Cell term, int 
   }
 }
 
-// Lanes that are here together, for the same cell as the first of them, give it their terms. Returns whether this lane
-// still has one to add.
-template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
-SDFGXX_PORTABLE bool aggregate_in_warp(const Thread& t, const void* cell, T& term, const Combine& combine, int site) {
-  const auto lowest = [](lane_mask lanes) { return __builtin_popcountll(~lanes & (lanes - 1)); };
+SDFGXX_PORTABLE int lowest(lane_mask lanes) { return __builtin_popcountll(~lanes & (lanes - 1)); }
+
+// The lanes that are here together, for the same cell as the first of them. If this lane is not one, then just itself.
+template <gpu_thread Thread>
+SDFGXX_PORTABLE lane_mask lanes_for_cell(const Thread& t, const void* cell, int site) {
   const lane_mask here = t.lanes_here(site), own = lane_mask{1} << lane_of(t);
-  if (here == own) return true;
+  if (here == own) return own;
   const auto address = reinterpret_cast<std::uintptr_t>(cell);
   const lane_mask same = t.ballot(here, from_lane(t, here, address, lowest(here)) == address);
-  if ((same & own) == 0) return true;
+  return (same & own) != 0 ? same : own;
+}
+
+// Each lane adds the same step, and gets an old value of its own. The first adds for all.
+template <gpu_thread Thread, std::integral Cell>
+SDFGXX_PORTABLE Cell count_in_warp(const Thread& t, Cell* cell, Cell step, int site) {
+  using word = std::make_unsigned_t<Cell>;
+  const auto steps = [step](lane_mask lanes) { return word(step) * word(__builtin_popcountll(lanes)); };
+  const lane_mask same = lanes_for_cell(t, cell, site), own = lane_mask{1} << lane_of(t);
+  word first = 0;
+  if (lowest(same) == lane_of(t)) first = t.atomic_add(reinterpret_cast<word*>(cell), steps(same), site + 1);
+  if (same != own) first = from_lane(t, same, first, lowest(same));
+  return static_cast<Cell>(first + steps(same & (own - 1)));
+}
+
+// The lanes for a cell give the first of them their terms. Returns whether this lane still has one to add.
+template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
+SDFGXX_PORTABLE bool aggregate_in_warp(const Thread& t, const void* cell, T& term, const Combine& combine, int site) {
+  const lane_mask same = lanes_for_cell(t, cell, site), own = lane_mask{1} << lane_of(t);
   // In each round, every other lane of those that are left takes the term of the next.
   int rank = __builtin_popcountll(same & (own - 1));
   for (lane_mask left = same; (left & (left - 1)) != 0; rank /= 2) {
@@ -29678,7 +31324,9 @@ SDFGXX_PORTABLE void update_cell(Frame& f) {
   auto* const target = static_cast<cell*>(at<i.a>(f));
   held_as<i.type> term = at<i.to>(f);
   if ((i.immediate & atomic_aggregate) != 0 && !aggregate_in_warp(t, target, term, combine, site)) return;
-  if constexpr ((i.immediate & atomic_sum) != 0 && has_atomic_sum<cell>) {
+  if constexpr ((i.immediate & atomic_count) != 0 && has_atomic_sum<cell>) {
+    at<i.to>(f) = count_in_warp(t, target, term, site);
+  } else if constexpr ((i.immediate & atomic_sum) != 0 && has_atomic_sum<cell>) {
     at<i.to>(f) = add_atomically(t, target, term, site + 1);
   } else {
     at<i.to>(f) =

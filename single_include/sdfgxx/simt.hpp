@@ -637,7 +637,9 @@ class update_lowering : public cell_lowering {
     const slot cell = emit(located(s.container, s.index, {.kind = code::locate, .to = fresh_in(pointer_bank)}));
     const slot old = copy_of(term);
     const bool is_same_in_all_lanes = ((g[s.combine].levels & ~placeholder_bit) >> level_) == 0;
-    const int flags = (s.combine == operator_for(g, op::add, g[s.combine].type) ? atomic_sum : 0) |
+    const bool is_sum = s.combine == operator_for(g, op::add, g[s.combine].type);
+    const bool counts = is_sum && s.result != 0 && is_integer(g[s.combine].type) && g.is_constant(s.value);
+    const int flags = (is_sum ? atomic_sum : 0) | (counts ? atomic_count : 0) |
                       (may_aggregate && is_same_in_all_lanes ? atomic_aggregate : 0);
     combine_in({.kind = code::atomic, .to = old, .a = cell, .immediate = flags}, s.combine);
     return old;
@@ -904,7 +906,8 @@ class barrier_lowering : public band_lowering {
       const statement& own = g.at(s);
       if (!own.is_access()) continue;
       const container& c = g.containers[own.container];
-      found.needs_leader = found.needs_leader || is_piled(s) || (own.is_write() && !is_in_slot(own.container));
+      found.needs_leader = found.needs_leader || is_piled(s) || own.stream == stream_use::watch ||
+                           (own.is_write() && !is_in_slot(own.container));
       if (is_piled(s) || is_in_slot(own.container) || c.depth <= depth || (c.is_read_only() && c.group == 0)) continue;
       (own.is_write() ? found.writes : found.reads).insert(g.owner(own.container));
       found.is_empty = false;
@@ -3171,16 +3174,34 @@ SDFGXX_PORTABLE Cell add_atomically(const Thread& t, Cell* cell, Cell term, int 
   }
 }
 
-// Lanes that are here together, for the same cell as the first of them, give it their terms. Returns whether this lane
-// still has one to add.
-template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
-SDFGXX_PORTABLE bool aggregate_in_warp(const Thread& t, const void* cell, T& term, const Combine& combine, int site) {
-  const auto lowest = [](lane_mask lanes) { return __builtin_popcountll(~lanes & (lanes - 1)); };
+SDFGXX_PORTABLE int lowest(lane_mask lanes) { return __builtin_popcountll(~lanes & (lanes - 1)); }
+
+// The lanes that are here together, for the same cell as the first of them. If this lane is not one, then just itself.
+template <gpu_thread Thread>
+SDFGXX_PORTABLE lane_mask lanes_for_cell(const Thread& t, const void* cell, int site) {
   const lane_mask here = t.lanes_here(site), own = lane_mask{1} << lane_of(t);
-  if (here == own) return true;
+  if (here == own) return own;
   const auto address = reinterpret_cast<std::uintptr_t>(cell);
   const lane_mask same = t.ballot(here, from_lane(t, here, address, lowest(here)) == address);
-  if ((same & own) == 0) return true;
+  return (same & own) != 0 ? same : own;
+}
+
+// Each lane adds the same step, and gets an old value of its own. The first adds for all.
+template <gpu_thread Thread, std::integral Cell>
+SDFGXX_PORTABLE Cell count_in_warp(const Thread& t, Cell* cell, Cell step, int site) {
+  using word = std::make_unsigned_t<Cell>;
+  const auto steps = [step](lane_mask lanes) { return word(step) * word(__builtin_popcountll(lanes)); };
+  const lane_mask same = lanes_for_cell(t, cell, site), own = lane_mask{1} << lane_of(t);
+  word first = 0;
+  if (lowest(same) == lane_of(t)) first = t.atomic_add(reinterpret_cast<word*>(cell), steps(same), site + 1);
+  if (same != own) first = from_lane(t, same, first, lowest(same));
+  return static_cast<Cell>(first + steps(same & (own - 1)));
+}
+
+// The lanes for a cell give the first of them their terms. Returns whether this lane still has one to add.
+template <gpu_thread Thread, std::copyable T, callable<T, T> Combine>
+SDFGXX_PORTABLE bool aggregate_in_warp(const Thread& t, const void* cell, T& term, const Combine& combine, int site) {
+  const lane_mask same = lanes_for_cell(t, cell, site), own = lane_mask{1} << lane_of(t);
   // In each round, every other lane of those that are left takes the term of the next.
   int rank = __builtin_popcountll(same & (own - 1));
   for (lane_mask left = same; (left & (left - 1)) != 0; rank /= 2) {
@@ -3280,7 +3301,9 @@ SDFGXX_PORTABLE void update_cell(Frame& f) {
   auto* const target = static_cast<cell*>(at<i.a>(f));
   held_as<i.type> term = at<i.to>(f);
   if ((i.immediate & atomic_aggregate) != 0 && !aggregate_in_warp(t, target, term, combine, site)) return;
-  if constexpr ((i.immediate & atomic_sum) != 0 && has_atomic_sum<cell>) {
+  if constexpr ((i.immediate & atomic_count) != 0 && has_atomic_sum<cell>) {
+    at<i.to>(f) = count_in_warp(t, target, term, site);
+  } else if constexpr ((i.immediate & atomic_sum) != 0 && has_atomic_sum<cell>) {
     at<i.to>(f) = add_atomically(t, target, term, site + 1);
   } else {
     at<i.to>(f) =

@@ -23,7 +23,8 @@ constexpr void mixed_fields(sx::graph& g) {
   auto rest = g.inout<double>("rest", N, 5);
   auto count = g.output<int>("count");
   auto found = g.stream<std::tuple<std::int64_t, std::int8_t, std::int16_t, float, sx::half, bool>>("found", N);
-  g.map(N, [&](sx::index i) { g.if_(x(i) > 0, [&] { found.push(i, -x(i), 300 * x(i), x(i) / 4.0F, x(i), x(i) > 5); }); });
+  g.map(N,
+        [&](sx::index i) { g.if_(x(i) > 0, [&] { found.push(i, -x(i), 300 * x(i), x(i) / 4.0F, x(i), x(i) > 5); }); });
   const auto column = [&](int k) { return sx::at<1>(rest, k); };
   count() = found.drain(positions, column(0), column(1), column(2), column(3), column(4));
 }

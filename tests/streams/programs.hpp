@@ -50,7 +50,9 @@ class stream_writer {
     }
   }
 
-  constexpr word cell(const sx::index& i) { return roll.one_in(2) ? word(x(i)) : word(a(roll.one_in(4) ? N - 1 - i : i)); }
+  constexpr word cell(const sx::index& i) {
+    return roll.one_in(2) ? word(x(i)) : word(a(roll.one_in(4) ? N - 1 - i : i));
+  }
 
   constexpr void produce(const stream& to) {
     g.map(N, [&](sx::index i) {

@@ -1,4 +1,5 @@
-// Many workers, little room and many elements: none is lost or repeated, and an overflow is reported only if it is real.
+// Many workers, little room and many elements: none is lost or repeated, and an overflow is reported only if it is
+// real.
 #include <algorithm>
 #include <tuple>
 

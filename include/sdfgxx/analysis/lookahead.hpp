@@ -15,7 +15,10 @@ class lookahead {
   list<statement> direct, indirect;  // One access to each array, in the first turn of any loop.
 
   constexpr lookahead(sdfg& graph, id map)
-      : g(graph), level_(graph.level_of(graph.at(map).value)), written_(effects_of(graph, map).writes), at_start_(graph) {
+      : g(graph),
+        level_(graph.level_of(graph.at(map).value)),
+        written_(effects_of(graph, map).writes),
+        at_start_(graph) {
     for (const id s : g.members(g.at(map).body))
       if (g.at(s).kind == act::repeat) search(g.at(s).body, true);
   }
@@ -59,7 +62,8 @@ class lookahead {
   constexpr int steps_to(id n) const {
     const node& own = g[n];
     if (cost_of(own.kind) > 1) return unknown;
-    if (own.kind <= op::placeholder) return (own.levels >> (level_ + 1)) == 0 ? 0 : steps_[n] != 0 ? steps_[n] : unknown;
+    if (own.kind <= op::placeholder)
+      return (own.levels >> (level_ + 1)) == 0 ? 0 : steps_[n] != 0 ? steps_[n] : unknown;
     int most = 0;
     for (const id operand : {own.a, own.b, own.c})
       if (const int steps = steps_to(operand); steps > most) most = steps;

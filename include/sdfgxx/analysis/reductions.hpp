@@ -10,7 +10,7 @@ namespace sdfgxx::detail {
 constexpr list<id> holdable_in(const sdfg& g, id map) {
   const int level = g.level_of(g.at(map).value);
   list<id> candidates;
-  id_map model, spoilt;  // By owner.
+  id_map model, spoilt;                            // By owner.
   bool may_recur = g.at(map).kind == act::repeat;  // A consume scope's worker sees its own earlier turns.
   for (const id s : g.everything(g.at(map).body)) {
     const statement& own = g.at(s);

@@ -104,7 +104,8 @@ constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
     const statement& own = g.at(s);
     const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
     // Workers move whole elements about, so each field has to stay.
-    if (acts_outside || own.stream == stream_use::take || (own.is_write() && !g.containers[own.container].is_scratch())) needed.need(s);
+    if (acts_outside || own.stream == stream_use::take || (own.is_write() && !g.containers[own.container].is_scratch()))
+      needed.need(s);
   }
   return needed;
 }

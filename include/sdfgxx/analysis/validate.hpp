@@ -32,7 +32,8 @@ constexpr void check_reads(sdfg& g, id first, id_set& stored) {
     } else if (own.is_access()) {
       const container& c = g.containers[own.container];
       const bool starts_undefined = c.is_scratch() || (c.kind == role::output && c.group == 0);
-      if (starts_undefined && !c.is_column && !stored.contains(own.container)) g.report(fault::unwritten_read, own.where, c.name);
+      if (starts_undefined && !c.is_column && !stored.contains(own.container))
+        g.report(fault::unwritten_read, own.where, c.name);
     } else if (own.backward || own.kind == act::loop || own.kind == act::repeat) {
       count_later_stores(g, own.backward ? own.next : own.body, stored);
     }

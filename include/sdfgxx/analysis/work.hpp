@@ -11,7 +11,8 @@ class work_estimate {
   id formula = 0;          // A double, in scalar operations.
   bool is_uneven = false;  // Iterations differ in how often their inner loops run.
 
-  constexpr work_estimate(sdfg& graph, id map) : g(graph), level_(graph.level_of(graph.at(map).value)), consumes_(graph.at(map).heads == purpose::workers) {
+  constexpr work_estimate(sdfg& graph, id map)
+      : g(graph), level_(graph.level_of(graph.at(map).value)), consumes_(graph.at(map).heads == purpose::workers) {
     // The pass that tiles time has already chosen how many tasks the work is worth.
     formula = g.at(map).heads == purpose::time_tiles ? number(0) : of_loop(map, false);
   }

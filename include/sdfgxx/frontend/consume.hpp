@@ -15,7 +15,8 @@ struct taken_element {
   static constexpr type at(const queue& from, id slot) { return field(from, slot, 0); }
 
   static constexpr type field(const queue& from, id slot, int which) {
-    return inside::make<type>(handle(*from.owner, from.owner->ask(from.access(act::read, which, slot, stream_use::take))));
+    return inside::make<type>(
+        handle(*from.owner, from.owner->ask(from.access(act::read, which, slot, stream_use::take))));
   }
 };
 
@@ -39,7 +40,7 @@ class consume_scopes : public control_flow {
  public:
   using control_flow::control_flow;
 
-  template <stream_element T, std::destructible Body, gives_condition Condition = bool (*)()>
+  template <stream_element T, std::destructible Body, gives_condition Condition = bool(*)()>
   constexpr void consume(const sdfgxx::stream<T>& elements, const subscript& workers, Body&& body,
                          Condition&& is_enough = &never) {
     static_assert(std::is_invocable_v<Body&, typename taken_element<T>::type, index>,

@@ -79,7 +79,8 @@ constexpr text describe_change(const sdfg& g, const note& made) {
       return text(first, " reads ", array, " from shared memory, in tiles of ", made.figure, " iterations");
     case verdict::gathered: return text(first, " piles up the terms of each cell in registers");
     case verdict::compacted:
-      return text("the stream ", array, " is not stored: its pushes go straight to where it is drained, at ", describe_place(g.at(made.first).where));
+      return text("the stream ", array, " is not stored: its pushes go straight to where it is drained, at ",
+                  describe_place(g.at(made.first).where));
     default: return text(first, " is tiled");
   }
 }

@@ -66,7 +66,21 @@ enum class act : std::uint8_t {
 inline constexpr int max_band = 8;
 
 // What a check is about.
-enum class demand : std::uint8_t { index, slice, shape, size, step, divisor, bound, writable, room, requirement, capacity, drain, workers };
+enum class demand : std::uint8_t {
+  index,
+  slice,
+  shape,
+  size,
+  step,
+  divisor,
+  bound,
+  writable,
+  room,
+  requirement,
+  capacity,
+  drain,
+  workers
+};
 
 // What an access has to do with streams. ir/streams.hpp has the whole picture.
 enum class stream_use : std::uint8_t {

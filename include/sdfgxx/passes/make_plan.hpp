@@ -145,7 +145,8 @@ class planner {
       // Atomics reorder terms from run to run, which shows unless they are integers that nobody fetches.
       const bool may_reorder = !p.made.reproducible || (is_integer(type) && !target.is_fetched);
       const bool is_seen = target.is_watched || (target.is_fetched && (is_integer(type) || current().consumed != 0));
-      shared.may_be_atomic = !target.is_aliased && !is_complex(type) && may_reorder && (target.is_chosen_by_data || is_seen);
+      shared.may_be_atomic =
+          !target.is_aliased && !is_complex(type) && may_reorder && (target.is_chosen_by_data || is_seen);
       const level_mask outer = levels_below(g.level_of(g.at(band[0]).value)) | placeholder_bit;
       if (!target.is_aliased && target.only_piles_up && (g[target.combine].levels & ~outer) == 0)
         plan_partials(shared, target.combine);
@@ -170,7 +171,8 @@ class planner {
     fast.lower_kernel(has_vectors ? version::fast_vector : version::fast_scalar);
     current().fast = current().generic = fast.finish();
     for (int i = current().first_reduction; i < p.made.reductions.size() && !has_vectors; ++i)
-      if (p.made.reductions[i].may_be_atomic && p.made.reductions[i].merge >= 0) current().only_generic_is_atomic = true;
+      if (p.made.reductions[i].may_be_atomic && p.made.reductions[i].merge >= 0)
+        current().only_generic_is_atomic = true;
     if (fast.unit_strides.empty() && !current().only_generic_is_atomic) return;
     current().first_unit = p.made.operands.size();
     current().units = fast.unit_strides.size();

@@ -44,9 +44,10 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
                    "decides the size; declare it with the largest size that it can have"});
     case demand::capacity: return join({"the stream ", array, " overflows its capacity of ", second});
     case demand::drain:
-      return join({"the stream ", quoted_name(g, check.other), " holds ", first, " elements, but is drained into ", array,
-                   ", of extent ", second});
-    case demand::workers: return join({"the stream ", array, " is consumed by ", first, " workers; it needs at least 1"});
+      return join({"the stream ", quoted_name(g, check.other), " holds ", first, " elements, but is drained into ",
+                   array, ", of extent ", second});
+    case demand::workers:
+      return join({"the stream ", array, " is consumed by ", first, " workers; it needs at least 1"});
     default: return g.text + check.hint.name;
   }
 }

@@ -2,10 +2,10 @@
 // their first thread.
 #pragma once
 
-#include "sdfgxx/analysis/outer_bounds.hpp"
 #include "sdfgxx/analysis/gpu/contention.hpp"
 #include "sdfgxx/analysis/gpu/scans.hpp"
 #include "sdfgxx/analysis/gpu/storage.hpp"
+#include "sdfgxx/analysis/outer_bounds.hpp"
 #include "sdfgxx/analysis/product_nest.hpp"
 #include "sdfgxx/ir/gpu_kernel.hpp"
 

@@ -1,8 +1,8 @@
 // A kernel cannot allocate. Where its own data decides the size of an array, it gets a fixed room, and a check.
 #pragma once
 
-#include "sdfgxx/analysis/outer_bounds.hpp"
 #include "sdfgxx/analysis/gpu/kernels.hpp"
+#include "sdfgxx/analysis/outer_bounds.hpp"
 
 namespace sdfgxx::detail {
 

@@ -41,7 +41,8 @@ class access_lowering : public vector_lowering {
     if (const slot variable = variables_[s.container])
       return emit({.kind = code::assign, .to = fresh(type, is_vector(variable)), .a = variable});
     if (is_per_lane(s.container)) return emit(located_per_lane(s, {.kind = code::load_lanes, .to = fresh(type, true)}));
-    if (s.stream == stream_use::watch && !is_complex(type)) return emit(located(s, {.kind = code::watch, .to = fresh(type)}));
+    if (s.stream == stream_use::watch && !is_complex(type))
+      return emit(located(s, {.kind = code::watch, .to = fresh(type)}));
     if (!in_vector() || !differs_by_lane(s.index))
       return emit(located(s, {.kind = code::load, .to = fresh(type), .immediate = is_streamed(s) ? streamed : 0}));
     const slot to = fresh(type, true);

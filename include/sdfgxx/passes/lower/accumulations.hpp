@@ -174,7 +174,8 @@ class accumulation_lowering : public invariant_lowering {
         (shared.may_be_atomic || marks_cells || !lane_pattern_of(g, s, lane_counter_).are_distinct))
       return accumulate_by_lanes(s, term);
     value(term);
-    if (!shared.may_be_atomic || (version_ == version::fast_scalar && shared.merge >= 0)) return accumulate_alone(s, term, marks_cells);
+    if (!shared.may_be_atomic || (version_ == version::fast_scalar && shared.merge >= 0))
+      return accumulate_alone(s, term, marks_cells);
     const scalar type = g[s.combine].type;
     const slot old = fresh(type);
     const slot is_atomic = emit_at_start({.kind = code::is_atomic, .to = fresh(scalar::boolean), .entry = s.container});

@@ -25,7 +25,8 @@ class batch_lowering : public outline_lowering {
     for (const batch& own : batches_) {
       if (own.count != (measures ? s.container : stream_of(g, s))) continue;
       if (measures) {
-        define(s.result, flavour::first_lane, emit({.kind = code::count_held, .to = fresh(scalar::i64), .a = own.state}));
+        define(s.result, flavour::first_lane,
+               emit({.kind = code::count_held, .to = fresh(scalar::i64), .a = own.state}));
       } else if (s.kind == act::accumulate) {
         claim(s, own);
       } else if (s.kind != act::check) {
@@ -110,7 +111,8 @@ class batch_lowering : public outline_lowering {
       for (const id s : ahead.fields)
         later.replace(g.at(s).result, stand_in(g[g.at(s).result].type, read_field(peek.to, statement(g.at(s)), own)));
       for (const id s : ahead.tables)
-        if (!is_direct) later.replace(g.at(s).result, stand_in(g[g.at(s).result].type, read_cell(moved(g.at(s), later))));
+        if (!is_direct)
+          later.replace(g.at(s).result, stand_in(g[g.at(s).result].type, read_cell(moved(g.at(s), later))));
       for (const statement& access : wanted) emit(located(moved(access, later), {.kind = code::prefetch}));
     }
   }

@@ -70,7 +70,9 @@ class vector_lowering : public jump_lowering {
     for (int position = first; position < emitted().size(); ++position) {
       const instruction& i = emitted()[position];
       const bool is_cheap = i.kind == code::compute && cost_of(i.operation) <= 1 && i.operation != op::cast;
-      const bool is_masked = i.guarded && (i.kind == code::assign || i.kind == code::reserve || i.kind == code::compress || (i.kind == code::load_lanes && i.immediate == 1));
+      const bool is_masked =
+          i.guarded && (i.kind == code::assign || i.kind == code::reserve || i.kind == code::compress ||
+                        (i.kind == code::load_lanes && i.immediate == 1));
       if (!is_cheap && !is_masked) return false;
     }
     return true;

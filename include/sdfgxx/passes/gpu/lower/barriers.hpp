@@ -52,7 +52,8 @@ class barrier_lowering : public band_lowering {
       const statement& own = g.at(s);
       if (!own.is_access()) continue;
       const container& c = g.containers[own.container];
-      found.needs_leader = found.needs_leader || is_piled(s) || own.stream == stream_use::watch || (own.is_write() && !is_in_slot(own.container));
+      found.needs_leader = found.needs_leader || is_piled(s) || own.stream == stream_use::watch ||
+                           (own.is_write() && !is_in_slot(own.container));
       if (is_piled(s) || is_in_slot(own.container) || c.depth <= depth || (c.is_read_only() && c.group == 0)) continue;
       (own.is_write() ? found.writes : found.reads).insert(g.owner(own.container));
       found.is_empty = false;

@@ -1,8 +1,8 @@
 // Lowers a kernel's containers. Its variables and references are slots, and other cells are a pointer and an offset.
 #pragma once
 
-#include "sdfgxx/analysis/outer_bounds.hpp"
 #include "sdfgxx/analysis/gpu/storage.hpp"
+#include "sdfgxx/analysis/outer_bounds.hpp"
 #include "sdfgxx/passes/lower/jumps.hpp"
 #include "sdfgxx/support/array_state.hpp"
 

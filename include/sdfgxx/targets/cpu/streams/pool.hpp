@@ -12,7 +12,8 @@ class stream_pool {
   monitor guard;
   stream_ledger ledger;
 
-  stream_pool(int64_t held, int64_t most_workers) : workers(most_workers), ledger(held), share_(share_of(held)), size_(held) {}
+  stream_pool(int64_t held, int64_t most_workers)
+      : workers(most_workers), ledger(held), share_(share_of(held)), size_(held) {}
 
   // These need no lock.
   int64_t size() const { return size_.get(); }
