@@ -26,8 +26,8 @@ constexpr void integrate(sx::graph& g) {
   area() = 0;
   pieces() = 0;
   intervals.push(from, to);
-  g.consume(intervals, 64, [&](const std::tuple<real, real>& interval, sx::index) {
-    const real left = std::get<0>(interval), right = std::get<1>(interval), middle = (left + right) / 2;
+  g.consume(intervals, 64, [&](const real& left, const real& right, sx::index) {
+    const real middle = (left + right) / 2;
     const real coarse = simpson(left, right), fine = simpson(left, middle) + simpson(middle, right);
     auto accept = [&] {
       area() += fine + (fine - coarse) / 15;

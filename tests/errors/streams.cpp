@@ -31,6 +31,8 @@ constexpr void queue_up(sx::graph& g) {
   numbers.drain(g.input<int>("given", N));  // error 8: an input or a constant is written
 #elif FAULT == 9
   g.consume(numbers, 2, [&](sx::value<int> k, sx::index) { a(0) = k; });  // error 9: iterations of a map race on a cell
+#elif FAULT == 10
+  g.map(N, [&](sx::index i) { numbers.push(i + numbers.size()); });  // error 10: iterations of a map race on a cell
 #endif
   g.consume(numbers, 2, ignore);
 }

@@ -19,8 +19,7 @@ constexpr void visit_ranges(sx::graph& g) {
   auto ranges = g.stream<std::tuple<int, int>>("ranges", capacity);
   auto booked = g.local<int>(1);
   ranges.push(0, N);
-  g.consume(ranges, workers, [&](auto range, sx::index) {
-    const auto [begin, end] = range;
+  g.consume(ranges, workers, [&](sx::value<int> begin, sx::value<int> end, sx::index) {
     const auto rest = end - begin - 1;
     auto cut = g.local<int>(end);
     visits(begin) += 1;
