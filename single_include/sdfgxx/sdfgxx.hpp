@@ -5698,6 +5698,9 @@ struct taken_element {
 
   static constexpr type at(const queue& from, id slot) { return field(from, slot, 0); }
 
+  template <std::destructible Body>
+  static constexpr bool spreads_into = false;
+
   static constexpr type field(const queue& from, id slot, int which) {
     return inside::make<type>(
         handle(*from.owner, from.owner->ask(from.access(act::read, which, slot, stream_use::take))));
@@ -5707,6 +5710,9 @@ struct taken_element {
 template <element_type... Field>
 struct taken_element<std::tuple<Field...>> {
   using type = std::tuple<value<Field>...>;
+
+  template <std::destructible Body>
+  static constexpr bool spreads_into = std::is_invocable_v<Body&, value<Field>..., index>;
 
   static constexpr type at(const queue& from, id slot) {
     return fields(from, slot, std::make_integer_sequence<int, sizeof...(Field)>{});
@@ -5727,7 +5733,9 @@ class consume_scopes : public control_flow {
   template <stream_element T, std::destructible Body, gives_condition Condition = bool(*)()>
   constexpr void consume(const sdfgxx::stream<T>& elements, const subscript& workers, Body&& body,
                          Condition&& is_enough = &never) {
-    static_assert(std::is_invocable_v<Body&, typename taken_element<T>::type, index>,
+    using taken = taken_element<T>;
+    constexpr bool takes_whole = std::is_invocable_v<Body&, typename taken::type, index>;
+    static_assert(takes_whole || taken::template spreads_into<Body>,
                   "sdfgxx: a consume scope's body takes the element, and an sx::index for the worker");
     const queue& from = inside::target(elements);
     const id first = t.g.statements.size();
@@ -5739,8 +5747,12 @@ class consume_scopes : public control_flow {
     const id slot = from.claim(stream_use::take);
     leave_if(is_less(t.g, slot, t.g.integer(0)));
     t.open(scope_kind::map);
-    const typename taken_element<T>::type element = taken_element<T>::at(from, slot);
-    body(typename taken_element<T>::type(element), crew[0]);
+    const typename taken::type element = taken::at(from, slot);
+    if constexpr (takes_whole) {
+      body(typename taken::type(element), crew[0]);
+    } else {
+      std::apply([&](const auto&... fields) { body(fields..., crew[0]); }, element);
+    }
     t.close_block();
     watch_reads(first, from.count);
     turns.close();
