@@ -15996,6 +15996,8 @@ constexpr void tile_time(sdfg& g) {
 // Spells a consume scope out in ordinary statements. Each round moves some elements aside, and a map deals them to the
 // workers. No worker ever waits for another, so a GPU cannot deadlock, however few of its blocks are resident.
 
+#include <utility>
+
 
 namespace sdfgxx::detail {
 

@@ -37,7 +37,9 @@ class stream_writer {
 
   constexpr void sometimes(const word& w, const std::invocable auto& body) {
     if (roll.one_in(3)) return body();
-    g.if_(hashed(w) % 5U < unsigned(roll.between(1, 4)), body);
+    // One roll to a statement, since g++ orders operands differently when it compiles and when it runs.
+    const auto chances = unsigned(roll.between(1, 4));
+    g.if_(hashed(w) % 5U < chances, body);
   }
 
   constexpr void push_some(const stream& to, const word& w) {

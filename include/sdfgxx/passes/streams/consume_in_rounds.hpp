@@ -2,6 +2,8 @@
 // workers. No worker ever waits for another, so a GPU cannot deadlock, however few of its blocks are resident.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/ir/builder.hpp"
 #include "sdfgxx/ir/streams.hpp"
 
