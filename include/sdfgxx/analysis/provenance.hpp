@@ -2,7 +2,7 @@
 // container.
 #pragma once
 
-#include "sdfgxx/ir/sdfg.hpp"
+#include "sdfgxx/ir/message.hpp"
 
 namespace sdfgxx::detail {
 
@@ -108,6 +108,8 @@ class provenance {
     } else if (own.kind != act::none) {
       facts_[s].holds_fence = own.kind != act::declare;
       if (own.kind == act::declare || own.kind == act::bind || own.kind == act::swap) renew(owner);
+      for (const call_buffer& buffer : buffers_of(g, own))
+        if (buffer.is_written) renew(g.owner(buffer.container));
       for (id c = 1; own.kind == act::label && c < g.containers.size(); ++c)
         if (!g.containers[c].is_read_only() || g.containers[c].group != 0) renew(g.owner(c));
     }

@@ -1,7 +1,7 @@
 // Which statements are needed for the sake of some others.
 #pragma once
 
-#include "sdfgxx/ir/sdfg.hpp"
+#include "sdfgxx/ir/message.hpp"
 
 namespace sdfgxx::detail {
 
@@ -84,6 +84,7 @@ class slice {
       if (own.kind == act::jump) push(own.other);
       if (own.kind == act::declare) follow(g.containers[own.container].extents);
       if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
+      for (const call_buffer& buffer : buffers_of(g, own)) push(declaration_[buffer.container]);
       if (own.container == 0 || own.kind == act::check) continue;
       push(declaration_[own.container]);
       if (own.result != 0 && declares(own.container)) push_writes(own.container);

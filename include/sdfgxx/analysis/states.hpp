@@ -4,6 +4,7 @@
 
 #include "sdfgxx/analysis/effects.hpp"
 #include "sdfgxx/analysis/slice.hpp"
+#include "sdfgxx/ir/message.hpp"
 
 namespace sdfgxx::detail {
 
@@ -56,11 +57,10 @@ class state_cutter {
   constexpr step step_for(id s) const {
     step next{s, effects_of(g, s), {}};
     const statement& own = g.at(s);
-    if (own.kind == act::call)
-      for (const id coded : g.items(own.value)) {
-        const id owner = g.owner(static_cast<id>(g[coded].immediate / 2));
-        (g[coded].immediate % 2 == 1 ? next.does.writes : next.does.reads).insert(owner);
-      }
+    for (const call_buffer& buffer : buffers_of(g, own)) {
+      (buffer.is_written ? next.does.writes : next.does.reads).insert(g.owner(buffer.container));
+      if (own.sends == message::wait) next.does.reads.insert(g.owner(buffer.container));
+    }
     for (const id access : next.does.accesses)
       if (g.at(access).kind == act::accumulate) next.does.reads.insert(g.owner(g.at(access).container));
     return next;

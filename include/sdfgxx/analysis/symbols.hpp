@@ -48,6 +48,8 @@ constexpr bool solve_some(sdfg& g, id_map& solved, bool constant_factor_only) {
 // A constant factor goes first, since it cannot turn out to be zero.
 constexpr void solve_symbols(sdfg& g) {
   id_map solved;
+  for (id c = 1; c < g.containers.size(); ++c)
+    if (g.containers[c].communicator != 0) solved.visit(c);
   while (solve_some(g, solved, true) || solve_some(g, solved, false)) continue;
   for (id c = 1; c < g.containers.size(); ++c)
     if (g.containers[c].kind == role::symbol && solved[c] == 0)

@@ -1,6 +1,7 @@
 // The faults that show only in the whole graph. Each is reported only where it is certain.
 #pragma once
 
+#include "sdfgxx/analysis/communication/flights.hpp"
 #include "sdfgxx/analysis/races.hpp"
 #include "sdfgxx/analysis/symbols.hpp"
 
@@ -18,22 +19,32 @@ constexpr void check_argument_names(sdfg& g) {
   }
 }
 
+constexpr void count_stores(const sdfg& g, const statement& s, id_set& stored) {
+  if (s.kind == act::store) stored.insert(s.container);
+  for (const call_buffer& buffer : buffers_of(g, s))
+    if (buffer.is_written) stored.insert(buffer.container);
+}
+
+constexpr void check_read(sdfg& g, id read, place where, const id_set& stored) {
+  const container& c = g.containers[read];
+  const bool starts_undefined = ((c.kind == role::transient && !c.persistent) || c.kind == role::output) && c.group == 0;
+  if (starts_undefined && !c.is_column && !stored.contains(read)) g.report(fault::unwritten_read, where, c.name);
+}
+
 // Where control comes back, a later store counts as an earlier one.
 constexpr void count_later_stores(const sdfg& g, id first, id_set& stored) {
-  for (const id s : g.everything(first))
-    if (g.at(s).kind == act::store) stored.insert(g.at(s).container);
+  for (const id s : g.everything(first)) count_stores(g, g.at(s), stored);
 }
 
 constexpr void check_reads(sdfg& g, id first, id_set& stored) {
   for (id s = first; s != 0; s = g.at(s).next) {
     const statement own = g.at(s);
-    if (own.kind == act::store) {
-      stored.insert(own.container);
+    if (own.kind == act::store || own.kind == act::call) {
+      for (const call_buffer& buffer : buffers_of(g, own))
+        if (!buffer.is_written && is_start(own.sends)) check_read(g, buffer.container, own.where, stored);
+      count_stores(g, own, stored);
     } else if (own.is_access()) {
-      const container& c = g.containers[own.container];
-      const bool starts_undefined = c.is_scratch() || (c.kind == role::output && c.group == 0);
-      if (starts_undefined && !c.is_column && !stored.contains(own.container))
-        g.report(fault::unwritten_read, own.where, c.name);
+      check_read(g, own.container, own.where, stored);
     } else if (own.backward || own.kind == act::loop || own.kind == act::repeat) {
       count_later_stores(g, own.backward ? own.next : own.body, stored);
     }
@@ -62,6 +73,7 @@ constexpr void validate(sdfg& g) {
   id_set stored;
   check_reads(g, g.body, stored);
   race_finder(g).search(g.body);
+  if (g.requests != 0) flight_checker(g).check_list(g.body, 0);
 }
 
 }  // namespace sdfgxx::detail

@@ -113,6 +113,8 @@ void enter_argument(array_state* arrays, X&& x) {
   constexpr container declared = outcome<Stage>().containers[Container];
   if constexpr (named<X>) {
     if constexpr (Container != 0) enter_argument<Stage, Container>(arrays, x.passed);
+  } else if constexpr (declared.communicator != 0) {
+    return;  // It was joined before the others, so that their refusal can reach all ranks.
   } else if constexpr (declared.kind == role::scalar) {
     enter_scalar<declared.where.line, cpp_type<declared.type>>(arrays[Container], x,
                                                                outcome<Stage>().text.items + declared.name);

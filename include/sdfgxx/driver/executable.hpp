@@ -48,7 +48,28 @@ inline namespace SDFGXX_BUILD {
 template <target Target>
 struct accelerator {
   static_assert(!gpu_target<Target>, "sdfgxx: sx::cuda needs nvcc, sx::hip hipcc, and sx::simt <sdfgxx/simt.hpp>");
+  template <stage Graph>
+  static void provide_table(workspace& /*memory*/) {}
 
+  static std::size_t bytes() { return 0; }
+};
+
+// What it keeps for its communicators. driver/communication.hpp has the one for a program that declares any.
+template <target Target, stage Graph>
+class correspondence {
+ public:
+  template <callable Admit, callable<messenger*> Launch, std::destructible... X>
+  static void call(array_state* /*arrays*/, accelerator<Target>& /*gpu*/, const Admit& admit, const Launch& launch, X&... /*arguments*/) {
+    static_assert(outcome<Graph>().requests == 0, "sdfgxx: a communicator needs <sdfgxx/mpi.hpp> or <sdfgxx/nccl.hpp>");
+    admit();
+    launch(nullptr);
+  }
+
+  static std::size_t bytes() { return 0; }
+};
+
+// Stands in for a program that has a fault.
+struct no_correspondence {
   static std::size_t bytes() { return 0; }
 };
 
@@ -91,13 +112,15 @@ class executable {
   }
 
   // The scratch memory held after the last call.
-  std::size_t workspace_bytes() const { return memory_.bytes() + device_.bytes(); }
+  std::size_t workspace_bytes() const { return memory_.bytes() + device_.bytes() + post_.bytes(); }
 
  private:
   void prepare() {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
     admission_.prepare(g);
-    if constexpr (is_interpreted || is_on_gpu) {
+    if constexpr (is_on_gpu) {
+      device_.template provide_table<graph_stage>(memory_);
+    } else if constexpr (is_interpreted) {
       detail::grow_to(memory_.arrays, g.container_count);
     } else {
       detail::prepare_workspace(memory_, planned::view);
@@ -108,30 +131,33 @@ class executable {
   void start([[maybe_unused]] gpu_stream stream, Arguments&... arguments) {
     if constexpr (is_sound) {
       if (memory_.arrays.empty()) prepare();  // It was moved from.
-      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
-                                           std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
-      detail::forget_memory();
-      launch(stream);
+      const auto admit = [&] {
+        detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
+                                             std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
+        detail::forget_memory();
+        admission_.admit(detail::view_of_stage<graph_stage>, memory_.arrays.begin());
+      };
+      const auto run = [&](detail::messenger* messages) { launch(messages, stream); };
+      post_.call(memory_.arrays.begin(), device_, admit, run, arguments...);
       detail::forget_memory();
     }
   }
 
-  void launch([[maybe_unused]] gpu_stream stream) {
-    const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
-    admission_.admit(g, memory_.arrays.begin());
+  void launch(detail::messenger* messages, [[maybe_unused]] gpu_stream stream) {
     if constexpr (is_interpreted) {
       const detail::sdfg thawed = detail::outcome<graph_stage>().thaw();
-      detail::graph_interpreter(thawed, memory_, detail::host_states<Program>()).run();
+      detail::graph_interpreter(thawed, memory_, detail::host_states<Program>(), messages).run();
     } else if constexpr (is_on_gpu) {
-      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), stream);
+      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), messages, stream);
     } else {
-      detail::run_on_cpu<planned>(g, memory_, detail::host_states<Program>());
+      detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(), messages);
     }
   }
 
   detail::workspace memory_;
   detail::admission admission_;
   detail::accelerator<Target> device_;
+  std::conditional_t<is_sound, detail::correspondence<Target, graph_stage>, detail::no_correspondence> post_;
 };
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>

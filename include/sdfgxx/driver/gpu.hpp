@@ -52,7 +52,12 @@ struct accelerator<Target> {
   ~accelerator() = default;
 
   template <stage Graph>
-  void enqueue(workspace& memory, const void* const* host_states, gpu_stream stream) {
+  static void provide_table(workspace& memory) {
+    grow_to(memory.arrays, gpu_program<Graph>::view.entries);
+  }
+
+  template <stage Graph>
+  gpu_queue& open() {
     using program = gpu_program<Graph>;
     device& current = backend<Target>::open();
     if (queue_ == nullptr) queue_ = std::make_unique<gpu_queue>(current, view_of_stage<Graph>, program::view);
@@ -60,11 +65,17 @@ struct accelerator<Target> {
       refuse({"this executable has run on another device than the current one; make one for each device"});
     if constexpr (constexpr library_jobs jobs = program::graph.gpu_libraries; jobs.any())
       if (queue_->libraries == nullptr) queue_->libraries = libraries_of<Target>::open(current, jobs.allows_tf32);
-    grow_to(memory.arrays, program::view.entries);
+    return *queue_;
+  }
+
+  template <stage Graph>
+  void enqueue(workspace& memory, const void* const* host_states, messenger* messages, gpu_stream stream) {
+    using program = gpu_program<Graph>;
+    open<Graph>();
     grow_to(mirrors_, program::view.containers);
     const kernel_code* const kernels =
         code_of_kernels<program, Target>(std::make_integer_sequence<int, program::code.kernels.size>{});
-    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states}, routine_on_gpu_host<program>,
+    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states, messages}, routine_on_gpu_host<program>,
                  stream);
   }
 

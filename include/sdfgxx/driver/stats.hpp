@@ -13,7 +13,7 @@ struct statistics {
   int states = 0;
   int library_calls = 0;
   int copies = 0;  // Between the host and a device, if every array argument is on the host.
-  int messages = 0;
+  int messages = 0;  // Collectives, sends, receives and exchanges. One inside a loop counts once.
 };
 
 namespace detail {
@@ -23,14 +23,15 @@ constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
     const statement& own = g.before_time_tiles(s);
     const container& declared = g.containers[own.container];
     if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0) ++counts.transients;
+    if (is_start(own.sends)) ++counts.messages;
     if (own.heads == purpose::library) {
       ++counts.library_calls;
       continue;
     }
-    const int kernels_before = counts.kernels;
+    const int kernels_before = counts.kernels, messages_before = counts.messages;
     if (own.kind != act::map) count_parts(g, own.body, counts);
     count_parts(g, own.otherwise, counts);
-    if (own.is_loop() && counts.kernels == kernels_before) ++counts.kernels;
+    if (own.is_loop() && counts.kernels == kernels_before && counts.messages == messages_before) ++counts.kernels;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "sdfgxx/frontend/array.hpp"
+#include "sdfgxx/frontend/communication/cartesian.hpp"
 #include "sdfgxx/frontend/reference.hpp"
 #include "sdfgxx/frontend/stream.hpp"
 
@@ -19,7 +20,7 @@ class declarations {
   // The same name gives the same symbol.
   constexpr index symbol(const title& name) {
     for (id c = 1; c < t.g.containers.size(); ++c)
-      if (t.g.containers[c].kind == role::symbol && t.g.text_is(t.g.containers[c].name, name.text))
+      if (t.g.containers[c].kind == role::symbol && t.g.containers[c].communicator == 0 && t.g.text_is(t.g.containers[c].name, name.text))
         return index_for(t, t.g.parameter(c));
     return index_for(t, parameter(role::symbol, detail::scalar::i64, name));
   }
@@ -89,6 +90,15 @@ class declarations {
     swap_references(inside::target(first), inside::target(second));
   }
 
+  constexpr sdfgxx::communicator communicator(const title& name) {
+    return inside::make<sdfgxx::communicator>(&t, declare_communicator(name, 0));
+  }
+
+  template <int Axes>
+  constexpr sdfgxx::cartesian<Axes> cartesian(const title& name) {
+    return inside::make<sdfgxx::cartesian<Axes>>(&t, declare_communicator(name, Axes));
+  }
+
  protected:
   constexpr id named(const title& name) {
     t.last_place = name.where;
@@ -101,6 +111,15 @@ class declarations {
   constexpr id parameter(role kind, detail::scalar type, const title& name) {
     const id text = named(name);
     return t.g.parameter(t.g.containers.push({.kind = kind, .type = type, .name = text, .where = name.where}));
+  }
+
+  constexpr id declare_communicator(const title& name, int axes) {
+    const id own = t.g.containers.size();
+    container made{.kind = role::scalar, .name = named(name), .where = name.where, .communicator = own};
+    made.grid_axes = static_cast<std::int8_t>(axes);
+    for (id c = own; c < coord_symbol(own, axes); ++c, made.kind = role::symbol) t.g.containers.push(made);
+    t.g.requests += 1;  // Even with no message, its ranks agree on each call.
+    return own;
   }
 
   template <element_type T, std::convertible_to<subscript>... Extents>

@@ -76,6 +76,7 @@ constexpr void emit_call(tracer& t, const foreign_code& code, const list<window>
     if (written[references.size()]) check_writable(t, w.is_expression ? 0 : w.container);
     const container source = g.containers[w.container];
     const window bound = declare_reference(t, source.type, size_of_tuple(g, w.extents()), source.name);
+    g.containers[bound.container].is_for_call = true;
     bind_reference(bound, w);
     references.push(g.integer(2 * int64_t{bound.container} + (written[references.size()] ? 1 : 0)));
   }

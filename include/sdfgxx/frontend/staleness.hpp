@@ -82,7 +82,8 @@ class expression_uses {
     if (s.is_write()) return s.container == c ? !plainly_apart(g, s.index, g[operand].a) : may_share(g, s.container, c);
     for (id rest = s.kind == act::call ? s.value : 0; rest != 0; rest = g[rest].b) {
       const id passed = static_cast<id>(g[g[rest].a].immediate);
-      if (passed % 2 == 1 && may_share(g, bound_before(g, writer, passed / 2), c)) return true;
+      const id array = s.sends != message::none ? passed / 2 : bound_before(g, writer, passed / 2);
+      if (passed % 2 == 1 && may_share(g, array, c)) return true;
     }
     return false;
   }

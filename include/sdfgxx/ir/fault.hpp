@@ -46,6 +46,14 @@
   X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
   X(unreachable_storage, "a GPU's threads cannot reach this storage; declare shared memory and registers in a map, " \
                          "pinned memory outside maps, and registers with constant extents, for one thread") \
+  X(message_in_map, "a message stands in a map; move it outside, or use g.loop") \
+  X(never_waited, "a request may never be waited for; call wait() on every way out of its scope") \
+  X(touched_in_flight, "a buffer is written, or a receive buffer read, in flight; wait for its request first") \
+  X(bad_field, "a distributed field is a whole array of one grid, with extents known at the call and 0 to 127 layers " \
+               "on distinct axes; distribute it first, and bind a reference only to whole fields that are cut alike") \
+  X(stale_input, "an input's ghost cells are stale and cannot be written; declare it g.inout, or use assume_fresh") \
+  X(unsafe_exchange, "an exchange is needed in a map, or under a condition that may differ between ranks; " \
+                     "use g.loop, or allreduce the condition") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")

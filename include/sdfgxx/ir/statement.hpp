@@ -31,13 +31,17 @@ struct container {
   bool is_overwritten = false;  // An output whose every cell is stored to, unless the call fails.
   bool is_column = false;       // Of a stream. Only the cells below its count are ever read.
   bool on_device = false;       // A variable of the host's that a GPU's kernels write.
+  bool travels = false;         // Messages read or write it.
+  bool is_for_call = false;     // A reference that only hands a view to g.call.
+  std::int8_t grid_axes = 0;    // Of a communicator.
+  id communicator = 0;          // That it is, or is a symbol of.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
   constexpr bool is_read_only() const { return kind == role::input || kind == role::table; }
   constexpr bool is_variable() const { return rank == 0 && is_scratch(); }
   // Nothing but its own reads can observe it.
-  constexpr bool is_scratch() const { return kind == role::transient && !persistent && group == 0; }
+  constexpr bool is_scratch() const { return kind == role::transient && !persistent && group == 0 && !travels; }
   constexpr int contiguous_axis() const { return column_major ? 0 : rank - 1; }
   // Position 0 is the axis with the largest stride.
   constexpr int axis_in_memory(int position) const { return column_major ? rank - 1 - position : position; }
@@ -79,8 +83,27 @@ enum class demand : std::uint8_t {
   requirement,
   capacity,
   drain,
-  workers
+  workers,
+  peer,
+  tag,
+  cells,
+  shares
 };
+
+// What a call does in place of running the user's code. ir/message.hpp has the whole picture.
+// clang-format off
+enum class message : std::uint8_t {
+  none,
+  allreduce, reduce, reduce_scatter, broadcast, allgather, alltoall, alltoallv, barrier,
+  send, receive, sendrecv,
+  exchange,
+  wait,
+  outdate,          // The fields have changed.
+  keep_corners,     // Sets aside their ghost cells that lie beside a neighbour's, at an edge that is not periodic.
+  restore_corners,
+  distribute, force, assume_fresh,  // As the program wrote them.
+};
+// clang-format on
 
 // What an access has to do with streams. ir/streams.hpp has the whole picture.
 enum class stream_use : std::uint8_t {
@@ -102,6 +125,7 @@ enum class purpose : std::uint8_t {
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
+  parts,          // A loop over the interior of a map and its edges, with the wait for an exchange after the first.
   workers,        // A consume scope. This one does change the meaning: its iterations share out a stream's elements.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
@@ -128,6 +152,8 @@ struct statement {
   demand about = demand::index;
   purpose heads = purpose::none;
   stream_use stream = stream_use::none;
+  message sends = message::none;
+  bool keeps_copy = false;      // A message whose buffer may be touched in flight.
   bool in_bounds = false;       // An access whose view has checked the index.
   bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.
   bool blind = false;           // A read that only carries a cell along, whether it was written or not.
@@ -163,6 +189,10 @@ enum class verdict : std::uint8_t {
   staged,
   gathered,
   compacted,
+  started_early,
+  waited_late,
+  split_at_exchange,
+  deepened,
   refused_by_hint,
   different_ranges,
   too_wide,

@@ -5,6 +5,9 @@
 #include "sdfgxx/passes/columns/hoist_maps.hpp"
 #include "sdfgxx/passes/columns/split_scratch.hpp"
 #include "sdfgxx/passes/columns/sweep_columns.hpp"
+#include "sdfgxx/passes/communication/deepen_halos.hpp"
+#include "sdfgxx/passes/communication/place_exchanges.hpp"
+#include "sdfgxx/passes/communication/split_at_exchanges.hpp"
 #include "sdfgxx/passes/contract_transients.hpp"
 #include "sdfgxx/passes/find_sums.hpp"
 #include "sdfgxx/passes/gpu/cap_arrays.hpp"
@@ -48,6 +51,7 @@ constexpr void prepare(sdfg& g, bool check_data) {
   resolve_references(g);
   settle_bindings(g);
   place_checks(g, check_data);
+  if (g.requests != 0) place_exchanges(g);
   widen_accumulators(g);
 }
 
@@ -70,6 +74,8 @@ inline constexpr pass passes[] = {
     {"simplify", simplify, 0},
     {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
+    {"deepen halos", deepen_halos, 0},
+    {"overlap messages", overlap_messages, 0},
     // Before fusion, which could bring the array into the map that pushes.
     {"drain in place", drain_in_place, 1},
     {"parallelise loops", parallelise_loops, 1},
@@ -96,6 +102,7 @@ inline constexpr pass passes[] = {
     {"split scratch", split_scratch, 6},
     {"contract transients", contract_transients, 6},
     {"order maps", order_maps, 6},
+    {"split at exchanges", split_at_exchanges, 6},
     {"survey loops", survey_loops, 6, machines::cpu},
     // Last, since whatever was fused to a product by now runs on its tiles.
     {"offer attention", offer_attention_to_gpu_libraries, 7, machines::gpu},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/dependence.hpp"
+#include "sdfgxx/ir/message.hpp"
 #include "sdfgxx/ir/rewriter.hpp"
 
 namespace sdfgxx::detail {
@@ -123,12 +124,14 @@ class simplifier {
     cells.truncate(size);
   }
 
-  // A call changes only what was bound for it just before.
   constexpr void forget_what_changes(id s) {
     const statement& own = g.at(s);
     const bool rebinds = own.kind == act::bind || own.kind == act::swap;
     if (own.is_write() || own.kind == act::declare || rebinds) cells_[g.owner(own.container)].truncate(0);
     if (rebinds) cells_[measurements].truncate(0);
+    if (own.kind != act::call) return;
+    for (const call_buffer& buffer : buffers_of(g, own))
+      if (buffer.is_written) cells_[g.owner(buffer.container)].truncate(0);
   }
 
   // A jump may have skipped what this list did so far, or come back from what it does later.

@@ -48,6 +48,10 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
                    array, ", of extent ", second});
     case demand::workers:
       return join({"the stream ", array, " is consumed by ", first, " workers; it needs at least 1"});
+    case demand::peer: return join({"there is no rank ", first, " among the ", second, " of ", array});
+    case demand::tag: return join({"a tag is from 0 to ", second, ", not ", first});
+    case demand::cells: return join({array, " has ", first, " cells, but the message", source, " has ", second});
+    case demand::shares: return join({array, " has ", first, " cells, which ", second, " ranks cannot share evenly"});
     default: return g.text + check.hint.name;
   }
 }

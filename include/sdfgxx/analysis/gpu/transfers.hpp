@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/gpu/storage.hpp"
+#include "sdfgxx/ir/message.hpp"
 
 namespace sdfgxx::detail {
 
@@ -20,11 +21,9 @@ constexpr list<argument_transfer> transfers_of(const sdfg& g) {
     may_fail = may_fail || own.kind == act::check || own.kind == act::call;
     if (own.is_access()) used.insert(g.owner(own.container));
     if (own.is_write()) written.insert(g.owner(own.container));
-    if (own.kind != act::call) continue;
-    for (const id coded : g.items(own.value)) {
-      const id owner = g.owner(static_cast<id>(g[coded].immediate / 2));
-      used.insert(owner);
-      if (g[coded].immediate % 2 == 1) written.insert(owner);
+    for (const call_buffer& buffer : buffers_of(g, own)) {
+      used.insert(g.owner(buffer.container));
+      if (buffer.is_written) written.insert(g.owner(buffer.container));
     }
   }
   list<argument_transfer> all;

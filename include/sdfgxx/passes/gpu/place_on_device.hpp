@@ -54,7 +54,7 @@ class device_placer {
 
   // Whether a kernel further on can read the cell for itself.
   constexpr bool stays_as_it_is(id c, const list<id>& members, int from) const {
-    if (g.containers[c].rank != 0 || g.containers[c].group != 0) return false;
+    if (g.containers[c].rank != 0 || g.containers[c].group != 0 || g.containers[c].travels) return false;
     for (int i = 0; i < members.size(); ++i) {
       if (g.at(members[i]).backward) return false;
       if (i <= from) continue;

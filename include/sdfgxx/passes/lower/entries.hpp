@@ -71,6 +71,13 @@ class entry_lowering : public accumulation_lowering {
     for (const id coded : references) p.made.operands.push(static_cast<int>(g[coded].immediate % 2));
   }
 
+  constexpr void communicate(id s) {
+    list<slot> words;
+    for (const id word : g.items(g.at(s).index)) words.push(one_value(word));
+    emit({.kind = code::message, .immediate = s, .first = p.made.operands.size(), .count = words.size()});
+    p.made.operands.append(words);
+  }
+
   constexpr void launch(int kernel) {
     int entry = p.made.kernels[kernel].first_input;
     if (kernel_ >= 0) p.made.kernels[kernel_].launches = p.made.kernels[kernel_].has_own_arrays = true;

@@ -45,7 +45,7 @@ class routine_lowering : public split_row_lowering {
       case act::bind: return bind(own);
       case act::swap: return void(emit({.kind = code::swap, .entry = own.container, .immediate = own.other}));
       case act::check: return guard(own.value, false, [&] { fail(s); });
-      case act::call: return call(own);
+      case act::call: return own.sends == message::none ? call(own) : communicate(s);
       case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
       case act::branch: return lower_branch(own);
       case act::map: case act::loop: case act::repeat:

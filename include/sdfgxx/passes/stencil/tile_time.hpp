@@ -65,7 +65,7 @@ constexpr void try_time_tiles(sdfg& g, id loop) {
 
 constexpr void tile_time_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::map) continue;
+    if (g.at(s).kind == act::map || g.at(s).heads == purpose::parts) continue;
     bool has_maps = false;
     if (g.at(s).is_loop() && is_time_loop(g, g.at(s).body, has_maps)) {
       if (has_maps && trips_of(g, g.at(s).value, 2) > 1) try_time_tiles(g, s);

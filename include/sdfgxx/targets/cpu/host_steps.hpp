@@ -92,6 +92,8 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
                  static_cast<int64_t>(at<i.b>(f)));
   } else if constexpr (i.kind == code::call) {
     call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
+  } else if constexpr (i.kind == code::message) {
+    communicate<Position>(*task.call.messages, f, std::make_integer_sequence<int, i.count>{});
   } else {
     launch_kernel(task, i.immediate);
   }

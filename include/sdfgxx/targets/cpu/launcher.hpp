@@ -35,6 +35,7 @@ class kernel_launch {
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
     if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
+    if (call_.messages != nullptr && call_.messages->needs_polling()) polls_ = work / work_between_polls;
     const bool is_worth_sharing = kernel_.schedule == schedule::multicore || work >= 2 * least_work_per_worker;
     if (is_worth_sharing && kernel_.schedule != schedule::sequential) return run_shared(work);
     run_alone();
@@ -43,6 +44,9 @@ class kernel_launch {
  private:
   // A register takes no more terms than this before it is added to its cell, which bounds the rounding error.
   static constexpr int64_t longest_pile = 32'768;
+
+  // Some tens of microseconds.
+  static constexpr double work_between_polls = 100'000;
 
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {
@@ -68,7 +72,16 @@ class kernel_launch {
     return lesser(lesser(threads, iterations), work / workers / least_work_per_worker) >= 2 * workers;
   }
 
-  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
+  void run_alone() const { run_and_poll(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
+
+  // MPI moves a message only while it is called, and only the calling thread may call it.
+  SDFGXX_COMPACT void run_and_poll(array_state* arrays, block* blocks, const box& share) const {
+    if (polls_ < 1) return run_share(arrays, blocks, share);
+    for_each_slice(kernel_, whole_, share, polls_, [&](const box& slice) {
+      call_.messages->poll();
+      run_share(arrays, blocks, slice);
+    });
+  }
 
   SDFGXX_COMPACT void run_share(array_state* arrays, block* blocks, const box& share) const {
     const int last = kernel_.axes - 1;
@@ -92,7 +105,9 @@ class kernel_launch {
     for_each_worker(crew.workers, [&](int number) {
       worker_memory& worker = memory_.workers[number];
       array_state* const arrays = table_for(worker, number, crew);
-      tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker.blocks.begin(), share); });
+      tasks.for_each_share(number, [&](const box& share) {
+        number == 0 ? run_and_poll(arrays, worker.blocks.begin(), share) : run_share(arrays, worker.blocks.begin(), share);
+      });
     });
     if (tasks.is_dealt_on_demand()) memory_.even_out(crew.workers);
     for (const reduction& shared : crew.reductions())
@@ -128,6 +143,7 @@ class kernel_launch {
   kernel kernel_;
   box whole_{};
   cpu_routine routine_ = nullptr;
+  double polls_ = 0;  // That the whole box is worth.
 };
 
 SDFGXX_COMPACT inline void launch_kernel(const cpu_task& from, int64_t position) {

@@ -53,10 +53,10 @@ void routine_on_cpu([[maybe_unused]] const cpu_task& task) {
 }
 
 template <planned Program, int... Routine>
-void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states,
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages,
                 std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
-  const cpu_call call{graph, Program::view, routines, memory, host_states};
+  const cpu_call call{graph, Program::view, routines, memory, host_states, messages};
   if constexpr (Program::graph.threads != 0)
     memory.arrays[graph.threads].set_number(
         int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
@@ -66,8 +66,8 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
 }
 
 template <planned Program>
-void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states) {
-  run_on_cpu<Program>(graph, memory, host_states, std::make_integer_sequence<int, Program::code.routines.size>{});
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages) {
+  run_on_cpu<Program>(graph, memory, host_states, messages, std::make_integer_sequence<int, Program::code.routines.size>{});
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -24,6 +24,24 @@ inline int64_t start_of_part(int64_t count, int64_t parts, int64_t part) {
   return count / parts * part + count % parts * part / parts;
 }
 
+// Cuts a share along its outermost long axis, as finely as if the whole box were to make `slices`.
+template <callable<const box&> Run>
+void for_each_slice(const kernel& own, const box& whole, const box& share, double slices, const Run& run) {
+  int cut = own.axes - 1;
+  for (int axis = own.axes - 1; axis >= 0; --axis) {
+    const int64_t length = share.end[axis] - share.begin[axis];
+    slices *= static_cast<double>(length) / static_cast<double>(whole.end[axis]);
+    if (length >= 8) cut = axis;
+  }
+  const int64_t grain = cut == own.vector_axis ? own.vector_grain : 1;
+  const auto pieces = static_cast<double>((share.end[cut] - share.begin[cut]) / grain);
+  const int64_t step = grain * (1 + static_cast<int64_t>(pieces / (slices < 1 ? 1 : slices)));
+  for (box slice = share; slice.begin[cut] < share.end[cut]; slice.begin[cut] = slice.end[cut]) {
+    slice.end[cut] = share.end[cut] - slice.begin[cut] > step ? slice.begin[cut] + step : share.end[cut];
+    run(slice);
+  }
+}
+
 class partition {
  public:
   // It cuts the outermost of `axes`, and the next only while there are too few pieces to share out evenly.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/ir/frozen_plan.hpp"
+#include "sdfgxx/runtime/messenger.hpp"
 #include "sdfgxx/runtime/workspace.hpp"
 
 namespace sdfgxx::detail {
@@ -20,6 +21,7 @@ struct cpu_call {
   const cpu_routine* routines;
   workspace& memory;
   const void* const* host_states;
+  messenger* messages;
 };
 
 struct cpu_task {

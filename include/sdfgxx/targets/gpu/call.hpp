@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "sdfgxx/runtime/messenger.hpp"
 #include "sdfgxx/targets/gpu/copies.hpp"
 #include "sdfgxx/targets/gpu/launcher.hpp"
 
@@ -21,6 +22,7 @@ struct gpu_call {
   mirror* mirrors;  // By container.
   const kernel_code* kernels;
   const void* const* host_states;
+  messenger* messages = nullptr;
 
   SDFGXX_COMPACT void upload(id c, int64_t flags) const {
     const container& declared = queue.g.containers[c];

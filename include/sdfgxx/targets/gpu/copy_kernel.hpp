@@ -33,7 +33,7 @@ struct copy_kernel {
 template <gpu_target Target, std::unsigned_integral Unit>
 void copy_on_device(device& on, gpu_stream stream, const strided_cells& to, const strided_cells& from) {
   copy_pattern pattern(to, from);
-  if (const auto direct = pattern.as_transfer(direction::on_device)) return on.copy(*direct, stream);
+  if (const auto direct = as_transfer(pattern, direction::on_device)) return on.copy(*direct, stream);
   constexpr int64_t unit = sizeof(Unit);
   pattern.axes[pattern.rank - 1] = {pattern.axes[pattern.rank - 1].count / unit, unit, unit};
   uint64_t words[copy_kernel<Unit>::words]{reinterpret_cast<uint64_t>(pattern.to),

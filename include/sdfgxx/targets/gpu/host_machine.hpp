@@ -64,6 +64,8 @@ struct gpu_host_machine {
     } else if constexpr (i.kind == code::call) {
       constexpr foreign_code own = Frame::program::graph.foreign[static_cast<int>(i.immediate)];
       call_application(call, own, own.has_state ? call.host_states[i.immediate] : nullptr, {i.first, i.count});
+    } else if constexpr (i.kind == code::message) {
+      communicate<Position>(*call.messages, f, std::make_integer_sequence<int, i.count>{});
     } else {
       static_assert(i.kind == code::launch);
       call.launch(i.immediate);

@@ -53,8 +53,15 @@ class gpu_queue {
     return own.memory.reserve(on, bytes, name, kind);
   }
 
-  void begin(gpu_stream stream) { streams_.begin(stream); }
-  void end() { streams_.end(); }
+  void begin(gpu_stream stream) {
+    streams_.begin(stream);
+    is_enqueuing_ = true;
+  }
+
+  void end() {
+    is_enqueuing_ = false;
+    streams_.end();
+  }
 
   // After an error. What came before it still runs.
   void abandon_work() {
@@ -73,6 +80,12 @@ class gpu_queue {
   gpu_stream stream_for(id c, bool writes) {
     uses.push({resource_of(c), writes});
     return next_stream();
+  }
+
+  gpu_stream stream_for_messages() {
+    const gpu_stream chosen = streams_.stream_for({uses.begin(), uses.end()}, true);
+    uses.truncate(0);
+    return chosen;
   }
 
   gpu_stream stream_for_all() {
@@ -98,6 +111,13 @@ class gpu_queue {
     if (plan.kernels_check) on.copy({&found, failure(), direction::to_host, sizeof found}, stream);
     on.synchronize(stream);
     if (found.check != 0) refuse_check(g, static_cast<id>(found.check), found.first, found.second);
+  }
+
+  // The same during a call, or just after it.
+  SDFGXX_COMPACT void settle_so_far() {
+    if (!is_enqueuing_) return wait();
+    uses.push({failure_resource, false});
+    settle(next_stream());
   }
 
   // After all calls so far. The next then starts afresh.
@@ -145,6 +165,7 @@ class gpu_queue {
   stream_set streams_;
   std::unique_ptr<loop_replay[]> replays_;
   loop_replay* open_loop_ = nullptr;
+  bool is_enqueuing_ = false;
 };
 
 }  // namespace sdfgxx::detail

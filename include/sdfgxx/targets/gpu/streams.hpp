@@ -56,13 +56,13 @@ class stream_set {
   }
 
   // The stream for a piece of work, which the caller enqueues at once.
-  SDFGXX_COMPACT gpu_stream stream_for(std::span<const resource_use> uses) {
+  SDFGXX_COMPACT gpu_stream stream_for(std::span<const resource_use> uses, bool is_message = false) {
     clock needed = floor_;
     for (const resource_use& use : uses) {
       needed.catch_up(resources_[use.resource].written);
       if (use.writes) needed.catch_up(resources_[use.resource].read);
     }
-    const int chosen = choose(needed);
+    const int chosen = is_message ? for_messages : choose(needed);
     order(chosen, needed);
     const std::int64_t now = latest_.of[chosen] = ++ticks_;
     for (const resource_use& use : uses) {
@@ -80,7 +80,8 @@ class stream_set {
   }
 
  private:
-  static constexpr int count = 4, call_began = count, call_ended = count + 1;
+  // Messages have a stream to themselves, so that no kernel is held up behind one.
+  static constexpr int for_messages = 4, count = 5, call_began = count, call_ended = count + 1;
 
   // For each stream, the number of a piece of work on it.
   struct clock {
@@ -109,7 +110,7 @@ class stream_set {
   // Right behind something that it needs, or else where it is least in the way.
   int choose(const clock& needed) const {
     int idlest = 0;
-    for (int s = 0; s < count; ++s) {
+    for (int s = 0; s < for_messages; ++s) {
       if (has_work(s) && needed.of[s] == latest_.of[s]) return s;
       if (has_work(idlest) && (!has_work(s) || latest_.of[s] < latest_.of[idlest])) idlest = s;
     }

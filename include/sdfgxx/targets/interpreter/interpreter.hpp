@@ -5,15 +5,15 @@
 
 namespace sdfgxx::detail {
 
-class graph_interpreter {
+class graph_interpreter final : cell_watcher {
  public:
   // The table of `memory` holds the admitted arguments. `host_states` has what each g.call's function captured.
-  graph_interpreter(const sdfg& graph, workspace& memory, const void* const* host_states)
+  graph_interpreter(const sdfg& graph, workspace& memory, const void* const* host_states, messenger* messages = nullptr)
       : g(graph),
         arrays_(memory.arrays.begin()),
         values_(graph, arrays_),
         memory_(graph, memory, values_),
-        host_states_(host_states) {}
+        host_states_(host_states), messages_(messages) {}
 
   // Tiles are cut as if for so many threads, and for small caches.
   void run(int threads = 4) {
@@ -45,7 +45,7 @@ class graph_interpreter {
     if (own.kind == act::measure) measure(s);
     if (own.kind == act::bind) memory_.bind(own);
     if (own.kind == act::swap) memory_.swap(own.container, own.other);
-    if (own.kind == act::call) call(own);
+    if (own.kind == act::call) own.sends == message::none ? call(own) : communicate(s);
     if (own.kind == act::check && values_.integer(own.value) == 0)
       refuse_check(view_of(g), s, values_.integer(g.item(own.index, 0)), values_.integer(g.item(own.index, 1)));
     return 0;
@@ -99,11 +99,21 @@ class graph_interpreter {
     code.host_call(code.has_state ? host_states_[s.other] : nullptr, views.begin());
   }
 
+  void communicate(id s) {
+    list<int64_t> words;
+    for (const id word : g.items(g.at(s).index)) words.push(values_.integer(word));
+    messages_->watcher = this;
+    messages_->perform(s, words.begin());
+  }
+
+  void see(id s, const region& cells, bool is_written) override { memory_.pass_on(g.at(s), cells, is_written); }
+
   const sdfg& g;
   array_state* arrays_;
   value_table values_;
   checked_memory memory_;
   const void* const* host_states_;
+  messenger* messages_;
   int maps_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/runtime/messages.hpp"
+#include "sdfgxx/runtime/messenger.hpp"
 #include "sdfgxx/runtime/workspace.hpp"
 #include "sdfgxx/targets/interpreter/race_detector.hpp"
 #include "sdfgxx/targets/interpreter/values.hpp"
@@ -71,7 +72,26 @@ class checked_memory {
   }
 
   // Host code may have written any cell that the reference reaches.
-  void define_all(id reference) { define(reference, 0, shadows_[reference].map.origin); }
+  void define_all(id reference) {
+    for_each_history(shadows_[reference].map, arrays_[reference].extent, g.containers[reference].rank,
+                     [](cell_history& cell) { cell.is_defined = true; });
+  }
+
+  void pass_on(const statement& start, const region& cells, bool is_written) {
+    const mapping& whole = shadows_[cells.container].map;
+    if (!has_history(whole.root)) return;
+    mapping map{whole.root, whole.origin};
+    for (int along = 0; along < g.containers[cells.container].rank; ++along) {
+      map.origin += cells.origin[along] * whole.step[along];
+      for (int axis = 0; axis < cells.rank; ++axis)
+        if (cells.extent[axis] > 1) map.step[axis] += cells.step[axis][along] * whole.step[along];
+    }
+    for_each_history(map, cells.extent, cells.rank, [&](cell_history& cell) {
+      if (!is_written && !cell.is_defined)
+        refuse({"a cell of ", quoted_name(view_of(g), cells.container), " is sent, but was never written (", text_of(start.where), ")"});
+      cell.is_defined = true;
+    });
+  }
 
  private:
   // From an array's indices to the histories of the container that owns its cells.
@@ -143,13 +163,11 @@ class checked_memory {
     return locate(bind.other, bind.index);
   }
 
-  void define(id c, int axis, int64_t history) {
-    const mapping& map = shadows_[c].map;
-    if (axis == g.containers[c].rank) {
-      shadows_[map.root].cells[static_cast<std::size_t>(history)].is_defined = true;
-      return;
-    }
-    for (int64_t at = 0; at < arrays_[c].extent[axis]; ++at) define(c, axis + 1, history + at * map.step[axis]);
+  template <callable<cell_history&> Visit>
+  void for_each_history(mapping map, const int64_t* extents, int rank, const Visit& visit, int axis = 0) {
+    if (axis == rank) return visit(shadows_[map.root].cells[static_cast<std::size_t>(map.origin)]);
+    for (int64_t at = 0; at < extents[axis]; ++at, map.origin += map.step[axis])
+      for_each_history(map, extents, rank, visit, axis + 1);
   }
 
   void record(id s, cell_history& cell) {

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "sdfgxx/runtime/messenger.hpp"
 #include "sdfgxx/runtime/workspace.hpp"
 #include "sdfgxx/targets/kernel/evaluator.hpp"
 
@@ -49,6 +50,13 @@ SDFGXX_INLINE void change_view(Frame& f) {
   } else {
     std::swap(entry, arrays[i.immediate]);
   }
+}
+
+template <int Position, any_frame Frame, int... Operand>
+SDFGXX_INLINE void communicate(messenger& messages, [[maybe_unused]] Frame& f, std::integer_sequence<int, Operand...>) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  const int64_t words[]{static_cast<int64_t>(at<operand_of<typename Frame::program, i.first + Operand>()>(f))..., 0};
+  messages.perform(static_cast<id>(i.immediate), words);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

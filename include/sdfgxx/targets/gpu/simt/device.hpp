@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -81,6 +82,17 @@ class simt_device final : public device {
   SDFGXX_COMPACT void synchronize(gpu_stream stream) override { finish(stream, counters_.host_waits); }
   SDFGXX_COMPACT void hand_over(gpu_stream stream) override { finish(stream, counters_.hand_overs); }
 
+  SDFGXX_COMPACT void enqueue_host_job(void (*job)(void*), void* state, gpu_stream stream) override {
+    const lock held(mutex_);
+    give(known(stream), {.kind = simt_job::type::host, .bytes = {.to = state}, .on_host = job});
+  }
+
+  SDFGXX_COMPACT void finish_host_jobs() noexcept override {
+    const lock held(mutex_);
+    streams_.finish_all();
+    host_failure_ = nullptr;
+  }
+
   SDFGXX_COMPACT gpu_event create_event() override {
     const lock held(mutex_);
     return static_cast<gpu_event>(resources_.create({}));
@@ -157,6 +169,7 @@ class simt_device final : public device {
     const lock held(mutex_);
     streams_.finish(known(stream));
     ++counter;
+    if (host_failure_) std::rethrow_exception(std::exchange(host_failure_, nullptr));
     std::string fault;
     fault.swap(fault_);
     if (!fault.empty()) refuse({"on sx::simt, ", fault});
@@ -171,6 +184,11 @@ class simt_device final : public device {
     simt_device& self = *static_cast<simt_device*>(device);
     if (job.kind == simt_job::type::copy) copy_rows(job.bytes);
     if (job.kind == simt_job::type::zero) std::memset(job.bytes.to, 0, job.bytes.row_bytes);
+    try {
+      if (job.kind == simt_job::type::host) job.on_host(job.bytes.to);
+    } catch (...) {
+      self.host_failure_ = std::current_exception();
+    }
     if (job.kind == simt_job::type::kernel) {
       job.kernel.words = job.kept;
       self.note_fault(self.grid_.run(job.kernel));
@@ -185,6 +203,7 @@ class simt_device final : public device {
   simt_streams streams_{chance_, work, this};
   simt_resources resources_;
   std::string fault_;
+  std::exception_ptr host_failure_;
   simt_grid grid_{settings_, memory_, chance_, counters_};
 };
 

@@ -19,11 +19,12 @@ struct stream_mark {
 };
 
 struct simt_job {
-  enum class type : std::uint8_t { wait, copy, zero, kernel };
+  enum class type : std::uint8_t { wait, copy, zero, kernel, host };
   type kind = type::wait;
   stream_mark awaited{};
   transfer bytes{};
   launch kernel{};
+  void (*on_host)(void*) = nullptr;   // With `bytes.to`.
   std::vector<std::uint64_t> kept{};  // A kernel's arguments, or the source of a copy from pageable memory.
   std::uint64_t ticket = 0;           // Later jobs have higher ones.
 };
