@@ -35,6 +35,13 @@ if(SDFGXX_OPENBLAS AND SDFGXX_CBLAS_INCLUDE_DIR)
   target_link_libraries(against_openblas PRIVATE activation_loop)
 endif()
 
+if(TARGET sdfgxx::mpi)
+  file(GLOB sources CONFIGURE_DEPENDS mpi/*.cpp)
+  add_executable(against_mpi ${sources})
+  target_compile_options(against_mpi PRIVATE ${sdfgxx_tuning})
+  target_link_libraries(against_mpi PRIVATE sdfgxx::mpi)
+endif()
+
 # The libraries that pytorch/compare.py loads.
 add_custom_target(against_pytorch)
 foreach(name attention convolution rows)

@@ -1,8 +1,8 @@
-# Defines sdfgxx::cublas and sdfgxx::cudnn, if they are found beside nvcc or in the usual places. CUDAToolkit_ROOT and
-# CUDNN_ROOT name others.
+# Defines sdfgxx::cublas, sdfgxx::cudnn and sdfgxx::nccl, if they are found beside nvcc or in the usual places.
+# CUDAToolkit_ROOT, CUDNN_ROOT and NCCL_ROOT name others.
 function(sdfgxx_add_gpu_library component header version)
   string(TOUPPER SDFGXX_${component} macro)
-  set(roots ${CUDNN_ROOT} ${CUDAToolkit_ROOT} ENV CUDA_PATH)
+  set(roots ${CUDNN_ROOT} ${NCCL_ROOT} ${CUDAToolkit_ROOT} ENV CUDA_PATH)
   if(CMAKE_CUDA_COMPILER)
     cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH nvcc_folder)
     list(APPEND roots ${nvcc_folder}/..)
@@ -23,7 +23,7 @@ function(sdfgxx_add_gpu_library component header version)
   set(folders ${${macro}_INCLUDE_DIR} ${SDFGXX_CUDA_INCLUDE_DIR})
   if("${folders};${libraries}" MATCHES "-NOTFOUND")
     if(${macro})
-      message(FATAL_ERROR "${macro} needs CUDA, ${header} and its libraries; set CUDAToolkit_ROOT or CUDNN_ROOT")
+      message(FATAL_ERROR "${macro} needs CUDA, ${header} and its libraries; set CUDAToolkit_ROOT, CUDNN_ROOT or NCCL_ROOT")
     endif()
     return()
   endif()
@@ -36,3 +36,4 @@ endfunction()
 
 sdfgxx_add_gpu_library(cublas cublasLt.h 13 cublas cublasLt)
 sdfgxx_add_gpu_library(cudnn cudnn.h 9 cudnn)
+sdfgxx_add_gpu_library(nccl nccl.h 2 nccl)

@@ -17,6 +17,8 @@ below[targets]="runtime ${below[runtime]}"
 below[driver]="frontend passes targets ${below[targets]}"
 below[sdfgxx.hpp]="driver ops ${below[driver]}"
 below[simt.hpp]="sdfgxx.hpp ${below[sdfgxx.hpp]}"
+below[mpi.hpp]=${below[simt.hpp]}
+below[nccl.hpp]=${below[simt.hpp]}
 below[inspect]="sdfgxx.hpp ${below[sdfgxx.hpp]}"
 below[inspect.hpp]="inspect ${below[inspect]}"
 

@@ -142,10 +142,7 @@ class correspondence<Target, Graph> {
     group& own = office_->group_of(c);
     if (made_with_[c].make != wanted.make || made_with_[c].on != wanted.on) own.way = wanted.make(wanted.on);
     made_with_[c] = wanted;
-    own.member = own.way->open(handle);
-    own.is_open = true;
-    own.has_failed = own.votes = false;
-    own.balance = 0;
+    own.enter(handle);
     describe_group(view_of_stage<Graph>, arrays, own);
   }
 

@@ -1,6 +1,10 @@
 #include <sdfgxx/sdfgxx.hpp>
 #include <vector>
 
+#ifdef WITH_MPI
+#include <sdfgxx/mpi.hpp>
+#endif
+
 #ifdef ON_SIMT
 #include <sdfgxx/simt.hpp>
 using target = sdfgxx::simt;

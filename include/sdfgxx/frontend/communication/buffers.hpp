@@ -17,7 +17,8 @@ concept receivable = (whole<X> && !loose<X>) || is_variable<X>;
 template <sendable X>
 constexpr window source_window(tracer& t, const X& x) {
   if constexpr (loose<X>) {
-    return inside::target(x.in(t));
+    const auto made = x.in(t);
+    return inside::target(made);
   } else if constexpr (whole<X>) {
     return inside::target(x);
   } else {

@@ -30,6 +30,13 @@ class group {
   bool is_open = false;  // The other ranks will take part in another ballot, or have no more to hold.
   bool has_failed = false;
 
+  void enter(const void* handle) {
+    member = way->open(handle);
+    is_open = true;
+    has_failed = votes = false;
+    balance = 0;
+  }
+
   void begin_ballot(const ballot& own) {
     total_ = own_ = own;
     way->begin_sum(total_.words);

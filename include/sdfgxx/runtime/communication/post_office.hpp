@@ -84,6 +84,8 @@ class post_office final : public messenger {
     if (own.sends == message::restore_corners) return made.unpack(*cells);
     made.clear();
     if (own.sends == message::keep_corners) return ranks.fields.keep_corners(m);
+    // A rank that has failed could not call the others back from this one.
+    if (own.sends == message::exchange && ranks.votes && !ranks.way->can_alert()) vote(m, ranks, 1, 0);
     own.sends == message::exchange ? ranks.fields.exchange(m, words) : pack(m, ranks, words);
     start(m, ranks);
   }
@@ -118,9 +120,13 @@ class post_office final : public messenger {
     if (!is_collective(m.own().sends)) {
       ranks.balance += packed.balance;
     } else if (ranks.votes) {
-      cells->settle();
-      ranks.vote(g, packed.signature, packed.balance, &m.own());
+      vote(m, ranks, packed.signature, packed.balance);
     }
+  }
+
+  void vote(const dispatch& m, group& ranks, uint64_t signature, uint64_t pairs) const {
+    cells->settle();
+    ranks.vote(g, signature, pairs, &m.own());
   }
 
   // MPI's blocking collectives are the faster, but match no others. Ranks that do not vote are at the same statement.
