@@ -3,17 +3,18 @@
 #   run.sh FOLDER                 build for this machine's GPU, and run
 #   run.sh FOLDER build [SM...]   only build, by default for 80 and 90; needs no GPU
 #   run.sh FOLDER run             only run what is in the folder, which may come from another machine
-# CUDNN_ROOT names a cuDNN that nvcc does not find.
+# CUDNN_ROOT and NCCL_ROOT name a cuDNN and an NCCL that nvcc does not find.
 set -euo pipefail
 folder=$(realpath -m "$1") action=${2:-both}
 cd "$(dirname "$0")/../.."
 benchmarks=(stencils products attention)
+mapfile -t programs < <(printf '%s\n' tests/acceptance/*/*.cpp | grep -v /mpi/)
 nvcc=(nvcc -std=c++20 --expt-relaxed-constexpr -O2 -Iinclude)
 
 # Prints the flags with which a program can use a library, or fails. NVIDIA's wheels name a version in each file.
 flags_for() {
   local header=$1 flags=() root name versioned
-  for root in ${CUDNN_ROOT:+"$CUDNN_ROOT"} "$(dirname "$(realpath "$(command -v nvcc)")")/.."; do
+  for root in ${CUDNN_ROOT:+"$CUDNN_ROOT"} ${NCCL_ROOT:+"$NCCL_ROOT"} "$(dirname "$(realpath "$(command -v nvcc)")")/.."; do
     flags+=("-I$root/include" "-L$root"/lib{64,} "-Xlinker=-rpath,$root"/lib{64,})
   done
   for versioned in false true; do
@@ -40,19 +41,22 @@ build_benchmark() {
 build() {
   local sm name builds=() status=0
   for sm; do nvcc+=("-gencode=arch=compute_$sm,code=sm_$sm"); done
-  rm -rf "$folder/acceptance" "$folder/bench" "$folder/libraries"
+  rm -rf "$folder/acceptance" "$folder/bench" "$folder/libraries" "$folder/nccl"
   mapfile -t cublas < <(flags_for cublas_v2.h cublas.so.13 cublasLt.so.13)
   mapfile -t cudnn < <(flags_for cudnn.h cudnn.so.9)
+  mapfile -t nccl < <(flags_for nccl.h nccl.so.2)
+  ((${#nccl[@]} > 0)) || echo "gpu: nvcc finds no NCCL, so messages are not tested; set NCCL_ROOT"
   ((${#cublas[@]} > 0)) || { echo "gpu: nvcc finds no cuBLAS, which is part of the CUDA toolkit" >&2 && return 1; }
   ((${#cudnn[@]} > 0)) || echo "gpu: nvcc finds no cuDNN, so attention has no peer; set CUDNN_ROOT"
   for name in "${benchmarks[@]}"; do
     build_benchmark "$name" &
     builds+=($!)
   done
-  tests/gpu/build.sh "$folder/acceptance" tests/acceptance/*/*.cpp -- \
+  tests/gpu/build.sh "$folder/acceptance" "${programs[@]}" -- \
     "${nvcc[@]}" -x cu -Itests/acceptance -DCHECK_TARGET=sx::cuda -DCHECK_NO_STATS || status=1
   ((${#cudnn[@]} == 0)) || tests/gpu/build.sh "$folder/libraries" tests/gpu_libraries/on_cuda.cu -- \
     "${nvcc[@]}" -DSDFGXX_CUBLAS -DSDFGXX_CUDNN "${cublas[@]}" "${cudnn[@]}" || status=1
+  ((${#nccl[@]} == 0)) || tests/gpu/build.sh "$folder/nccl" tests/gpu/nccl.cu -- "${nvcc[@]}" "${nccl[@]}" || status=1
   for name in "${builds[@]}"; do wait "$name" || status=1; done
   return $status
 }
@@ -60,7 +64,7 @@ build() {
 # A program that was not built fails too.
 run() {
   local source name status=0 passed=0 count=0
-  for source in tests/acceptance/*/*.cpp; do
+  for source in "${programs[@]}"; do
     name=$(basename "$(dirname "$source")").$(basename "$source" .cpp)
     ((++count))
     if timeout 60 "$folder/acceptance/$name" &>"$folder/run.log"; then
@@ -72,6 +76,9 @@ run() {
   done
   if [[ -d $folder/libraries ]]; then
     timeout 60 "$folder/libraries/gpu_libraries.on_cuda" || { echo "FAILED the library calls" && status=1; }
+  fi
+  if [[ -d $folder/nccl ]]; then
+    timeout 60 "$folder/nccl/gpu.nccl" || { echo "FAILED the messages over NCCL" && status=1; }
   fi
   printf '\n%s of %s acceptance programs pass on the %s.\n\n' $passed $count "${device#* }"
   printf '| Case | ms | Rate | Peer | Its rate | Share |\n|---|--:|--:|---|--:|--:|\n'

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compiles and links programs for a GPU, whose compilers read C++ in their own ways. It runs nothing, and needs no GPU.
-#   programs.sh nvcc|hipcc FOLDER refused|acceptance|language...
+#   programs.sh nvcc|hipcc FOLDER refused|acceptance|language|nccl...
 set -euo pipefail
 compiler=$1 folder=$(realpath -m "$2")
 shift 2
@@ -40,7 +40,18 @@ refused() {
 # With the compiler's own limits on constant evaluation.
 acceptance() {
   tests/gpu/build.sh "$folder" tests/acceptance/*/*.cpp -- "${compile[@]}" -Itests/acceptance "-DCHECK_TARGET=$target" \
-    -DCHECK_NO_STATS
+    -DCHECK_NO_STATS -DOMPI_SKIP_MPICXX $(mpicc --showme:incdirs | sed -E 's/(^| )/ -isystem /g') -lmpi
+}
+
+# There is no RCCL to link with, so hipcc only compiles it, against the mock's header.
+nccl() {
+  if [[ $compiler == hipcc ]]; then
+    mkdir -p "$folder/mock"
+    sed -e '/mpi.h/d; /MPI_Comm/d; s/struct opaque_stream/struct ihipStream_t/' tests/mpi/mock/nccl.h >"$folder/mock/nccl.h"
+    tests/gpu/build.sh "$folder" tests/gpu/nccl.cu -- "${compile[@]}" "-I$folder/mock" -c
+  else
+    tests/gpu/build.sh "$folder" tests/gpu/nccl.cu -- "${compile[@]}" ${NCCL_ROOT:+"-I$NCCL_ROOT/include" "-L$NCCL_ROOT/lib"} -l:libnccl.so.2
+  fi
 }
 
 language() {
@@ -55,7 +66,7 @@ language() {
 mkdir -p "$folder"
 for part; do
   case $part in
-    refused | acceptance | language) "$part" ;;
+    refused | acceptance | language | nccl) "$part" ;;
     *) echo "unknown part '$part'" >&2 && exit 2 ;;
   esac
 done

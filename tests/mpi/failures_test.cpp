@@ -107,7 +107,7 @@ TEST_CASE("a failure midway reaches the ranks that wait in a collective, a messa
       CHECK(fails_with(call, own_or_others(t.is_last(), " point")));
     } else {
       call();
-      CHECK(a == std::vector<int>(3 * n, t.size - 1));
+      CHECK(a == cells_from(3 * n, [&](int i) { return i < 2 * n ? t.size - 1 : t.rank; }));
     }
   }
 }

@@ -138,6 +138,19 @@ TEST_CASE("with three layers, three sweeps run for each exchange, unless a block
 }
 #endif
 
+#ifdef ON_SIMT
+TEST_CASE("in a stream's order, the host waits no more for many exchanges than for one") {
+  if (std::getenv("SDFGXX_GPU_AWARE_MPI") != nullptr) return;
+  fields f;
+  const auto waits_in = [&](int steps) {
+    sx::detail::emulator().reset_counters();
+    f.run<five_points<1>, 1>(steps);
+    return sx::detail::emulator().counters().host_waits;
+  };
+  CHECK(waits_in(9) == waits_in(1));
+}
+#endif
+
 #if !defined(ON_INTERPRETER) && !defined(ON_SIMT)
 TEST_CASE("a kernel polls while an exchange is in flight") {
   fields f;

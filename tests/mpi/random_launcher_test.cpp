@@ -31,3 +31,20 @@ TEST_CASE("random stencils equal the serial result when they are compiled") {
     (check_launcher<FIRST_SEED + Seed>(), ...);
   }(std::make_integer_sequence<int, launched_count(4)>{});
 }
+
+#ifdef ON_SIMT
+TEST_CASE("without the events between the streams, the result is wrong") {
+  const sx::detail::simt_settings usual = sx::detail::emulator().settings();
+  sx::detail::simt_settings careless = usual;
+  careless.dropped_wait.nth = sx::detail::sabotage::all;
+  auto run = sx::compile<stencils<FIRST_SEED>, target>();
+  int wrong = 0;
+  for (int seed = 0; seed < 6; ++seed) {
+    stencil_problem problem(FIRST_SEED, seed);
+    sx::detail::emulator().configure(careless);
+    wrong += problem.agrees_after([&](auto... arguments) { run(problem.ranks.all, arguments...); }) ? 0 : 1;
+    sx::detail::emulator().configure(usual);
+  }
+  CHECK(wrong > 0);
+}
+#endif

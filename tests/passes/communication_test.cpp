@@ -1,4 +1,6 @@
 // What the passes decide about messages, and which programs they refuse.
+#include <vector>
+
 #include "inspection.hpp"
 
 namespace {

@@ -36,6 +36,13 @@ constexpr void declare_fields(sdfg& g, id distribute, field_table& fields, id_ma
   }
 }
 
+// An exchange may touch any message's cells while they are in flight.
+constexpr void copy_messages_of_fields(sdfg& g, const field_table& fields) {
+  for (const id s : g.everything(g.body))
+    if (g.at(s).sends == message::send || g.at(s).sends == message::receive)
+      g.at(s).keeps_copy = g.at(s).keeps_copy || fields.has(buffers_of(g, g.at(s))[0].container);
+}
+
 // The pass can follow a reference only from one whole field to another.
 constexpr void check_references_to_fields(sdfg& g, id grid, const field_table& fields, const id_map& grid_of) {
   for (const id s : g.everything(g.body)) {
@@ -54,6 +61,7 @@ constexpr field_table declare_fields(sdfg& g, id grid, id_map& grid_of) {
   for (const id s : g.everything(g.body))
     if (g.at(s).sends == message::distribute && g.at(s).container == grid) declare_fields(g, s, fields, grid_of);
   check_references_to_fields(g, grid, fields, grid_of);
+  copy_messages_of_fields(g, fields);
   return fields;
 }
 

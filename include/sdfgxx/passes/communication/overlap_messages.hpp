@@ -75,7 +75,7 @@ class message_mover {
       const convoy next(g, members[i]);
       const bool is_tied = moving.is_tied_to(next);
       if (next.does.fixed || (next.starts && (way < 0 || is_tied))) break;
-      if (is_tied && g.at(members[i]).sends == message::wait && way < 0 && passed.empty()) break;
+      if (is_tied && g.at(members[i]).sends == message::wait && way < 0) break;
       if (is_tied) moving.add(g, members[i]);
       (is_tied ? carried : passed).push(members[i]);
       if (is_tied || !(next.works || next.starts || (way < 0 && g.at(members[i]).sends == message::wait))) continue;

@@ -66,6 +66,8 @@ class exchange_placer {
 
   constexpr bool is_worth_entering(id s, const ghost_survey& survey) const {
     if (g.at(s).kind < act::branch || g.at(s).kind == act::map || finder_.deciding(s) >= may_differ) return false;
+    for (const field_use& read : survey.reads)
+      if (read.is_forced) return true;
     const bool may_be_skipped = g.at(s).kind == act::branch && finder_.deciding(s) == 0 && !survey.reads.empty();
     return may_be_skipped || survey.read_after_write() != nullptr;
   }

@@ -35,7 +35,7 @@ class kernel_launch {
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
     if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
-    if (call_.messages != nullptr && call_.messages->needs_polling()) polls_ = work / work_between_polls;
+    if (call_.messages != nullptr && call_.messages->needs_polling()) polls_ = work != 0 ? work / work_between_polls : polls_of_unknown_work;
     const bool is_worth_sharing = kernel_.schedule == schedule::multicore || work >= 2 * least_work_per_worker;
     if (is_worth_sharing && kernel_.schedule != schedule::sequential) return run_shared(work);
     run_alone();
@@ -46,7 +46,7 @@ class kernel_launch {
   static constexpr int64_t longest_pile = 32'768;
 
   // Some tens of microseconds.
-  static constexpr double work_between_polls = 100'000;
+  static constexpr double work_between_polls = 100'000, polls_of_unknown_work = 1000;
 
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {

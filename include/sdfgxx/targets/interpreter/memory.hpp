@@ -77,7 +77,7 @@ class checked_memory {
                      [](cell_history& cell) { cell.is_defined = true; });
   }
 
-  void pass_on(const statement& start, const region& cells, bool is_written) {
+  SDFGXX_COMPACT void pass_on(const statement& start, const region& cells, bool is_written) {
     const mapping& whole = shadows_[cells.container].map;
     if (!has_history(whole.root)) return;
     mapping map{whole.root, whole.origin};
@@ -164,7 +164,7 @@ class checked_memory {
   }
 
   template <callable<cell_history&> Visit>
-  void for_each_history(mapping map, const int64_t* extents, int rank, const Visit& visit, int axis = 0) {
+  SDFGXX_COMPACT void for_each_history(mapping map, const int64_t* extents, int rank, const Visit& visit, int axis = 0) {
     if (axis == rank) return visit(shadows_[map.root].cells[static_cast<std::size_t>(map.origin)]);
     for (int64_t at = 0; at < extents[axis]; ++at, map.origin += map.step[axis])
       for_each_history(map, extents, rank, visit, axis + 1);
