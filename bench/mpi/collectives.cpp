@@ -30,7 +30,8 @@ void compare(const char* name, int sent, int received, const std::invocable<cons
   sx::buffer<double, 1> from(sent), to(received);
   for (int i = 0; i < sent; ++i) from.data()[i] = i % 13 * (1 + own_rank());
   auto run = sx::compile<collective<Kind>>();
-  const std::vector<std::function<void()>> both{[&] { bare(from.data(), to.data()); }, [&] { run(MPI_COMM_WORLD, from, to); }};
+  const std::vector<std::function<void()>> both{[&] { bare(from.data(), to.data()); },
+                                                [&] { run(MPI_COMM_WORLD, from, to); }};
   std::vector<std::vector<double>> results;
   for (const auto& work : both) {
     std::fill_n(to.data(), received, 1 + own_rank());
@@ -39,7 +40,8 @@ void compare(const char* name, int sent, int received, const std::invocable<cons
   }
   require_agreement(results[0] == results[1], name);
   const std::vector<double> seconds = seconds_of(1001, both);
-  if (own_rank() == 0) std::printf("| %s | %.1f | %.1f | %.3f |\n", name, 1e6 * seconds[0], 1e6 * seconds[1], seconds[1] / seconds[0]);
+  if (own_rank() == 0)
+    std::printf("| %s | %.1f | %.1f | %.3f |\n", name, 1e6 * seconds[0], 1e6 * seconds[1], seconds[1] / seconds[0]);
 }
 
 }  // namespace
@@ -48,11 +50,17 @@ void time_collectives() {
   if (own_rank() == 0) std::puts("\n| Collective at 1 MB | MPI, us | sdfgxx | Ratio |\n|---|--:|--:|--:|");
   MPI_Comm all = MPI_COMM_WORLD;
   MPI_Datatype type = MPI_DOUBLE;
-  compare<allreduce>("allreduce, sum", cells, cells, [&](auto from, auto to) { MPI_Allreduce(from, to, cells, type, MPI_SUM, all); });
-  compare<allreduce_max>("allreduce, maximum", cells, cells, [&](auto from, auto to) { MPI_Allreduce(from, to, cells, type, MPI_MAX, all); });
-  compare<reduce>("reduce", cells, cells, [&](auto from, auto to) { MPI_Reduce(from, to, cells, type, MPI_SUM, 0, all); });
-  compare<reduce_scatter>("reduce_scatter", cells, half, [&](auto from, auto to) { MPI_Reduce_scatter_block(from, to, half, type, MPI_SUM, all); });
+  compare<allreduce>("allreduce, sum", cells, cells,
+                     [&](auto from, auto to) { MPI_Allreduce(from, to, cells, type, MPI_SUM, all); });
+  compare<allreduce_max>("allreduce, maximum", cells, cells,
+                         [&](auto from, auto to) { MPI_Allreduce(from, to, cells, type, MPI_MAX, all); });
+  compare<reduce>("reduce", cells, cells,
+                  [&](auto from, auto to) { MPI_Reduce(from, to, cells, type, MPI_SUM, 0, all); });
+  compare<reduce_scatter>("reduce_scatter", cells, half,
+                          [&](auto from, auto to) { MPI_Reduce_scatter_block(from, to, half, type, MPI_SUM, all); });
   compare<broadcast>("broadcast", cells, cells, [&](auto, auto to) { MPI_Bcast(to, cells, type, 0, all); });
-  compare<allgather>("allgather", cells, 2 * cells, [&](auto from, auto to) { MPI_Allgather(from, cells, type, to, cells, type, all); });
-  compare<alltoall>("alltoall", cells, cells, [&](auto from, auto to) { MPI_Alltoall(from, half, type, to, half, type, all); });
+  compare<allgather>("allgather", cells, 2 * cells,
+                     [&](auto from, auto to) { MPI_Allgather(from, cells, type, to, cells, type, all); });
+  compare<alltoall>("alltoall", cells, cells,
+                    [&](auto from, auto to) { MPI_Alltoall(from, half, type, to, half, type, all); });
 }

@@ -30,13 +30,14 @@ int MPI_Irecv(void* cells, int count, MPI_Datatype type, int peer, int tag, MPI_
   return began(status, *request);
 }
 
-int MPI_Iallreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op how, MPI_Comm all, MPI_Request* request) {
+int MPI_Iallreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op how, MPI_Comm all,
+                   MPI_Request* request) {
   const int status = PMPI_Iallreduce(from, to, count, type, how, all, request);
   return type == MPI_DOUBLE ? began(status, *request) : status;
 }
 
 int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op how, MPI_Comm all) {
-  const double end = PMPI_Wtime() + (how == MPI_SUM ? injected_delay : 0);
+  const double end = PMPI_Wtime() + (type == MPI_DOUBLE && how == MPI_SUM ? injected_delay : 0);
   const int status = PMPI_Allreduce(from, to, count, type, how, all);
   while (PMPI_Wtime() < end) continue;
   return status;

@@ -43,7 +43,8 @@ class by_hand {
     trade(left_, pitch_, pitch_ + 1, 1, column_);
     trade(right_, pitch_ + p.w + 1, pitch_ + p.w, 1, column_);
     const auto margin = [&](int peer) { return overlaps && peer != MPI_PROC_NULL ? 1 : 0; };
-    const long top = 1 + margin(up_), bottom = p.h + 1 - margin(down_), first = 1 + margin(left_), end = p.w + 1 - margin(right_);
+    const long top = 1 + margin(up_), bottom = p.h + 1 - margin(down_), first = 1 + margin(left_),
+               end = p.w + 1 - margin(right_);
     if (!overlaps) MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
     sweep(to, from, top, bottom, first, end);
     if (!overlaps) return;
@@ -65,21 +66,25 @@ void compare(int h, int w, int cut_axis, int round_trips) {
   const by_hand first(plain), second(overlapping);
   auto run = sx::compile<jacobi<1>>();
   auto run_deep = sx::compile<jacobi<4>>();
-  const std::vector<double> seconds = seconds_of(21, {[&] { first.run(round_trips, false); }, [&] { second.run(round_trips, true); },
-                                                      [&] { run(ours.grid, ours.a, ours.b, round_trips); },
-                                                      [&] { run_deep(deep.grid, deep.a, deep.b, round_trips); }});
+  const std::vector<double> seconds =
+      seconds_of(21, {[&] { first.run(round_trips, false); }, [&] { second.run(round_trips, true); },
+                      [&] { run(ours.grid, ours.a, ours.b, round_trips); },
+                      [&] { run_deep(deep.grid, deep.a, deep.b, round_trips); }});
   require_agreement(ours.agrees_with(plain) && deep.agrees_with(plain) && overlapping.agrees_with(plain), "Jacobi");
   const double per_sweep = 1e6 / (2 * round_trips), best = std::min(seconds[0], seconds[1]);
   if (own_rank() == 0)
     std::printf("| %d x %d, %s | %.1f | %.1f | %.1f | %.2f | %.1f |\n", h, w, cut_axis == 0 ? "rows" : "columns",
-                seconds[0] * per_sweep, seconds[1] * per_sweep, seconds[2] * per_sweep, best / seconds[2], seconds[3] * per_sweep);
+                seconds[0] * per_sweep, seconds[1] * per_sweep, seconds[2] * per_sweep, best / seconds[2],
+                seconds[3] * per_sweep);
 }
 
 }  // namespace
 
 void time_jacobi() {
   if (own_rank() == 0)
-    std::puts("| Block, and what travels | By hand, us a sweep | By hand, overlapped | sdfgxx | Speed-up | With 4 layers |\n|---|--:|--:|--:|--:|--:|");
+    std::puts(
+        "| Block, and what travels | By hand, us a sweep | By hand, overlapped | sdfgxx | Speed-up | With 4 layers "
+        "|\n|---|--:|--:|--:|--:|--:|");
   for (const int cut_axis : {0, 1}) {
     compare(2048, 2048, cut_axis, 4);
     compare(512, 512, cut_axis, 50);

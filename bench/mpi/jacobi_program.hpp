@@ -9,7 +9,8 @@ template <int Layers>
 constexpr void jacobi(sx::graph& g) {
   auto H = g.symbol("H"), W = g.symbol("W");
   auto grid = g.cartesian<2>("grid");
-  auto a = g.inout<double>("a", H + 2 * Layers, W + 2 * Layers), b = g.inout<double>("b", H + 2 * Layers, W + 2 * Layers);
+  auto a = g.inout<double>("a", H + 2 * Layers, W + 2 * Layers),
+       b = g.inout<double>("b", H + 2 * Layers, W + 2 * Layers);
   auto round_trips = g.scalar<int>("round_trips");
   grid.distribute(a, Layers);
   grid.distribute(b, Layers);
@@ -30,7 +31,8 @@ struct pair_of_blocks {
   int h, w, layers;
   sx::buffer<double, 2> a{h + 2 * layers, w + 2 * layers}, b{h + 2 * layers, w + 2 * layers};
 
-  pair_of_blocks(int rows, int columns, int cut_axis, int ghost_layers = 1) : h(rows), w(columns), layers(ghost_layers) {
+  pair_of_blocks(int rows, int columns, int cut_axis, int ghost_layers = 1)
+      : h(rows), w(columns), layers(ghost_layers) {
     int shape[] = {1, 1}, periodic[] = {0, 0}, rank = 0;
     shape[cut_axis] = 2;
     MPI_Cart_create(MPI_COMM_WORLD, 2, shape, periodic, 0, &grid);

@@ -65,7 +65,8 @@ int main(int argc, char** argv) {
   sx::buffer<double, 2> b(rows, side), found(rows, side);
   for (int y = top; y < top + rows; ++y)
     for (int x = 0; x < side; ++x)
-      b.view()(y - top, x) = 4 * solution(y, x) - solution(y - 1, x) - solution(y + 1, x) - solution(y, x - 1) - solution(y, x + 1);
+      b.view()(y - top, x) =
+          4 * solution(y, x) - solution(y - 1, x) - solution(y + 1, x) - solution(y, x - 1) - solution(y, x + 1);
 
   sx::run<solve>(bands, b, found, 1e-10, sx::view(&iterations));
 

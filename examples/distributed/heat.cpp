@@ -66,7 +66,9 @@ int main(int argc, char** argv) {
   for (int axis = 0; axis < 3; ++axis) fading -= 0.25 * (1 - std::cos(angle_per_cell(axis)));
   fading = std::pow(fading, steps);
   int wrong = 0;
-  own.for_each_cell([&](int i, int j, int k, double shape) { wrong += std::abs(u.view()(i, j, k) - fading * shape) < 1e-12 ? 0 : 1; });
+  own.for_each_cell([&](int i, int j, int k, double shape) {
+    wrong += std::abs(u.view()(i, j, k) - fading * shape) < 1e-12 ? 0 : 1;
+  });
   MPI_Allreduce(MPI_IN_PLACE, &wrong, 1, MPI_INT, MPI_SUM, own.grid);
   MPI_Comm_rank(own.grid, &rank);
   if (rank == 0) std::printf("After %d steps, %d cells differ from the exact solution.\n", steps, wrong);

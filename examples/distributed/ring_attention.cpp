@@ -43,7 +43,9 @@ constexpr void ring_attention(sx::graph& g) {
 
 constexpr int rows = 96, depth = 32;
 
-float cell(int which, int position, int d) { return std::sin(float(1 + which) * 0.37F * float(position) + float(d * d)); }
+float cell(int which, int position, int d) {
+  return std::sin(float(1 + which) * 0.37F * float(position) + float(d * d));
+}
 
 double expected(int query, int d, int length) {
   double sum = 0, total = 0;

@@ -62,7 +62,8 @@ class nccl_communicator {
 
   // For g.cartesian. The ranks fill the grid in row-major order.
   void set_grid(std::initializer_list<axis> axes) {
-    if (axes.size() > detail::max_grid_axes) detail::refuse({"a grid of ranks has at most ", detail::max_grid_axes, " axes"});
+    if (axes.size() > detail::max_grid_axes)
+      detail::refuse({"a grid of ranks has at most ", detail::max_grid_axes, " axes"});
     detail::membership laid_out{group_.member.rank, group_.member.size};
     std::int64_t places = 1;
     for (const axis& next : axes) {
@@ -70,7 +71,8 @@ class nccl_communicator {
       laid_out.extent[laid_out.axes] = next.extent;
       laid_out.periodic[laid_out.axes++] = next.periodic;
     }
-    if (places != laid_out.size) detail::refuse({"a grid has ", places, " places, but there are ", laid_out.size, " ranks"});
+    if (places != laid_out.size)
+      detail::refuse({"a grid has ", places, " places, but there are ", laid_out.size, " ranks"});
     group_.member = laid_out;
   }
 
@@ -107,7 +109,9 @@ struct over_nccl {
   }
 };
 
-inline nccl_group look_at_bare_handle(const void* handle) { return group_of_nccl(*static_cast<const ncclComm_t*>(handle)); }
+inline nccl_group look_at_bare_handle(const void* handle) {
+  return group_of_nccl(*static_cast<const ncclComm_t*>(handle));
+}
 
 template <>
 struct transport_for<ncclComm_t> : over_nccl<look_at_bare_handle> {};

@@ -304,7 +304,7 @@ constexpr text describe_statement(const sdfg& g, id s) {
     case act::read: return text("the read of ", array, " at ", where);
     case act::store: return text("the store to ", array, " at ", where);
     case act::accumulate: return text("the update of ", array, " at ", where);
-    case act::call: return text("the call at ", where);
+    case act::call: return text("the ", name_of(own.sends), " at ", where);
     case act::check: return text("the check at ", where);
     case act::jump:
     case act::label: return text("the jump at ", where);
@@ -353,6 +353,12 @@ constexpr text describe_change(const sdfg& g, const note& made) {
     case verdict::compacted:
       return text("the stream ", array, " is not stored: its pushes go straight to where it is drained, at ",
                   describe_place(g.at(made.first).where));
+    case verdict::started_early: return text(first, " starts before ", describe_statement(g, made.second));
+    case verdict::waited_late: return text(first, " moves past ", describe_statement(g, made.second));
+    case verdict::split_at_exchange:
+      return text(first, " runs its interior during the exchange, and its edges after it");
+    case verdict::deepened:
+      return text(first, " exchanges once in ", made.figure, " steps, and computes the ghost cells in between");
     default: return text(first, " is tiled");
   }
 }
@@ -364,7 +370,8 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
     case verdict::different_ranges: return text("their ranges differ");
     case verdict::too_wide: return text("they share no data, and together would stream too many arrays");
     case verdict::dependence: return text("an iteration of one may depend on another of the other, through ", array);
-    case verdict::separated: return text("a jump, a check, a host call or a dependent statement keeps their order");
+    case verdict::separated:
+      return text("a jump, a check, a host call, a message or a dependent statement keeps their order");
     case verdict::inputs_overwritten: return text("the inputs of ", array, " are overwritten before its last read");
     case verdict::too_costly:
       return text("recomputing ", array, " is too costly, at about ", refusal.figure, " more operations a cell");

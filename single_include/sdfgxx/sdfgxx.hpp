@@ -1248,6 +1248,14 @@ struct library_jobs {
   X(narrow_sum_by_reference, "16-bit floats are summed in an array that a reference or g.call names; sum in float") \
   X(unreachable_storage, "a GPU's threads cannot reach this storage; declare shared memory and registers in a map, " \
                          "pinned memory outside maps, and registers with constant extents, for one thread") \
+  X(message_in_map, "a message stands in a map; move it outside, or use g.loop") \
+  X(never_waited, "a request may never be waited for; call wait() on every way out of its scope") \
+  X(touched_in_flight, "a buffer is written, or a receive buffer read, in flight; wait for its request first") \
+  X(bad_field, "a distributed field is a whole array of one grid, with extents known at the call and 0 to 127 layers " \
+               "on distinct axes; distribute it first, and bind a reference only to whole fields that are cut alike") \
+  X(stale_input, "an input's ghost cells are stale and cannot be written; declare it g.inout, or use assume_fresh") \
+  X(unsafe_exchange, "an exchange is needed in a map, or under a condition that may differ between ranks; " \
+                     "use g.loop, or allreduce the condition") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")
@@ -1384,13 +1392,17 @@ struct container {
   bool is_overwritten = false;  // An output whose every cell is stored to, unless the call fails.
   bool is_column = false;       // Of a stream. Only the cells below its count are ever read.
   bool on_device = false;       // A variable of the host's that a GPU's kernels write.
+  bool travels = false;         // Messages read or write it.
+  bool is_for_call = false;     // A reference that only hands a view to g.call.
+  std::int8_t grid_axes = 0;    // Of a communicator.
+  id communicator = 0;          // That it is, or is a symbol of.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
   constexpr bool is_read_only() const { return kind == role::input || kind == role::table; }
   constexpr bool is_variable() const { return rank == 0 && is_scratch(); }
   // Nothing but its own reads can observe it.
-  constexpr bool is_scratch() const { return kind == role::transient && !persistent && group == 0; }
+  constexpr bool is_scratch() const { return kind == role::transient && !persistent && group == 0 && !travels; }
   constexpr int contiguous_axis() const { return column_major ? 0 : rank - 1; }
   // Position 0 is the axis with the largest stride.
   constexpr int axis_in_memory(int position) const { return column_major ? rank - 1 - position : position; }
@@ -1432,8 +1444,27 @@ enum class demand : std::uint8_t {
   requirement,
   capacity,
   drain,
-  workers
+  workers,
+  peer,
+  tag,
+  cells,
+  shares
 };
+
+// What a call does in place of running the user's code. ir/message.hpp has the whole picture.
+// clang-format off
+enum class message : std::uint8_t {
+  none,
+  allreduce, reduce, reduce_scatter, broadcast, allgather, alltoall, alltoallv, barrier,
+  send, receive, sendrecv,
+  exchange,
+  wait,
+  outdate,          // The fields have changed.
+  keep_corners,     // Sets aside their ghost cells that lie beside a neighbour's, at an edge that is not periodic.
+  restore_corners,
+  distribute, force, assume_fresh,  // As the program wrote them.
+};
+// clang-format on
 
 // What an access has to do with streams. ir/streams.hpp has the whole picture.
 enum class stream_use : std::uint8_t {
@@ -1455,6 +1486,7 @@ enum class purpose : std::uint8_t {
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
+  parts,          // A loop over the interior of a map and its edges, with the wait for an exchange after the first.
   workers,        // A consume scope. This one does change the meaning: its iterations share out a stream's elements.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
@@ -1481,6 +1513,8 @@ struct statement {
   demand about = demand::index;
   purpose heads = purpose::none;
   stream_use stream = stream_use::none;
+  message sends = message::none;
+  bool keeps_copy = false;      // A message whose buffer may be touched in flight.
   bool in_bounds = false;       // An access whose view has checked the index.
   bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.
   bool blind = false;           // A read that only carries a cell along, whether it was written or not.
@@ -1516,6 +1550,10 @@ enum class verdict : std::uint8_t {
   staged,
   gathered,
   compacted,
+  started_early,
+  waited_late,
+  split_at_exchange,
+  deepened,
   refused_by_hint,
   different_ranges,
   too_wide,
@@ -1575,12 +1613,14 @@ struct equation {
 struct sdfg_roots {
   id body = 0;
   id preconditions = 0;  // The checks that need only sizes, in their control flow. They run before the body.
+  id openings = 0;       // The distributed fields, and checks with the values that ranks compare when a call begins.
+  int requests = 0;
   finding problem{};
   id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
   // Without these, the passes for them need not run.
   bool has_products = false, has_windows = false, has_ordered_loops = false, has_short_loops = false;
   bool has_index_choices = false, has_streams = false;
-  bool uses_blas = false, for_gpu = false, reproducible = false;
+  bool uses_blas = false, for_gpu = false, reproducible = false, overlaps = true;
   int largest_plan = max_statements;  // That the compiler has the budget for, in the measure of analysis/room.hpp.
   int tile_limit = 0;                 // Lets a test see many tiles in a small array.
   library_jobs gpu_libraries{};
@@ -1890,10 +1930,290 @@ constexpr void check_storage(sdfg& g) { check_storage(g, g.body, false); }
 // ---- sdfgxx/analysis/validate.hpp
 // The faults that show only in the whole graph. Each is reported only where it is certain.
 
-// ---- sdfgxx/analysis/races.hpp
-// Finds races that are certain, by finding two concrete iterations that collide. A doubtful race is not reported here;
-// the interpreter finds it when it happens.
+// ---- sdfgxx/analysis/communication/flights.hpp
+// Follows each message from its start to its wait. A buffer that is surely touched on the way is a fault. One that only
+// may be gets a copy of its own for the flight, so that the result never depends on timing.
 
+// ---- sdfgxx/analysis/communication/touches.hpp
+// The cells that a statement touches, in one form for accesses, host calls and messages.
+
+// ---- sdfgxx/ir/message.hpp
+// A message is a call with a `message` other than none. All but the marks on fields have a start and a wait.
+//
+//   container  The communicator: a scalar argument, followed by the symbols that describe it.
+//   other      The request, which a start shares with its waits. Waiting again does nothing.
+//   value      The containers, coded as for any call. The one that receives comes first.
+//   index      Of a start: two numbers, and then each container's view. Of an exchange: see ir/halo.hpp.
+
+
+namespace sdfgxx::detail {
+
+constexpr bool is_collective(message kind) { return message::allreduce <= kind && kind <= message::barrier; }
+constexpr bool is_between_peers(message kind) { return message::send <= kind && kind <= message::sendrecv; }
+constexpr bool is_start(message kind) { return message::allreduce <= kind && kind <= message::exchange; }
+constexpr bool reduces(message kind) { return message::allreduce <= kind && kind <= message::reduce_scatter; }
+
+constexpr const char* name_of(message kind) {
+  constexpr const char* names[] = {"call",     "allreduce", "reduce",  "reduce_scatter", "broadcast", "allgather",
+                                   "alltoall", "alltoallv", "barrier", "send",           "recv",      "sendrecv",
+                                   "exchange", "wait"};
+  return kind <= message::wait ? names[static_cast<int>(kind)] : "mark on ghost cells";
+}
+
+// Every MPI has at least these.
+inline constexpr int largest_tag = 32'767;
+inline constexpr int max_grid_axes = 4;
+
+// The symbols of a communicator.
+constexpr id rank_symbol(id communicator) { return communicator + 1; }
+constexpr id size_symbol(id communicator) { return communicator + 2; }
+// One if the ranks found that they can run several sweeps for each exchange.
+constexpr id deep_symbol(id grid) { return grid + 3; }
+constexpr id coord_symbol(id grid, int axis) { return grid + 4 + 3 * axis; }
+constexpr id extent_symbol(id grid, int axis) { return coord_symbol(grid, axis) + 1; }
+constexpr id periodic_symbol(id grid, int axis) { return coord_symbol(grid, axis) + 2; }
+
+struct call_buffer {
+  id container = 0;
+  bool is_written = false;
+
+  constexpr int64_t code() const { return 2 * int64_t{container} + (is_written ? 1 : 0); }
+  static constexpr call_buffer of(const node& coded) {
+    return {static_cast<id>(coded.immediate / 2), coded.immediate % 2 == 1};
+  }
+};
+
+constexpr list<call_buffer> buffers_of(const sdfg& g, const statement& s) {
+  list<call_buffer> all;
+  for (id rest = s.kind == act::call ? s.value : 0; rest != 0; rest = g[rest].b)
+    all.push(call_buffer::of(g[g[rest].a]));
+  return all;
+}
+
+// A box of a container's cells, in formulas or in numbers. It is spelled as its rank and its origin, and then for each
+// axis the extent and the step that it takes along each of the container's axes.
+template <std::integral Number>
+struct region_of {
+  id container = 0;
+  int rank = 0;
+  Number origin[max_rank]{}, extent[max_rank]{}, step[max_rank][max_rank]{};
+
+  // `words` points past the rank, and moves on to the end.
+  constexpr void read(const Number*& words, int container_rank) {
+    for (int along = 0; along < container_rank; ++along) origin[along] = *words++;
+    for (int axis = 0; axis < rank; ++axis) {
+      extent[axis] = *words++;
+      for (int along = 0; along < container_rank; ++along) step[axis][along] = *words++;
+    }
+  }
+};
+
+inline constexpr int header_words = 2;
+
+// Of a start that is no exchange.
+constexpr region_of<id> view_in(const sdfg& g, const statement& start, int position) {
+  const list<id> spelled = g.items(start.index);
+  const id* words = spelled.begin() + header_words;
+  region_of<id> found;
+  for (int i = 0; i <= position; ++i) {
+    found.container = call_buffer::of(g[g.item(start.value, i)]).container;
+    found.rank = static_cast<int>(g[*words++].immediate);
+    found.read(words, g.containers[found.container].rank);
+  }
+  return found;
+}
+
+constexpr id cells_of(expressions& e, const region_of<id>& view) {
+  id cells = e.integer(1);
+  for (int axis = 0; axis < view.rank; ++axis) cells = product_of(e, cells, view.extent[axis]);
+  return cells;
+}
+
+// What the ranks do if they differ in a value, as the `axis` of a check among the graph's openings.
+enum class agreement : std::uint8_t {
+  needed,  // They refuse the call.
+  hoped,   // They compare each collective before it starts.
+  deep,    // They exchange before each sweep.
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/ir/rewriter.hpp
+// Substitution in expressions, and the renumbering that statements need when they move to another depth.
+
+
+namespace sdfgxx::detail {
+
+class rewriter {
+ public:
+  constexpr explicit rewriter(sdfg& graph) : g(graph) {}
+
+  // `leaf` is a counter, a result, a placeholder or a parameter.
+  constexpr void replace(id leaf, id with) {
+    const id before = leaves_[leaf];
+    if (before == with) return;
+    if (before != 0) memo_ = {};
+    leaves_.set(leaf, with);
+    if (leaf == with) return;
+    affected_ |= g[leaf].levels;
+    affects_all_ = affects_all_ || g[leaf].levels == 0;
+  }
+
+  constexpr id operator()(id n) {
+    if (n == 0 || (!affects_all_ && (g[n].levels & affected_) == 0)) return n;
+    const op kind = g[n].kind;
+    if (kind <= op::placeholder) {
+      const id replaced = leaves_[n];
+      if (replaced != 0 || kind != op::counter) return replaced != 0 ? replaced : n;
+    }
+    if (const id known = memo_[n]) return known;
+    return g[n].weight < heavy ? rebuild(n) : rebuild_from_below(n);
+  }
+
+  // Rewrites `s`, but not its lists, for a place inside `depth` loops.
+  constexpr void update_own(id s, int depth) {
+    statement& own = g.at(s);
+    if (own.is_loop()) {
+      const id counter = g.counter(depth, (*this)(g.count_of(own.value)));
+      replace(own.value, counter);
+      own.value = counter;
+      return;
+    }
+    own.index = (*this)(own.index);
+    own.value = (*this)(own.value);
+    if (own.combine != 0) own.combine = (*this)(own.combine);
+    if (own.kind == act::declare) {
+      g.containers[own.container].extents = (*this)(g.containers[own.container].extents);
+      g.containers[own.container].depth = depth;
+    }
+  }
+
+  constexpr void renew_result(id s, int depth) {
+    const id old = g.at(s).result;
+    if (old == 0) return;
+    g.at(s).result = g.result_of(s, depth);
+    if (g.at(s).result != old) replace(old, g.at(s).result);
+  }
+
+  constexpr void update(id s, int depth) {
+    update_own(s, depth);
+    renew_result(s, depth);
+    update_list(g.at(s).body, depth + (g.at(s).is_loop() ? 1 : 0));
+    update_list(g.at(s).otherwise, depth);
+  }
+
+  constexpr void update_list(id first, int depth) {
+    for (id s = first; s != 0; s = g.at(s).next) update(s, depth);
+  }
+
+ private:
+  static constexpr int heavy = 64;
+
+  constexpr id rebuild(id n) {
+    const node old = g[n];
+    const id a = (*this)(old.a);
+    const id b = (*this)(old.b);
+    const id c = (*this)(old.c);
+    const id fresh = a == old.a && b == old.b && c == old.c ? n : remake(g, old, a, b, c);
+    memo_.set(n, fresh);
+    return fresh;
+  }
+
+  // An unrolled sum may be deeper than the compiler's limit on recursion.
+  constexpr id rebuild_from_below(id root) {
+    list<id> path;
+    for (path.push(root); !path.empty();) {
+      const node& own = g[path.back()];
+      const id next = is_waiting(own.a) ? own.a : is_waiting(own.b) ? own.b : is_waiting(own.c) ? own.c : 0;
+      if (next != 0) {
+        path.push(next);
+      } else {
+        rebuild(path.back());
+        path.pop();
+      }
+    }
+    return memo_[root];
+  }
+
+  constexpr bool is_waiting(id n) const {
+    return g[n].weight >= heavy && memo_[n] == 0 && (affects_all_ || (g[n].levels & affected_) != 0);
+  }
+
+  sdfg& g;
+  id_map leaves_, memo_;
+  level_mask affected_ = 0;
+  bool affects_all_ = false;
+};
+
+// `formula` with its placeholders replaced by the items of a tuple.
+constexpr id fill_in(sdfg& g, id formula, id operands) {
+  rewriter rewrite(g);
+  for (int position = 0; operands != 0; operands = g[operands].b, ++position) {
+    const id operand = g[operands].a;
+    rewrite.replace(g.placeholder(position, g[operand].type), operand);
+  }
+  return rewrite(formula);
+}
+
+constexpr id combined(sdfg& g, id combine, id old, id term) {
+  return fill_in(g, combine, g.prepend(old, g.prepend(term, 0)));
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// A view has a counter for each of its axes, at levels that no loop has.
+struct touch {
+  id container = 0, index = 0;
+  bool reads = false, writes = false;
+};
+
+// A host call binds a reference of its own to each array, just before it runs.
+constexpr id binding_for(const sdfg& g, id call, id reference) {
+  for (id s = call; s > 0; --s)
+    if (g.at(s).kind == act::bind && g.at(s).container == reference) return s;
+  return 0;
+}
+
+constexpr id index_of(sdfg& g, const region_of<id>& view, int first_level) {
+  list<id> index(view.origin, g.containers[view.container].rank);
+  for (int axis = 0; axis < view.rank; ++axis) {
+    const id counter = g.counter(first_level + axis, without_clamp(g, view.extent[axis]));
+    for (int along = 0; along < index.size(); ++along)
+      index[along] = sum_of(g, index[along], product_of(g, view.step[axis][along], counter));
+  }
+  return g.tuple(index);
+}
+
+constexpr id index_of(sdfg& g, const statement bind, int first_level) {
+  list<id> counters;
+  for (const id extent : g.items(bind.value))
+    counters.push(g.counter(first_level + counters.size(), without_clamp(g, extent)));
+  return fill_in(g, bind.index, g.tuple(counters));
+}
+
+// Exchanges and marks have none.
+constexpr list<touch> touches_of(sdfg& g, id s, int first_level = other_iteration) {
+  const statement own = g.at(s);
+  list<touch> all;
+  if (own.is_access()) all.push({own.container, own.index, own.kind == act::read || own.result != 0, own.is_write()});
+  if (own.sends >= message::exchange) return all;
+  for (const call_buffer& buffer : buffers_of(g, own)) {
+    if (own.sends == message::none) {
+      const id bind = binding_for(g, s, buffer.container);
+      all.push({g.at(bind).other, index_of(g, g.at(bind), first_level), !buffer.is_written, buffer.is_written});
+    } else {
+      const id index = index_of(g, view_in(g, own, all.size()), first_level);
+      all.push({buffer.container, index, !buffer.is_written || own.sends == message::broadcast, buffer.is_written});
+    }
+  }
+  return all;
+}
+
+// Whether a formula is known when the call begins.
+constexpr bool is_known_at_entry(const sdfg& g, id formula) { return !g[formula].data && g[formula].levels == 0; }
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/analysis/dependence.hpp
 // The one dependence test: can two accesses reach the same cell from different iterations?
 
@@ -2171,6 +2491,254 @@ constexpr bool are_apart(const sdfg& g, id first, id second) {
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/interval.hpp
+// Bounds on an integer formula, given bounds on its leaves. They are exact where every leaf is one number.
+
+
+namespace sdfgxx::detail {
+
+struct interval {
+  int64_t low = INT64_MIN, high = INT64_MAX;
+
+  constexpr bool is_point() const { return low == high; }
+  constexpr bool is_only(int64_t x) const { return low == x && high == x; }
+};
+
+constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+constexpr int64_t larger(int64_t a, int64_t b) { return a < b ? b : a; }
+constexpr interval hull(interval a, interval b) { return {smaller(a.low, b.low), larger(a.high, b.high)}; }
+constexpr interval verdict_of(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
+
+constexpr interval interval_sum(interval a, interval b) {
+  interval sum;
+  const bool wraps =
+      __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
+  return wraps ? interval{} : sum;
+}
+
+constexpr interval interval_product(interval a, interval b) {
+  interval product{INT64_MAX, INT64_MIN};
+  for (int corner = 0; corner < 4; ++corner) {
+    int64_t x = 0;
+    if (__builtin_mul_overflow(corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high, &x)) return {};
+    product = hull(product, {x, x});
+  }
+  return product;
+}
+
+constexpr interval interval_division(op kind, interval a, interval b) {
+  if (b.low <= 0) return {};
+  const op rounding = kind == op::floor_div || kind == op::mod ? op::floor_div : op::divide;
+  interval quotient{INT64_MAX, INT64_MIN};
+  for (int corner = 0; corner < 4; ++corner) {
+    const int64_t x =
+        divide_integers(rounding, scalar::i64, corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high);
+    quotient = hull(quotient, {x, x});
+  }
+  if (kind == rounding) return quotient;
+  if (quotient.is_point() && b.is_point())
+    return {divide_integers(kind, scalar::i64, a.low, b.low), divide_integers(kind, scalar::i64, a.high, b.low)};
+  return {kind == op::mod || a.low >= 0 ? 0 : 1 - b.high, b.high - 1};
+}
+
+SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, interval b, interval c) {
+  constexpr interval minus_one{-1, -1};
+  const bool is_logical = n.type == scalar::boolean;
+  // clang-format off
+  switch (n.kind) {
+    case op::term: return interval_sum(interval_product({n.immediate, n.immediate}, a), b);
+    case op::offset: return interval_sum(a, {n.immediate, n.immediate});
+    case op::cast: return is_logical ? verdict_of(a.low > 0 || a.high < 0, false) : a;
+    case op::select: return a.is_only(1) ? b : a.is_only(0) ? c : hull(b, c);
+    case op::negate: return interval_product(a, minus_one);
+    case op::add: return interval_sum(a, b);
+    case op::subtract: return interval_sum(a, interval_product(b, minus_one));
+    case op::multiply: return interval_product(a, b);
+    case op::divide: case op::remainder: case op::floor_div: case op::mod: return interval_division(n.kind, a, b);
+    case op::min: return {smaller(a.low, b.low), smaller(a.high, b.high)};
+    case op::max: return {larger(a.low, b.low), larger(a.high, b.high)};
+    case op::bit_and:
+      if (is_logical) return {a.low & b.low, a.high & b.high};
+      return a.low >= 0 ? interval{0, a.high} : b.low >= 0 ? interval{0, b.high} : interval{};
+    case op::bit_or: return is_logical ? interval{a.low | b.low, a.high | b.high} : interval{};
+    case op::shift_right:
+      return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
+    case op::less: return verdict_of(a.high < b.low, a.low >= b.high);
+    case op::less_equal: return verdict_of(a.high <= b.low, a.low > b.high);
+    case op::equal: return verdict_of(false, a.high < b.low || b.high < a.low);
+    default: return {};
+  }
+  // clang-format on
+}
+
+template <callable<const node&> Leaf>
+SDFGXX_COMPACT constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
+  const node& n = nodes[formula];
+  if (n.kind <= op::constant) return {n.immediate, n.immediate};
+  if (n.kind <= op::placeholder) return leaf(n);
+  const interval a = bound_formula(nodes, n.a, leaf), b = bound_formula(nodes, n.b, leaf);
+  const interval c = bound_formula(nodes, n.c, leaf);
+  const scalar from = nodes[n.a].type;
+  if (a.is_point() && b.is_point() && c.is_point()) {
+    const int64_t exact = integer_result(n, from, a.low, b.low, c.low);
+    return {exact, exact};
+  }
+  const bool is_ordered = from != scalar::u64 || (a.low >= 0 && b.low >= 0);
+  const interval bounds = is_ordered ? unwrapped_interval(n, a, b, c) : interval{};
+  if (wrap_to(n.type, bounds.low) == bounds.low && wrap_to(n.type, bounds.high) == bounds.high) return bounds;
+  return n.type == scalar::boolean ? interval{0, 1} : interval{};
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class flight_checker {
+ public:
+  constexpr explicit flight_checker(sdfg& graph) : g(graph), proof_(graph) {
+    int count = 0;
+    for (const id s : g.everything(g.body)) position_.set(s, ++count);
+  }
+
+  constexpr void check_list(id first, int depth) {
+    const list<id> members = g.members(first);
+    for (const id s : members) {
+      check(s, depth);
+      if (g.at(s).sends == message::send || g.at(s).sends == message::receive)
+        flying_.push({s, touches_of(g, s)[0], depth, position_[g.tree(members.back()).back()]});
+    }
+    for (const flight& left : flying_)
+      if (members.contains(left.start)) report(fault::never_waited, left.start, left);
+  }
+
+ private:
+  struct flight {
+    id start = 0;
+    touch buffer{};
+    int depth = 0;
+    int end = 0;               // The last position in the start's list.
+    id label = 0;              // That a jump carries it to.
+    bool is_doubtful = false;  // Its reference has been rebound.
+
+    constexpr bool operator==(const flight& other) const { return start == other.start; }
+  };
+
+  constexpr void report(fault kind, id s, const flight& about) {
+    g.report(kind, g.at(s).where, g.containers[about.buffer.container].name);
+  }
+
+  constexpr void check(id s, int depth) {
+    const statement own = g.at(s);
+    if (own.sends == message::wait) return land(own.other);
+    if (!flying_.empty()) check_touches(s);
+    if (own.kind == act::jump) jump(own.other);
+    for (const flight& carried : jumped_)
+      if (carried.label == s) take_on(carried);
+    if (own.kind >= act::branch) check_inside(own, depth);
+  }
+
+  constexpr void check_touches(id s) {
+    const statement own = g.at(s);
+    for (const touch& next : touches_of(g, s, other_iteration + max_rank))
+      for (const flight& other : flying_) compare(s, next, other);
+    for (flight& other : flying_) {
+      const id c = other.buffer.container;
+      const bool rebinds =
+          own.kind == act::swap ? own.container == c || own.other == c : own.kind == act::bind && own.container == c;
+      other.is_doubtful = other.is_doubtful || rebinds;
+    }
+  }
+
+  constexpr void land(id request) {
+    int kept = 0;
+    for (const flight& own : flying_)
+      if (g.at(own.start).other != request) flying_[kept++] = flight(own);
+    flying_.truncate(kept);
+  }
+
+  constexpr void take_on(const flight& other) {
+    if (!flying_.contains(other)) flying_.push(other);
+  }
+
+  constexpr void jump(id label) {
+    for (flight own : flying_) {
+      if (position_[label] < position_[own.start] || position_[label] > own.end)
+        report(fault::never_waited, own.start, own);
+      own.label = label;
+      jumped_.push(own);
+    }
+    flying_.truncate(0);
+  }
+
+  // Whatever may be in flight on one way through counts as being so.
+  constexpr void check_inside(const statement& holder, int depth) {
+    const list<flight> before = flying_;
+    const int facts = proof_.facts();
+    const level_mask outer_guards = guarded_;
+    if (holder.kind == act::branch) guarded_ |= g[holder.value].varies;
+    holder.is_loop() ? proof_.enter(holder.value) : proof_.assume(holder.value);
+    check_list(holder.body, depth + (holder.is_loop() ? 1 : 0));
+    proof_.forget_after(facts);
+    const list<flight> after_body = flying_;
+    flying_ = before;
+    if (holder.otherwise != 0) proof_.assume(holder.value, false);
+    check_list(holder.otherwise, depth);
+    proof_.forget_after(facts);
+    guarded_ = outer_guards;
+    for (const flight& own : after_body) take_on(own);
+  }
+
+  constexpr void compare(id s, const touch& next, const flight& other) {
+    const touch& buffer = other.buffer;
+    if (g.owner(next.container) != g.owner(buffer.container) || !(next.writes || buffer.writes)) return;
+    bool is_sure = next.container == buffer.container && !other.is_doubtful;
+    // A widened sum copies the whole array out and back.
+    if (is_narrow_real(g.containers[next.container].type)) g.at(other.start).keeps_copy = true;
+    for (id p = next.index, q = buffer.index; is_sure && p != 0; p = g[p].b, q = g[q].b) {
+      const id gap = difference_of(g, g[p].a, g[q].a);
+      if (misses_by_stride(g, gap) || proof_.positive(gap) || proof_.positive(scaled(g, gap, -1))) return;
+    }
+    for (id p = next.index, q = buffer.index; is_sure && p != 0; p = g[p].b, q = g[q].b)
+      is_sure = is_zero_at_large_sizes(difference_of(g, g[p].a, g[q].a), other.depth);
+    if (is_sure) report(fault::touched_in_flight, s, other);
+    g.at(other.start).keeps_copy = true;
+  }
+
+  // In whichever order the sizes are.
+  constexpr bool is_zero_at_large_sizes(id gap, int depth) {
+    if (g[gap].data || (g[gap].varies & (guarded_ | levels_below(depth))) != 0) return false;
+    for (const int order : {1, -1}) {
+      bool is_plain = true;
+      const interval range = range_of(gap, order, is_plain);
+      if (!is_plain || range.low > 0 || range.high < 0) return false;
+    }
+    return true;
+  }
+
+  constexpr interval range_of(id formula, int order, bool& is_plain) const {
+    return bound_formula(g.nodes.begin(), formula, [&](const node& leaf) {
+      constexpr int64_t large = 1 << 20;
+      bool is_ignored = true;
+      if (leaf.kind == op::counter) return interval{0, larger(range_of(leaf.a, order, is_ignored).high - 1, 0)};
+      const container& named = g.containers[leaf.kind == op::parameter ? static_cast<id>(leaf.immediate) : 0];
+      is_plain = is_plain && named.kind == role::symbol && named.communicator == 0;
+      const int64_t size = leaf.kind == op::parameter ? large + 64 * order * leaf.immediate : large;
+      return interval{size, size};
+    });
+  }
+
+  sdfg& g;
+  prover proof_;
+  id_map position_;
+  list<flight> flying_, jumped_;
+  level_mask guarded_ = 0;  // The counters that the branches around look at.
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/races.hpp
+// Finds races that are certain, by finding two concrete iterations that collide. A doubtful race is not reported here;
+// the interpreter finds it when it happens.
+
 // ---- sdfgxx/analysis/sample.hpp
 // Concrete iterations of an access, with which to show that two of them collide.
 
@@ -2404,6 +2972,8 @@ constexpr bool solve_some(sdfg& g, id_map& solved, bool constant_factor_only) {
 // A constant factor goes first, since it cannot turn out to be zero.
 constexpr void solve_symbols(sdfg& g) {
   id_map solved;
+  for (id c = 1; c < g.containers.size(); ++c)
+    if (g.containers[c].communicator != 0) solved.visit(c);
   while (solve_some(g, solved, true) || solve_some(g, solved, false)) continue;
   for (id c = 1; c < g.containers.size(); ++c)
     if (g.containers[c].kind == role::symbol && solved[c] == 0)
@@ -2426,22 +2996,33 @@ constexpr void check_argument_names(sdfg& g) {
   }
 }
 
+constexpr void count_stores(const sdfg& g, const statement& s, id_set& stored) {
+  if (s.kind == act::store) stored.insert(s.container);
+  for (const call_buffer& buffer : buffers_of(g, s))
+    if (buffer.is_written) stored.insert(buffer.container);
+}
+
+constexpr void check_read(sdfg& g, id read, place where, const id_set& stored) {
+  const container& c = g.containers[read];
+  const bool starts_undefined =
+      ((c.kind == role::transient && !c.persistent) || c.kind == role::output) && c.group == 0;
+  if (starts_undefined && !c.is_column && !stored.contains(read)) g.report(fault::unwritten_read, where, c.name);
+}
+
 // Where control comes back, a later store counts as an earlier one.
 constexpr void count_later_stores(const sdfg& g, id first, id_set& stored) {
-  for (const id s : g.everything(first))
-    if (g.at(s).kind == act::store) stored.insert(g.at(s).container);
+  for (const id s : g.everything(first)) count_stores(g, g.at(s), stored);
 }
 
 constexpr void check_reads(sdfg& g, id first, id_set& stored) {
   for (id s = first; s != 0; s = g.at(s).next) {
     const statement own = g.at(s);
-    if (own.kind == act::store) {
-      stored.insert(own.container);
+    if (own.kind == act::store || own.kind == act::call) {
+      for (const call_buffer& buffer : buffers_of(g, own))
+        if (!buffer.is_written && is_start(own.sends)) check_read(g, buffer.container, own.where, stored);
+      count_stores(g, own, stored);
     } else if (own.is_access()) {
-      const container& c = g.containers[own.container];
-      const bool starts_undefined = c.is_scratch() || (c.kind == role::output && c.group == 0);
-      if (starts_undefined && !c.is_column && !stored.contains(own.container))
-        g.report(fault::unwritten_read, own.where, c.name);
+      check_read(g, own.container, own.where, stored);
     } else if (own.backward || own.kind == act::loop || own.kind == act::repeat) {
       count_later_stores(g, own.backward ? own.next : own.body, stored);
     }
@@ -2470,6 +3051,7 @@ constexpr void validate(sdfg& g) {
   id_set stored;
   check_reads(g, g.body, stored);
   race_finder(g).search(g.body);
+  if (g.requests != 0) flight_checker(g).check_list(g.body, 0);
 }
 
 }  // namespace sdfgxx::detail
@@ -2614,7 +3196,8 @@ class expression_uses {
     if (s.is_write()) return s.container == c ? !plainly_apart(g, s.index, g[operand].a) : may_share(g, s.container, c);
     for (id rest = s.kind == act::call ? s.value : 0; rest != 0; rest = g[rest].b) {
       const id passed = static_cast<id>(g[g[rest].a].immediate);
-      if (passed % 2 == 1 && may_share(g, bound_before(g, writer, passed / 2), c)) return true;
+      const id array = s.sends != message::none ? passed / 2 : bound_before(g, writer, passed / 2);
+      if (passed % 2 == 1 && may_share(g, array, c)) return true;
     }
     return false;
   }
@@ -3945,128 +4528,6 @@ class loop_nest {
 
 }  // namespace detail
 }  // namespace sdfgxx
-// ---- sdfgxx/ir/rewriter.hpp
-// Substitution in expressions, and the renumbering that statements need when they move to another depth.
-
-
-namespace sdfgxx::detail {
-
-class rewriter {
- public:
-  constexpr explicit rewriter(sdfg& graph) : g(graph) {}
-
-  // `leaf` is a counter, a result, a placeholder or a parameter.
-  constexpr void replace(id leaf, id with) {
-    const id before = leaves_[leaf];
-    if (before == with) return;
-    if (before != 0) memo_ = {};
-    leaves_.set(leaf, with);
-    if (leaf == with) return;
-    affected_ |= g[leaf].levels;
-    affects_all_ = affects_all_ || g[leaf].levels == 0;
-  }
-
-  constexpr id operator()(id n) {
-    if (n == 0 || (!affects_all_ && (g[n].levels & affected_) == 0)) return n;
-    const op kind = g[n].kind;
-    if (kind <= op::placeholder) {
-      const id replaced = leaves_[n];
-      if (replaced != 0 || kind != op::counter) return replaced != 0 ? replaced : n;
-    }
-    if (const id known = memo_[n]) return known;
-    return g[n].weight < heavy ? rebuild(n) : rebuild_from_below(n);
-  }
-
-  // Rewrites `s`, but not its lists, for a place inside `depth` loops.
-  constexpr void update_own(id s, int depth) {
-    statement& own = g.at(s);
-    if (own.is_loop()) {
-      const id counter = g.counter(depth, (*this)(g.count_of(own.value)));
-      replace(own.value, counter);
-      own.value = counter;
-      return;
-    }
-    own.index = (*this)(own.index);
-    own.value = (*this)(own.value);
-    if (own.combine != 0) own.combine = (*this)(own.combine);
-    if (own.kind == act::declare) {
-      g.containers[own.container].extents = (*this)(g.containers[own.container].extents);
-      g.containers[own.container].depth = depth;
-    }
-  }
-
-  constexpr void renew_result(id s, int depth) {
-    const id old = g.at(s).result;
-    if (old == 0) return;
-    g.at(s).result = g.result_of(s, depth);
-    if (g.at(s).result != old) replace(old, g.at(s).result);
-  }
-
-  constexpr void update(id s, int depth) {
-    update_own(s, depth);
-    renew_result(s, depth);
-    update_list(g.at(s).body, depth + (g.at(s).is_loop() ? 1 : 0));
-    update_list(g.at(s).otherwise, depth);
-  }
-
-  constexpr void update_list(id first, int depth) {
-    for (id s = first; s != 0; s = g.at(s).next) update(s, depth);
-  }
-
- private:
-  static constexpr int heavy = 64;
-
-  constexpr id rebuild(id n) {
-    const node old = g[n];
-    const id a = (*this)(old.a);
-    const id b = (*this)(old.b);
-    const id c = (*this)(old.c);
-    const id fresh = a == old.a && b == old.b && c == old.c ? n : remake(g, old, a, b, c);
-    memo_.set(n, fresh);
-    return fresh;
-  }
-
-  // An unrolled sum may be deeper than the compiler's limit on recursion.
-  constexpr id rebuild_from_below(id root) {
-    list<id> path;
-    for (path.push(root); !path.empty();) {
-      const node& own = g[path.back()];
-      const id next = is_waiting(own.a) ? own.a : is_waiting(own.b) ? own.b : is_waiting(own.c) ? own.c : 0;
-      if (next != 0) {
-        path.push(next);
-      } else {
-        rebuild(path.back());
-        path.pop();
-      }
-    }
-    return memo_[root];
-  }
-
-  constexpr bool is_waiting(id n) const {
-    return g[n].weight >= heavy && memo_[n] == 0 && (affects_all_ || (g[n].levels & affected_) != 0);
-  }
-
-  sdfg& g;
-  id_map leaves_, memo_;
-  level_mask affected_ = 0;
-  bool affects_all_ = false;
-};
-
-// `formula` with its placeholders replaced by the items of a tuple.
-constexpr id fill_in(sdfg& g, id formula, id operands) {
-  rewriter rewrite(g);
-  for (int position = 0; operands != 0; operands = g[operands].b, ++position) {
-    const id operand = g[operands].a;
-    rewrite.replace(g.placeholder(position, g[operand].type), operand);
-  }
-  return rewrite(formula);
-}
-
-constexpr id combined(sdfg& g, id combine, id old, id term) {
-  return fill_in(g, combine, g.prepend(old, g.prepend(term, 0)));
-}
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -4851,6 +5312,18 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
 };
 
 }  // namespace sdfgxx
+// ---- sdfgxx/frontend/communication/cartesian.hpp
+// A communicator whose ranks form a grid, and the fields that are spread over it.
+
+// ---- sdfgxx/frontend/communication/communicator.hpp
+// A group of ranks, and the messages between them.
+
+// ---- sdfgxx/frontend/communication/buffers.hpp
+// What a program may send, and receive into: an array, or one number.
+
+// ---- sdfgxx/frontend/communication/messages.hpp
+// Traces messages. A buffer travels from where it is if a pointer and strides can name it, and else through a copy.
+
 // ---- sdfgxx/frontend/reference.hpp
 // An array that is chosen at run time.
 
@@ -4939,6 +5412,736 @@ class reference : public array<T, Rank> {
  private:
   friend detail::inside;
   constexpr explicit reference(const detail::window& w) : array<T, Rank>(w) {}
+};
+
+}  // namespace sdfgxx
+
+namespace sdfgxx::detail {
+
+constexpr id cell_count_of(const window& w) {
+  sdfg& g = w.owner->g;
+  id cells = g.integer(1);
+  for (const id extent : g.items(w.extents())) cells = product_of(g, cells, extent);
+  return cells;
+}
+
+constexpr scalar cell_type_of(const window& w) { return w.owner->g[formula_of(w)].type; }
+constexpr bool has_strides(const window& w) {
+  return w.whole || (!w.is_expression && is_strided(w.owner->g, w.formula));
+}
+
+constexpr window staging_for(const window& w, scalar type) {
+  tracer& t = *w.owner;
+  const id name = t.g.containers[w.container].name;
+  return declare_array(t, role::transient, type, name != 0 ? name : t.g.add_text("message"), w.extents());
+}
+
+constexpr window outgoing(const window& w, scalar type) {
+  if (has_strides(w) && cell_type_of(w) == type) return w;
+  const window copy = staging_for(w, type);
+  copy_array(copy, op::none, w);
+  return copy;
+}
+
+template <std::invocable Body>
+constexpr void trace_if(tracer& t, id holds, const Body& body) {
+  if (t.g.is_constant(holds, 1)) return body();
+  t.open(scope_kind::branch);
+  body();
+  t.emit({.kind = act::branch, .value = holds, .body = t.close_list()});
+}
+
+// Where a message arrives, and the array that it is meant for.
+struct landing {
+  window meant, arrives;
+
+  constexpr landing(const window& w, scalar type)
+      : meant(w), arrives(has_strides(w) && cell_type_of(w) == type ? w : staging_for(w, type)) {
+    if (w.is_expression) w.owner->fail(fault::write_to_expression);
+  }
+  constexpr explicit landing(const window& w) : landing(w, cell_type_of(w)) {}
+
+  constexpr bool is_direct() const { return meant.container == arrives.container; }
+
+  // For a message that reads the cells, or writes only some.
+  constexpr void fill() const {
+    if (!is_direct()) copy_array(arrives, op::none, meant);
+  }
+
+  constexpr void deliver(id condition = 0) const {
+    if (is_direct()) return;
+    tracer& t = *meant.owner;
+    trace_if(t, condition != 0 ? condition : t.g.truth(true), [&] { copy_array(meant, op::none, arrives); });
+  }
+};
+
+class message_writer {
+ public:
+  tracer& t;
+  id communicator;
+
+  constexpr id rank() const { return t.g.parameter(rank_symbol(communicator)); }
+  constexpr id size() const { return t.g.parameter(size_symbol(communicator)); }
+
+  // The first buffer is written if the message `receives`. Returns the statement that waits for it.
+  constexpr statement start(message kind, std::initializer_list<const window*> buffers, bool receives, id first = 0,
+                            id second = 0) const {
+    sdfg& g = t.g;
+    if (t.outermost_map() != 0) t.fail(fault::message_in_map);
+    list<id> coded, words;
+    for (const id number : {first, second}) words.push(number != 0 ? number : g.integer(0));
+    for (const window* w : buffers) {
+      coded.push(enrol(*w, receives && coded.empty()));
+      spell(*w, words);
+    }
+    statement made{.kind = act::call, .container = communicator, .value = g.tuple(coded), .other = ++g.requests};
+    made.sends = kind;
+    made.index = g.tuple(words);
+    t.emit(made);
+    made.sends = message::wait;
+    made.index = 0;
+    return made;
+  }
+
+  constexpr void run(message kind, std::initializer_list<const window*> buffers, bool receives, id first = 0,
+                     id second = 0) const {
+    t.emit(start(kind, buffers, receives, first, second));
+  }
+
+  // Returns the container's code.
+  constexpr id enrol(const window& w, bool is_written) const {
+    if (w.is_reference()) check_binding(t, w.container, binding::read_only);
+    if (is_written) check_writable(t, w.container);
+    t.g.containers[w.container].travels = true;
+    return t.g.integer(call_buffer{w.container, is_written}.code());
+  }
+
+  // `w` must have `wanted` cells.
+  constexpr void check_cells(const window& w, id wanted, const window& other_side) const {
+    const id own = cell_count_of(w);
+    if (always_exceeds(t.g, own, wanted) || always_exceeds(t.g, wanted, own)) w.refuse_extent(own);
+    t.check(demand::cells, is_equal(t.g, own, wanted), w.container, 0, own, wanted, !w.whole, other_side.container);
+  }
+
+  // `whole` holds one `part` for each rank.
+  constexpr void check_parts(const window& whole, const window& part) const {
+    check_cells(whole, product_of(t.g, cell_count_of(part), size()), part);
+  }
+
+  constexpr id checked_root(id root) const {
+    t.check(demand::peer, is_within(t.g, root, size()), communicator, 0, root, size());
+    return root;
+  }
+
+  constexpr id checked_peer(id peer) const {
+    t.check(demand::peer, is_less(t.g, peer, size()), communicator, 0, peer, size());
+    return peer;
+  }
+
+  constexpr id checked_tag(id tag) const {
+    t.check(demand::tag, is_within(t.g, tag, t.g.integer(largest_tag + 1)), 0, 0, tag, t.g.integer(largest_tag));
+    return tag;
+  }
+
+  constexpr id is_somebody(id peer) const { return is_at_most(t.g, t.g.integer(0), peer); }
+
+ private:
+  // The index of the view's cell that is one step along `moved` from its first.
+  constexpr list<id> index_after_step(const window& w, int rank, int moved) const {
+    list<id> position;
+    for (int axis = 0; axis < rank; ++axis) position.push(t.g.integer(axis == moved ? 1 : 0));
+    return t.g.items(w.container_indices(t.g.tuple(position)));
+  }
+
+  constexpr void spell(const window& w, list<id>& words) const {
+    const list<id> extents = t.g.items(w.extents()), origin = index_after_step(w, extents.size(), -1);
+    words.push(t.g.integer(extents.size()));
+    words.append(origin);
+    for (int axis = 0; axis < extents.size(); ++axis) {
+      words.push(extents[axis]);
+      const list<id> next = index_after_step(w, extents.size(), axis);
+      for (int along = 0; along < origin.size(); ++along) words.push(difference_of(t.g, next[along], origin[along]));
+    }
+  }
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+template <class X>
+concept sendable = whole<X> || traced<X>;
+
+template <class X>
+concept is_variable = traced<X> && std::same_as<X, variable<typename X::traced_type>>;
+
+template <class X>
+concept receivable = (whole<X> && !loose<X>) || is_variable<X>;
+
+template <sendable X>
+constexpr window source_window(tracer& t, const X& x) {
+  if constexpr (loose<X>) {
+    const auto made = x.in(t);
+    return inside::target(made);
+  } else if constexpr (whole<X>) {
+    return inside::target(x);
+  } else {
+    const id number = inside::current(x).in(t);
+    const window copy = declare_result(t, "message", type_in<X>, 0);
+    cell_in(copy, 0).store(number);
+    return copy;
+  }
+}
+
+template <receivable X>
+constexpr window destination_window(tracer& t, const X& x) {
+  if constexpr (whole<X>) {
+    return inside::target(x);
+  } else {
+    return {&t, inside::target(x).container, t.now()};
+  }
+}
+
+template <sendable From, receivable To>
+constexpr void require_same_cells() {
+  static_assert(type_in<From> == type_in<To>,
+                "sdfgxx: a message's buffers have different element types; convert the source with sx::cast");
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/frontend/communication/reducing.hpp
+// Traces the collectives that reduce. A transport only adds, multiplies and compares numbers of 32 and 64 bits, and
+// adds complex ones. The rest is composed from that here, so it means the same on every transport.
+
+
+namespace sdfgxx {
+
+namespace detail {
+struct average_operator {};
+}  // namespace detail
+
+inline constexpr detail::average_operator average;
+
+namespace detail {
+
+// op::divide stands for the average.
+template <std::destructible Op>
+inline constexpr op built_in_kind = std::same_as<Op, average_operator>              ? op::divide
+                                    : std::same_as<const Op, decltype(plus)>        ? op::add
+                                    : std::same_as<const Op, decltype(times)>       ? op::multiply
+                                    : std::same_as<const Op, decltype(min)>         ? op::min
+                                    : std::same_as<const Op, decltype(max)>         ? op::max
+                                    : std::same_as<const Op, decltype(logical_or)>  ? op::bit_or
+                                    : std::same_as<const Op, decltype(logical_and)> ? op::bit_and
+                                                                                    : op::none;
+
+class reduction_writer {
+ public:
+  constexpr reduction_writer(message_writer writer, message kind, const window& to, const window& from, id root)
+      : out_(writer), t(writer.t), g(t.g), kind_(kind), to_(to), from_(from), root_(root) {
+    kind == message::reduce_scatter ? out_.check_parts(from, to) : out_.check_cells(to, cell_count_of(from), from);
+  }
+
+  constexpr void by_built_in(op how) const {
+    const scalar type = travelling_type(how);
+    const bool is_logical = how == op::bit_or || how == op::bit_and;
+    const window source = outgoing(is_logical ? truth_of(from_) : from_, type);
+    const landing result(to_, type);
+    const op native = how == op::divide ? op::add : !is_logical ? how : how == op::bit_or ? op::max : op::min;
+    out_.run(kind_, {&result.arrives, &source}, true, root_, g.integer(static_cast<int>(native)));
+    if (how != op::divide) return result.deliver(receives());
+    trace_if(t, receives(), [&] {
+      fill_array(result.arrives, op::divide, cast_to(g, part_of(type), out_.size()));
+      result.deliver();
+    });
+  }
+
+  // Each rank combines one share of the cells, in the order of the ranks.
+  constexpr void by_formula(id combine) const {
+    const id cells = cell_count_of(from_), ranks = out_.size();
+    const id share = kind_ == message::reduce_scatter
+                         ? cell_count_of(to_)
+                         : make(g, op::floor_div, scalar::i64, shifted(g, sum_of(g, cells, ranks), -1), ranks);
+    const window dealt = padded(product_of(g, ranks, share)), terms = scratch("terms", product_of(g, ranks, share));
+    out_.run(message::alltoall, {&terms, &dealt}, true);
+    const window own = scratch("share", share);
+    fold(own, terms, share, combine);
+    if (kind_ == message::reduce_scatter) return unflatten(own);
+    out_.run(message::allgather, {&terms, &own}, true);
+    trace_if(t, receives(), [&] { unflatten(terms); });
+  }
+
+ private:
+  // Open MPI's sums of narrow integers saturate, and NCCL has none of 16 bits.
+  constexpr scalar travelling_type(op how) const {
+    if (how == op::bit_or || how == op::bit_and) return scalar::i32;
+    return how == op::divide ? total_type(cell_type_of(from_)) : promoted(cell_type_of(from_));
+  }
+
+  constexpr id receives() const { return root_ != 0 ? is_equal(g, out_.rank(), root_) : g.truth(true); }
+
+  constexpr window truth_of(const window& w) const {
+    const id operands = with_operands_of(w);
+    return make_expression(t, cast_to(g, scalar::boolean, formula_of(w)), w.extents(), operands);
+  }
+
+  constexpr window scratch(const char* name, id cells) const {
+    return declare_result(t, name, cell_type_of(from_), g.prepend(cells, 0));
+  }
+
+  // The last cell fills the last share, so that the operator sees only real terms.
+  constexpr window padded(id length) const {
+    const id cells = cell_count_of(from_);
+    if (length == cells) return outgoing(from_, cell_type_of(from_));
+    if (from_.is_expression) t.note_use(from_.origin);
+    const window flat = reshape_to(from_, {&cells, 1}), copy = scratch("shares", length);
+    sweep all(t, copy.extents());
+    const id position = make(g, op::min, scalar::i64, g[all.indices()].a, shifted(g, cells, -1));
+    const id term = value_at(flat, g.prepend(position, 0));
+    cell_in(copy, all.indices()).store(term);
+    all.close();
+    return copy;
+  }
+
+  constexpr void fold(const window& into, const window& terms, id share, id combine) const {
+    sweep cells(t, into.extents());
+    const cell total = declare_variable(t, cell_type_of(terms), cell_in(terms, cells.indices()).read());
+    sweep ranks(t, g.prepend(shifted(g, out_.size(), -1), 0), act::loop);
+    const id position = sum_of(g, product_of(g, shifted(g, g[ranks.indices()].a, 1), share), g[cells.indices()].a);
+    const id so_far = total.read();
+    total.store(combined(g, combine, so_far, cell_in(terms, g.prepend(position, 0)).read()));
+    ranks.close();
+    cell_in(into, cells.indices()).store(total.read());
+    cells.close();
+  }
+
+  constexpr void unflatten(const window& flat) const {
+    const list<id> shape = g.items(to_.extents());
+    list<id> position(1);
+    position[0] = g.integer(0);
+    for (int axis = 0; axis < shape.size(); ++axis) {
+      const id rows = product_of(g, position[0], shape[axis]);
+      position[0] = sum_of(g, rows, g.placeholder(axis));
+    }
+    copy_array(to_, op::none, flat.view(position, shape));
+  }
+
+  message_writer out_;
+  tracer& t;
+  sdfg& g;
+  message kind_;
+  const window &to_, &from_;
+  id root_;
+};
+
+}  // namespace detail
+
+}  // namespace sdfgxx
+// ---- sdfgxx/frontend/communication/request.hpp
+// What isend and irecv return.
+
+
+namespace sdfgxx {
+
+// A message in flight. Waiting for it a second time does nothing.
+class [[nodiscard("sdfgxx: a request must be waited for")]] request {
+ public:
+  constexpr void wait(detail::place where = detail::place::here()) const {
+    detail::tracer& t = *buffer_.meant.owner;
+    t.last_place = where;
+    t.require_alive(born_);
+    if (t.outermost_map() != 0) t.fail(detail::fault::message_in_map);
+    t.emit(wait_);
+    if (buffer_.is_direct()) return;
+    buffer_.deliver(is_due_.read());
+    is_due_.store(t.g.truth(false));
+  }
+
+ private:
+  friend detail::inside;
+
+  constexpr request(const detail::statement& wait, const detail::landing& buffer, const detail::cell& is_due)
+      : wait_(wait), buffer_(buffer), is_due_(is_due), born_(buffer.meant.owner->now()) {}
+
+  detail::statement wait_;
+  detail::landing buffer_;
+  detail::cell is_due_;
+  detail::birth born_;
+};
+
+}  // namespace sdfgxx
+
+namespace sdfgxx {
+
+class communicator {
+  using here = detail::place;
+  using message = detail::message;
+  using subscript = detail::subscript;
+  using window = detail::window;
+
+  // It stands first, since clang instantiates a member template in time only if its callers come after it.
+  template <detail::receivable To, detail::sendable From, std::destructible Op>
+  constexpr void reduce_by(message kind, const To& to, const From& from, const Op& combine, detail::id root) const {
+    detail::require_same_cells<From, To>();
+    using cell = detail::cpp_type<detail::type_in<To>>;
+    constexpr detail::op how = detail::built_in_kind<Op>;
+    static_assert(how == detail::op::divide || detail::operator_on<Op, cell>,
+                  "sdfgxx: a collective's operator takes two values and gives one, or is sx::average");
+    const window source = source_window(*owner_, from), destination = destination_window(*owner_, to);
+    const detail::reduction_writer reduction(writer(), kind, destination, source, root);
+    if constexpr (how == detail::op::none ||
+                  (detail::complex_number<cell> && how != detail::op::add && how != detail::op::divide)) {
+      reduction.by_formula(detail::trace_operator<cell>(*owner_, combine));
+    } else {
+      reduction.by_built_in(how);
+    }
+  }
+
+  template <detail::receivable To, detail::sendable From>
+  constexpr void move(message kind, const To& to, const From& from, detail::id source, detail::id destination) const {
+    detail::require_same_cells<From, To>();
+    const window sent = outgoing(source_window(*owner_, from), detail::type_in<From>);
+    move_cells(kind, destination_window(*owner_, to), sent, source, destination);
+  }
+
+ public:
+  constexpr index rank() const { return index_for(*owner_, writer().rank()); }
+  constexpr index size() const { return index_for(*owner_, writer().size()); }
+
+  template <detail::receivable To, detail::sendable From, std::destructible Op>
+  constexpr void allreduce(const To& to, const From& from, const Op& combine, here where = here::here()) const {
+    owner_->last_place = where;
+    reduce_by(message::allreduce, to, from, combine, 0);
+  }
+
+  template <detail::receivable To, detail::sendable From, std::destructible Op>
+  constexpr void reduce(const To& to, const From& from, const Op& combine, const subscript& root) const {
+    reduce_by(message::reduce, to, from, combine, writer().checked_root(number(root)));
+  }
+
+  template <detail::receivable To, detail::sendable From, std::destructible Op>
+  constexpr void reduce_scatter(const To& to, const From& from, const Op& combine, here where = here::here()) const {
+    owner_->last_place = where;
+    reduce_by(message::reduce_scatter, to, from, combine, 0);
+  }
+
+  template <detail::receivable A>
+  constexpr void broadcast(const A& a, const subscript& root) const {
+    const detail::id from = writer().checked_root(number(root));
+    const detail::landing buffer(destination_window(*owner_, a));
+    if (!buffer.is_direct()) trace_if(*owner_, is_equal(owner_->g, writer().rank(), from), [&] { buffer.fill(); });
+    writer().run(message::broadcast, {&buffer.arrives}, true, from);
+    buffer.deliver();
+  }
+
+  template <detail::receivable To, detail::sendable From>
+  constexpr void allgather(const To& to, const From& from, here where = here::here()) const {
+    owner_->last_place = where;
+    move(message::allgather, to, from, 0, 0);
+  }
+
+  template <detail::receivable To, detail::sendable From>
+  constexpr void alltoall(const To& to, const From& from, here where = here::here()) const {
+    owner_->last_place = where;
+    move(message::alltoall, to, from, 0, 0);
+  }
+
+  template <detail::receivable To, detail::whole ToCounts, detail::sendable From, detail::whole FromCounts>
+  constexpr void alltoallv(const To& to, const ToCounts& to_counts, const From& from, const FromCounts& from_counts,
+                           here where = here::here()) const {
+    static_assert(is_integer(detail::type_in<ToCounts>) && is_integer(detail::type_in<FromCounts>),
+                  "sdfgxx: the counts of alltoallv are integers; convert them with sx::cast");
+    detail::require_same_cells<From, To>();
+    owner_->last_place = where;
+    const window sent = outgoing(source_window(*owner_, from), detail::type_in<From>);
+    const window received_counts = counts(source_window(*owner_, to_counts));
+    const window sent_counts = counts(source_window(*owner_, from_counts));
+    const detail::landing buffer(destination_window(*owner_, to));
+    buffer.fill();
+    writer().run(message::alltoallv, {&buffer.arrives, &sent, &received_counts, &sent_counts}, true);
+    buffer.deliver();
+  }
+
+  constexpr void barrier(here where = here::here()) const {
+    owner_->last_place = where;
+    writer().run(message::barrier, {}, false);
+  }
+
+  template <detail::sendable A>
+  constexpr request isend(const A& a, const subscript& peer, const subscript& tag = 0) const {
+    const detail::id label = tag.position.in(*owner_), to = number(peer);
+    return start(message::send, outgoing(source_window(*owner_, a), detail::type_in<A>), to, label);
+  }
+
+  template <detail::receivable A>
+  constexpr request irecv(const A& a, const subscript& peer, const subscript& tag = 0) const {
+    const detail::id label = tag.position.in(*owner_), from = number(peer);
+    return start(message::receive, destination_window(*owner_, a), from, label);
+  }
+
+  template <detail::sendable A>
+  constexpr void send(const A& a, const subscript& peer, const subscript& tag = 0) const {
+    isend(a, peer, tag).wait(peer.where);
+  }
+
+  template <detail::receivable A>
+  constexpr void recv(const A& a, const subscript& peer, const subscript& tag = 0) const {
+    irecv(a, peer, tag).wait(peer.where);
+  }
+
+  // Both messages have the tag 0.
+  template <detail::receivable To, detail::sendable From>
+  constexpr void sendrecv(const To& to, const subscript& source, const From& from, const subscript& destination) const {
+    const detail::id sender = writer().checked_peer(number(source));
+    move(message::sendrecv, to, from, sender, writer().checked_peer(number(destination)));
+  }
+
+ protected:
+  constexpr communicator(detail::tracer* owner, detail::id container) : owner_(owner), container_(container) {}
+  constexpr detail::message_writer writer() const { return {*owner_, container_}; }
+
+  constexpr detail::id number(const subscript& x) const {
+    owner_->last_place = x.where;
+    return x.position.in(*owner_);
+  }
+
+ private:
+  friend detail::inside;
+
+  constexpr void move_cells(message kind, const window& to, const window& from, detail::id source,
+                            detail::id destination) const {
+    if (kind == message::allgather) writer().check_parts(to, from);
+    if (kind == message::alltoall) {
+      writer().check_cells(to, cell_count_of(from), from);
+      const detail::id cells = cell_count_of(from), ranks = writer().size();
+      const detail::id rest = make(owner_->g, detail::op::mod, detail::scalar::i64, cells, ranks);
+      const detail::id divides = is_equal(owner_->g, rest, owner_->g.integer(0));
+      owner_->check(detail::demand::shares, divides, from.container, 0, cells, ranks, !from.whole);
+    }
+    const detail::landing buffer(to);
+    writer().run(kind, {&buffer.arrives, &from}, true, source, destination);
+    buffer.deliver(source != 0 ? writer().is_somebody(source) : 0);
+  }
+
+  constexpr window counts(const window& w) const {
+    writer().check_cells(w, writer().size(), {owner_, container_});
+    return outgoing(w, detail::scalar::i64);
+  }
+
+  constexpr request start(message kind, const window& w, detail::id peer, detail::id tag) const {
+    writer().checked_peer(peer);
+    writer().checked_tag(tag);
+    const detail::landing buffer(w);
+    detail::cell is_due;
+    if (!buffer.is_direct()) is_due = declare_variable(*owner_, detail::scalar::boolean, writer().is_somebody(peer));
+    const detail::statement wait = writer().start(kind, {&buffer.arrives}, kind == message::receive, peer, tag);
+    return detail::inside::make<request>(wait, buffer, is_due);
+  }
+
+  detail::tracer* owner_;
+  detail::id container_;
+};
+
+}  // namespace sdfgxx
+// ---- sdfgxx/ir/halo.hpp
+// Distributed fields, and how an exchange says which of their ghost cells it wants.
+//
+//   distribute  The depths that any exchange wants, the depth for several sweeps, and each grid axis's `field_axis`.
+//   exchange    How far faces reach into the ghost cells of a non-periodic edge, whether it is forced, and for each
+//   field: whether it
+//               was written since the last mark, how many `ghost_depths` follow, and those.
+
+
+namespace sdfgxx::detail {
+
+inline constexpr int deepest_halo = 127;
+
+// How many ghost layers an access reaches on each side of each grid axis. If it does so on several axes, it reads their
+// corners too.
+struct ghost_depths {
+  int64_t bytes = 0;
+
+  constexpr int at(int axis, int side) const { return static_cast<int>(bytes >> shift(axis, side) & 0xFF); }
+  constexpr void raise(int axis, int side, int depth) {
+    if (depth > at(axis, side)) bytes += int64_t{depth - at(axis, side)} << shift(axis, side);
+  }
+
+  // No depth has its top bit set, so all eight are compared at once.
+  constexpr void raise(ghost_depths other) {
+    const uint64_t stays = ((uint64_t(bytes) | top_bits) - uint64_t(other.bytes)) & top_bits;
+    const auto kept = static_cast<int64_t>(stays - (stays >> 7));
+    bytes = (bytes & kept) | (other.bytes & ~kept);
+  }
+
+  // The depths on the sides where `sides` has its deepest. There are none, unless it reaches out on all of them.
+  constexpr ghost_depths part_on(ghost_depths sides) const {
+    const int64_t part = bytes & sides.bytes;
+    const auto reached = [&](int64_t depths) { return (uint64_t(depths) + uint64_t(sides.bytes)) & top_bits; };
+    return {reached(part) == reached(sides.bytes) ? part : 0};
+  }
+
+  static constexpr ghost_depths one_all_round(int axes) {
+    return {0x0101'0101'0101'0101 >> 16 * (max_grid_axes - axes)};
+  }
+
+ private:
+  static constexpr uint64_t top_bits = 0x8080'8080'8080'8080;
+
+  static constexpr int shift(int axis, int side) { return 16 * axis + (side > 0 ? 8 : 0); }
+};
+
+struct field_axis {
+  int axis = 0, low = 0, high = 0;
+
+  constexpr int layers(int side) const { return side < 0 ? low : high; }
+  constexpr bool operator==(const field_axis&) const = default;
+};
+
+struct field {
+  id container = 0;
+  int axes = 0;
+  ghost_depths wanted{};
+  int deep = 0;
+  field_axis along[max_grid_axes]{};
+
+  constexpr ghost_depths all_layers() const {
+    ghost_depths all;
+    for (int d = 0; d < axes; ++d)
+      for (const int side : {-1, 1}) all.raise(d, side, along[d].layers(side));
+    return all;
+  }
+
+  constexpr id spell(expressions& e) const {
+    list<id> words;
+    for (const int64_t number : {wanted.bytes, int64_t{deep}}) words.push(e.integer(number));
+    for (int d = 0; d < axes; ++d)
+      for (const int number : {along[d].axis, along[d].low, along[d].high}) words.push(e.integer(number));
+    return e.tuple(words);
+  }
+};
+
+constexpr field field_in(const node* nodes, const statement& distribute) {
+  id rest = distribute.index;
+  const auto next = [&] {
+    const int64_t number = nodes[nodes[rest].a].immediate;
+    rest = nodes[rest].b;
+    return number;
+  };
+  field found{call_buffer::of(nodes[nodes[distribute.value].a]).container};
+  found.wanted = {next()};
+  found.deep = static_cast<int>(next());
+  for (; rest != 0; ++found.axes)
+    for (int field_axis::* part : {&field_axis::axis, &field_axis::low, &field_axis::high})
+      found.along[found.axes].*part = static_cast<int>(next());
+  return found;
+}
+
+// One or zero.
+constexpr id has_neighbour(sdfg& g, id grid, int axis, int side) {
+  const id coord = g.parameter(coord_symbol(grid, axis));
+  const id beyond = side < 0 ? coord : shifted(g, difference_of(g, g.parameter(extent_symbol(grid, axis)), coord), -1);
+  const id either_way = make(g, op::max, scalar::i64, beyond, g.parameter(periodic_symbol(grid, axis)));
+  return make(g, op::min, scalar::i64, either_way, g.integer(1));
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx {
+
+// The array's axis that one axis of the grid cuts, and the ghost layers before and after this rank's own cells.
+struct halo {
+  int axis = 0, low = 0, high = 0;
+  detail::place where = detail::place::here();
+};
+
+template <int Axes>
+class cartesian : public communicator {
+  static_assert(1 <= Axes && Axes <= detail::max_grid_axes, "sdfgxx: a grid of ranks has 1 to 4 axes");
+  using here = detail::place;
+
+ public:
+  constexpr index coord(int axis, here where = here::here()) const { return symbol(detail::coord_symbol, axis, where); }
+  constexpr index extent(int axis, here where = here::here()) const {
+    return symbol(detail::extent_symbol, axis, where);
+  }
+
+  // The rank so many steps along the axis, or -1 beyond an edge that is not periodic.
+  constexpr index neighbor(int axis, const detail::subscript& steps) const {
+    const index own = coord(axis, steps.where), length = extent(axis, steps.where);
+    const index moved = own + index_for(writer().t, number(steps)), wrapped = mod(moved, length);
+    index distance = wrapped - own;
+    for (int later = axis + 1; 0 < later && later < Axes; ++later) distance = distance * extent(later, steps.where);
+    const index wraps = symbol(detail::periodic_symbol, axis, steps.where);
+    return select(wraps != 0 || moved == wrapped, rank() + distance, -1);
+  }
+
+  template <detail::element_type T, int Rank>
+  constexpr void distribute(const array<T, Rank>& a, int layers, here where = here::here()) const {
+    static_assert(Rank >= Axes, "sdfgxx: a distributed field needs an axis for each axis of the grid");
+    detail::field spread{.axes = Axes};
+    for (int d = 0; d < Axes; ++d) spread.along[d] = {d, layers, layers};
+    declare(detail::inside::target(a), spread, where);
+  }
+
+  template <detail::element_type T, int Rank, std::same_as<halo>... Others>
+  constexpr void distribute(const array<T, Rank>& a, const halo& first, const Others&... others) const {
+    static_assert(1 + sizeof...(Others) == Axes, "sdfgxx: give one sx::halo for each axis of the grid");
+    detail::field spread;
+    for (const halo* own : {&first, &others...})
+      spread.along[spread.axes++] = {own->axis < 0 ? own->axis + Rank : own->axis, own->low, own->high};
+    declare(detail::inside::target(a), spread, first.where);
+  }
+
+  template <detail::element_type T, int Rank>
+  constexpr void assume_fresh(const array<T, Rank>& a, here where = here::here()) const {
+    mark(detail::message::assume_fresh, detail::inside::target(a), where);
+  }
+
+  template <detail::element_type T, int Rank>
+  constexpr void exchange(const array<T, Rank>& a, here where = here::here()) const {
+    mark(detail::message::force, detail::inside::target(a), where);
+  }
+
+ private:
+  friend detail::inside;
+
+  constexpr cartesian(detail::tracer* owner, detail::id container) : communicator(owner, container) {}
+
+  constexpr index symbol(detail::id (*which)(detail::id, int), int axis, here where) const {
+    detail::tracer& t = writer().t;
+    t.last_place = where;
+    if (0 <= axis && axis < Axes) return index_for(t, t.g.parameter(which(writer().communicator, axis)));
+    t.fail(detail::fault::no_such_axis, t.g.containers[writer().communicator].name);
+    return index_for(t, t.g.integer(1));
+  }
+
+  constexpr void declare(const detail::window& w, const detail::field& spread, here where) const {
+    detail::tracer& t = writer().t;
+    t.last_place = where;
+    const detail::container own = t.g.containers[w.container];
+    unsigned cut = 0;
+    for (const detail::field_axis* next = spread.along; next != spread.along + Axes; ++next) {
+      if (next->axis < 0 || next->axis >= own.rank) return t.fail(detail::fault::no_such_axis, own.name);
+      const bool fits = unsigned(next->low) <= detail::deepest_halo && unsigned(next->high) <= detail::deepest_halo;
+      if (!fits || (cut >> next->axis & 1) != 0) return t.fail(detail::fault::bad_field, own.name);
+      cut |= 1U << next->axis;
+    }
+    mark(detail::message::distribute, w, where, spread.spell(t.g));
+  }
+
+  constexpr void mark(detail::message kind, const detail::window& w, here where, detail::id words = 0) const {
+    detail::tracer& t = writer().t;
+    t.last_place = where;
+    t.require_alive(w.born);
+    if (t.outermost_map() != 0) t.fail(detail::fault::message_in_map);
+    if (!w.whole) return t.fail(detail::fault::bad_field, t.g.containers[w.container].name);
+    const detail::id coded = writer().enrol(w, kind == detail::message::force);
+    t.emit({.kind = detail::act::call,
+            .container = writer().communicator,
+            .index = words,
+            .value = t.g.prepend(coded, 0),
+            .sends = kind});
+  }
 };
 
 }  // namespace sdfgxx
@@ -5145,7 +6348,8 @@ class declarations {
   // The same name gives the same symbol.
   constexpr index symbol(const title& name) {
     for (id c = 1; c < t.g.containers.size(); ++c)
-      if (t.g.containers[c].kind == role::symbol && t.g.text_is(t.g.containers[c].name, name.text))
+      if (t.g.containers[c].kind == role::symbol && t.g.containers[c].communicator == 0 &&
+          t.g.text_is(t.g.containers[c].name, name.text))
         return index_for(t, t.g.parameter(c));
     return index_for(t, parameter(role::symbol, detail::scalar::i64, name));
   }
@@ -5215,6 +6419,15 @@ class declarations {
     swap_references(inside::target(first), inside::target(second));
   }
 
+  constexpr sdfgxx::communicator communicator(const title& name) {
+    return inside::make<sdfgxx::communicator>(&t, declare_communicator(name, 0));
+  }
+
+  template <int Axes>
+  constexpr sdfgxx::cartesian<Axes> cartesian(const title& name) {
+    return inside::make<sdfgxx::cartesian<Axes>>(&t, declare_communicator(name, Axes));
+  }
+
  protected:
   constexpr id named(const title& name) {
     t.last_place = name.where;
@@ -5227,6 +6440,15 @@ class declarations {
   constexpr id parameter(role kind, detail::scalar type, const title& name) {
     const id text = named(name);
     return t.g.parameter(t.g.containers.push({.kind = kind, .type = type, .name = text, .where = name.where}));
+  }
+
+  constexpr id declare_communicator(const title& name, int axes) {
+    const id own = t.g.containers.size();
+    container made{.kind = role::scalar, .name = named(name), .where = name.where, .communicator = own};
+    made.grid_axes = static_cast<std::int8_t>(axes);
+    for (id c = own; c < coord_symbol(own, axes); ++c, made.kind = role::symbol) t.g.containers.push(made);
+    t.g.requests += 1;  // Even with no message, its ranks agree on each call.
+    return own;
   }
 
   template <element_type T, std::convertible_to<subscript>... Extents>
@@ -5462,6 +6684,7 @@ constexpr void emit_call(tracer& t, const foreign_code& code, const list<window>
     if (written[references.size()]) check_writable(t, w.is_expression ? 0 : w.container);
     const container source = g.containers[w.container];
     const window bound = declare_reference(t, source.type, size_of_tuple(g, w.extents()), source.name);
+    g.containers[bound.container].is_for_call = true;
     bind_reference(bound, w);
     references.push(g.integer(2 * int64_t{bound.container} + (written[references.size()] ? 1 : 0)));
   }
@@ -6475,8 +7698,8 @@ class canonical_writer {
   // Of two checks that fail, the one that explains the other should speak.
   static constexpr int urgency_of(demand about) {
     using enum demand;
-    constexpr demand in_order[] = {bound, writable, step,  divisor,  slice, size,       shape,
-                                   room,  workers,  drain, capacity, index, requirement};
+    constexpr demand in_order[] = {bound, writable, step, divisor, slice, size,     shape, cells,      shares,
+                                   peer,  tag,      room, workers, drain, capacity, index, requirement};
     int position = 0;
     while (in_order[position] != about) ++position;
     return position;
@@ -7647,6 +8870,7 @@ class slice {
       if (own.kind == act::jump) push(own.other);
       if (own.kind == act::declare) follow(g.containers[own.container].extents);
       if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
+      for (const call_buffer& buffer : buffers_of(g, own)) push(declaration_[buffer.container]);
       if (own.container == 0 || own.kind == act::check) continue;
       push(declaration_[own.container]);
       if (own.result != 0 && declares(own.container)) push_writes(own.container);
@@ -7813,12 +9037,14 @@ class simplifier {
     cells.truncate(size);
   }
 
-  // A call changes only what was bound for it just before.
   constexpr void forget_what_changes(id s) {
     const statement& own = g.at(s);
     const bool rebinds = own.kind == act::bind || own.kind == act::swap;
     if (own.is_write() || own.kind == act::declare || rebinds) cells_[g.owner(own.container)].truncate(0);
     if (rebinds) cells_[measurements].truncate(0);
+    if (own.kind != act::call) return;
+    for (const call_buffer& buffer : buffers_of(g, own))
+      if (buffer.is_written) cells_[g.owner(buffer.container)].truncate(0);
   }
 
   // A jump may have skipped what this list did so far, or come back from what it does later.
@@ -8514,6 +9740,1539 @@ constexpr void sweep_columns(sdfg& g) {
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/communication/deepen_halos.hpp
+// Where the ghost layers are deep enough, a time loop exchanges once for several sweeps. Each sweep then also computes
+// the ghost cells that the later ones will read. The ordinary exchanges stay, for calls whose ranks cannot do that.
+
+// ---- sdfgxx/analysis/communication/deep_loop.hpp
+// A time loop whose sweeps can all compute ghost cells, and how many steps its fields' layers last for.
+
+// ---- sdfgxx/analysis/communication/ghost_sweep.hpp
+// A map that gives the same cells whichever rank runs it: it covers just the rank's own cells, reads at fixed
+// distances, and does not look at where it is. Such a map can compute ghost cells in place of receiving them.
+
+// ---- sdfgxx/analysis/communication/doubts.hpp
+// Which values and which control flow are the same on all the ranks of a communicator.
+//
+// Constants are, and what a collective gives to all. An argument's cells and the rank are not. Sizes and scalars may
+// be: each such formula is an *assumption*, which the ranks can compare when a call begins.
+
+
+namespace sdfgxx::detail {
+
+// A bit for each assumption that something needs in order to be the same everywhere.
+using doubts = uint64_t;
+inline constexpr doubts may_differ = doubts{1} << 63;
+
+class doubt_finder {
+ public:
+  list<id> assumptions;
+
+  constexpr doubt_finder(sdfg& graph, id communicator)
+      : g(graph), communicator_(communicator), of_statements_(graph.statements.size()) {
+    do {
+      has_changed_ = false;
+      cells_ = list<doubts>(g.containers.size());
+      for (id c = 1; c < g.containers.size(); ++c) {
+        const container& own = g.containers[c];
+        if (own.kind == role::input || own.kind == role::inout || own.persistent || own.group != 0)
+          cells_[g.owner(c)] = may_differ;
+      }
+      walk_list(g.body, 0, false);
+    } while (has_changed_);
+  }
+
+  // That all ranks come to the statement together.
+  constexpr doubts reaching(id s) const { return of_statements_[s].reaching; }
+  // That they take the same side of a branch, or as many turns of a loop.
+  constexpr doubts deciding(id s) const { return of_statements_[s].deciding; }
+  // That a read gives them the same.
+  constexpr doubts reading(id s) const { return of_statements_[s].reading; }
+
+  // If it `ignores_results`, those count as the same everywhere.
+  constexpr doubts about(id formula, bool ignores_results = false) {
+    doubts found = 0;
+    id_map seen;
+    for (list<id> unseen(&formula, 1); !unseen.empty() && found < may_differ;) {
+      const id n = unseen.back();
+      unseen.pop();
+      const node own = g[n];
+      if (own.kind <= op::constant || own.kind == op::counter || !seen.visit(n)) continue;
+      if (own.kind == op::result) {
+        found |= ignores_results ? 0 : reading(static_cast<id>(own.immediate));
+      } else if (own.kind == op::parameter || (own.kind != op::tuple && is_known_at_entry(g, n))) {
+        found |= about_entry_value(n);
+      } else {
+        for (const id operand : {own.a, own.b, own.c}) unseen.push(operand);
+      }
+    }
+    return found;
+  }
+
+ private:
+  struct statement_doubts {
+    doubts reaching = 0, deciding = 0, reading = 0;  // A label's `deciding` is that of the jumps to it.
+    list<doubts> cells;                              // With which control comes back to a loop, or jumps to a label.
+  };
+
+  constexpr doubts assume(id formula) {
+    int position = 0;
+    while (position < assumptions.size() && assumptions[position] != formula) ++position;
+    if (position == assumptions.size() && position < 63) assumptions.push(formula);
+    return doubts{1} << position;
+  }
+
+  // 0 if it is made of constants and of the communicator's shape, 2 if it holds a rank's place, and else 1.
+  constexpr int variety_of(id formula) const {
+    const node& own = g[formula];
+    if (own.kind <= op::constant) return 0;
+    if (own.kind != op::parameter)
+      return static_cast<int>(larger(variety_of(own.a), larger(variety_of(own.b), variety_of(own.c))));
+    const id c = static_cast<id>(own.immediate), group = g.containers[c].communicator;
+    if (group != communicator_) return 1;
+    const bool is_coord = c >= coord_symbol(group, 0) && (c - coord_symbol(group, 0)) % 3 == 0;
+    return c == rank_symbol(group) || is_coord ? 2 : 0;
+  }
+
+  constexpr doubts about_entry_value(id formula) {
+    const int variety = variety_of(formula);
+    return variety == 0 ? 0 : variety == 1 ? assume(formula) : may_differ;
+  }
+
+  constexpr void raise(doubts& kept, doubts more) {
+    has_changed_ = has_changed_ || (more & ~kept) != 0;
+    kept |= more;
+  }
+
+  constexpr void keep_cells_for(id s) {
+    list<doubts>& kept = of_statements_[s].cells;
+    if (kept.empty()) kept = list<doubts>(cells_.size());
+    for (int c = 0; c < cells_.size(); ++c) raise(kept[c], cells_[c]);
+  }
+
+  constexpr void join(const list<doubts>& other) {
+    for (int c = 0; c < other.size(); ++c) cells_[c] |= other[c];
+  }
+
+  // What a jump may skip or repeat is as doubtful as the jump.
+  constexpr void walk_list(id first, doubts around, bool in_map) {
+    list<id> jumped_to;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).backward) around |= deciding(s);
+      doubts reached = around;
+      for (id& label : jumped_to) {
+        if (label == s) label = 0;
+        reached |= deciding(label);
+      }
+      list<id> exits;
+      if (g.at(s).kind >= act::jump && g.at(s).kind != act::map) exits = exits_of(g, s);
+      for (const id label : exits)
+        if (g.at(s).is_loop()) raise(of_statements_[s].deciding, deciding(label));
+      walk(s, reached, in_map);
+      jumped_to.append(exits);
+    }
+  }
+
+  constexpr void walk(id s, doubts reached, bool in_map) {
+    const statement own = g.at(s);
+    of_statements_[s].reaching = reached;
+    const id owner = g.owner(own.container);
+    const bool is_ordered_by_chance = in_map && own.is_write();
+    if (own.result != 0)
+      raise(of_statements_[s].reading, is_ordered_by_chance ? may_differ : cells_[owner] | about(own.index));
+    if (own.is_write()) write(own, reached, in_map);
+    if (own.kind == act::call) call(own, reached);
+    if (own.kind == act::label) join(of_statements_[s].cells);
+    if (own.kind == act::jump) {
+      raise(of_statements_[own.other].deciding, reached);
+      if (!in_map) keep_cells_for(own.other);
+    }
+    if (own.kind >= act::branch) walk_inside(s, reached, in_map || own.kind == act::map);
+  }
+
+  // Threads may add up floating terms in another order on each rank.
+  constexpr void write(const statement& s, doubts reached, bool in_map) {
+    const container& target = g.containers[s.container];
+    const bool replaces = s.kind == act::store && target.rank == 0 && target.group == 0 && !in_map;
+    doubts& kept = cells_[g.owner(s.container)];
+    if (replaces) kept = 0;
+    if (s.kind == act::accumulate && in_map && !is_integer(target.type)) kept = may_differ;
+    for (const id formula : {s.value, s.index, s.combine})
+      if (kept < may_differ) kept |= reached | about(formula);
+  }
+
+  constexpr void call(const statement& s, doubts reached) {
+    if (s.sends >= message::wait) return;
+    const bool gives_to_all =
+        s.sends == message::allreduce || s.sends == message::broadcast || s.sends == message::allgather;
+    for (const call_buffer& buffer : buffers_of(g, s)) {
+      if (!buffer.is_written) continue;
+      doubts& kept = cells_[g.owner(buffer.container)];
+      if (gives_to_all && is_whole(view_in(g, s, 0))) kept = 0;
+      // Another communicator stands for the assumption that these ranks all belong to one such.
+      kept |=
+          !gives_to_all ? may_differ : reached | (s.container == communicator_ ? 0 : assume(g.parameter(s.container)));
+      if (gives_to_all && !is_whole(view_in(g, s, 0))) kept |= about(s.index);
+    }
+  }
+
+  constexpr bool is_whole(const region_of<id>& view) {
+    const container own = g.containers[view.container];
+    id cells = g.integer(1);
+    for (const id extent : g.items(own.extents)) cells = product_of(g, cells, extent);
+    return own.group == 0 && cells == cells_of(g, view);
+  }
+
+  constexpr void walk_inside(id s, doubts reached, bool in_map) {
+    const statement own = g.at(s);
+    raise(of_statements_[s].deciding, about(own.is_loop() ? g.count_of(own.value) : own.value));
+    if (own.is_loop() && own.kind != act::map) join(of_statements_[s].cells);
+    list<doubts> before;
+    if (!in_map) before = cells_;
+    walk_list(own.body, reached | deciding(s), in_map);
+    if (own.is_loop() && own.kind != act::map) keep_cells_for(s);
+    if (!in_map) std::swap(before, cells_);
+    walk_list(own.otherwise, reached | deciding(s), in_map);
+    join(before);
+  }
+
+  sdfg& g;
+  id communicator_;
+  list<statement_doubts> of_statements_;
+  list<doubts> cells_;  // By owner.
+  bool has_changed_ = false;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/communication/fields.hpp
+// The fields of a grid of ranks, and how far an index reaches into their ghost cells.
+
+
+namespace sdfgxx::detail {
+
+// Arrays that one reference may stand for are cut alike, so the first of them speaks for all.
+class field_table {
+ public:
+  constexpr field_table(sdfg& graph, id grid) : g(graph) {
+    for (id s = g.openings; s != 0; s = g.at(s).next)
+      if (g.at(s).sends == message::distribute && g.at(s).container == grid) add(s);
+  }
+
+  constexpr void add(id distribute) {
+    declarations_.push(distribute);
+    const id owner = g.owner(fields_[fields_.push(field_in(g.nodes.begin(), g.at(distribute)))].container);
+    if (position_[owner] == 0) position_.set(owner, fields_.size());
+  }
+
+  constexpr bool has(id c) const { return c != 0 && position_[g.owner(c)] != 0; }
+  constexpr const field& of(id c) const { return fields_[position_[g.owner(c)] - 1]; }
+
+  // The arrays that `c` may stand for.
+  constexpr list<id> behind(id c) const {
+    list<id> found;
+    for (const field& own : fields_)
+      if (g.owner(own.container) == g.owner(c)) found.push(own.container);
+    return found;
+  }
+
+  // Has the call check that the blocks are thick enough.
+  constexpr void want(id c, ghost_depths depths, int deep = 0) {
+    for (int i = 0; i < fields_.size(); ++i) {
+      if (g.owner(fields_[i].container) != g.owner(c)) continue;
+      fields_[i].wanted.raise(depths);
+      fields_[i].deep = deep > fields_[i].deep ? deep : fields_[i].deep;
+      const id words = fields_[i].spell(g);
+      g.at(declarations_[i]).index = words;
+    }
+  }
+
+  // The fewest layers that the index provably keeps to on one side, or one more than there are.
+  constexpr int reach(prover& proof, id c, id index, int axis, int side) const {
+    const field_axis cut = of(c).along[axis];
+    const id position = g.item(index, cut.axis), last = shifted(g, g.extent(of(c).container, cut.axis), -1);
+    const id from_edge = side < 0 ? position : difference_of(g, last, position);
+    int least = 0, most = cut.layers(side) + 1;
+    while (least < most) {
+      const int middle = least == 0 ? 0 : (least + most) / 2;
+      proof.nonnegative(shifted(g, from_edge, middle - cut.layers(side))) ? most = middle : least = middle + 1;
+    }
+    return least;
+  }
+
+  constexpr ghost_depths depths_at(prover& proof, id c, id index) const {
+    ghost_depths found;
+    for (int axis = 0; axis < of(c).axes; ++axis)
+      for (const int side : {-1, 1}) {
+        const int layers = of(c).along[axis].layers(side),
+                  reached = layers == 0 ? 0 : reach(proof, c, index, axis, side);
+        found.raise(axis, side, reached < layers ? reached : layers);
+      }
+    return found;
+  }
+
+  // The loops that move an index along those axes of the grid on which `depths` has any.
+  constexpr level_mask levels_along(id c, id index, ghost_depths depths) const {
+    level_mask levels = 0;
+    for (int axis = 0; axis < of(c).axes; ++axis) {
+      const node& position = g[g.item(index, of(c).along[axis].axis)];
+      if (!position.data && depths.at(axis, -1) + depths.at(axis, 1) != 0) levels |= position.varies;
+    }
+    return levels;
+  }
+
+ private:
+  sdfg& g;
+  list<id> declarations_;
+  list<field> fields_;
+  id_map position_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/gpu/sides.hpp
+// Which of the statements outside maps belong on a device, and which values the host must have for itself.
+
+// ---- sdfgxx/analysis/gpu/contention.hpp
+// What becomes of a band's accumulations when its iterations run on different threads of a GPU.
+
+
+namespace sdfgxx::detail {
+
+// A schedule of its own takes a range out of the band around it.
+constexpr list<id> gpu_band_of(const sdfg& g, id map) {
+  list<id> band = band_of(g, map);
+  for (int axis = 1; axis < band.size(); ++axis)
+    if (g.at(band[axis]).hint.schedule != g.at(map).hint.schedule) band.truncate(axis);
+  return band;
+}
+
+struct contention {
+  list<id> piled;      // Accumulations whose cell stays put. Each thread piles their terms up in a register.
+  list<id> contended;  // Owners whose cells several iterations may reach.
+  // Atomics cannot do these jobs, or would give other bits on each run.
+  bool needs_one_thread = false, needs_one_block = false;
+};
+
+constexpr bool is_owned(sdfg& g, const shared_target& target, const list<id>& band) {
+  unsigned owned = owned_axes_of(g, target, band);
+  for (int axis = 0; axis < band.size(); ++axis)
+    if (g.is_constant(g.count_of(g.at(band[axis]).value), 1)) owned |= 1U << axis;
+  return owned + 1 == 1U << band.size();
+}
+
+// No atomic operation is as wide as two doubles, though each can be added to alone.
+constexpr bool refuses_atomics(sdfg& g, const shared_target& target) {
+  const scalar type = g.containers[target.container].type;
+  if (g.reproducible && (!is_integer(type) || !target.only_piles_up)) return true;
+  return is_complex(type) && (!target.only_piles_up || target.combine != operator_for(g, op::add, type));
+}
+
+constexpr contention contention_in(sdfg& g, const list<id>& band) {
+  contention found;
+  const int level = g.level_of(g.at(band[0]).value);
+  for (const shared_target& target : shared_targets_of(g, band[0])) {
+    bool all_pile_up = target.only_piles_up && !target.is_aliased;
+    const bool may_pile_up = all_pile_up && ((g[target.combine].levels & ~placeholder_bit) >> level) == 0;
+    for (const id s : g.everything(g.at(band[0]).body)) {
+      if (g.at(s).kind != act::accumulate || g.at(s).container != target.container) continue;
+      const bool piles_up = may_pile_up && (g[g.at(s).index].levels >> level) == 0;
+      if (piles_up) found.piled.push(s);
+      all_pile_up = all_pile_up && piles_up;
+    }
+    if (is_owned(g, target, band)) continue;
+    found.contended.push(g.owner(target.container));
+    if (refuses_atomics(g, target)) (all_pile_up ? found.needs_one_block : found.needs_one_thread) = true;
+  }
+  return found;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Collects the results that formulas use.
+struct result_uses {
+  id_map seen{};
+  list<id> results{};
+
+  constexpr bool has(id result) const { return seen[result] != 0; }
+
+  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
+  constexpr void add(const sdfg& g, id formula) {
+    if (!g[formula].data) return;
+    for (list<id> unseen(&formula, 1); !unseen.empty();) {
+      const id n = unseen.back();
+      unseen.pop();
+      if (!seen.visit(n)) continue;
+      const node& own = g[n];
+      if (own.kind == op::result) results.push(n);
+      for (const id operand : {own.a, own.b, own.c})
+        if (g[operand].data) unseen.push(operand);
+    }
+  }
+
+  constexpr void add(const sdfg& g, const statement& s) {
+    add(g, s.is_loop() ? g.count_of(s.value) : s.value);
+    add(g, s.index);
+    add(g, s.combine);
+    if (s.kind == act::declare) add(g, g.containers[s.container].extents);
+  }
+};
+
+class sides {
+ public:
+  constexpr explicit sides(sdfg& graph) : g(graph) {
+    // A loop that moves to the device takes the variables that it writes along, and they may take more loops.
+    while (move_variables(g.body)) {
+    }
+    find_needs(g.body);
+  }
+
+  constexpr bool host_needs(id result) const { return needs_.has(result); }
+  constexpr void need(id result) { needs_.add(g, result); }
+
+  // A write to the device's memory, or control flow that uses that memory and needs nothing of the host.
+  constexpr bool runs_on_device(id s) const {
+    const statement& own = g.at(s);
+    if (own.kind < act::branch) return own.is_write() && lies_on_device(g.containers[own.container]);
+    bool uses_device = false;
+    for (const id inner : g.tree(s)) {
+      const statement& part = g.at(inner);
+      const container& c = g.containers[part.container];
+      const bool is_hosts = part.kind == act::map || part.kind == act::call || part.kind == act::bind ||
+                            part.kind == act::swap || (part.kind == act::declare && !c.is_variable());
+      if (is_hosts) return false;
+      uses_device = uses_device || (part.is_access() && lies_on_device(c));
+    }
+    return uses_device && exits_of(g, s).empty();
+  }
+
+ private:
+  constexpr bool move_variables(id first) {
+    bool any = false;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      if (own.kind < act::branch) continue;
+      if (own.kind != act::map && !runs_on_device(s)) {
+        any = move_variables(own.body) || any;
+        any = move_variables(own.otherwise) || any;
+        continue;
+      }
+      id_set declared;
+      for (const id inner : g.tree(s)) {
+        const id c = g.at(inner).container;
+        if (g.at(inner).kind == act::declare) declared.insert(c);
+        if (!g.at(inner).is_write() || declared.contains(c) || lies_on_device(g.containers[c])) continue;
+        any = g.containers[c].on_device = true;
+      }
+    }
+    return any;
+  }
+
+  // The host sizes the grid of a kernel and the arrays of its teams.
+  constexpr void find_needs_of_kernel(id map) {
+    for (const id range : gpu_band_of(g, map)) needs_.add(g, g.at(range));
+    for (const id s : g.tree(map))
+      if (g.at(s).kind == act::declare) needs_.add(g, g.at(s));
+  }
+
+  // Backwards, since the host needs the index of a read only if it needs its result.
+  constexpr void find_needs(id first) {
+    const list<id> members = g.members(first);
+    for (int i = members.size() - 1; i >= 0; --i) {
+      const statement& own = g.at(members[i]);
+      if (own.kind == act::map) find_needs_of_kernel(members[i]);
+      if (own.kind == act::map || runs_on_device(members[i])) continue;
+      find_needs(own.body);
+      find_needs(own.otherwise);
+      if (own.kind != act::read || host_needs(own.result)) needs_.add(g, own);
+    }
+  }
+
+  sdfg& g;
+  result_uses needs_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+struct ghost_sweep {
+  list<id> band;
+  int range_along[max_grid_axes]{};  // A position in the band.
+  int reach = 0;
+  list<id> accesses;  // To fields, and to the scratch that passes between sweeps.
+};
+
+class sweep_recogniser {
+ public:
+  doubts open = 0;  // That all else in the sweeps is the same on every rank.
+
+  constexpr sweep_recogniser(sdfg& graph, int axes, const field_table& fields, doubt_finder& finder)
+      : g(graph), axes_(axes), fields_(fields), finder_(finder) {}
+
+  // Scratch counts as a field with no layers, from its first store on.
+  list<field> scratch;
+
+  constexpr const field* layout_of(id c) const {
+    for (const field& own : scratch)
+      if (own.container == c) return &own;
+    return fields_.has(c) ? &fields_.of(c) : nullptr;
+  }
+
+  constexpr bool recognise(id map, ghost_sweep& found) {
+    found.band = band_of(g, map);
+    const list<id> inside = g.everything(g.at(found.band.back()).body);
+    if (!find_ranges(inside, found)) return false;
+    for (int p = 0; p < found.band.size(); ++p)
+      if ((g[g.at(found.band[p]).value].varies & cut_levels_) == 0) use(g.count_of(g.at(found.band[p]).value));
+    result_uses used;
+    for (const id s : inside) {
+      if (!add(s, found)) return false;
+      used.add(g, g.at(s));
+    }
+    for (const id result : used.results)
+      if (!inside.contains(static_cast<id>(g[result].immediate))) open |= finder_.about(result);
+    return open < may_differ;
+  }
+
+ private:
+  constexpr id own_count(const field& spread, int axis) {
+    const field_axis along = spread.along[axis];
+    return without_clamp(g, shifted(g, g.extent(spread.container, along.axis), -along.low - along.high));
+  }
+
+  constexpr bool find_ranges(const list<id>& inside, ghost_sweep& found) {
+    cut_levels_ = 0;
+    for (const id s : inside) {
+      if (!g.at(s).is_access() || layout_of(g.at(s).container) == nullptr) continue;
+      const field spread = *layout_of(g.at(s).container);
+      for (int axis = 0; axis < axes_; ++axis) {
+        const level_mask moving = g[g.item(g.at(s).index, spread.along[axis].axis)].varies;
+        int& p = found.range_along[axis];
+        while (p < found.band.size() && (g[g.at(found.band[p]).value].varies & moving) == 0) ++p;
+        if (p == found.band.size() || g.count_of(g.at(found.band[p]).value) != own_count(spread, axis)) return false;
+        cut_levels_ |= g[g.at(found.band[p]).value].varies;
+      }
+      return std::popcount(cut_levels_) == axes_;
+    }
+    return false;
+  }
+
+  constexpr void use(id formula) {
+    id_map seen;
+    for (list<id> unseen(&formula, 1); !unseen.empty();) {
+      const id n = unseen.back();
+      unseen.pop();
+      const node& own = g[n];
+      if (own.kind == op::result || (own.varies & cut_levels_) == 0 || !seen.visit(n)) continue;
+      if (own.kind == op::counter) open = may_differ;
+      for (const id operand : {own.a, own.b, own.c}) unseen.push(operand);
+    }
+    open |= finder_.about(formula, true);
+  }
+
+  constexpr bool add(id s, ghost_sweep& found) {
+    const statement own = g.at(s);
+    if ((act::measure <= own.kind && own.kind <= act::call) || own.stream != stream_use::none) return false;
+    const container touched = g.containers[own.container];
+    for (const id formula : {own.is_loop() ? g.count_of(own.value) : own.value, own.combine}) use(formula);
+    if (own.kind == act::declare) use(touched.extents);
+    if (!own.is_access()) return true;
+    if (touched.depth > g.level_of(g.at(found.band[0]).value)) return use(own.index), touched.is_scratch();
+    if (layout_of(own.container) == nullptr && own.kind == act::store && touched.is_scratch()) adopt(own, found);
+    if (layout_of(own.container) != nullptr) return add_to_field(s, found);
+    use(own.index);
+    open |= finder_.reading(s);
+    return own.kind == act::read;
+  }
+
+  constexpr void adopt(const statement& store, const ghost_sweep& found) {
+    field spread{store.container, axes_};
+    const list<id> index = g.items(store.index);
+    for (int axis = 0; axis < axes_; ++axis) {
+      int& at = spread.along[axis].axis;
+      while (at < index.size() && index[at] != g.at(found.band[found.range_along[axis]]).value) ++at;
+      if (at == index.size()) return;
+    }
+    scratch.push(spread);
+  }
+
+  constexpr bool add_to_field(id s, ghost_sweep& found) {
+    const statement own = g.at(s);
+    const field spread = *layout_of(own.container);
+    list<id> index = g.items(own.index);
+    for (int axis = 0; axis < axes_; ++axis) {
+      const id counter = g.at(found.band[found.range_along[axis]]).value;
+      const field_axis along = spread.along[axis];
+      const id distance = shifted(g, difference_of(g, index[along.axis], counter), -along.low);
+      const int reach = bound_on(distance, own.is_write() ? 0 : along.low < along.high ? along.low : along.high);
+      if (reach < 0 || g.count_of(counter) != own_count(spread, axis)) return false;
+      found.reach = reach > found.reach ? reach : found.reach;
+      index[along.axis] = distance;
+    }
+    for (const id rest : index) use(rest);
+    found.accesses.push(s);
+    return true;
+  }
+
+  // Negative if there is none up to `most`.
+  constexpr int bound_on(id distance, int most) {
+    prover proof(g);
+    for (int reach = 0; reach <= most; ++reach)
+      if (proof.nonnegative(shifted(g, distance, reach)) &&
+          proof.nonnegative(shifted(g, scaled(g, distance, -1), reach)))
+        return reach;
+    return -1;
+  }
+
+  sdfg& g;
+  int axes_;
+  const field_table& fields_;
+  doubt_finder& finder_;
+  level_mask cut_levels_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class deep_loop {
+ public:
+  constexpr deep_loop(sdfg& graph, id loop, id grid)
+      : g(graph),
+        loop_(loop),
+        grid_(grid),
+        axes_(graph.containers[grid].grid_axes),
+        fields_(graph, grid),
+        finder_(graph, grid),
+        recogniser_(graph, axes_, fields_, finder_) {}
+
+  constexpr bool applies() {
+    for (const id s : g.members(g.at(loop_).body))
+      if (!add(s)) return false;
+    int layers = deepest_halo, stencils = 0;
+    for (const ghost_sweep& own : sweeps_) stencils += own.reach > 0 ? 1 : 0;
+    for (const id c : used_)
+      for (int axis = 0; axis < axes_; ++axis)
+        for (const int side : {-1, 1})
+          layers = static_cast<int>(smaller(layers, fields_.of(c).along[axis].layers(side)));
+    steps_ = reach_ == 0 ? 0 : layers / reach_;
+    const list<int> accesses = count_accesses(g, true);
+    for (const field& own : recogniser_.scratch)
+      if (is_carried(own.container) || accesses[own.container] != accesses_to(own.container).size()) return false;
+    return steps_ * stencils >= 2;
+  }
+
+ protected:
+  constexpr list<id> accesses_to(id c) const {
+    list<id> found;
+    for (const ghost_sweep& own : sweeps_)
+      for (const id s : own.accesses)
+        if (g.owner(g.at(s).container) == g.owner(c)) found.push(s);
+    return found;
+  }
+
+  constexpr bool is_written(id c) const {
+    for (const id s : accesses_to(c))
+      if (g.at(s).is_write()) return true;
+    return false;
+  }
+
+  constexpr list<id> written_fields() const {
+    list<id> written;
+    for (const id c : used_)
+      if (is_written(c)) written.push(c);
+    return written;
+  }
+
+  // Whether a step may read what an earlier one wrote. It does not if one plain store always comes first.
+  constexpr bool is_carried(id c) const {
+    id store = 0;
+    for (const id s : accesses_to(c)) {
+      const statement& own = g.at(s);
+      if (own.is_write() ? store != 0 || own.container != c || own.kind != act::store
+                         : own.container == c && store == 0)
+        return true;
+      if (own.is_write()) store = s;
+    }
+    const bool moves_in_time = (g[g.at(store).index].levels & g[g.at(loop_).value].varies) != 0;
+    for (const ghost_sweep& own : sweeps_)
+      if (g.members(g.at(own.band.back()).body).contains(store)) return moves_in_time;
+    return true;
+  }
+
+  sdfg& g;
+  id loop_, grid_;
+  int axes_;
+  field_table fields_;
+  doubt_finder finder_;
+  sweep_recogniser recogniser_;
+  list<ghost_sweep> sweeps_;
+  list<id> used_;  // Fields, and references to them.
+  int reach_ = 0, steps_ = 0;
+
+ private:
+  constexpr bool add(id s) {
+    const statement own = g.at(s);
+    if (own.kind == act::call) {
+      const bool is_forced = own.sends == message::exchange && !g.is_constant(g.item(own.index, 1), 0);
+      return own.container == grid_ && !is_forced && message::exchange <= own.sends && own.sends <= message::outdate;
+    }
+    if (own.kind == act::swap) return use(own.container) && use(own.other);
+    if (own.kind == act::declare) return g.containers[own.container].is_scratch();
+    if (own.kind != act::map) return own.kind == act::read && recogniser_.layout_of(own.container) == nullptr;
+    ghost_sweep& found = sweeps_[sweeps_.push({})];
+    if (!recogniser_.recognise(s, found)) return false;
+    reach_ += found.reach;
+    for (const id access : found.accesses)
+      if (fields_.has(g.at(access).container) && !use(g.at(access).container)) return false;
+    return true;
+  }
+
+  constexpr bool use(id c) {
+    if (!fields_.has(c)) return false;
+    for (const id array : fields_.behind(c))
+      if (g.containers[array].is_read_only()) return false;
+    if (!used_.contains(c)) used_.push(c);
+    return true;
+  }
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/communication/exchange_writer.hpp
+// Collects what one exchange wants, and writes its statements.
+
+
+namespace sdfgxx::detail {
+
+class exchange_writer {
+ public:
+  id start = 0, wait = 0;
+  bool is_forced = false;
+
+  constexpr exchange_writer() = default;
+  constexpr exchange_writer(sdfg& g, id grid, place where) {
+    start = g.add(
+        {.kind = act::call, .container = grid, .other = ++g.requests, .sends = message::exchange, .where = where});
+    wait = g.add({.kind = act::call, .container = grid, .other = g.requests, .sends = message::wait, .where = where});
+  }
+
+  // `depths` is a formula for a ghost_depths.
+  constexpr void want(id c, id depths, bool is_outdated) {
+    int position = 0;
+    while (position < wanted_.size() && wanted_[position].container != c) ++position;
+    if (position == wanted_.size()) wanted_.push({c, false, {}});
+    wish& own = wanted_[position];
+    own.is_outdated = own.is_outdated || is_outdated;
+    if (!own.depths.contains(depths)) own.depths.push(depths);
+  }
+
+  constexpr void write(sdfg& g, int edge_layers = 0) const {
+    list<id> coded, words;
+    for (const int number : {edge_layers, is_forced ? 1 : 0}) words.push(g.integer(number));
+    for (const wish& own : wanted_) {
+      coded.push(g.integer(call_buffer{own.container, true}.code()));
+      for (const int number : {own.is_outdated ? 1 : 0, own.depths.size()}) words.push(g.integer(number));
+      words.append(own.depths);
+    }
+    const id fields = g.tuple(coded), index = g.tuple(words);
+    g.at(start).value = g.at(wait).value = fields;
+    g.at(start).index = index;
+  }
+
+ private:
+  struct wish {
+    id container = 0;
+    bool is_outdated = false;
+    list<id> depths;
+  };
+
+  list<wish> wanted_;
+};
+
+// A statement that says something of fields, and has no wait.
+constexpr id mark_on(sdfg& g, id grid, message kind, const list<id>& containers, place where, id request = 0) {
+  list<id> coded;
+  for (const id c : containers) coded.push(g.integer(call_buffer{c, kind == message::restore_corners}.code()));
+  const id value = g.tuple(coded);
+  return g.add({.kind = act::call, .container = grid, .value = value, .other = request, .sends = kind, .where = where});
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/communication/openings.hpp
+// Lists what the ranks compare when a call begins.
+
+
+namespace sdfgxx::detail {
+
+// `about` is the statement that needs it, and lends its line to the error.
+constexpr void agree_on(sdfg& g, id communicator, id formula, agreement strength, id about) {
+  if (g.is_constant(formula)) return;
+  id last = 0;
+  for (id s = g.openings; s != 0; last = s, s = g.at(s).next)
+    if (g.at(s).value == formula && g.at(s).container == communicator && g.at(s).axis == static_cast<int>(strength))
+      return;
+  const id added = g.add({.kind = act::check,
+                          .container = communicator,
+                          .value = formula,
+                          .other = static_cast<id>(g.at(about).sends),
+                          .axis = static_cast<int>(strength),
+                          .where = g.at(about).where});
+  (last != 0 ? g.at(last).next : g.openings) = added;
+}
+
+// The rank stands for whatever may differ.
+constexpr void agree_on(sdfg& g, id communicator, const doubt_finder& finder, doubts open, agreement strength,
+                        id about) {
+  if (open >= may_differ) return agree_on(g, communicator, g.parameter(rank_symbol(communicator)), strength, about);
+  for (int i = 0; i < finder.assumptions.size(); ++i)
+    if ((open >> i & 1) != 0) agree_on(g, communicator, finder.assumptions[i], strength, about);
+}
+
+// A collective that every call comes to refuses at once if its ranks differ. Any other may never be reached.
+constexpr void agree_on_collectives(sdfg& g, id communicator, doubt_finder& finder) {
+  const list<id> outermost = g.members(g.body);
+  for (const id s : g.everything(g.body)) {
+    const statement own = g.at(s);
+    if (!is_collective(own.sends) || own.container != communicator) continue;
+    const bool is_sure = finder.reaching(s) == 0 && outermost.contains(s);
+    agree_on(g, communicator, finder, finder.reaching(s), agreement::hoped, s);
+    const bool has_count = own.sends != message::barrier && own.sends != message::alltoallv;
+    for (const id number : {g.item(own.index, 0), has_count ? cells_of(g, view_in(g, own, 0)) : g.integer(0)}) {
+      if (is_sure && is_known_at_entry(g, number)) {
+        agree_on(g, communicator, number, agreement::needed, s);
+      } else {
+        agree_on(g, communicator, finder, finder.about(number), agreement::hoped, s);
+      }
+    }
+  }
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class halo_deepener : public deep_loop {
+ public:
+  using deep_loop::deep_loop;
+
+  // Returns what takes the loop's place in its list.
+  constexpr list<id> deepen() {
+    const statement loop = g.at(loop_);
+    const id turn = loop.value, turns = g.count_of(turn), zero = g.integer(0);
+    const id is_on =
+        both(g, is_less(g, zero, g.parameter(deep_symbol(grid_))), is_less(g, g.integer(steps_ > 1 ? 1 : 0), turns));
+    const id phase = make(g, op::mod, scalar::i64, turn, g.integer(steps_));
+    const id steps_left = lesser_of(g, difference_of(g, g.integer(steps_), phase), difference_of(g, turns, turn));
+    id margin = scaled(g, steps_left, reach_);
+    list<id> body;
+    body.push(only_if(both(g, is_on, is_equal(g, phase, zero)), deep_exchange(margin, is_equal(g, turn, zero))));
+    for (const id s : g.members(loop.body))
+      body.push(g.at(s).kind == act::call ? only_if(negation(g, is_on), alone(s)) : s);
+    for (const field& own : recogniser_.scratch) enlarge(own);
+    for (const ghost_sweep& own : sweeps_) {
+      margin = shifted(g, margin, -own.reach);
+      extend(own, make(g, op::select, scalar::i64, is_on, margin, zero));
+    }
+    g.at(loop_).body = g.chain(body);
+    agree_on(g, grid_, finder_, recogniser_.open, agreement::deep, loop_);
+    g.notes.push({verdict::deepened, loop_, 0, 0, steps_});
+    const id corners = ++g.requests;
+    list<id> around;
+    around.push(only_if(is_on, mark_on(g, grid_, message::keep_corners, used_, loop.where, corners)));
+    around.push(loop_);
+    around.push(only_if(is_on, mark_on(g, grid_, message::restore_corners, used_, loop.where, corners)));
+    around.push(mark_on(g, grid_, message::outdate, written_fields(), loop.where));
+    return around;
+  }
+
+ private:
+  // A field that each step fills anew goes once, for the sake of the cells that no sweep writes.
+  constexpr id deep_exchange(id layers, id is_first) {
+    exchange_writer exchange(g, grid_, g.at(loop_).where);
+    const id depths = scaled(g, layers, ghost_depths::one_all_round(axes_).bytes);
+    for (const id c : used_) {
+      const id wanted = is_carried(c) ? depths : make(g, op::select, scalar::i64, is_first, depths, g.integer(0));
+      exchange.want(c, wanted, is_written(c));
+      fields_.want(c, {}, steps_ * reach_);
+    }
+    exchange.write(g, reach_);
+    g.at(exchange.start).next = exchange.wait;
+    return exchange.start;
+  }
+
+  constexpr id alone(id s) {
+    g.at(s).next = 0;
+    return s;
+  }
+
+  constexpr id only_if(id holds, id body) {
+    return g.add({.kind = act::branch, .value = holds, .body = body, .where = g.at(loop_).where});
+  }
+
+  constexpr id shifted_along(id tuple, const field& spread, int shift) {
+    list<id> items = g.items(tuple);
+    for (int axis = 0; axis < axes_; ++axis)
+      items[spread.along[axis].axis] = shifted(g, items[spread.along[axis].axis], shift);
+    return g.tuple(items);
+  }
+
+  constexpr void enlarge(const field& own) {
+    const id extents = shifted_along(g.containers[own.container].extents, own, 2 * steps_ * reach_);
+    g.containers[own.container].extents = extents;
+    for (const id s : accesses_to(own.container)) {
+      const id index = shifted_along(g.at(s).index, own, steps_ * reach_);
+      g.at(s).index = index;
+    }
+  }
+
+  constexpr void extend(const ghost_sweep& sweep, id margin) {
+    rewriter rewrite(g);
+    const auto towards = [&](int axis, int side) {
+      return sealed_extreme(g, op::max, product_of(g, has_neighbour(g, grid_, axis, side), margin), g.integer(0));
+    };
+    for (int axis = 0; axis < axes_; ++axis) {
+      const id range = sweep.band[sweep.range_along[axis]], old = g.at(range).value, before = towards(axis, -1);
+      const id longer = sum_of(g, g.count_of(old), before);
+      const id counter = g.counter(g.level_of(old), sum_of(g, longer, towards(axis, 1)));
+      rewrite.replace(old, difference_of(g, counter, before));
+      g.at(range).value = counter;
+    }
+    rewrite.update_list(g.at(sweep.band.back()).body, g.level_of(g.at(sweep.band.back()).value) + 1);
+  }
+};
+
+constexpr id deepen_halos_in(sdfg& g, id first) {
+  list<id> kept;
+  for (const id s : g.members(first)) {
+    id grid = 0;
+    for (id inner = g.at(s).kind == act::loop ? g.at(s).body : 0; inner != 0; inner = g.at(inner).next)
+      if (g.at(inner).sends == message::exchange) grid = g.at(inner).container;
+    if (grid != 0) {
+      halo_deepener deepener(g, s, grid);
+      if (deepener.applies()) {
+        kept.append(deepener.deepen());
+        continue;
+      }
+    }
+    if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return deepen_halos_in(g, inner); });
+    kept.push(s);
+  }
+  return g.chain(kept);
+}
+
+constexpr void deepen_halos(sdfg& g) {
+  if (g.requests != 0) g.body = deepen_halos_in(g, g.body);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/communication/place_exchanges.hpp
+// Puts an exchange before each read of ghost cells that may be stale, where all ranks are sure to come.
+//
+// What is stale is settled while the call runs: marks say when a field has changed, and an exchange sends only what is
+// not fresh. Marks wait as long as they can, so that they come between no maps that could fuse.
+
+// ---- sdfgxx/analysis/communication/ghost_survey.hpp
+// Which ghost cells some statements read, and whether one exchange before them all would do.
+
+
+namespace sdfgxx::detail {
+
+// A read of ghost cells, or a change to a field.
+struct field_use {
+  id statement = 0, container = 0;
+  ghost_depths depths{};
+  bool is_forced = false;
+  level_mask spatial = 0, outward = 0;  // The loops that move it across the grid, and towards those ghost cells.
+  list<id> loops;                       // Around it, within the survey.
+};
+
+class ghost_survey {
+ public:
+  list<field_use> reads, writes;
+  id_set rebound;  // Owners.
+  bool rebinds = false, has_cycle = false;
+
+  // `active` has the owners that are distributed so far, and gains those that the statements distribute.
+  constexpr ghost_survey(sdfg& graph, id grid, const field_table& fields, id_set& active, prover& proof)
+      : g(graph), grid_(grid), fields_(fields), active_(active), proof_(proof) {}
+
+  constexpr void add(id s) {
+    const statement own = g.at(s);
+    has_cycle = has_cycle || own.backward;
+    if (own.sends > message::wait) return add_mark(s);
+    if (own.kind == act::declare || own.kind == act::bind || own.kind == act::swap) add_renaming(s);
+    if (own.kind == act::call || (own.is_access() && fields_.has(own.container)))
+      for (const touch& next : touches_of(g, s)) add_touch(s, next);
+    if (own.sends == message::wait) add_arrival(s);
+    if (own.kind < act::branch) return;
+    const int facts = proof_.facts();
+    if (own.is_loop()) loops_.push(s);
+    for (const bool truth : {true, false}) {
+      const id first = truth ? own.body : own.otherwise;
+      if (first != 0) own.is_loop() ? proof_.enter(own.value) : proof_.assume(own.value, truth);
+      for (id inner = first; inner != 0; inner = g.at(inner).next) add(inner);
+      proof_.forget_after(facts);
+    }
+    if (own.is_loop()) loops_.pop();
+  }
+
+  // A read that may follow a change to its field, or none. Within one sweep across the grid a rank sees its neighbours'
+  // cells as they were before it.
+  constexpr const field_use* read_after_write() const {
+    for (int r = 0; r < reads.size(); ++r)
+      for (int w = 0; w < writes.size(); ++w)
+        if (g.owner(reads[r].container) == g.owner(writes[w].container) && follows(reads[r], writes[w], w < before_[r]))
+          return reads.begin() + r;
+    return nullptr;
+  }
+
+ private:
+  constexpr bool is_active(id c) const { return fields_.has(c) && active_.contains(g.owner(c)); }
+
+  constexpr bool follows(const field_use& read, const field_use& write, bool is_written_first) const {
+    bool shares_sweep = false;
+    for (int i = 0; i < read.loops.size() && i < write.loops.size() && read.loops[i] == write.loops[i]; ++i) {
+      const statement& loop = g.at(read.loops[i]);
+      const bool is_spatial = (read.spatial & write.spatial & g[loop.value].varies) != 0;
+      if (!is_spatial && !shares_sweep && loop.kind != act::map) return true;
+      shares_sweep = shares_sweep || (read.outward & write.spatial & g[loop.value].varies) != 0;
+    }
+    return has_cycle || (is_written_first && !shares_sweep);
+  }
+
+  constexpr void add_read(id s, id c, ghost_depths depths, level_mask spatial = 0, level_mask outward = 0) {
+    before_.push(writes.size());
+    reads.push({s, c, depths, g.at(s).sends == message::force, spatial, outward, loops_});
+  }
+
+  constexpr void add_write(id s, id c, level_mask spatial = 0) { writes.push({s, c, {}, false, spatial, 0, loops_}); }
+
+  constexpr void add_touch(id s, const touch& next) {
+    if (!is_active(next.container)) return;
+    const level_mask spatial =
+        fields_.levels_along(next.container, next.index, ghost_depths::one_all_round(max_grid_axes));
+    const ghost_depths depths = next.reads ? fields_.depths_at(proof_, next.container, next.index) : ghost_depths{};
+    if (depths.bytes != 0)
+      add_read(s, next.container, depths, spatial, fields_.levels_along(next.container, next.index, depths));
+    if (next.writes) add_write(s, next.container, spatial);
+  }
+
+  constexpr void add_arrival(id wait) {
+    for (const call_buffer& buffer : buffers_of(g, g.at(wait)))
+      if (buffer.is_written && is_active(buffer.container)) add_write(wait, buffer.container);
+  }
+
+  constexpr void add_renaming(id s) {
+    const id c = g.at(s).container;
+    if (!fields_.has(c) || g.containers[c].is_for_call) return;
+    add_write(s, c);
+    rebinds = rebinds || g.at(s).kind != act::declare;
+    rebound.insert(g.owner(c));
+  }
+
+  constexpr void add_mark(id s) {
+    const statement own = g.at(s);
+    const id c = buffers_of(g, own)[0].container;
+    if (own.container != grid_) return;
+    if (own.sends == message::distribute) active_.insert(g.owner(c));
+    if (!is_active(c)) return g.report(fault::bad_field, own.where, g.containers[c].name);
+    if (own.sends == message::force) add_read(s, c, fields_.of(c).all_layers());
+    if (own.sends == message::distribute) add_write(s, c);
+  }
+
+  sdfg& g;
+  id grid_;
+  const field_table& fields_;
+  id_set& active_;
+  prover& proof_;
+  list<id> loops_;
+  list<int> before_;  // For each read, how many writes come before it.
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/communication/declare_fields.hpp
+// Gathers a grid's fields among the graph's openings, and refuses those that cannot be followed.
+
+
+namespace sdfgxx::detail {
+
+constexpr bool are_cut_alike(const sdfg& g, const field& a, const field& b) {
+  for (int axis = 0; axis < a.axes; ++axis)
+    if (a.along[axis] != b.along[axis]) return false;
+  return g.containers[a.container].extents == g.containers[b.container].extents;
+}
+
+// Distributing a reference distributes all that it may stand for.
+constexpr void declare_fields(sdfg& g, id distribute, field_table& fields, id_map& grid_of) {
+  const statement own = g.at(distribute);
+  field spread = field_in(g.nodes.begin(), own);
+  const id named = spread.container;
+  for (id c = 1; c < g.containers.size(); ++c) {
+    const container array = g.containers[c];
+    const bool is_meant = g.containers[named].kind == role::reference ? array.group == g.owner(named) : c == named;
+    if (!is_meant || array.kind == role::reference) continue;
+    spread.container = c;
+    const bool is_unlike = fields.has(c) && !are_cut_alike(g, fields.of(c), spread);
+    if (is_unlike || !is_known_at_entry(g, array.extents) || array.rank != g.containers[named].rank ||
+        (grid_of[c] != 0 && grid_of[c] != own.container))
+      return g.report(fault::bad_field, own.where, array.name);
+    if (grid_of[c] != 0) continue;
+    grid_of.set(c, own.container);
+    g.containers[c].travels = true;
+    statement declared = own;
+    declared.value = g.prepend(g.integer(call_buffer{c, true}.code()), 0);
+    declared.next = g.openings;
+    fields.add(g.openings = g.add(declared));
+  }
+}
+
+// An exchange may touch any message's cells while they are in flight.
+constexpr void copy_messages_of_fields(sdfg& g, const field_table& fields) {
+  for (const id s : g.everything(g.body))
+    if (g.at(s).sends == message::send || g.at(s).sends == message::receive)
+      g.at(s).keeps_copy = g.at(s).keeps_copy || fields.has(buffers_of(g, g.at(s))[0].container);
+}
+
+// The pass can follow a reference only from one whole field to another.
+constexpr void check_references_to_fields(sdfg& g, id grid, const field_table& fields, const id_map& grid_of) {
+  for (const id s : g.everything(g.body)) {
+    const statement own = g.at(s);
+    if (own.kind != act::bind || !fields.has(own.container) || g.containers[own.container].is_for_call) continue;
+    const container source = g.containers[own.other];
+    bool is_whole = own.value == g.containers[fields.of(own.other).container].extents;
+    for (int axis = 0; axis < source.rank; ++axis)
+      is_whole = is_whole && g.item(own.index, axis) == g.placeholder(axis);
+    if (!is_whole || (source.kind != role::reference && grid_of[own.other] != grid))
+      g.report(fault::bad_field, own.where, source.name);
+  }
+}
+
+constexpr field_table declare_fields(sdfg& g, id grid, id_map& grid_of) {
+  field_table fields(g, grid);
+  for (const id s : g.everything(g.body))
+    if (g.at(s).sends == message::distribute && g.at(s).container == grid) declare_fields(g, s, fields, grid_of);
+  check_references_to_fields(g, grid, fields, grid_of);
+  copy_messages_of_fields(g, fields);
+  return fields;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class exchange_placer {
+ public:
+  constexpr exchange_placer(sdfg& graph, id grid, field_table& fields, doubt_finder& finder)
+      : g(graph), grid_(grid), fields_(fields), finder_(finder), proof_(graph) {}
+
+  constexpr id place_list(id first, bool is_outermost = false) {
+    const list<id> members = g.members(first);
+    progress done;
+    for (int begin = 0, end = 0; begin < members.size(); begin = end) {
+      // Statements that only some ranks may come to count as one with what decides that.
+      end = begin + 1;
+      while (end < members.size() && finder_.reaching(members[end]) >= may_differ) ++end;
+      place_unit({members.begin() + begin, end - begin}, done);
+    }
+    if (!is_outermost) mark_changes(done, members.empty() ? place{} : g.at(members.back()).where);
+    return g.chain(done.statements);
+  }
+
+ private:
+  struct progress {
+    list<id> statements;
+    list<id> changed;      // Containers with no mark yet.
+    exchange_writer open;  // The last exchange, while later reads can still join it.
+    id_set changed_since;  // Owners.
+  };
+
+  constexpr void mark_changes(progress& done, place where) {
+    if (!done.changed.empty()) done.statements.push(mark_on(g, grid_, message::outdate, done.changed, where));
+    done.changed.truncate(0);
+  }
+
+  constexpr void place_unit(const list<id>& unit, progress& done) {
+    const statement first = g.at(unit[0]);
+    if (unit.size() == 1 && first.sends == message::assume_fresh && first.container == grid_)
+      return assume_fresh(unit[0], done);
+    id_set active = active_;
+    ghost_survey survey(g, grid_, fields_, active, proof_);
+    for (const id s : unit) survey.add(s);
+    if (unit.size() == 1 && is_worth_entering(unit[0], survey)) return enter(unit[0], done);
+    active_ = active;
+    if (const field_use* const late = survey.read_after_write()) refuse(*late);
+    for (const field_use& read : survey.reads) provide(read, unit[0], done);
+    if (survey.rebinds) agree_on_rebinding(survey);
+    bool leaves = first.kind == act::label;
+    for (const id s : unit) leaves = leaves || (g.at(s).kind >= act::jump && !exits_of(g, s).empty());
+    // A mark on a reference is for what that stands for at the time.
+    if (survey.rebinds) mark_changes(done, first.where);
+    note_changes(survey, done);
+    if (leaves) mark_changes(done, first.where);
+    if (leaves) done.open = {};
+    for (const id s : unit) done.statements.push(without_marks(s));
+  }
+
+  constexpr bool is_worth_entering(id s, const ghost_survey& survey) const {
+    if (g.at(s).kind < act::branch || g.at(s).kind == act::map || finder_.deciding(s) >= may_differ) return false;
+    for (const field_use& read : survey.reads)
+      if (read.is_forced) return true;
+    const bool may_be_skipped = g.at(s).kind == act::branch && finder_.deciding(s) == 0 && !survey.reads.empty();
+    return may_be_skipped || survey.read_after_write() != nullptr;
+  }
+
+  constexpr void enter(id s, progress& done) {
+    const statement own = g.at(s);
+    mark_changes(done, own.where);
+    done.open = {};
+    const int facts = proof_.facts();
+    own.is_loop() ? proof_.enter(own.value) : proof_.assume(own.value);
+    const id body = place_list(own.body);
+    proof_.forget_after(facts);
+    const id otherwise = place_list(own.otherwise);
+    g.at(s).body = body;
+    g.at(s).otherwise = otherwise;
+    agree_on(g, grid_, finder_, finder_.reaching(s) | finder_.deciding(s), agreement::needed, s);
+    done.statements.push(s);
+  }
+
+  constexpr void refuse(const field_use& use) {
+    g.report(fault::unsafe_exchange, g.at(use.statement).where, g.containers[use.container].name);
+  }
+
+  constexpr void provide(const field_use& read, id before, progress& done) {
+    const id c = read.container;
+    const place where = g.at(read.statement).where;
+    if (g.containers[fields_.of(c).container].is_read_only() && !read.is_forced && assumed_.contains(g.owner(c)))
+      return;
+    for (const id array : fields_.behind(c))
+      if (g.containers[array].is_read_only()) g.report(fault::stale_input, where, g.containers[array].name);
+    if (finder_.reaching(before) >= may_differ) return refuse(read);
+    agree_on(g, grid_, finder_, finder_.reaching(before), agreement::needed, read.statement);
+    if (done.open.start == 0 || done.changed_since.contains(g.owner(c)) || g.at(before).sends == message::force) {
+      done.open = exchange_writer(g, grid_, where);
+      done.changed_since = {};
+      if (g.containers[c].group != 0) mark_changes(done, where);
+      for (const id s : {done.open.start, done.open.wait}) done.statements.push(s);
+    }
+    list<id> others;
+    for (const id changed : done.changed)
+      if (changed != c) others.push(changed);
+    done.open.want(c, g.integer(read.depths.bytes), read.is_forced || may_be_changed(c, done.changed));
+    done.open.is_forced = done.open.is_forced || read.is_forced;
+    done.open.write(g);
+    done.changed = others;
+    fields_.want(c, read.depths);
+  }
+
+  constexpr bool may_be_changed(id c, const list<id>& changed) const {
+    for (const id other : changed)
+      if (g.owner(other) == g.owner(c)) return true;
+    return false;
+  }
+
+  constexpr void note_changes(const ghost_survey& survey, progress& done) const {
+    for (const field_use& write : survey.writes) {
+      const id owner = g.owner(write.container);
+      done.changed_since.insert(owner);
+      const statement& own = g.at(write.statement);
+      if (!own.is_write() && own.kind != act::call) continue;
+      list<id> arrays(&write.container, 1);
+      if (survey.rebound.contains(owner) || own.sends == message::distribute) arrays = fields_.behind(owner);
+      for (const id c : arrays)
+        if (!done.changed.contains(c)) done.changed.push(c);
+    }
+  }
+
+  // Ranks whose references differed would disagree on what is fresh.
+  constexpr void agree_on_rebinding(const ghost_survey& survey) {
+    for (const field_use& write : survey.writes) {
+      if (g.at(write.statement).kind != act::bind && g.at(write.statement).kind != act::swap) continue;
+      if (finder_.reaching(write.statement) >= may_differ) refuse(write);
+      agree_on(g, grid_, finder_, finder_.reaching(write.statement), agreement::needed, write.statement);
+    }
+  }
+
+  constexpr void assume_fresh(id s, progress& done) {
+    const id c = buffers_of(g, g.at(s))[0].container;
+    if (!fields_.has(c) || !active_.contains(g.owner(c)))
+      return g.report(fault::bad_field, g.at(s).where, g.containers[c].name);
+    mark_changes(done, g.at(s).where);
+    done.changed_since.insert(g.owner(c));
+    assumed_.insert(g.owner(c));
+    agree_on(g, grid_, finder_, finder_.reaching(s), agreement::needed, s);
+    done.statements.push(s);
+  }
+
+  constexpr id without_marks(id root) {
+    const auto strip = [&](id s) {
+      if (g.at(s).sends >= message::distribute && g.at(s).container == grid_) g.at(s) = {.next = g.at(s).next};
+    };
+    for (const id s : g.tree(root)) strip(s);
+    return root;
+  }
+
+  sdfg& g;
+  id grid_;
+  field_table& fields_;
+  doubt_finder& finder_;
+  prover proof_;
+  id_set active_, assumed_;  // Owners.
+};
+
+// Before any pass, since it gives the program its meaning.
+constexpr void place_exchanges(sdfg& g) {
+  id_map grid_of;
+  for (id c = 1; c < g.containers.size(); ++c) {
+    if (g.containers[c].communicator != c) continue;
+    doubt_finder finder(g, c);
+    agree_on_collectives(g, c, finder);
+    if (g.containers[c].grid_axes == 0) continue;
+    field_table fields = declare_fields(g, c, grid_of);
+    if (g.problem.kind == fault::none) g.body = exchange_placer(g, c, fields, finder).place_list(g.body, true);
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/communication/split_at_exchanges.hpp
+// Runs the interior of a stencil while its ghost cells travel. The map goes into a loop over parts, the interior first
+// and then the edges that have a neighbour, so its code is there only once.
+
+// ---- sdfgxx/passes/communication/overlap_messages.hpp
+// Moves each start up, with the statements that it needs, and each wait down, with those that need it. Starts keep
+// their order, so that all ranks agree. It runs before fusion, which would tie the other work to the message's own.
+
+
+namespace sdfgxx::detail {
+
+// What moves together, and what it may not pass.
+struct convoy {
+  effects does;
+  result_uses uses;
+  list<id> gives;
+  bool starts = false, works = false;
+
+  constexpr convoy(const sdfg& g, id s) { add(g, s); }
+
+  constexpr void add(const sdfg& g, id root) {
+    for (const id s : g.tree(root)) {
+      const statement& own = g.at(s);
+      uses.add(g, own);
+      starts = starts || is_start(own.sends);
+      works = works || own.is_loop();
+      if (own.is_access()) (own.kind == act::read ? does.reads : does.writes).insert(g.owner(own.container));
+      if (own.kind == act::declare) does.writes.insert(g.owner(own.container));
+      for (const call_buffer& buffer : buffers_of(g, own))
+        (buffer.is_written || own.sends > message::wait ? does.writes : does.reads).insert(g.owner(buffer.container));
+      const bool is_barrier = own.sends == message::barrier || (own.sends == message::wait && own.value == 0);
+      does.fixed = does.fixed || is_barrier || own.kind == act::bind || own.kind == act::swap ||
+                   own.kind == act::check || (own.kind == act::call && own.sends == message::none);
+    }
+    const statement& own = g.at(root);
+    does.fixed = does.fixed || own.kind == act::label || (own.kind >= act::jump && !exits_of(g, root).empty());
+    if (own.result != 0) gives.push(own.result);
+  }
+
+  constexpr bool is_tied_to(const convoy& other) const {
+    for (const id result : gives)
+      if (other.uses.has(result)) return true;
+    for (const id result : other.gives)
+      if (uses.has(result)) return true;
+    return does.conflict_with(other.does) != 0;
+  }
+};
+
+class message_mover {
+ public:
+  constexpr explicit message_mover(sdfg& graph) : g(graph) {}
+
+  constexpr id move_in(id first) {
+    list<id> members = g.members(first);
+    const list<id> as_written = members;
+    for (const id s : as_written)
+      if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return move_in(inner); });
+    for (const id s : as_written)
+      if (is_start(g.at(s).sends)) move(members, s, -1);
+    for (int i = as_written.size() - 1; i >= 0; --i)
+      if (g.at(as_written[i]).sends == message::wait) move(members, as_written[i], 1);
+    return g.chain(members);
+  }
+
+ private:
+  static constexpr int farthest = 64;  // Keeps the pass linear.
+
+  // It goes only as far as the last statement that is worth passing, since a message between two maps keeps them apart.
+  constexpr void move(list<id>& members, id mover, int way) {
+    int from = 0;
+    while (members[from] != mover) ++from;
+    convoy moving(g, mover);
+    list<id> carried(&mover, 1), passed;
+    int carried_count = 0, passed_count = 0;
+    for (int i = from + way; !moving.does.fixed && i >= 0 && i < members.size() && (i - from) * way <= farthest;
+         i += way) {
+      const convoy next(g, members[i]);
+      const bool is_tied = moving.is_tied_to(next);
+      if (next.does.fixed || (next.starts && (way < 0 || is_tied))) break;
+      if (is_tied && g.at(members[i]).sends == message::wait && way < 0) break;
+      if (is_tied) moving.add(g, members[i]);
+      (is_tied ? carried : passed).push(members[i]);
+      if (is_tied || !(next.works || next.starts || (way < 0 && g.at(members[i]).sends == message::wait))) continue;
+      carried_count = carried.size();
+      passed_count = passed.size();
+    }
+    for (int i = 0; i < passed_count; ++i) members[from + way * i] = passed[i];
+    for (int i = 0; i < carried_count; ++i) members[from + way * (passed_count + i)] = carried[i];
+    if (passed_count != 0)
+      g.notes.push({way < 0 ? verdict::started_early : verdict::waited_late, mover, passed[passed_count - 1]});
+  }
+
+  sdfg& g;
+};
+
+constexpr void overlap_messages(sdfg& g) {
+  if (g.requests != 0 && g.overlaps) g.body = message_mover(g).move_in(g.body);
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class exchange_splitter {
+ public:
+  constexpr exchange_splitter(sdfg& graph, id wait, id map)
+      : g(graph),
+        wait_(wait),
+        grid_(g.at(wait).container),
+        fields_(graph, grid_),
+        band_(band_of(graph, map)),
+        cuts_(band_.size()),
+        level_(g.level_of(g.at(map).value)) {}
+
+  constexpr bool applies() {
+    const convoy arriving(g, wait_);
+    for (const id s : g.tree(band_[0])) {
+      const statement own = g.at(s);
+      if (own.heads != purpose::none || own.kind == act::bind || own.stream != stream_use::none) return false;
+      if (own.is_loop() && g.level_of(own.value) + 2 * max_grid_axes >= max_depth) return false;
+      if (own.is_access() && arriving.does.touches(g.owner(own.container)) && !find_cuts(own)) return false;
+    }
+    return parts() > 1;
+  }
+
+  // Returns the loop.
+  constexpr id split() {
+    const id part = g.counter(level_, g.integer(parts()));
+    rewriter rewrite(g);
+    for (int p = 0, first_edge = 1; p < band_.size(); ++p) {
+      const id old = g.at(band_[p]).value, count = g.count_of(old);
+      const span own = cuts_[p].grid_axis < 0 ? span{g.integer(0), count} : span_in(part, first_edge, count, cuts_[p]);
+      const id counter = g.counter(level_ + 1 + p, own.count);
+      rewrite.replace(old, sum_of(g, own.begin, counter));
+      g.at(band_[p]).value = counter;
+      first_edge += cuts_[p].grid_axis < 0 ? 0 : 2;
+    }
+    rewrite.update_list(g.at(band_.back()).body, level_ + 1 + band_.size());
+    g.at(band_[0]).next = wait_;
+    g.at(wait_).next = 0;
+    g.notes.push({verdict::split_at_exchange, band_[0], wait_});
+    return g.add(
+        {.kind = act::loop, .value = part, .body = band_[0], .heads = purpose::parts, .where = g.at(band_[0]).where});
+  }
+
+ private:
+  struct cut {
+    int grid_axis = -1, low = 0, high = 0;  // So many iterations at each end may touch ghost cells.
+  };
+
+  struct span {
+    id begin = 0, count = 0;
+  };
+
+  constexpr int parts() const {
+    int count = 1;
+    for (const cut& own : cuts_) count += own.grid_axis < 0 ? 0 : 2;
+    return count;
+  }
+
+  // With no guard taken into account, an index that moves with a counter is clear of ghost cells once that has moved on
+  // by its reach.
+  constexpr bool find_cuts(const statement& access) {
+    const field& spread = fields_.of(access.container);
+    prover proof(g);
+    for (int axis = 0; axis < spread.axes; ++axis) {
+      const field_axis along = spread.along[axis];
+      const int low = along.low == 0 ? 0 : fields_.reach(proof, access.container, access.index, axis, -1);
+      const int high = along.high == 0 ? 0 : fields_.reach(proof, access.container, access.index, axis, 1);
+      if (low + high == 0) continue;
+      cut* const own = cut_along(g.item(access.index, along.axis));
+      if (own == nullptr || low > along.low || high > along.high || (own->grid_axis >= 0 && own->grid_axis != axis))
+        return false;
+      *own = {axis, low > own->low ? low : own->low, high > own->high ? high : own->high};
+    }
+    return true;
+  }
+
+  constexpr cut* cut_along(id position) {
+    for (int p = 0; p < band_.size(); ++p) {
+      const id counter = g.at(band_[p]).value, rest = difference_of(g, position, counter);
+      if ((g[rest].levels & g[counter].varies) == 0) return cuts_.begin() + p;
+    }
+    return nullptr;
+  }
+
+  // The range is whole for the edges of earlier ranges, and cut to its interior for those of later ones.
+  constexpr span span_in(id part, int first_edge, id count, const cut& own) {
+    const id zero = g.integer(0), whole = at_least(g, count, 0);
+    const id low = lesser_of(g, scaled(g, has_neighbour(g, grid_, own.grid_axis, -1), own.low), whole);
+    const id high = greater_of(g, sum_of(g, whole, has_neighbour(g, grid_, own.grid_axis, 1), -own.high), low);
+    const auto choose = [&](id before, id at_low, id at_high, id inside) {
+      const auto when = [&](id holds, id a, id b) { return make(g, op::select, scalar::i64, holds, a, b); };
+      const id is_before = is_within(g, shifted(g, part, -1), g.integer(first_edge - 1));
+      id chosen = when(is_before, before, inside);
+      chosen = when(is_equal(g, part, g.integer(first_edge + 1)), at_high, chosen);
+      return sealed_extreme(g, op::max, when(is_equal(g, part, g.integer(first_edge)), at_low, chosen), zero);
+    };
+    const id begin = choose(zero, zero, high, low), after = difference_of(g, whole, high);
+    return {begin, choose(whole, low, after, difference_of(g, high, low))};
+  }
+
+  sdfg& g;
+  id wait_, grid_;
+  field_table fields_;
+  list<id> band_;
+  list<cut> cuts_;
+  int level_;
+};
+
+constexpr id split_at_exchanges_in(sdfg& g, id first) {
+  list<id> members = g.members(first), exchanges;
+  for (int i = 0; i < members.size(); ++i) {
+    const id s = members[i];
+    if (g.at(s).kind != act::map) g.change_lists(s, [&](id inner) { return split_at_exchanges_in(g, inner); });
+    if (g.at(s).sends == message::exchange) exchanges.push(g.at(s).other);
+    if (g.at(s).sends != message::wait || !exchanges.contains(g.at(s).other)) continue;
+    const convoy waiting(g, s);
+    for (int j = i + 1; j < members.size(); ++j) {
+      const convoy next(g, members[j]);
+      if (next.does.fixed || next.starts) break;
+      if (!waiting.is_tied_to(next)) continue;
+      if (g.at(members[j]).kind != act::map) break;
+      exchange_splitter splitter(g, s, members[j]);
+      if (!splitter.applies()) break;
+      members[j] = splitter.split();
+      members[i] = g.add({});
+      break;
+    }
+  }
+  return g.chain(members);
+}
+
+constexpr void split_at_exchanges(sdfg& g) {
+  if (g.requests != 0 && g.overlaps) g.body = split_at_exchanges_in(g, g.body);
+}
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/contract_transients.hpp
 // Moves a transient into the map that alone uses it, and drops the axes that each iteration keeps to itself.
 
@@ -8735,6 +11494,8 @@ class provenance {
     } else if (own.kind != act::none) {
       facts_[s].holds_fence = own.kind != act::declare;
       if (own.kind == act::declare || own.kind == act::bind || own.kind == act::swap) renew(owner);
+      for (const call_buffer& buffer : buffers_of(g, own))
+        if (buffer.is_written) renew(g.owner(buffer.container));
       for (id c = 1; own.kind == act::label && c < g.containers.size(); ++c)
         if (!g.containers[c].is_read_only() || g.containers[c].group != 0) renew(g.owner(c));
     }
@@ -9360,61 +12121,6 @@ constexpr void find_overwrites(sdfg& g) {
 // Where some ranges of a kernel choose a cell and the others only bring terms for it, moves the others inside, so that
 // the terms pile up in registers. When there are few cells, the terms are cut into chunks, to keep the device busy.
 
-// ---- sdfgxx/analysis/gpu/contention.hpp
-// What becomes of a band's accumulations when its iterations run on different threads of a GPU.
-
-
-namespace sdfgxx::detail {
-
-// A schedule of its own takes a range out of the band around it.
-constexpr list<id> gpu_band_of(const sdfg& g, id map) {
-  list<id> band = band_of(g, map);
-  for (int axis = 1; axis < band.size(); ++axis)
-    if (g.at(band[axis]).hint.schedule != g.at(map).hint.schedule) band.truncate(axis);
-  return band;
-}
-
-struct contention {
-  list<id> piled;      // Accumulations whose cell stays put. Each thread piles their terms up in a register.
-  list<id> contended;  // Owners whose cells several iterations may reach.
-  // Atomics cannot do these jobs, or would give other bits on each run.
-  bool needs_one_thread = false, needs_one_block = false;
-};
-
-constexpr bool is_owned(sdfg& g, const shared_target& target, const list<id>& band) {
-  unsigned owned = owned_axes_of(g, target, band);
-  for (int axis = 0; axis < band.size(); ++axis)
-    if (g.is_constant(g.count_of(g.at(band[axis]).value), 1)) owned |= 1U << axis;
-  return owned + 1 == 1U << band.size();
-}
-
-// No atomic operation is as wide as two doubles, though each can be added to alone.
-constexpr bool refuses_atomics(sdfg& g, const shared_target& target) {
-  const scalar type = g.containers[target.container].type;
-  if (g.reproducible && (!is_integer(type) || !target.only_piles_up)) return true;
-  return is_complex(type) && (!target.only_piles_up || target.combine != operator_for(g, op::add, type));
-}
-
-constexpr contention contention_in(sdfg& g, const list<id>& band) {
-  contention found;
-  const int level = g.level_of(g.at(band[0]).value);
-  for (const shared_target& target : shared_targets_of(g, band[0])) {
-    bool all_pile_up = target.only_piles_up && !target.is_aliased;
-    const bool may_pile_up = all_pile_up && ((g[target.combine].levels & ~placeholder_bit) >> level) == 0;
-    for (const id s : g.everything(g.at(band[0]).body)) {
-      if (g.at(s).kind != act::accumulate || g.at(s).container != target.container) continue;
-      const bool piles_up = may_pile_up && (g[g.at(s).index].levels >> level) == 0;
-      if (piles_up) found.piled.push(s);
-      all_pile_up = all_pile_up && piles_up;
-    }
-    if (is_owned(g, target, band)) continue;
-    found.contended.push(g.owner(target.container));
-    if (refuses_atomics(g, target)) (all_pile_up ? found.needs_one_block : found.needs_one_thread) = true;
-  }
-  return found;
-}
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/ir/gpu_kernel.hpp
 // What a GPU's launcher must know of a kernel. The iterations of its band are dealt to teams of neighbouring threads:
 // one thread, a part of a warp, a warp or a block. A team's threads share the maps inside an iteration.
@@ -11394,116 +14100,6 @@ constexpr void offer_attention_to_gpu_libraries(sdfg& g) {
 // Wraps what the host would do to a device's memory in maps of one iteration, and leaves the values that only kernels
 // use on the device. What remains for the host are the reads that it must wait for.
 
-// ---- sdfgxx/analysis/gpu/sides.hpp
-// Which of the statements outside maps belong on a device, and which values the host must have for itself.
-
-
-namespace sdfgxx::detail {
-
-// Collects the results that formulas use.
-struct result_uses {
-  id_map seen{};
-  list<id> results{};
-
-  constexpr bool has(id result) const { return seen[result] != 0; }
-
-  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
-  constexpr void add(const sdfg& g, id formula) {
-    if (!g[formula].data) return;
-    for (list<id> unseen(&formula, 1); !unseen.empty();) {
-      const id n = unseen.back();
-      unseen.pop();
-      if (!seen.visit(n)) continue;
-      const node& own = g[n];
-      if (own.kind == op::result) results.push(n);
-      for (const id operand : {own.a, own.b, own.c})
-        if (g[operand].data) unseen.push(operand);
-    }
-  }
-
-  constexpr void add(const sdfg& g, const statement& s) {
-    add(g, s.is_loop() ? g.count_of(s.value) : s.value);
-    add(g, s.index);
-    add(g, s.combine);
-    if (s.kind == act::declare) add(g, g.containers[s.container].extents);
-  }
-};
-
-class sides {
- public:
-  constexpr explicit sides(sdfg& graph) : g(graph) {
-    // A loop that moves to the device takes the variables that it writes along, and they may take more loops.
-    while (move_variables(g.body)) {
-    }
-    find_needs(g.body);
-  }
-
-  constexpr bool host_needs(id result) const { return needs_.has(result); }
-  constexpr void need(id result) { needs_.add(g, result); }
-
-  // A write to the device's memory, or control flow that uses that memory and needs nothing of the host.
-  constexpr bool runs_on_device(id s) const {
-    const statement& own = g.at(s);
-    if (own.kind < act::branch) return own.is_write() && lies_on_device(g.containers[own.container]);
-    bool uses_device = false;
-    for (const id inner : g.tree(s)) {
-      const statement& part = g.at(inner);
-      const container& c = g.containers[part.container];
-      const bool is_hosts = part.kind == act::map || part.kind == act::call || part.kind == act::bind ||
-                            part.kind == act::swap || (part.kind == act::declare && !c.is_variable());
-      if (is_hosts) return false;
-      uses_device = uses_device || (part.is_access() && lies_on_device(c));
-    }
-    return uses_device && exits_of(g, s).empty();
-  }
-
- private:
-  constexpr bool move_variables(id first) {
-    bool any = false;
-    for (id s = first; s != 0; s = g.at(s).next) {
-      const statement& own = g.at(s);
-      if (own.kind < act::branch) continue;
-      if (own.kind != act::map && !runs_on_device(s)) {
-        any = move_variables(own.body) || any;
-        any = move_variables(own.otherwise) || any;
-        continue;
-      }
-      id_set declared;
-      for (const id inner : g.tree(s)) {
-        const id c = g.at(inner).container;
-        if (g.at(inner).kind == act::declare) declared.insert(c);
-        if (!g.at(inner).is_write() || declared.contains(c) || lies_on_device(g.containers[c])) continue;
-        any = g.containers[c].on_device = true;
-      }
-    }
-    return any;
-  }
-
-  // The host sizes the grid of a kernel and the arrays of its teams.
-  constexpr void find_needs_of_kernel(id map) {
-    for (const id range : gpu_band_of(g, map)) needs_.add(g, g.at(range));
-    for (const id s : g.tree(map))
-      if (g.at(s).kind == act::declare) needs_.add(g, g.at(s));
-  }
-
-  // Backwards, since the host needs the index of a read only if it needs its result.
-  constexpr void find_needs(id first) {
-    const list<id> members = g.members(first);
-    for (int i = members.size() - 1; i >= 0; --i) {
-      const statement& own = g.at(members[i]);
-      if (own.kind == act::map) find_needs_of_kernel(members[i]);
-      if (own.kind == act::map || runs_on_device(members[i])) continue;
-      find_needs(own.body);
-      find_needs(own.otherwise);
-      if (own.kind != act::read || host_needs(own.result)) needs_.add(g, own);
-    }
-  }
-
-  sdfg& g;
-  result_uses needs_;
-};
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -11554,7 +14150,7 @@ class device_placer {
 
   // Whether a kernel further on can read the cell for itself.
   constexpr bool stays_as_it_is(id c, const list<id>& members, int from) const {
-    if (g.containers[c].rank != 0 || g.containers[c].group != 0) return false;
+    if (g.containers[c].rank != 0 || g.containers[c].group != 0 || g.containers[c].travels) return false;
     for (int i = 0; i < members.size(); ++i) {
       if (g.at(members[i]).backward) return false;
       if (i <= from) continue;
@@ -13161,8 +15757,9 @@ enum class code : std::uint8_t {
   atomic_update,  // a[b] = c, where the body computes c from the old value, `to`. With atomic_sum, a[b] += c.
   first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
   fail,           // The check `immediate` has failed, with the numbers a and b.
-  call,    // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
-  launch,  // Kernel `immediate`.
+  call,     // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
+  message,  // Statement `immediate`, with its operands as the numbers.
+  launch,   // Kernel `immediate`.
 
   // For streams on the CPU. But for the first two and the last, a points to a batch, or to its cells.
   consume,     // Launches kernel `immediate` on the stream whose count is the entry.
@@ -13587,105 +16184,6 @@ constexpr void sink_maps(sdfg& g) { sink_maps_in(g, g.body, false); }
 // ---- sdfgxx/analysis/room.hpp
 // How much a pass may add to a program without taking it beyond the compiler's budget for constant evaluation.
 
-// ---- sdfgxx/analysis/interval.hpp
-// Bounds on an integer formula, given bounds on its leaves. They are exact where every leaf is one number.
-
-
-namespace sdfgxx::detail {
-
-struct interval {
-  int64_t low = INT64_MIN, high = INT64_MAX;
-
-  constexpr bool is_point() const { return low == high; }
-  constexpr bool is_only(int64_t x) const { return low == x && high == x; }
-};
-
-constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-constexpr int64_t larger(int64_t a, int64_t b) { return a < b ? b : a; }
-constexpr interval hull(interval a, interval b) { return {smaller(a.low, b.low), larger(a.high, b.high)}; }
-constexpr interval verdict_of(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
-
-constexpr interval interval_sum(interval a, interval b) {
-  interval sum;
-  const bool wraps =
-      __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
-  return wraps ? interval{} : sum;
-}
-
-constexpr interval interval_product(interval a, interval b) {
-  interval product{INT64_MAX, INT64_MIN};
-  for (int corner = 0; corner < 4; ++corner) {
-    int64_t x = 0;
-    if (__builtin_mul_overflow(corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high, &x)) return {};
-    product = hull(product, {x, x});
-  }
-  return product;
-}
-
-constexpr interval interval_division(op kind, interval a, interval b) {
-  if (b.low <= 0) return {};
-  const op rounding = kind == op::floor_div || kind == op::mod ? op::floor_div : op::divide;
-  interval quotient{INT64_MAX, INT64_MIN};
-  for (int corner = 0; corner < 4; ++corner) {
-    const int64_t x =
-        divide_integers(rounding, scalar::i64, corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high);
-    quotient = hull(quotient, {x, x});
-  }
-  if (kind == rounding) return quotient;
-  if (quotient.is_point() && b.is_point())
-    return {divide_integers(kind, scalar::i64, a.low, b.low), divide_integers(kind, scalar::i64, a.high, b.low)};
-  return {kind == op::mod || a.low >= 0 ? 0 : 1 - b.high, b.high - 1};
-}
-
-SDFGXX_COMPACT constexpr interval unwrapped_interval(const node& n, interval a, interval b, interval c) {
-  constexpr interval minus_one{-1, -1};
-  const bool is_logical = n.type == scalar::boolean;
-  // clang-format off
-  switch (n.kind) {
-    case op::term: return interval_sum(interval_product({n.immediate, n.immediate}, a), b);
-    case op::offset: return interval_sum(a, {n.immediate, n.immediate});
-    case op::cast: return is_logical ? verdict_of(a.low > 0 || a.high < 0, false) : a;
-    case op::select: return a.is_only(1) ? b : a.is_only(0) ? c : hull(b, c);
-    case op::negate: return interval_product(a, minus_one);
-    case op::add: return interval_sum(a, b);
-    case op::subtract: return interval_sum(a, interval_product(b, minus_one));
-    case op::multiply: return interval_product(a, b);
-    case op::divide: case op::remainder: case op::floor_div: case op::mod: return interval_division(n.kind, a, b);
-    case op::min: return {smaller(a.low, b.low), smaller(a.high, b.high)};
-    case op::max: return {larger(a.low, b.low), larger(a.high, b.high)};
-    case op::bit_and:
-      if (is_logical) return {a.low & b.low, a.high & b.high};
-      return a.low >= 0 ? interval{0, a.high} : b.low >= 0 ? interval{0, b.high} : interval{};
-    case op::bit_or: return is_logical ? interval{a.low | b.low, a.high | b.high} : interval{};
-    case op::shift_right:
-      return b.is_point() && 0 <= b.low && b.low < 32 ? interval{a.low >> b.low, a.high >> b.low} : interval{};
-    case op::less: return verdict_of(a.high < b.low, a.low >= b.high);
-    case op::less_equal: return verdict_of(a.high <= b.low, a.low > b.high);
-    case op::equal: return verdict_of(false, a.high < b.low || b.high < a.low);
-    default: return {};
-  }
-  // clang-format on
-}
-
-template <callable<const node&> Leaf>
-SDFGXX_COMPACT constexpr interval bound_formula(const node* nodes, id formula, const Leaf& leaf) {
-  const node& n = nodes[formula];
-  if (n.kind <= op::constant) return {n.immediate, n.immediate};
-  if (n.kind <= op::placeholder) return leaf(n);
-  const interval a = bound_formula(nodes, n.a, leaf), b = bound_formula(nodes, n.b, leaf);
-  const interval c = bound_formula(nodes, n.c, leaf);
-  const scalar from = nodes[n.a].type;
-  if (a.is_point() && b.is_point() && c.is_point()) {
-    const int64_t exact = integer_result(n, from, a.low, b.low, c.low);
-    return {exact, exact};
-  }
-  const bool is_ordered = from != scalar::u64 || (a.low >= 0 && b.low >= 0);
-  const interval bounds = is_ordered ? unwrapped_interval(n, a, b, c) : interval{};
-  if (wrap_to(n.type, bounds.low) == bounds.low && wrap_to(n.type, bounds.high) == bounds.high) return bounds;
-  return n.type == scalar::boolean ? interval{0, 1} : interval{};
-}
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -15976,7 +18474,7 @@ constexpr void try_time_tiles(sdfg& g, id loop) {
 
 constexpr void tile_time_in(sdfg& g, id first) {
   for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::map) continue;
+    if (g.at(s).kind == act::map || g.at(s).heads == purpose::parts) continue;
     bool has_maps = false;
     if (g.at(s).is_loop() && is_time_loop(g, g.at(s).body, has_maps)) {
       if (has_maps && trips_of(g, g.at(s).value, 2) > 1) try_time_tiles(g, s);
@@ -16854,6 +19352,7 @@ constexpr void prepare(sdfg& g, bool check_data) {
   resolve_references(g);
   settle_bindings(g);
   place_checks(g, check_data);
+  if (g.requests != 0) place_exchanges(g);
   widen_accumulators(g);
 }
 
@@ -16876,6 +19375,8 @@ inline constexpr pass passes[] = {
     {"simplify", simplify, 0},
     {"find sums", find_sums, 0},
     {"remove dead code", remove_dead_code, 0},
+    {"deepen halos", deepen_halos, 0},
+    {"overlap messages", overlap_messages, 0},
     // Before fusion, which could bring the array into the map that pushes.
     {"drain in place", drain_in_place, 1},
     {"parallelise loops", parallelise_loops, 1},
@@ -16902,6 +19403,7 @@ inline constexpr pass passes[] = {
     {"split scratch", split_scratch, 6},
     {"contract transients", contract_transients, 6},
     {"order maps", order_maps, 6},
+    {"split at exchanges", split_at_exchanges, 6},
     {"survey loops", survey_loops, 6, machines::cpu},
     // Last, since whatever was fused to a product by now runs on its tiles.
     {"offer attention", offer_attention_to_gpu_libraries, 7, machines::gpu},
@@ -17105,7 +19607,7 @@ using checked_stage =
 
 // What the optimised graph depends on, besides the program.
 struct settings {
-  bool check_data, optimise, use_blas;
+  bool check_data, optimise, overlap, use_blas;
   int largest_plan;
   bool for_gpu = false, reproducible = false;  // Only for a GPU does the graph depend on the second.
   library_jobs gpu_libraries{};
@@ -17135,6 +19637,7 @@ struct optimised_stage {
   static constexpr sdfg make() {
     sdfg g = outcome<before>().thaw();
     g.uses_blas = With.use_blas;
+    g.overlaps = With.overlap;
     g.largest_plan = With.largest_plan;
     g.for_gpu = With.for_gpu;
     g.reproducible = With.reproducible;
@@ -17168,12 +19671,13 @@ template <target Target>
 constexpr settings settings_for(options chosen, bool links_blas, library_jobs jobs, int largest) {
   // A library's sums depend on its threads.
   const bool uses_libraries = chosen.libraries && !chosen.reproducible;
-  if (!gpu_target<Target>) return {chosen.checked, chosen.optimize, links_blas && uses_libraries, largest};
+  if (!gpu_target<Target>)
+    return {chosen.checked, chosen.optimize, chosen.overlap, links_blas && uses_libraries, largest};
   if (!uses_libraries || !chosen.optimize) jobs = {};
   // A library's attention rounds the weights to 16 bits.
   jobs.attention = jobs.attention && chosen.tf32;
   jobs.allows_tf32 = jobs.any() && chosen.tf32;
-  return {chosen.checked, chosen.optimize, false, largest, true, chosen.reproducible, jobs};
+  return {chosen.checked, chosen.optimize, chosen.overlap, false, largest, true, chosen.reproducible, jobs};
 }
 
 template <program auto Program, target Target, options Options>
@@ -17484,6 +19988,8 @@ void enter_argument(array_state* arrays, X&& x) {
   constexpr container declared = outcome<Stage>().containers[Container];
   if constexpr (named<X>) {
     if constexpr (Container != 0) enter_argument<Stage, Container>(arrays, x.passed);
+  } else if constexpr (declared.communicator != 0) {
+    return;  // It was joined before the others, so that their refusal can reach all ranks.
   } else if constexpr (declared.kind == role::scalar) {
     enter_scalar<declared.where.line, cpp_type<declared.type>>(arrays[Container], x,
                                                                outcome<Stage>().text.items + declared.name);
@@ -17570,6 +20076,10 @@ SDFGXX_COMPACT inline std::string describe_failure(const sdfg_view& g, const sta
                    array, ", of extent ", second});
     case demand::workers:
       return join({"the stream ", array, " is consumed by ", first, " workers; it needs at least 1"});
+    case demand::peer: return join({"there is no rank ", first, " among the ", second, " of ", array});
+    case demand::tag: return join({"a tag is from 0 to ", second, ", not ", first});
+    case demand::cells: return join({array, " has ", first, " cells, but the message", source, " has ", second});
+    case demand::shares: return join({array, " has ", first, " cells, which ", second, " ranks cannot share evenly"});
     default: return g.text + check.hint.name;
   }
 }
@@ -19278,6 +21788,13 @@ class entry_lowering : public accumulation_lowering {
     for (const id coded : references) p.made.operands.push(static_cast<int>(g[coded].immediate % 2));
   }
 
+  constexpr void communicate(id s) {
+    list<slot> words;
+    for (const id word : g.items(g.at(s).index)) words.push(one_value(word));
+    emit({.kind = code::message, .immediate = s, .first = p.made.operands.size(), .count = words.size()});
+    p.made.operands.append(words);
+  }
+
   constexpr void launch(int kernel) {
     int entry = p.made.kernels[kernel].first_input;
     if (kernel_ >= 0) p.made.kernels[kernel_].launches = p.made.kernels[kernel_].has_own_arrays = true;
@@ -19844,7 +22361,7 @@ class routine_lowering : public split_row_lowering {
       case act::bind: return bind(own);
       case act::swap: return void(emit({.kind = code::swap, .entry = own.container, .immediate = own.other}));
       case act::check: return guard(own.value, false, [&] { fail(s); });
-      case act::call: return call(own);
+      case act::call: return own.sends == message::none ? call(own) : communicate(s);
       case act::jump: return set(pending_, g.integer(own.other, scalar::i32));
       case act::branch: return lower_branch(own);
       case act::map: case act::loop: case act::repeat:
@@ -22995,6 +25512,42 @@ SDFGXX_COMPACT inline void store_number(scalar type, void* cell, const number& x
 // ---- sdfgxx/targets/cpu/task.hpp
 // What a routine is given when it runs on the CPU.
 
+// ---- sdfgxx/runtime/messenger.hpp
+// What a running program asks of communication. Only a file that includes a transport pays for the rest.
+
+
+namespace sdfgxx::detail {
+
+using region = region_of<int64_t>;
+
+// Is told which cells each message reads and writes, when it starts.
+class cell_watcher {
+ public:
+  virtual void see(id statement, const region& cells, bool is_written) = 0;
+
+ protected:
+  ~cell_watcher() = default;
+};
+
+class messenger {
+ public:
+  cell_watcher* watcher = nullptr;
+
+  // `words` are the values of the statement's index.
+  virtual void perform(id statement, const int64_t* words) = 0;
+
+  // Whether something has started that moves only while it is polled.
+  bool needs_polling() const { return in_flight_ > 0; }
+  // For the thread that made the call.
+  virtual void poll() = 0;
+
+ protected:
+  ~messenger() = default;
+
+  int in_flight_ = 0;
+};
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -23012,6 +25565,7 @@ struct cpu_call {
   const cpu_routine* routines;
   workspace& memory;
   const void* const* host_states;
+  messenger* messages;
 };
 
 struct cpu_task {
@@ -23040,6 +25594,24 @@ inline double capacity_of(const kernel& own, const box& whole, unsigned axes) {
 // Where part number `part` begins, when `count` things are dealt as evenly as can be.
 inline int64_t start_of_part(int64_t count, int64_t parts, int64_t part) {
   return count / parts * part + count % parts * part / parts;
+}
+
+// Cuts a share along its outermost long axis, as finely as if the whole box were to make `slices`.
+template <callable<const box&> Run>
+void for_each_slice(const kernel& own, const box& whole, const box& share, double slices, const Run& run) {
+  int cut = own.axes - 1;
+  for (int axis = own.axes - 1; axis >= 0; --axis) {
+    const int64_t length = share.end[axis] - share.begin[axis];
+    slices *= static_cast<double>(length) / static_cast<double>(whole.end[axis]);
+    if (length >= 8) cut = axis;
+  }
+  const int64_t grain = cut == own.vector_axis ? own.vector_grain : 1;
+  const auto pieces = static_cast<double>((share.end[cut] - share.begin[cut]) / grain);
+  const int64_t step = grain * (1 + static_cast<int64_t>(pieces / (slices < 1 ? 1 : slices)));
+  for (box slice = share; slice.begin[cut] < share.end[cut]; slice.begin[cut] = slice.end[cut]) {
+    slice.end[cut] = share.end[cut] - slice.begin[cut] > step ? slice.begin[cut] + step : share.end[cut];
+    run(slice);
+  }
 }
 
 class partition {
@@ -23356,6 +25928,8 @@ class kernel_launch {
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
     if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
+    if (call_.messages != nullptr && call_.messages->needs_polling())
+      polls_ = work != 0 ? work / work_between_polls : polls_of_unknown_work;
     const bool is_worth_sharing = kernel_.schedule == schedule::multicore || work >= 2 * least_work_per_worker;
     if (is_worth_sharing && kernel_.schedule != schedule::sequential) return run_shared(work);
     run_alone();
@@ -23364,6 +25938,9 @@ class kernel_launch {
  private:
   // A register takes no more terms than this before it is added to its cell, which bounds the rounding error.
   static constexpr int64_t longest_pile = 32'768;
+
+  // Some tens of microseconds.
+  static constexpr double work_between_polls = 100'000, polls_of_unknown_work = 1000;
 
   bool has_declared_layouts() const {
     for (int i = 0; i < kernel_.units; ++i) {
@@ -23389,7 +25966,16 @@ class kernel_launch {
     return lesser(lesser(threads, iterations), work / workers / least_work_per_worker) >= 2 * workers;
   }
 
-  void run_alone() const { run_share(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
+  void run_alone() const { run_and_poll(memory_.arrays.begin(), memory_.workers[0].blocks.begin(), whole_); }
+
+  // MPI moves a message only while it is called, and only the calling thread may call it.
+  SDFGXX_COMPACT void run_and_poll(array_state* arrays, block* blocks, const box& share) const {
+    if (polls_ < 1) return run_share(arrays, blocks, share);
+    for_each_slice(kernel_, whole_, share, polls_, [&](const box& slice) {
+      call_.messages->poll();
+      run_share(arrays, blocks, slice);
+    });
+  }
 
   SDFGXX_COMPACT void run_share(array_state* arrays, block* blocks, const box& share) const {
     const int last = kernel_.axes - 1;
@@ -23413,7 +25999,10 @@ class kernel_launch {
     for_each_worker(crew.workers, [&](int number) {
       worker_memory& worker = memory_.workers[number];
       array_state* const arrays = table_for(worker, number, crew);
-      tasks.for_each_share(number, [&](const box& share) { run_share(arrays, worker.blocks.begin(), share); });
+      tasks.for_each_share(number, [&](const box& share) {
+        number == 0 ? run_and_poll(arrays, worker.blocks.begin(), share)
+                    : run_share(arrays, worker.blocks.begin(), share);
+      });
     });
     if (tasks.is_dealt_on_demand()) memory_.even_out(crew.workers);
     for (const reduction& shared : crew.reductions())
@@ -23449,6 +26038,7 @@ class kernel_launch {
   kernel kernel_;
   box whole_{};
   cpu_routine routine_ = nullptr;
+  double polls_ = 0;  // That the whole box is worth.
 };
 
 SDFGXX_COMPACT inline void launch_kernel(const cpu_task& from, int64_t position) {
@@ -23505,6 +26095,13 @@ SDFGXX_INLINE void change_view(Frame& f) {
   } else {
     std::swap(entry, arrays[i.immediate]);
   }
+}
+
+template <int Position, any_frame Frame, int... Operand>
+SDFGXX_INLINE void communicate(messenger& messages, [[maybe_unused]] Frame& f, std::integer_sequence<int, Operand...>) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  const int64_t words[]{static_cast<int64_t>(at<operand_of<typename Frame::program, i.first + Operand>()>(f))..., 0};
+  messages.perform(static_cast<id>(i.immediate), words);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -23593,6 +26190,8 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
                  static_cast<int64_t>(at<i.b>(f)));
   } else if constexpr (i.kind == code::call) {
     call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
+  } else if constexpr (i.kind == code::message) {
+    communicate<Position>(*task.call.messages, f, std::make_integer_sequence<int, i.count>{});
   } else {
     launch_kernel(task, i.immediate);
   }
@@ -25528,10 +28127,10 @@ void routine_on_cpu([[maybe_unused]] const cpu_task& task) {
 }
 
 template <planned Program, int... Routine>
-void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states,
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages,
                 std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
-  const cpu_call call{graph, Program::view, routines, memory, host_states};
+  const cpu_call call{graph, Program::view, routines, memory, host_states, messages};
   if constexpr (Program::graph.threads != 0)
     memory.arrays[graph.threads].set_number(
         int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
@@ -25541,8 +28140,9 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
 }
 
 template <planned Program>
-void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states) {
-  run_on_cpu<Program>(graph, memory, host_states, std::make_integer_sequence<int, Program::code.routines.size>{});
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages) {
+  run_on_cpu<Program>(graph, memory, host_states, messages,
+                      std::make_integer_sequence<int, Program::code.routines.size>{});
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
@@ -25829,7 +28429,27 @@ class checked_memory {
   }
 
   // Host code may have written any cell that the reference reaches.
-  void define_all(id reference) { define(reference, 0, shadows_[reference].map.origin); }
+  void define_all(id reference) {
+    for_each_history(shadows_[reference].map, arrays_[reference].extent, g.containers[reference].rank,
+                     [](cell_history& cell) { cell.is_defined = true; });
+  }
+
+  SDFGXX_COMPACT void pass_on(const statement& start, const region& cells, bool is_written) {
+    const mapping& whole = shadows_[cells.container].map;
+    if (!has_history(whole.root)) return;
+    mapping map{whole.root, whole.origin};
+    for (int along = 0; along < g.containers[cells.container].rank; ++along) {
+      map.origin += cells.origin[along] * whole.step[along];
+      for (int axis = 0; axis < cells.rank; ++axis)
+        if (cells.extent[axis] > 1) map.step[axis] += cells.step[axis][along] * whole.step[along];
+    }
+    for_each_history(map, cells.extent, cells.rank, [&](cell_history& cell) {
+      if (!is_written && !cell.is_defined)
+        refuse({"a cell of ", quoted_name(view_of(g), cells.container), " is sent, but was never written (",
+                text_of(start.where), ")"});
+      cell.is_defined = true;
+    });
+  }
 
  private:
   // From an array's indices to the histories of the container that owns its cells.
@@ -25901,13 +28521,12 @@ class checked_memory {
     return locate(bind.other, bind.index);
   }
 
-  void define(id c, int axis, int64_t history) {
-    const mapping& map = shadows_[c].map;
-    if (axis == g.containers[c].rank) {
-      shadows_[map.root].cells[static_cast<std::size_t>(history)].is_defined = true;
-      return;
-    }
-    for (int64_t at = 0; at < arrays_[c].extent[axis]; ++at) define(c, axis + 1, history + at * map.step[axis]);
+  template <callable<cell_history&> Visit>
+  SDFGXX_COMPACT void for_each_history(mapping map, const int64_t* extents, int rank, const Visit& visit,
+                                       int axis = 0) {
+    if (axis == rank) return visit(shadows_[map.root].cells[static_cast<std::size_t>(map.origin)]);
+    for (int64_t at = 0; at < extents[axis]; ++at, map.origin += map.step[axis])
+      for_each_history(map, extents, rank, visit, axis + 1);
   }
 
   void record(id s, cell_history& cell) {
@@ -25936,15 +28555,16 @@ class checked_memory {
 
 namespace sdfgxx::detail {
 
-class graph_interpreter {
+class graph_interpreter final : cell_watcher {
  public:
   // The table of `memory` holds the admitted arguments. `host_states` has what each g.call's function captured.
-  graph_interpreter(const sdfg& graph, workspace& memory, const void* const* host_states)
+  graph_interpreter(const sdfg& graph, workspace& memory, const void* const* host_states, messenger* messages = nullptr)
       : g(graph),
         arrays_(memory.arrays.begin()),
         values_(graph, arrays_),
         memory_(graph, memory, values_),
-        host_states_(host_states) {}
+        host_states_(host_states),
+        messages_(messages) {}
 
   // Tiles are cut as if for so many threads, and for small caches.
   void run(int threads = 4) {
@@ -25976,7 +28596,7 @@ class graph_interpreter {
     if (own.kind == act::measure) measure(s);
     if (own.kind == act::bind) memory_.bind(own);
     if (own.kind == act::swap) memory_.swap(own.container, own.other);
-    if (own.kind == act::call) call(own);
+    if (own.kind == act::call) own.sends == message::none ? call(own) : communicate(s);
     if (own.kind == act::check && values_.integer(own.value) == 0)
       refuse_check(view_of(g), s, values_.integer(g.item(own.index, 0)), values_.integer(g.item(own.index, 1)));
     return 0;
@@ -26030,11 +28650,21 @@ class graph_interpreter {
     code.host_call(code.has_state ? host_states_[s.other] : nullptr, views.begin());
   }
 
+  void communicate(id s) {
+    list<int64_t> words;
+    for (const id word : g.items(g.at(s).index)) words.push(values_.integer(word));
+    messages_->watcher = this;
+    messages_->perform(s, words.begin());
+  }
+
+  void see(id s, const region& cells, bool is_written) override { memory_.pass_on(g.at(s), cells, is_written); }
+
   const sdfg& g;
   array_state* arrays_;
   value_table values_;
   checked_memory memory_;
   const void* const* host_states_;
+  messenger* messages_;
   int maps_ = 0;
 };
 
@@ -26077,7 +28707,29 @@ inline namespace SDFGXX_BUILD {
 template <target Target>
 struct accelerator {
   static_assert(!gpu_target<Target>, "sdfgxx: sx::cuda needs nvcc, sx::hip hipcc, and sx::simt <sdfgxx/simt.hpp>");
+  template <stage Graph>
+  static void provide_table(workspace& /*memory*/) {}
 
+  static std::size_t bytes() { return 0; }
+};
+
+// What it keeps for its communicators. driver/communication.hpp has the one for a program that declares any.
+template <target Target, stage Graph>
+class correspondence {
+ public:
+  template <callable Admit, callable<messenger*> Launch, std::destructible... X>
+  static void call(array_state* /*arrays*/, accelerator<Target>& /*gpu*/, const Admit& admit, const Launch& launch,
+                   X&... /*arguments*/) {
+    static_assert(outcome<Graph>().requests == 0, "sdfgxx: a communicator needs <sdfgxx/mpi.hpp> or <sdfgxx/nccl.hpp>");
+    admit();
+    launch(nullptr);
+  }
+
+  static std::size_t bytes() { return 0; }
+};
+
+// Stands in for a program that has a fault.
+struct no_correspondence {
   static std::size_t bytes() { return 0; }
 };
 
@@ -26120,13 +28772,15 @@ class executable {
   }
 
   // The scratch memory held after the last call.
-  std::size_t workspace_bytes() const { return memory_.bytes() + device_.bytes(); }
+  std::size_t workspace_bytes() const { return memory_.bytes() + device_.bytes() + post_.bytes(); }
 
  private:
   void prepare() {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
     admission_.prepare(g);
-    if constexpr (is_interpreted || is_on_gpu) {
+    if constexpr (is_on_gpu) {
+      device_.template provide_table<graph_stage>(memory_);
+    } else if constexpr (is_interpreted) {
       detail::grow_to(memory_.arrays, g.container_count);
     } else {
       detail::prepare_workspace(memory_, planned::view);
@@ -26137,30 +28791,34 @@ class executable {
   void start([[maybe_unused]] gpu_stream stream, Arguments&... arguments) {
     if constexpr (is_sound) {
       if (memory_.arrays.empty()) prepare();  // It was moved from.
-      detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
-                                           std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
-      detail::forget_memory();
-      launch(stream);
+      const auto admit = [&] {
+        detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
+                                             std::make_integer_sequence<int, sizeof...(Arguments)>{}, arguments...);
+        detail::forget_memory();
+        admission_.admit(detail::view_of_stage<graph_stage>, memory_.arrays.begin());
+      };
+      const auto run = [&](detail::messenger* messages) { launch(messages, stream); };
+      post_.call(memory_.arrays.begin(), device_, admit, run, arguments...);
       detail::forget_memory();
     }
   }
 
-  void launch([[maybe_unused]] gpu_stream stream) {
-    const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
-    admission_.admit(g, memory_.arrays.begin());
+  void launch(detail::messenger* messages, [[maybe_unused]] gpu_stream stream) {
     if constexpr (is_interpreted) {
       const detail::sdfg thawed = detail::outcome<graph_stage>().thaw();
-      detail::graph_interpreter(thawed, memory_, detail::host_states<Program>()).run();
+      detail::graph_interpreter(thawed, memory_, detail::host_states<Program>(), messages).run();
     } else if constexpr (is_on_gpu) {
-      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), stream);
+      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), messages, stream);
     } else {
-      detail::run_on_cpu<planned>(g, memory_, detail::host_states<Program>());
+      detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(),
+                                  messages);
     }
   }
 
   detail::workspace memory_;
   detail::admission admission_;
   detail::accelerator<Target> device_;
+  std::conditional_t<is_sound, detail::correspondence<Target, graph_stage>, detail::no_correspondence> post_;
 };
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
@@ -26200,11 +28858,9 @@ constexpr list<argument_transfer> transfers_of(const sdfg& g) {
     may_fail = may_fail || own.kind == act::check || own.kind == act::call;
     if (own.is_access()) used.insert(g.owner(own.container));
     if (own.is_write()) written.insert(g.owner(own.container));
-    if (own.kind != act::call) continue;
-    for (const id coded : g.items(own.value)) {
-      const id owner = g.owner(static_cast<id>(g[coded].immediate / 2));
-      used.insert(owner);
-      if (g[coded].immediate % 2 == 1) written.insert(owner);
+    for (const call_buffer& buffer : buffers_of(g, own)) {
+      used.insert(g.owner(buffer.container));
+      if (buffer.is_written) written.insert(g.owner(buffer.container));
     }
   }
   list<argument_transfer> all;
@@ -26290,11 +28946,10 @@ class state_cutter {
   constexpr step step_for(id s) const {
     step next{s, effects_of(g, s), {}};
     const statement& own = g.at(s);
-    if (own.kind == act::call)
-      for (const id coded : g.items(own.value)) {
-        const id owner = g.owner(static_cast<id>(g[coded].immediate / 2));
-        (g[coded].immediate % 2 == 1 ? next.does.writes : next.does.reads).insert(owner);
-      }
+    for (const call_buffer& buffer : buffers_of(g, own)) {
+      (buffer.is_written ? next.does.writes : next.does.reads).insert(g.owner(buffer.container));
+      if (own.sends == message::wait) next.does.reads.insert(g.owner(buffer.container));
+    }
     for (const id access : next.does.accesses)
       if (g.at(access).kind == act::accumulate) next.does.reads.insert(g.owner(g.at(access).container));
     return next;
@@ -26347,8 +29002,8 @@ struct statistics {
   int transients = 0;  // Those still stored at full size.
   int states = 0;
   int library_calls = 0;
-  int copies = 0;  // Between the host and a device, if every array argument is on the host.
-  int messages = 0;
+  int copies = 0;    // Between the host and a device, if every array argument is on the host.
+  int messages = 0;  // Collectives, sends, receives and exchanges. One inside a loop counts once.
 };
 
 namespace detail {
@@ -26358,14 +29013,15 @@ constexpr void count_parts(const sdfg& g, id first, statistics& counts) {
     const statement& own = g.before_time_tiles(s);
     const container& declared = g.containers[own.container];
     if (own.kind == act::declare && declared.kind == role::transient && declared.rank > 0) ++counts.transients;
+    if (is_start(own.sends)) ++counts.messages;
     if (own.heads == purpose::library) {
       ++counts.library_calls;
       continue;
     }
-    const int kernels_before = counts.kernels;
+    const int kernels_before = counts.kernels, messages_before = counts.messages;
     if (own.kind != act::map) count_parts(g, own.body, counts);
     count_parts(g, own.otherwise, counts);
-    if (own.is_loop() && counts.kernels == kernels_before) ++counts.kernels;
+    if (own.is_loop() && counts.kernels == kernels_before && counts.messages == messages_before) ++counts.kernels;
   }
 }
 
@@ -28103,7 +30759,8 @@ class gpu_host_lowering : public routine_lowering {
     for (int at = first; at < first + count; ++at) {
       instruction& own = p.made.instructions[at];
       if (!has_body(own)) continue;
-      if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call)) {
+      if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call) &&
+          !has(own, code::message)) {
         own.kind = code::batched_loop;
         own.entry = p.made.batched_loops++;
       } else {
@@ -29322,7 +31979,7 @@ constexpr plan make_gpu_plan(sdfg& g) { return gpu_planner(g).make(); }
 // ---- sdfgxx/targets/gpu/copies.hpp
 #ifndef SDFGXX_TARGETS_GPU_COPIES_HPP
 #define SDFGXX_TARGETS_GPU_COPIES_HPP
-// Copies between arrays of one shape and any strides: with one transfer where that is possible.
+// Copies strided arrays to and from a device: with one transfer where that is possible.
 
 #include <cstddef>
 #include <cstdint>
@@ -29330,6 +31987,83 @@ constexpr plan make_gpu_plan(sdfg& g) { return gpu_planner(g).make(); }
 #include <optional>
 #include <utility>
 
+// ---- sdfgxx/runtime/copy_pattern.hpp
+#ifndef SDFGXX_RUNTIME_COPY_PATTERN_HPP
+#define SDFGXX_RUNTIME_COPY_PATTERN_HPP
+// Copies between arrays of one shape and any strides.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+
+namespace sdfgxx::detail {
+
+// A copy with as few axes as will do, in bytes. The last is a run of neighbours on both sides.
+struct copy_pattern {
+  struct axis {
+    std::int64_t count, to, from;
+  };
+
+  unsigned char* to = nullptr;
+  const unsigned char* from = nullptr;
+  axis axes[max_rank + 1]{};
+  int rank = 0;
+
+  // Neither is empty.
+  SDFGXX_COMPACT copy_pattern(const strided_cells& destination, const strided_cells& source)
+      : to(static_cast<unsigned char*>(destination.data)), from(static_cast<const unsigned char*>(source.data)) {
+    const int size = source.cell_bytes;
+    for (int i = 0; i < source.rank; ++i)
+      if (source.extent[i] > 1) insert({source.extent[i], destination.stride[i] * size, source.stride[i] * size});
+    axes[rank++] = {size, 1, 1};
+    merge();
+  }
+
+  std::size_t row_bytes() const { return static_cast<std::size_t>(axes[rank - 1].count); }
+
+  SDFGXX_COMPACT void run_on_host(int level = 0, std::int64_t to_offset = 0, std::int64_t from_offset = 0) const {
+    if (level + 1 == rank) return void(std::memcpy(to + to_offset, from + from_offset, row_bytes()));
+    const axis own = axes[level];
+    if (level + 2 == rank && row_bytes() == 4) return gather<4>(own, to + to_offset, from + from_offset);
+    if (level + 2 == rank && row_bytes() == 8) return gather<8>(own, to + to_offset, from + from_offset);
+    for (std::int64_t i = 0; i < own.count; ++i)
+      run_on_host(level + 1, to_offset + i * own.to, from_offset + i * own.from);
+  }
+
+ private:
+  // A column of a halo has one cell in each row, which is not worth a call.
+  template <std::size_t Bytes>
+  static void gather(axis along, unsigned char* into, const unsigned char* out_of) {
+    for (std::int64_t i = 0; i < along.count; ++i) std::memcpy(into + i * along.to, out_of + i * along.from, Bytes);
+  }
+
+  // In the order of the destination's memory.
+  void insert(axis next) {
+    if (next.to < 0) {
+      to += (next.count - 1) * next.to;
+      from += (next.count - 1) * next.from;
+      next = {next.count, -next.to, -next.from};
+    }
+    int at = rank++;
+    for (; at > 0 && axes[at - 1].to < next.to; --at) axes[at] = axes[at - 1];
+    axes[at] = next;
+  }
+
+  void merge() {
+    int kept = 0;
+    for (int i = 1; i < rank; ++i) {
+      const axis inner = axes[i];
+      axis& outer = axes[kept];
+      const bool goes_on = outer.to == inner.count * inner.to && outer.from == inner.count * inner.from;
+      goes_on ? outer = {outer.count * inner.count, inner.to, inner.from} : axes[++kept] = inner;
+    }
+    rank = kept + 1;
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
 // ---- sdfgxx/targets/gpu/device.hpp
 #ifndef SDFGXX_TARGETS_GPU_DEVICE_HPP
 #define SDFGXX_TARGETS_GPU_DEVICE_HPP
@@ -29402,6 +32136,11 @@ class device {
   // Readies a stream for the application's own code, which on an emulated device works at once instead of enqueuing.
   virtual void hand_over(gpu_stream stream) = 0;
 
+  // Only an emulated device has these. A job runs in the stream's order, on the thread that waits for it. What it
+  // throws is the failure of the next synchronisation, unless the second of these comes first.
+  virtual void enqueue_host_job(void (* /*job*/)(void*), void* /*state*/, gpu_stream /*stream*/) {}
+  virtual void finish_host_jobs() noexcept {}
+
   virtual gpu_event create_event() = 0;
   virtual void destroy(gpu_event event) noexcept = 0;
   virtual void record(gpu_event event, gpu_stream stream) = 0;
@@ -29432,71 +32171,17 @@ concept runnable_gpu = gpu_target<Target> && requires { backend<Target>::open();
 
 namespace sdfgxx::detail {
 
-// A copy with as few axes as will do, in bytes. The last is a run of neighbours on both sides.
-struct copy_pattern {
-  struct axis {
-    std::int64_t count, to, from;
-  };
-
-  unsigned char* to = nullptr;
-  const unsigned char* from = nullptr;
-  axis axes[max_rank + 1]{};
-  int rank = 0;
-
-  // Neither is empty.
-  SDFGXX_COMPACT copy_pattern(const strided_cells& destination, const strided_cells& source)
-      : to(static_cast<unsigned char*>(destination.data)), from(static_cast<const unsigned char*>(source.data)) {
-    const int size = source.cell_bytes;
-    for (int i = 0; i < source.rank; ++i)
-      if (source.extent[i] > 1) insert({source.extent[i], destination.stride[i] * size, source.stride[i] * size});
-    axes[rank++] = {size, 1, 1};
-    merge();
-  }
-
-  std::size_t row_bytes() const { return static_cast<std::size_t>(axes[rank - 1].count); }
-
-  // A copy engine takes a step for each row, so short ones are better gathered first.
-  std::optional<transfer> as_transfer(direction way) const {
-    constexpr std::int64_t shortest_row = 64, widest_pitch = INT32_MAX;
-    if (rank == 1) return transfer{to, from, way, row_bytes()};
-    const std::int64_t row = axes[1].count;
-    const auto suits = [&](std::int64_t pitch) { return row <= pitch && pitch <= widest_pitch; };
-    if (rank > 2 || row < shortest_row || !suits(axes[0].to) || !suits(axes[0].from)) return std::nullopt;
-    const auto bytes = [](std::int64_t count) { return static_cast<std::size_t>(count); };
-    return transfer{to, from, way, row_bytes(), bytes(axes[0].count), bytes(axes[0].to), bytes(axes[0].from)};
-  }
-
-  SDFGXX_COMPACT void run_on_host(int level = 0, std::int64_t to_offset = 0, std::int64_t from_offset = 0) const {
-    if (level + 1 == rank) return void(std::memcpy(to + to_offset, from + from_offset, row_bytes()));
-    const axis own = axes[level];
-    for (std::int64_t i = 0; i < own.count; ++i)
-      run_on_host(level + 1, to_offset + i * own.to, from_offset + i * own.from);
-  }
-
- private:
-  // In the order of the destination's memory.
-  void insert(axis next) {
-    if (next.to < 0) {
-      to += (next.count - 1) * next.to;
-      from += (next.count - 1) * next.from;
-      next = {next.count, -next.to, -next.from};
-    }
-    int at = rank++;
-    for (; at > 0 && axes[at - 1].to < next.to; --at) axes[at] = axes[at - 1];
-    axes[at] = next;
-  }
-
-  void merge() {
-    int kept = 0;
-    for (int i = 1; i < rank; ++i) {
-      const axis inner = axes[i];
-      axis& outer = axes[kept];
-      const bool goes_on = outer.to == inner.count * inner.to && outer.from == inner.count * inner.from;
-      goes_on ? outer = {outer.count * inner.count, inner.to, inner.from} : axes[++kept] = inner;
-    }
-    rank = kept + 1;
-  }
-};
+// A copy engine takes a step for each row, so short ones are better gathered first.
+inline std::optional<transfer> as_transfer(const copy_pattern& copy, direction way) {
+  constexpr std::int64_t shortest_row = 64, widest_pitch = INT32_MAX;
+  if (copy.rank == 1) return transfer{copy.to, copy.from, way, copy.row_bytes()};
+  const copy_pattern::axis rows = copy.axes[0];
+  const std::int64_t row = copy.axes[1].count;
+  const auto suits = [&](std::int64_t pitch) { return row <= pitch && pitch <= widest_pitch; };
+  if (copy.rank > 2 || row < shortest_row || !suits(rows.to) || !suits(rows.from)) return std::nullopt;
+  const auto bytes = [](std::int64_t count) { return static_cast<std::size_t>(count); };
+  return transfer{copy.to, copy.from, way, copy.row_bytes(), bytes(rows.count), bytes(rows.to), bytes(rows.from)};
+}
 
 inline strided_cells moved_to(strided_cells cells, void* data) {
   cells.data = data;
@@ -29508,7 +32193,7 @@ inline strided_cells moved_to(strided_cells cells, void* data) {
 SDFGXX_COMPACT inline void copy_across(device& on, gpu_stream stream, direction way, const strided_cells& host,
                                        const strided_cells& packed, std::size_t bytes, allocation& staging) {
   const bool goes_in = way == direction::to_device;
-  if (const auto direct = (goes_in ? copy_pattern(packed, host) : copy_pattern(host, packed)).as_transfer(way))
+  if (const auto direct = as_transfer(goes_in ? copy_pattern(packed, host) : copy_pattern(host, packed), way))
     return on.copy(*direct, stream);
   const strided_cells staged = moved_to(packed, staging.reserve(bytes, "a strided argument"));
   if (goes_in) {
@@ -29624,7 +32309,7 @@ struct copy_kernel {
 template <gpu_target Target, std::unsigned_integral Unit>
 void copy_on_device(device& on, gpu_stream stream, const strided_cells& to, const strided_cells& from) {
   copy_pattern pattern(to, from);
-  if (const auto direct = pattern.as_transfer(direction::on_device)) return on.copy(*direct, stream);
+  if (const auto direct = as_transfer(pattern, direction::on_device)) return on.copy(*direct, stream);
   constexpr int64_t unit = sizeof(Unit);
   pattern.axes[pattern.rank - 1] = {pattern.axes[pattern.rank - 1].count / unit, unit, unit};
   uint64_t words[copy_kernel<Unit>::words]{reinterpret_cast<uint64_t>(pattern.to),
@@ -30369,13 +33054,13 @@ class stream_set {
   }
 
   // The stream for a piece of work, which the caller enqueues at once.
-  SDFGXX_COMPACT gpu_stream stream_for(std::span<const resource_use> uses) {
+  SDFGXX_COMPACT gpu_stream stream_for(std::span<const resource_use> uses, bool is_message = false) {
     clock needed = floor_;
     for (const resource_use& use : uses) {
       needed.catch_up(resources_[use.resource].written);
       if (use.writes) needed.catch_up(resources_[use.resource].read);
     }
-    const int chosen = choose(needed);
+    const int chosen = is_message ? for_messages : choose(needed);
     order(chosen, needed);
     const std::int64_t now = latest_.of[chosen] = ++ticks_;
     for (const resource_use& use : uses) {
@@ -30393,7 +33078,8 @@ class stream_set {
   }
 
  private:
-  static constexpr int count = 4, call_began = count, call_ended = count + 1;
+  // Messages have a stream to themselves, so that no kernel is held up behind one.
+  static constexpr int for_messages = 4, count = 5, call_began = count, call_ended = count + 1;
 
   // For each stream, the number of a piece of work on it.
   struct clock {
@@ -30422,7 +33108,7 @@ class stream_set {
   // Right behind something that it needs, or else where it is least in the way.
   int choose(const clock& needed) const {
     int idlest = 0;
-    for (int s = 0; s < count; ++s) {
+    for (int s = 0; s < for_messages; ++s) {
       if (has_work(s) && needed.of[s] == latest_.of[s]) return s;
       if (has_work(idlest) && (!has_work(s) || latest_.of[s] < latest_.of[idlest])) idlest = s;
     }
@@ -30497,8 +33183,15 @@ class gpu_queue {
     return own.memory.reserve(on, bytes, name, kind);
   }
 
-  void begin(gpu_stream stream) { streams_.begin(stream); }
-  void end() { streams_.end(); }
+  void begin(gpu_stream stream) {
+    streams_.begin(stream);
+    is_enqueuing_ = true;
+  }
+
+  void end() {
+    is_enqueuing_ = false;
+    streams_.end();
+  }
 
   // After an error. What came before it still runs.
   void abandon_work() {
@@ -30517,6 +33210,12 @@ class gpu_queue {
   gpu_stream stream_for(id c, bool writes) {
     uses.push({resource_of(c), writes});
     return next_stream();
+  }
+
+  gpu_stream stream_for_messages() {
+    const gpu_stream chosen = streams_.stream_for({uses.begin(), uses.end()}, true);
+    uses.truncate(0);
+    return chosen;
   }
 
   gpu_stream stream_for_all() {
@@ -30542,6 +33241,13 @@ class gpu_queue {
     if (plan.kernels_check) on.copy({&found, failure(), direction::to_host, sizeof found}, stream);
     on.synchronize(stream);
     if (found.check != 0) refuse_check(g, static_cast<id>(found.check), found.first, found.second);
+  }
+
+  // The same during a call, or just after it.
+  SDFGXX_COMPACT void settle_so_far() {
+    if (!is_enqueuing_) return wait();
+    uses.push({failure_resource, false});
+    settle(next_stream());
   }
 
   // After all calls so far. The next then starts afresh.
@@ -30589,6 +33295,7 @@ class gpu_queue {
   stream_set streams_;
   std::unique_ptr<loop_replay[]> replays_;
   loop_replay* open_loop_ = nullptr;
+  bool is_enqueuing_ = false;
 };
 
 }  // namespace sdfgxx::detail
@@ -30820,6 +33527,7 @@ struct gpu_call {
   mirror* mirrors;  // By container.
   const kernel_code* kernels;
   const void* const* host_states;
+  messenger* messages = nullptr;
 
   SDFGXX_COMPACT void upload(id c, int64_t flags) const {
     const container& declared = queue.g.containers[c];
@@ -32456,6 +35164,8 @@ struct gpu_host_machine {
     } else if constexpr (i.kind == code::call) {
       constexpr foreign_code own = Frame::program::graph.foreign[static_cast<int>(i.immediate)];
       call_application(call, own, own.has_state ? call.host_states[i.immediate] : nullptr, {i.first, i.count});
+    } else if constexpr (i.kind == code::message) {
+      communicate<Position>(*call.messages, f, std::make_integer_sequence<int, i.count>{});
     } else {
       static_assert(i.kind == code::launch);
       call.launch(i.immediate);
@@ -32550,7 +35260,12 @@ struct accelerator<Target> {
   ~accelerator() = default;
 
   template <stage Graph>
-  void enqueue(workspace& memory, const void* const* host_states, gpu_stream stream) {
+  static void provide_table(workspace& memory) {
+    grow_to(memory.arrays, gpu_program<Graph>::view.entries);
+  }
+
+  template <stage Graph>
+  gpu_queue& open() {
     using program = gpu_program<Graph>;
     device& current = backend<Target>::open();
     if (queue_ == nullptr) queue_ = std::make_unique<gpu_queue>(current, view_of_stage<Graph>, program::view);
@@ -32558,12 +35273,18 @@ struct accelerator<Target> {
       refuse({"this executable has run on another device than the current one; make one for each device"});
     if constexpr (constexpr library_jobs jobs = program::graph.gpu_libraries; jobs.any())
       if (queue_->libraries == nullptr) queue_->libraries = libraries_of<Target>::open(current, jobs.allows_tf32);
-    grow_to(memory.arrays, program::view.entries);
+    return *queue_;
+  }
+
+  template <stage Graph>
+  void enqueue(workspace& memory, const void* const* host_states, messenger* messages, gpu_stream stream) {
+    using program = gpu_program<Graph>;
+    open<Graph>();
     grow_to(mirrors_, program::view.containers);
     const kernel_code* const kernels =
         code_of_kernels<program, Target>(std::make_integer_sequence<int, program::code.kernels.size>{});
-    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states}, routine_on_gpu_host<program>,
-                 stream);
+    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states, messages},
+                 routine_on_gpu_host<program>, stream);
   }
 
   void wait() {
@@ -33715,6 +36436,11 @@ class device {
   virtual void synchronize(gpu_stream stream) = 0;
   // Readies a stream for the application's own code, which on an emulated device works at once instead of enqueuing.
   virtual void hand_over(gpu_stream stream) = 0;
+
+  // Only an emulated device has these. A job runs in the stream's order, on the thread that waits for it. What it
+  // throws is the failure of the next synchronisation, unless the second of these comes first.
+  virtual void enqueue_host_job(void (* /*job*/)(void*), void* /*state*/, gpu_stream /*stream*/) {}
+  virtual void finish_host_jobs() noexcept {}
 
   virtual gpu_event create_event() = 0;
   virtual void destroy(gpu_event event) noexcept = 0;

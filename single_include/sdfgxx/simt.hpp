@@ -66,7 +66,8 @@ class gpu_host_lowering : public routine_lowering {
     for (int at = first; at < first + count; ++at) {
       instruction& own = p.made.instructions[at];
       if (!has_body(own)) continue;
-      if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call)) {
+      if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call) &&
+          !has(own, code::message)) {
         own.kind = code::batched_loop;
         own.entry = p.made.batched_loops++;
       } else {
@@ -1285,7 +1286,7 @@ constexpr plan make_gpu_plan(sdfg& g) { return gpu_planner(g).make(); }
 // ---- sdfgxx/targets/gpu/copies.hpp
 #ifndef SDFGXX_TARGETS_GPU_COPIES_HPP
 #define SDFGXX_TARGETS_GPU_COPIES_HPP
-// Copies between arrays of one shape and any strides: with one transfer where that is possible.
+// Copies strided arrays to and from a device: with one transfer where that is possible.
 
 #include <cstddef>
 #include <cstdint>
@@ -1293,6 +1294,83 @@ constexpr plan make_gpu_plan(sdfg& g) { return gpu_planner(g).make(); }
 #include <optional>
 #include <utility>
 
+// ---- sdfgxx/runtime/copy_pattern.hpp
+#ifndef SDFGXX_RUNTIME_COPY_PATTERN_HPP
+#define SDFGXX_RUNTIME_COPY_PATTERN_HPP
+// Copies between arrays of one shape and any strides.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+
+namespace sdfgxx::detail {
+
+// A copy with as few axes as will do, in bytes. The last is a run of neighbours on both sides.
+struct copy_pattern {
+  struct axis {
+    std::int64_t count, to, from;
+  };
+
+  unsigned char* to = nullptr;
+  const unsigned char* from = nullptr;
+  axis axes[max_rank + 1]{};
+  int rank = 0;
+
+  // Neither is empty.
+  SDFGXX_COMPACT copy_pattern(const strided_cells& destination, const strided_cells& source)
+      : to(static_cast<unsigned char*>(destination.data)), from(static_cast<const unsigned char*>(source.data)) {
+    const int size = source.cell_bytes;
+    for (int i = 0; i < source.rank; ++i)
+      if (source.extent[i] > 1) insert({source.extent[i], destination.stride[i] * size, source.stride[i] * size});
+    axes[rank++] = {size, 1, 1};
+    merge();
+  }
+
+  std::size_t row_bytes() const { return static_cast<std::size_t>(axes[rank - 1].count); }
+
+  SDFGXX_COMPACT void run_on_host(int level = 0, std::int64_t to_offset = 0, std::int64_t from_offset = 0) const {
+    if (level + 1 == rank) return void(std::memcpy(to + to_offset, from + from_offset, row_bytes()));
+    const axis own = axes[level];
+    if (level + 2 == rank && row_bytes() == 4) return gather<4>(own, to + to_offset, from + from_offset);
+    if (level + 2 == rank && row_bytes() == 8) return gather<8>(own, to + to_offset, from + from_offset);
+    for (std::int64_t i = 0; i < own.count; ++i)
+      run_on_host(level + 1, to_offset + i * own.to, from_offset + i * own.from);
+  }
+
+ private:
+  // A column of a halo has one cell in each row, which is not worth a call.
+  template <std::size_t Bytes>
+  static void gather(axis along, unsigned char* into, const unsigned char* out_of) {
+    for (std::int64_t i = 0; i < along.count; ++i) std::memcpy(into + i * along.to, out_of + i * along.from, Bytes);
+  }
+
+  // In the order of the destination's memory.
+  void insert(axis next) {
+    if (next.to < 0) {
+      to += (next.count - 1) * next.to;
+      from += (next.count - 1) * next.from;
+      next = {next.count, -next.to, -next.from};
+    }
+    int at = rank++;
+    for (; at > 0 && axes[at - 1].to < next.to; --at) axes[at] = axes[at - 1];
+    axes[at] = next;
+  }
+
+  void merge() {
+    int kept = 0;
+    for (int i = 1; i < rank; ++i) {
+      const axis inner = axes[i];
+      axis& outer = axes[kept];
+      const bool goes_on = outer.to == inner.count * inner.to && outer.from == inner.count * inner.from;
+      goes_on ? outer = {outer.count * inner.count, inner.to, inner.from} : axes[++kept] = inner;
+    }
+    rank = kept + 1;
+  }
+};
+
+}  // namespace sdfgxx::detail
+#endif
 // ---- sdfgxx/targets/gpu/device.hpp
 #ifndef SDFGXX_TARGETS_GPU_DEVICE_HPP
 #define SDFGXX_TARGETS_GPU_DEVICE_HPP
@@ -1365,6 +1443,11 @@ class device {
   // Readies a stream for the application's own code, which on an emulated device works at once instead of enqueuing.
   virtual void hand_over(gpu_stream stream) = 0;
 
+  // Only an emulated device has these. A job runs in the stream's order, on the thread that waits for it. What it
+  // throws is the failure of the next synchronisation, unless the second of these comes first.
+  virtual void enqueue_host_job(void (* /*job*/)(void*), void* /*state*/, gpu_stream /*stream*/) {}
+  virtual void finish_host_jobs() noexcept {}
+
   virtual gpu_event create_event() = 0;
   virtual void destroy(gpu_event event) noexcept = 0;
   virtual void record(gpu_event event, gpu_stream stream) = 0;
@@ -1395,71 +1478,17 @@ concept runnable_gpu = gpu_target<Target> && requires { backend<Target>::open();
 
 namespace sdfgxx::detail {
 
-// A copy with as few axes as will do, in bytes. The last is a run of neighbours on both sides.
-struct copy_pattern {
-  struct axis {
-    std::int64_t count, to, from;
-  };
-
-  unsigned char* to = nullptr;
-  const unsigned char* from = nullptr;
-  axis axes[max_rank + 1]{};
-  int rank = 0;
-
-  // Neither is empty.
-  SDFGXX_COMPACT copy_pattern(const strided_cells& destination, const strided_cells& source)
-      : to(static_cast<unsigned char*>(destination.data)), from(static_cast<const unsigned char*>(source.data)) {
-    const int size = source.cell_bytes;
-    for (int i = 0; i < source.rank; ++i)
-      if (source.extent[i] > 1) insert({source.extent[i], destination.stride[i] * size, source.stride[i] * size});
-    axes[rank++] = {size, 1, 1};
-    merge();
-  }
-
-  std::size_t row_bytes() const { return static_cast<std::size_t>(axes[rank - 1].count); }
-
-  // A copy engine takes a step for each row, so short ones are better gathered first.
-  std::optional<transfer> as_transfer(direction way) const {
-    constexpr std::int64_t shortest_row = 64, widest_pitch = INT32_MAX;
-    if (rank == 1) return transfer{to, from, way, row_bytes()};
-    const std::int64_t row = axes[1].count;
-    const auto suits = [&](std::int64_t pitch) { return row <= pitch && pitch <= widest_pitch; };
-    if (rank > 2 || row < shortest_row || !suits(axes[0].to) || !suits(axes[0].from)) return std::nullopt;
-    const auto bytes = [](std::int64_t count) { return static_cast<std::size_t>(count); };
-    return transfer{to, from, way, row_bytes(), bytes(axes[0].count), bytes(axes[0].to), bytes(axes[0].from)};
-  }
-
-  SDFGXX_COMPACT void run_on_host(int level = 0, std::int64_t to_offset = 0, std::int64_t from_offset = 0) const {
-    if (level + 1 == rank) return void(std::memcpy(to + to_offset, from + from_offset, row_bytes()));
-    const axis own = axes[level];
-    for (std::int64_t i = 0; i < own.count; ++i)
-      run_on_host(level + 1, to_offset + i * own.to, from_offset + i * own.from);
-  }
-
- private:
-  // In the order of the destination's memory.
-  void insert(axis next) {
-    if (next.to < 0) {
-      to += (next.count - 1) * next.to;
-      from += (next.count - 1) * next.from;
-      next = {next.count, -next.to, -next.from};
-    }
-    int at = rank++;
-    for (; at > 0 && axes[at - 1].to < next.to; --at) axes[at] = axes[at - 1];
-    axes[at] = next;
-  }
-
-  void merge() {
-    int kept = 0;
-    for (int i = 1; i < rank; ++i) {
-      const axis inner = axes[i];
-      axis& outer = axes[kept];
-      const bool goes_on = outer.to == inner.count * inner.to && outer.from == inner.count * inner.from;
-      goes_on ? outer = {outer.count * inner.count, inner.to, inner.from} : axes[++kept] = inner;
-    }
-    rank = kept + 1;
-  }
-};
+// A copy engine takes a step for each row, so short ones are better gathered first.
+inline std::optional<transfer> as_transfer(const copy_pattern& copy, direction way) {
+  constexpr std::int64_t shortest_row = 64, widest_pitch = INT32_MAX;
+  if (copy.rank == 1) return transfer{copy.to, copy.from, way, copy.row_bytes()};
+  const copy_pattern::axis rows = copy.axes[0];
+  const std::int64_t row = copy.axes[1].count;
+  const auto suits = [&](std::int64_t pitch) { return row <= pitch && pitch <= widest_pitch; };
+  if (copy.rank > 2 || row < shortest_row || !suits(rows.to) || !suits(rows.from)) return std::nullopt;
+  const auto bytes = [](std::int64_t count) { return static_cast<std::size_t>(count); };
+  return transfer{copy.to, copy.from, way, copy.row_bytes(), bytes(rows.count), bytes(rows.to), bytes(rows.from)};
+}
 
 inline strided_cells moved_to(strided_cells cells, void* data) {
   cells.data = data;
@@ -1471,7 +1500,7 @@ inline strided_cells moved_to(strided_cells cells, void* data) {
 SDFGXX_COMPACT inline void copy_across(device& on, gpu_stream stream, direction way, const strided_cells& host,
                                        const strided_cells& packed, std::size_t bytes, allocation& staging) {
   const bool goes_in = way == direction::to_device;
-  if (const auto direct = (goes_in ? copy_pattern(packed, host) : copy_pattern(host, packed)).as_transfer(way))
+  if (const auto direct = as_transfer(goes_in ? copy_pattern(packed, host) : copy_pattern(host, packed), way))
     return on.copy(*direct, stream);
   const strided_cells staged = moved_to(packed, staging.reserve(bytes, "a strided argument"));
   if (goes_in) {
@@ -1587,7 +1616,7 @@ struct copy_kernel {
 template <gpu_target Target, std::unsigned_integral Unit>
 void copy_on_device(device& on, gpu_stream stream, const strided_cells& to, const strided_cells& from) {
   copy_pattern pattern(to, from);
-  if (const auto direct = pattern.as_transfer(direction::on_device)) return on.copy(*direct, stream);
+  if (const auto direct = as_transfer(pattern, direction::on_device)) return on.copy(*direct, stream);
   constexpr int64_t unit = sizeof(Unit);
   pattern.axes[pattern.rank - 1] = {pattern.axes[pattern.rank - 1].count / unit, unit, unit};
   uint64_t words[copy_kernel<Unit>::words]{reinterpret_cast<uint64_t>(pattern.to),
@@ -2332,13 +2361,13 @@ class stream_set {
   }
 
   // The stream for a piece of work, which the caller enqueues at once.
-  SDFGXX_COMPACT gpu_stream stream_for(std::span<const resource_use> uses) {
+  SDFGXX_COMPACT gpu_stream stream_for(std::span<const resource_use> uses, bool is_message = false) {
     clock needed = floor_;
     for (const resource_use& use : uses) {
       needed.catch_up(resources_[use.resource].written);
       if (use.writes) needed.catch_up(resources_[use.resource].read);
     }
-    const int chosen = choose(needed);
+    const int chosen = is_message ? for_messages : choose(needed);
     order(chosen, needed);
     const std::int64_t now = latest_.of[chosen] = ++ticks_;
     for (const resource_use& use : uses) {
@@ -2356,7 +2385,8 @@ class stream_set {
   }
 
  private:
-  static constexpr int count = 4, call_began = count, call_ended = count + 1;
+  // Messages have a stream to themselves, so that no kernel is held up behind one.
+  static constexpr int for_messages = 4, count = 5, call_began = count, call_ended = count + 1;
 
   // For each stream, the number of a piece of work on it.
   struct clock {
@@ -2385,7 +2415,7 @@ class stream_set {
   // Right behind something that it needs, or else where it is least in the way.
   int choose(const clock& needed) const {
     int idlest = 0;
-    for (int s = 0; s < count; ++s) {
+    for (int s = 0; s < for_messages; ++s) {
       if (has_work(s) && needed.of[s] == latest_.of[s]) return s;
       if (has_work(idlest) && (!has_work(s) || latest_.of[s] < latest_.of[idlest])) idlest = s;
     }
@@ -2460,8 +2490,15 @@ class gpu_queue {
     return own.memory.reserve(on, bytes, name, kind);
   }
 
-  void begin(gpu_stream stream) { streams_.begin(stream); }
-  void end() { streams_.end(); }
+  void begin(gpu_stream stream) {
+    streams_.begin(stream);
+    is_enqueuing_ = true;
+  }
+
+  void end() {
+    is_enqueuing_ = false;
+    streams_.end();
+  }
 
   // After an error. What came before it still runs.
   void abandon_work() {
@@ -2480,6 +2517,12 @@ class gpu_queue {
   gpu_stream stream_for(id c, bool writes) {
     uses.push({resource_of(c), writes});
     return next_stream();
+  }
+
+  gpu_stream stream_for_messages() {
+    const gpu_stream chosen = streams_.stream_for({uses.begin(), uses.end()}, true);
+    uses.truncate(0);
+    return chosen;
   }
 
   gpu_stream stream_for_all() {
@@ -2505,6 +2548,13 @@ class gpu_queue {
     if (plan.kernels_check) on.copy({&found, failure(), direction::to_host, sizeof found}, stream);
     on.synchronize(stream);
     if (found.check != 0) refuse_check(g, static_cast<id>(found.check), found.first, found.second);
+  }
+
+  // The same during a call, or just after it.
+  SDFGXX_COMPACT void settle_so_far() {
+    if (!is_enqueuing_) return wait();
+    uses.push({failure_resource, false});
+    settle(next_stream());
   }
 
   // After all calls so far. The next then starts afresh.
@@ -2552,6 +2602,7 @@ class gpu_queue {
   stream_set streams_;
   std::unique_ptr<loop_replay[]> replays_;
   loop_replay* open_loop_ = nullptr;
+  bool is_enqueuing_ = false;
 };
 
 }  // namespace sdfgxx::detail
@@ -2783,6 +2834,7 @@ struct gpu_call {
   mirror* mirrors;  // By container.
   const kernel_code* kernels;
   const void* const* host_states;
+  messenger* messages = nullptr;
 
   SDFGXX_COMPACT void upload(id c, int64_t flags) const {
     const container& declared = queue.g.containers[c];
@@ -4419,6 +4471,8 @@ struct gpu_host_machine {
     } else if constexpr (i.kind == code::call) {
       constexpr foreign_code own = Frame::program::graph.foreign[static_cast<int>(i.immediate)];
       call_application(call, own, own.has_state ? call.host_states[i.immediate] : nullptr, {i.first, i.count});
+    } else if constexpr (i.kind == code::message) {
+      communicate<Position>(*call.messages, f, std::make_integer_sequence<int, i.count>{});
     } else {
       static_assert(i.kind == code::launch);
       call.launch(i.immediate);
@@ -4513,7 +4567,12 @@ struct accelerator<Target> {
   ~accelerator() = default;
 
   template <stage Graph>
-  void enqueue(workspace& memory, const void* const* host_states, gpu_stream stream) {
+  static void provide_table(workspace& memory) {
+    grow_to(memory.arrays, gpu_program<Graph>::view.entries);
+  }
+
+  template <stage Graph>
+  gpu_queue& open() {
     using program = gpu_program<Graph>;
     device& current = backend<Target>::open();
     if (queue_ == nullptr) queue_ = std::make_unique<gpu_queue>(current, view_of_stage<Graph>, program::view);
@@ -4521,12 +4580,18 @@ struct accelerator<Target> {
       refuse({"this executable has run on another device than the current one; make one for each device"});
     if constexpr (constexpr library_jobs jobs = program::graph.gpu_libraries; jobs.any())
       if (queue_->libraries == nullptr) queue_->libraries = libraries_of<Target>::open(current, jobs.allows_tf32);
-    grow_to(memory.arrays, program::view.entries);
+    return *queue_;
+  }
+
+  template <stage Graph>
+  void enqueue(workspace& memory, const void* const* host_states, messenger* messages, gpu_stream stream) {
+    using program = gpu_program<Graph>;
+    open<Graph>();
     grow_to(mirrors_, program::view.containers);
     const kernel_code* const kernels =
         code_of_kernels<program, Target>(std::make_integer_sequence<int, program::code.kernels.size>{});
-    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states}, routine_on_gpu_host<program>,
-                 stream);
+    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states, messages},
+                 routine_on_gpu_host<program>, stream);
   }
 
   void wait() {
@@ -4558,6 +4623,7 @@ struct accelerator<Target> {
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -5440,11 +5506,12 @@ struct stream_mark {
 };
 
 struct simt_job {
-  enum class type : std::uint8_t { wait, copy, zero, kernel };
+  enum class type : std::uint8_t { wait, copy, zero, kernel, host };
   type kind = type::wait;
   stream_mark awaited{};
   transfer bytes{};
   launch kernel{};
+  void (*on_host)(void*) = nullptr;   // With `bytes.to`.
   std::vector<std::uint64_t> kept{};  // A kernel's arguments, or the source of a copy from pageable memory.
   std::uint64_t ticket = 0;           // Later jobs have higher ones.
 };
@@ -5759,6 +5826,17 @@ class simt_device final : public device {
   SDFGXX_COMPACT void synchronize(gpu_stream stream) override { finish(stream, counters_.host_waits); }
   SDFGXX_COMPACT void hand_over(gpu_stream stream) override { finish(stream, counters_.hand_overs); }
 
+  SDFGXX_COMPACT void enqueue_host_job(void (*job)(void*), void* state, gpu_stream stream) override {
+    const lock held(mutex_);
+    give(known(stream), {.kind = simt_job::type::host, .bytes = {.to = state}, .on_host = job});
+  }
+
+  SDFGXX_COMPACT void finish_host_jobs() noexcept override {
+    const lock held(mutex_);
+    streams_.finish_all();
+    host_failure_ = nullptr;
+  }
+
   SDFGXX_COMPACT gpu_event create_event() override {
     const lock held(mutex_);
     return static_cast<gpu_event>(resources_.create({}));
@@ -5835,6 +5913,7 @@ class simt_device final : public device {
     const lock held(mutex_);
     streams_.finish(known(stream));
     ++counter;
+    if (host_failure_) std::rethrow_exception(std::exchange(host_failure_, nullptr));
     std::string fault;
     fault.swap(fault_);
     if (!fault.empty()) refuse({"on sx::simt, ", fault});
@@ -5849,6 +5928,11 @@ class simt_device final : public device {
     simt_device& self = *static_cast<simt_device*>(device);
     if (job.kind == simt_job::type::copy) copy_rows(job.bytes);
     if (job.kind == simt_job::type::zero) std::memset(job.bytes.to, 0, job.bytes.row_bytes);
+    try {
+      if (job.kind == simt_job::type::host) job.on_host(job.bytes.to);
+    } catch (...) {
+      self.host_failure_ = std::current_exception();
+    }
     if (job.kind == simt_job::type::kernel) {
       job.kernel.words = job.kept;
       self.note_fault(self.grid_.run(job.kernel));
@@ -5863,6 +5947,7 @@ class simt_device final : public device {
   simt_streams streams_{chance_, work, this};
   simt_resources resources_;
   std::string fault_;
+  std::exception_ptr host_failure_;
   simt_grid grid_{settings_, memory_, chance_, counters_};
 };
 

@@ -95,8 +95,9 @@ void check_everything(const team& t, int n) {
   t.run<everything>(sx::view(x.data(), t.size, n), sx::view(out.data(), 5, t.size, n));
   CHECK(out == cells_from(5 * t.size * n, [&](int at) {
           const int i = at % n, row = at / n % t.size;
-          const int wanted[] = {t.size * cell(0, row, i) + 500 * t.size * (t.size - 1), row == 0 ? cell(t.size - 1, 0, i) : 0,
-                                cell(row, 0, i), cell(row, t.rank, i), cell(t.left(), row, i)};
+          const int wanted[] = {t.size * cell(0, row, i) + 500 * t.size * (t.size - 1),
+                                row == 0 ? cell(t.size - 1, 0, i) : 0, cell(row, 0, i), cell(row, t.rank, i),
+                                cell(t.left(), row, i)};
           return wanted[at / n / t.size];
         }));
 }
@@ -181,12 +182,14 @@ TEST_CASE("alltoallv leaves the cells beyond its counts alone, and refuses count
   const team t;
   const int n = t.size + 1;
   auto a = cells_from(2 * n, [&](int i) { return 100 * t.rank + i; });
-  const auto wanted = cells_from(2 * n, [&](int i) { return i % 2 == 1 && i / 2 < t.size ? 100 * (i / 2) + 2 * t.rank : 100 * t.rank + i; });
+  const auto wanted = cells_from(
+      2 * n, [&](int i) { return i % 2 == 1 && i / 2 < t.size ? 100 * (i / 2) + 2 * t.rank : 100 * t.rank + i; });
   std::vector<int> counts(std::size_t(t.size), 1);
   t.run<deal_into_odd_cells>(a, counts);
   CHECK(a == wanted);
   if (t.is_last()) counts[0] = n + 1;
-  CHECK(fails_with([&] { t.run<deal_into_odd_cells>(a, counts); }, t.is_last() ? "cells of 'a' are left" : "has failed"));
+  CHECK(
+      fails_with([&] { t.run<deal_into_odd_cells>(a, counts); }, t.is_last() ? "cells of 'a' are left" : "has failed"));
   if (t.is_last()) counts[0] = 2;
   if (t.size > 1) CHECK(fails_with([&] { t.run<deal_into_odd_cells>(a, counts); }, "with matching counts"));
 }

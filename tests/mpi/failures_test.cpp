@@ -71,7 +71,8 @@ TEST_CASE("a refusal on one rank is thrown on all, before anything is written") 
   auto run = sx::compile<add_up, target>();
   std::vector<int> x{1, 2}, sum{7, 7}, longer(3);
   CHECK(fails_with([&] { t.call(run, 0, x, t.is_last() ? longer : sum); }, own_or_others(t.is_last(), "has extent 3")));
-  CHECK(fails_with([&] { t.call(run, t.is_last() ? 1 << 20 : 0, x, sum); }, own_or_others(t.is_last(), "does not fit")));
+  CHECK(
+      fails_with([&] { t.call(run, t.is_last() ? 1 << 20 : 0, x, sum); }, own_or_others(t.is_last(), "does not fit")));
   CHECK(fails_with([&] { t.call(run, t.size, x, sum); }, "there is no rank"));
   if (t.size > 1) {
     CHECK(fails_with([&] { t.call(run, t.rank, x, sum); }, "differ in the cells or the root of this reduce"));
@@ -89,7 +90,8 @@ TEST_CASE("ranks that run different programs, or different numbers of collective
   if (t.size == 1) return;
   std::vector<int> a{1}, sum{0};
   CHECK(fails_with([&] { t.is_last() ? t.run<repeat>(1, a) : t.run<add_up>(0, a, sum); }, "different programs"));
-  CHECK(fails_with([&] { t.run<repeat>(t.is_last() ? 1 : 2, a); }, t.is_last() ? "that this one has not" : "do not all come"));
+  CHECK(fails_with([&] { t.run<repeat>(t.is_last() ? 1 : 2, a); },
+                   t.is_last() ? "that this one has not" : "do not all come"));
   t.run<repeat>(1, a);
   CHECK(a[0] == t.size * t.size);
 }
@@ -118,7 +120,8 @@ TEST_CASE("a message of another length, or one that nobody receives, fails and i
   auto run = sx::compile<pass_to_first, target>();
   std::vector<int> a(3, 1);
   for (const int n : {1, 3})
-    CHECK(fails_with([&] { t.call(run, 5, sx::view(a.data(), t.rank == 0 ? n : 2)); }, own_or_others(t.rank == 0, "bytes that the receiving")));
+    CHECK(fails_with([&] { t.call(run, 5, sx::view(a.data(), t.rank == 0 ? n : 2)); },
+                     own_or_others(t.rank == 0, "bytes that the receiving")));
   CHECK(fails_with([&] { t.call(run, -1, a); }, "do not match"));
   CHECK(fails_with([&] { t.call(run, 40'000, a); }, own_or_others(t.rank == 0, "a tag is from 0 to 32767")));
   a.assign(3, 10 + t.rank);
@@ -134,7 +137,8 @@ TEST_CASE("a failure crosses from one communicator to another") {
   MPI_Comm_split(t.all, t.rank % 2, 0, &column);
   auto run = sx::compile<rows_and_columns, target>();
   std::vector<int> a{1, 1};
-  CHECK(fails_with([&] { run(row, column, sx::view(a.data(), t.is_last() ? 2 : 1)); }, own_or_others(t.is_last(), "has extent 2")));
+  CHECK(fails_with([&] { run(row, column, sx::view(a.data(), t.is_last() ? 2 : 1)); },
+                   own_or_others(t.is_last(), "has extent 2")));
   a = {t.is_last() ? -9 : 1};
   CHECK(fails_with([&] { run(row, column, a); }, own_or_others(t.rank / 2 == (t.size - 1) / 2, "a positive sum")));
   a = {1};
@@ -146,9 +150,12 @@ TEST_CASE("a failure crosses from one communicator to another") {
 TEST_CASE("blocks must be thick enough, have like faces, and take as many steps") {
   const grid_of_ranks t({1});
   std::vector<int> a(100);
-  const auto run = [&](const team& on, int steps, int h, int w) { on.run<shift_field>(steps, sx::view(a.data(), h + 4, w)); };
+  const auto run = [&](const team& on, int steps, int h, int w) {
+    on.run<shift_field>(steps, sx::view(a.data(), h + 4, w));
+  };
   CHECK(fails_with([&] { run(team(), 1, 2, 2); }, "must be a Cartesian communicator with 1 axes"));
-  CHECK(fails_with([&] { run(t, 1, t.is_last() ? 1 : 2, 2); }, own_or_others(t.is_last(), "owns 1 cells along axis 0")));
+  CHECK(
+      fails_with([&] { run(t, 1, t.is_last() ? 1 : 2, 2); }, own_or_others(t.is_last(), "owns 1 cells along axis 0")));
   if (t.size == 1) return;
   CHECK(fails_with([&] { run(t, 1, 2, t.is_last() ? 3 : 2); }, "faces of different extents"));
   CHECK(fails_with([&] { run(t, t.rank, 2, 2); }, "decides whether ghost cells are exchanged"));

@@ -100,7 +100,8 @@ TEST_CASE("a five-point stencil sends one message to each neighbour in each step
   CHECK(made.bytes == (is_counted ? 5 * f.face_bytes() : 0));
 }
 
-TEST_CASE("an unchanged field is not sent again, and the first time shares the other's messages" * doctest::skip(!is_counted)) {
+TEST_CASE("an unchanged field is not sent again, and the first time shares the other's messages" *
+          doctest::skip(!is_counted)) {
   fields f;
   const traffic made = f.run<with_coefficients, 1>(5);
   CHECK(made.messages == 5 * f.faces());
@@ -129,7 +130,8 @@ TEST_CASE("an exchange moves out of a condition that may differ, and may stand u
 }
 
 #ifndef ON_INTERPRETER
-TEST_CASE("with three layers, three sweeps run for each exchange, unless a block is too thin" * doctest::skip(!is_counted)) {
+TEST_CASE("with three layers, three sweeps run for each exchange, unless a block is too thin" *
+          doctest::skip(!is_counted)) {
   fields f;
   const traffic deep = f.run<five_points<3>, 3>(6);
   CHECK(deep.messages == 2 * f.all_neighbours());

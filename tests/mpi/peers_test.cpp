@@ -71,7 +71,8 @@ TEST_CASE("cells beside a buffer may be used in flight, tags are matched, and a 
     auto u = cells_from(n + 2, [&](int i) { return i == 0 || i > n ? -7 : n * t.rank + i - 1; });
     std::vector<int> out(n);
     t.run<smooth_by_hand>(u, out);
-    CHECK(out == cells_from(n, [&](int i) { return cell(n * t.rank + i - 1) + n * t.rank + i + cell(n * t.rank + i + 1); }));
+    CHECK(out ==
+          cells_from(n, [&](int i) { return cell(n * t.rank + i - 1) + n * t.rank + i + cell(n * t.rank + i + 1); }));
   }
 }
 
@@ -91,7 +92,8 @@ TEST_CASE("a grid's places are MPI's") {
   for (std::size_t d = 0; d < 2; ++d) {
     int low = 0, high = 0;
     MPI_Cart_shift(t.all, int(d), 1, &low, &high);
-    for (const int number : {t.coord[d], t.extent[d], low, high}) wanted.push_back(number == MPI_PROC_NULL ? -1 : number);
+    for (const int number : {t.coord[d], t.extent[d], low, high})
+      wanted.push_back(number == MPI_PROC_NULL ? -1 : number);
   }
   CHECK(out == wanted);
 }

@@ -32,7 +32,8 @@ void interpret_on(MPI_Comm grid, const detail::sdfg& g, Arguments... arguments) 
 }
 
 int count_of(const detail::sdfg& g, detail::verdict kind) {
-  return int(std::count_if(g.notes.begin(), g.notes.end(), [&](const detail::note& made) { return made.kind == kind; }));
+  return int(
+      std::count_if(g.notes.begin(), g.notes.end(), [&](const detail::note& made) { return made.kind == kind; }));
 }
 
 }  // namespace

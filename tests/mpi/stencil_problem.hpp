@@ -27,7 +27,8 @@ class stencil_problem {
         whole_[axis] += length;
       }
     }
-    for (auto& cells : serial_) cells = cells_from(count_of(framed(whole_)), [&](int) { return unsigned(roll.below(1 << 30)); });
+    for (auto& cells : serial_)
+      cells = cells_from(count_of(framed(whole_)), [&](int) { return unsigned(roll.below(1 << 30)); });
     for (auto& cells : block_) cells.assign(std::size_t(count_of(framed(own_))), 0xDEAD'0000U + unsigned(ranks.rank));
     for_each_known_cell([](unsigned& mine, unsigned wanted) { mine = wanted; });
   }
@@ -94,7 +95,8 @@ class stencil_problem {
         for_each_point(whole_, [&](point at) {
           auto sum = unsigned(own.adds_position ? at[0] : 0);
           for (const stencil_recipe::tap& t : std::span(own.taps, std::size_t(own.tap_count)))
-            sum += t.weight * serial(old, now(t.field), {at[0] + t.offset[0], at[1] + t.offset[1], at[2] + t.offset[2]});
+            sum +=
+                t.weight * serial(old, now(t.field), {at[0] + t.offset[0], at[1] + t.offset[1], at[2] + t.offset[2]});
           if (!own.is_masked || sum % 3 != 0) serial(serial_, now(own.field), at) = sum;
         });
       }

@@ -69,7 +69,8 @@ constexpr void write_stencils(sdfgxx::graph& g, const stencil_recipe& r) {
   const auto start = g.scalar<int>("start");
   const sx::index I = g.symbol("I"), J = g.symbol("J"), K = g.symbol("K");
   const auto declare = [&](const char* name) {
-    const array made = g.inout<unsigned>(name, I + r.low[0] + r.high[0], J + r.low[1] + r.high[1], K + r.low[2] + r.high[2]);
+    const array made =
+        g.inout<unsigned>(name, I + r.low[0] + r.high[0], J + r.low[1] + r.high[1], K + r.low[2] + r.high[2]);
     if (r.is_column_major) made.layout(sx::layout::column_major);
     sx::halo cuts[3];
     for (int axis = 0; axis < 3; ++axis)
@@ -89,7 +90,8 @@ constexpr void write_stencils(sdfgxx::graph& g, const stencil_recipe& r) {
       g.map(I, J, K, [&](sx::index i, sx::index j, sx::index k) {
         sx::value<unsigned> sum = sx::cast<unsigned>(own.adds_position ? start + i : 0 * i);
         for (const stencil_recipe::tap* t = own.taps; t != own.taps + own.tap_count; ++t)
-          sum = sum + t->weight * (*fields[t->field])(i + r.low[0] + t->offset[0], j + r.low[1] + t->offset[1], k + r.low[2] + t->offset[2]);
+          sum = sum + t->weight * (*fields[t->field])(i + r.low[0] + t->offset[0], j + r.low[1] + t->offset[1],
+                                                      k + r.low[2] + t->offset[2]);
         g.if_(!is_masked || sum % 3U != 0U, [&] { to(i + shift[0], j + shift[1], k + shift[2]) = sum; });
       });
     };
@@ -101,7 +103,8 @@ constexpr void write_stencils(sdfgxx::graph& g, const stencil_recipe& r) {
     write(next, none, false);
     g.map(I, J, K, [&](sx::index i, sx::index j, sx::index k) {
       const sx::value<unsigned> sum = next(i, j, k);
-      g.if_(!own.is_masked || sum % 3U != 0U, [&] { (*fields[own.field])(i + r.low[0], j + r.low[1], k + r.low[2]) = sum; });
+      g.if_(!own.is_masked || sum % 3U != 0U,
+            [&] { (*fields[own.field])(i + r.low[0], j + r.low[1], k + r.low[2]) = sum; });
     });
   };
   g.loop(steps, [&](sx::index step) {

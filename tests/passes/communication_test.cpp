@@ -152,7 +152,8 @@ TEST_CASE("a buffer in flight may not be touched, though the cells beside it may
   CHECK(in_flight(false, reads) == fault::none);
   CHECK(in_flight(true, reads) == fault::touched_in_flight);
   CHECK(in_flight(true, [](sx::graph&, ranks& v) { v.line.send(v.a, 0, 1); }) == fault::touched_in_flight);
-  CHECK(in_flight(true, [](sx::graph& g, ranks& v) { g.call([](sx::view<const float, 1>) {}, sx::reads(v.a)); }) == fault::touched_in_flight);
+  CHECK(in_flight(true, [](sx::graph& g, ranks& v) { g.call([](sx::view<const float, 1>) {}, sx::reads(v.a)); }) ==
+        fault::touched_in_flight);
   CHECK(in_flight(true, [](sx::graph&, ranks& v) { v.a.slice({1, v.N, 2}) = 0; }) == fault::none);
   CHECK(in_flight(true, [](sx::graph&, ranks& v) { v.a(v.line.rank()) = 0; }) == fault::none);
 }
@@ -179,9 +180,12 @@ TEST_CASE("an exchange that cannot leave a condition which may differ is refused
     });
   };
   CHECK(with_steps([](sx::graph& g, ranks& v, auto step) { g.if_(v.b(0) > 0, step); }) == fault::none);
-  CHECK(with_steps([](sx::graph& g, ranks& v, auto step) { g.while_([&] { return v.a(1) > 0; }, step); }) == fault::unsafe_exchange);
-  CHECK(with_steps([](sx::graph& g, ranks& v, auto step) { g.loop(v.line.coord(0), [&](sx::index) { step(); }); }) == fault::unsafe_exchange);
-  CHECK(with_steps([](sx::graph& g, ranks&, auto step) { g.map(1, [&](sx::index) { step(), step(); }); }) == fault::unsafe_exchange);
+  CHECK(with_steps([](sx::graph& g, ranks& v, auto step) { g.while_([&] { return v.a(1) > 0; }, step); }) ==
+        fault::unsafe_exchange);
+  CHECK(with_steps([](sx::graph& g, ranks& v, auto step) { g.loop(v.line.coord(0), [&](sx::index) { step(); }); }) ==
+        fault::unsafe_exchange);
+  CHECK(with_steps([](sx::graph& g, ranks&, auto step) { g.map(1, [&](sx::index) { step(), step(); }); }) ==
+        fault::unsafe_exchange);
   for (const bool is_reduced : {false, true})
     CHECK(with_steps([&](sx::graph& g, ranks& v, auto step) {
             g.loop(9, [&](sx::index) {

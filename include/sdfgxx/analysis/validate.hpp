@@ -27,7 +27,8 @@ constexpr void count_stores(const sdfg& g, const statement& s, id_set& stored) {
 
 constexpr void check_read(sdfg& g, id read, place where, const id_set& stored) {
   const container& c = g.containers[read];
-  const bool starts_undefined = ((c.kind == role::transient && !c.persistent) || c.kind == role::output) && c.group == 0;
+  const bool starts_undefined =
+      ((c.kind == role::transient && !c.persistent) || c.kind == role::output) && c.group == 0;
   if (starts_undefined && !c.is_column && !stored.contains(read)) g.report(fault::unwritten_read, where, c.name);
 }
 

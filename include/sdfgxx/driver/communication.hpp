@@ -23,7 +23,8 @@ uint64_t fingerprint_of_graph() {
   for (const node& n : std::span(g.nodes.items, std::size_t(g.nodes.size)))
     hash = hash_of({int(n.kind), int(n.type), n.a, n.b, n.c, n.immediate}, hash);
   for (const statement& s : std::span(g.statements.items, std::size_t(g.statements.size)))
-    hash = hash_of({int(s.kind), int(s.sends), s.container, s.index, s.value, s.combine, s.other, s.next, s.body}, hash);
+    hash =
+        hash_of({int(s.kind), int(s.sends), s.container, s.index, s.value, s.combine, s.other, s.next, s.body}, hash);
   for (const container& c : std::span(g.containers.items, std::size_t(g.containers.size)))
     hash = hash_of({int(c.kind), int(c.type), c.extents}, hash);
   for (const number& x : std::span(g.numbers.items, std::size_t(g.numbers.size)))
@@ -129,10 +130,12 @@ class correspondence<Target, Graph> {
     if constexpr (named<X>) {
       join<Container>(arrays, on, x.passed);
     } else if constexpr (Container != 0 && outcome<Graph>().containers[Container].communicator != 0) {
-      static_assert(communicator_handle<X>, "sdfgxx: this argument is a communicator; pass an MPI_Comm with "
-                                            "<sdfgxx/mpi.hpp>, or an ncclComm_t with <sdfgxx/nccl.hpp>");
+      static_assert(communicator_handle<X>,
+                    "sdfgxx: this argument is a communicator; pass an MPI_Comm with "
+                    "<sdfgxx/mpi.hpp>, or an ncclComm_t with <sdfgxx/nccl.hpp>");
       if constexpr (communicator_handle<X>) {
-        static_assert(gpu_target<Target> || !transport_for<X>::needs_gpu, "sdfgxx: NCCL needs a GPU target; pass an MPI_Comm");
+        static_assert(gpu_target<Target> || !transport_for<X>::needs_gpu,
+                      "sdfgxx: NCCL needs a GPU target; pass an MPI_Comm");
         attempt([&] { open_group(arrays, Container, {&transport_for<X>::template make<Target>, on}, &x); });
       }
     }

@@ -59,7 +59,8 @@ template <target Target, stage Graph>
 class correspondence {
  public:
   template <callable Admit, callable<messenger*> Launch, std::destructible... X>
-  static void call(array_state* /*arrays*/, accelerator<Target>& /*gpu*/, const Admit& admit, const Launch& launch, X&... /*arguments*/) {
+  static void call(array_state* /*arrays*/, accelerator<Target>& /*gpu*/, const Admit& admit, const Launch& launch,
+                   X&... /*arguments*/) {
     static_assert(outcome<Graph>().requests == 0, "sdfgxx: a communicator needs <sdfgxx/mpi.hpp> or <sdfgxx/nccl.hpp>");
     admit();
     launch(nullptr);
@@ -150,7 +151,8 @@ class executable {
     } else if constexpr (is_on_gpu) {
       device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), messages, stream);
     } else {
-      detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(), messages);
+      detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(),
+                                  messages);
     }
   }
 

@@ -75,8 +75,8 @@ struct accelerator<Target> {
     grow_to(mirrors_, program::view.containers);
     const kernel_code* const kernels =
         code_of_kernels<program, Target>(std::make_integer_sequence<int, program::code.kernels.size>{});
-    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states, messages}, routine_on_gpu_host<program>,
-                 stream);
+    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states, messages},
+                 routine_on_gpu_host<program>, stream);
   }
 
   void wait() {

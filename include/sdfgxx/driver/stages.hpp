@@ -162,7 +162,8 @@ template <target Target>
 constexpr settings settings_for(options chosen, bool links_blas, library_jobs jobs, int largest) {
   // A library's sums depend on its threads.
   const bool uses_libraries = chosen.libraries && !chosen.reproducible;
-  if (!gpu_target<Target>) return {chosen.checked, chosen.optimize, chosen.overlap, links_blas && uses_libraries, largest};
+  if (!gpu_target<Target>)
+    return {chosen.checked, chosen.optimize, chosen.overlap, links_blas && uses_libraries, largest};
   if (!uses_libraries || !chosen.optimize) jobs = {};
   // A library's attention rounds the weights to 16 bits.
   jobs.attention = jobs.attention && chosen.tf32;

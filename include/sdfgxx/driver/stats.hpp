@@ -12,7 +12,7 @@ struct statistics {
   int transients = 0;  // Those still stored at full size.
   int states = 0;
   int library_calls = 0;
-  int copies = 0;  // Between the host and a device, if every array argument is on the host.
+  int copies = 0;    // Between the host and a device, if every array argument is on the host.
   int messages = 0;  // Collectives, sends, receives and exchanges. One inside a loop counts once.
 };
 

@@ -20,7 +20,8 @@ class declarations {
   // The same name gives the same symbol.
   constexpr index symbol(const title& name) {
     for (id c = 1; c < t.g.containers.size(); ++c)
-      if (t.g.containers[c].kind == role::symbol && t.g.containers[c].communicator == 0 && t.g.text_is(t.g.containers[c].name, name.text))
+      if (t.g.containers[c].kind == role::symbol && t.g.containers[c].communicator == 0 &&
+          t.g.text_is(t.g.containers[c].name, name.text))
         return index_for(t, t.g.parameter(c));
     return index_for(t, parameter(role::symbol, detail::scalar::i64, name));
   }

@@ -83,7 +83,8 @@ constexpr text describe_change(const sdfg& g, const note& made) {
                   describe_place(g.at(made.first).where));
     case verdict::started_early: return text(first, " starts before ", describe_statement(g, made.second));
     case verdict::waited_late: return text(first, " moves past ", describe_statement(g, made.second));
-    case verdict::split_at_exchange: return text(first, " runs its interior during the exchange, and its edges after it");
+    case verdict::split_at_exchange:
+      return text(first, " runs its interior during the exchange, and its edges after it");
     case verdict::deepened:
       return text(first, " exchanges once in ", made.figure, " steps, and computes the ghost cells in between");
     default: return text(first, " is tiled");
@@ -97,7 +98,8 @@ constexpr text reason_for(const sdfg& g, const note& refusal) {
     case verdict::different_ranges: return text("their ranges differ");
     case verdict::too_wide: return text("they share no data, and together would stream too many arrays");
     case verdict::dependence: return text("an iteration of one may depend on another of the other, through ", array);
-    case verdict::separated: return text("a jump, a check, a host call, a message or a dependent statement keeps their order");
+    case verdict::separated:
+      return text("a jump, a check, a host call, a message or a dependent statement keeps their order");
     case verdict::inputs_overwritten: return text("the inputs of ", array, " are overwritten before its last read");
     case verdict::too_costly:
       return text("recomputing ", array, " is too costly, at about ", refusal.figure, " more operations a cell");

@@ -1,7 +1,8 @@
 // Distributed fields, and how an exchange says which of their ghost cells it wants.
 //
 //   distribute  The depths that any exchange wants, the depth for several sweeps, and each grid axis's `field_axis`.
-//   exchange    How far faces reach into the ghost cells of a non-periodic edge, whether it is forced, and for each field: whether it
+//   exchange    How far faces reach into the ghost cells of a non-periodic edge, whether it is forced, and for each
+//   field: whether it
 //               was written since the last mark, how many `ghost_depths` follow, and those.
 #pragma once
 
@@ -21,14 +22,27 @@ struct ghost_depths {
     if (depth > at(axis, side)) bytes += int64_t{depth - at(axis, side)} << shift(axis, side);
   }
 
+  // No depth has its top bit set, so all eight are compared at once.
   constexpr void raise(ghost_depths other) {
-    for (int axis = 0; axis < max_grid_axes; ++axis)
-      for (const int side : {-1, 1}) raise(axis, side, other.at(axis, side));
+    const uint64_t stays = ((uint64_t(bytes) | top_bits) - uint64_t(other.bytes)) & top_bits;
+    const auto kept = static_cast<int64_t>(stays - (stays >> 7));
+    bytes = (bytes & kept) | (other.bytes & ~kept);
   }
 
-  static constexpr ghost_depths one_all_round(int axes) { return {0x0101'0101'0101'0101 >> 16 * (max_grid_axes - axes)}; }
+  // The depths on the sides where `sides` has its deepest. There are none, unless it reaches out on all of them.
+  constexpr ghost_depths part_on(ghost_depths sides) const {
+    const int64_t part = bytes & sides.bytes;
+    const auto reached = [&](int64_t depths) { return (uint64_t(depths) + uint64_t(sides.bytes)) & top_bits; };
+    return {reached(part) == reached(sides.bytes) ? part : 0};
+  }
+
+  static constexpr ghost_depths one_all_round(int axes) {
+    return {0x0101'0101'0101'0101 >> 16 * (max_grid_axes - axes)};
+  }
 
  private:
+  static constexpr uint64_t top_bits = 0x8080'8080'8080'8080;
+
   static constexpr int shift(int axis, int side) { return 16 * axis + (side > 0 ? 8 : 0); }
 };
 
@@ -73,7 +87,7 @@ constexpr field field_in(const node* nodes, const statement& distribute) {
   found.wanted = {next()};
   found.deep = static_cast<int>(next());
   for (; rest != 0; ++found.axes)
-    for (int field_axis::*part : {&field_axis::axis, &field_axis::low, &field_axis::high})
+    for (int field_axis::* part : {&field_axis::axis, &field_axis::low, &field_axis::high})
       found.along[found.axes].*part = static_cast<int>(next());
   return found;
 }

@@ -47,7 +47,8 @@ struct call_buffer {
 
 constexpr list<call_buffer> buffers_of(const sdfg& g, const statement& s) {
   list<call_buffer> all;
-  for (id rest = s.kind == act::call ? s.value : 0; rest != 0; rest = g[rest].b) all.push(call_buffer::of(g[g[rest].a]));
+  for (id rest = s.kind == act::call ? s.value : 0; rest != 0; rest = g[rest].b)
+    all.push(call_buffer::of(g[g[rest].a]));
   return all;
 }
 

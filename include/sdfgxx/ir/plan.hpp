@@ -72,9 +72,9 @@ enum class code : std::uint8_t {
   atomic_update,  // a[b] = c, where the body computes c from the old value, `to`. With atomic_sum, a[b] += c.
   first_term,     // to = whether cell b of the entry is a partial result that holds nothing yet. From now on it does.
   fail,           // The check `immediate` has failed, with the numbers a and b.
-  call,    // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
+  call,     // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
   message,  // Statement `immediate`, with its operands as the numbers.
-  launch,  // Kernel `immediate`.
+  launch,   // Kernel `immediate`.
 
   // For streams on the CPU. But for the first two and the last, a points to a batch, or to its cells.
   consume,     // Launches kernel `immediate` on the stream whose count is the entry.

@@ -78,31 +78,43 @@ ncclResult_t ncclGroupEnd() {
   });
 }
 
-ncclResult_t ncclSend(const void* from, std::size_t count, ncclDataType_t type, int peer, ncclComm_t on, mock_stream stream) {
-  return pass(stream, [=](MPI_Request* request) { MPI_Issend(from, int(count), type_of(type), peer, 0, on->all, request); });
+ncclResult_t ncclSend(const void* from, std::size_t count, ncclDataType_t type, int peer, ncclComm_t on,
+                      mock_stream stream) {
+  return pass(stream,
+              [=](MPI_Request* request) { MPI_Issend(from, int(count), type_of(type), peer, 0, on->all, request); });
 }
 
 ncclResult_t ncclRecv(void* to, std::size_t count, ncclDataType_t type, int peer, ncclComm_t on, mock_stream stream) {
-  return pass(stream, [=](MPI_Request* request) { MPI_Irecv(to, int(count), type_of(type), peer, 0, on->all, request); });
+  return pass(stream,
+              [=](MPI_Request* request) { MPI_Irecv(to, int(count), type_of(type), peer, 0, on->all, request); });
 }
 
-ncclResult_t ncclBroadcast(const void* from, void* to, std::size_t count, ncclDataType_t type, int root, ncclComm_t on, mock_stream stream) {
+ncclResult_t ncclBroadcast(const void* from, void* to, std::size_t count, ncclDataType_t type, int root, ncclComm_t on,
+                           mock_stream stream) {
   if (from != to) return ncclInvalidArgument;
   return enqueue(stream, [=] { MPI_Bcast(to, int(count), type_of(type), root, on->all); });
 }
 
-ncclResult_t ncclAllGather(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclComm_t on, mock_stream stream) {
-  return enqueue(stream, [=] { MPI_Allgather(from, int(count), type_of(type), to, int(count), type_of(type), on->all); });
+ncclResult_t ncclAllGather(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclComm_t on,
+                           mock_stream stream) {
+  return enqueue(stream,
+                 [=] { MPI_Allgather(from, int(count), type_of(type), to, int(count), type_of(type), on->all); });
 }
 
-ncclResult_t ncclAllReduce(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclRedOp_t how, ncclComm_t on, mock_stream stream) {
-  return enqueue(stream, [=] { MPI_Allreduce(source(from, to), to, int(count), type_of(type), operator_of(how), on->all); });
+ncclResult_t ncclAllReduce(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclRedOp_t how,
+                           ncclComm_t on, mock_stream stream) {
+  return enqueue(stream,
+                 [=] { MPI_Allreduce(source(from, to), to, int(count), type_of(type), operator_of(how), on->all); });
 }
 
-ncclResult_t ncclReduce(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclRedOp_t how, int root, ncclComm_t on, mock_stream stream) {
-  return enqueue(stream, [=] { MPI_Reduce(source(from, to), to, int(count), type_of(type), operator_of(how), root, on->all); });
+ncclResult_t ncclReduce(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclRedOp_t how, int root,
+                        ncclComm_t on, mock_stream stream) {
+  return enqueue(stream,
+                 [=] { MPI_Reduce(source(from, to), to, int(count), type_of(type), operator_of(how), root, on->all); });
 }
 
-ncclResult_t ncclReduceScatter(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclRedOp_t how, ncclComm_t on, mock_stream stream) {
-  return enqueue(stream, [=] { MPI_Reduce_scatter_block(from, to, int(count), type_of(type), operator_of(how), on->all); });
+ncclResult_t ncclReduceScatter(const void* from, void* to, std::size_t count, ncclDataType_t type, ncclRedOp_t how,
+                               ncclComm_t on, mock_stream stream) {
+  return enqueue(stream,
+                 [=] { MPI_Reduce_scatter_block(from, to, int(count), type_of(type), operator_of(how), on->all); });
 }

@@ -1,7 +1,7 @@
 // Which values and which control flow are the same on all the ranks of a communicator.
 //
-// Constants are, and what a collective gives to all. An argument's cells and the rank are not. Sizes and scalars may be:
-// each such formula is an *assumption*, which the ranks can compare when a call begins.
+// Constants are, and what a collective gives to all. An argument's cells and the rank are not. Sizes and scalars may
+// be: each such formula is an *assumption*, which the ranks can compare when a call begins.
 #pragma once
 
 #include "sdfgxx/analysis/communication/touches.hpp"
@@ -153,13 +153,15 @@ class doubt_finder {
 
   constexpr void call(const statement& s, doubts reached) {
     if (s.sends >= message::wait) return;
-    const bool gives_to_all = s.sends == message::allreduce || s.sends == message::broadcast || s.sends == message::allgather;
+    const bool gives_to_all =
+        s.sends == message::allreduce || s.sends == message::broadcast || s.sends == message::allgather;
     for (const call_buffer& buffer : buffers_of(g, s)) {
       if (!buffer.is_written) continue;
       doubts& kept = cells_[g.owner(buffer.container)];
       if (gives_to_all && is_whole(view_in(g, s, 0))) kept = 0;
       // Another communicator stands for the assumption that these ranks all belong to one such.
-      kept |= !gives_to_all ? may_differ : reached | (s.container == communicator_ ? 0 : assume(g.parameter(s.container)));
+      kept |=
+          !gives_to_all ? may_differ : reached | (s.container == communicator_ ? 0 : assume(g.parameter(s.container)));
       if (gives_to_all && !is_whole(view_in(g, s, 0))) kept |= about(s.index);
     }
   }

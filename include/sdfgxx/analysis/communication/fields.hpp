@@ -59,7 +59,8 @@ class field_table {
     ghost_depths found;
     for (int axis = 0; axis < of(c).axes; ++axis)
       for (const int side : {-1, 1}) {
-        const int layers = of(c).along[axis].layers(side), reached = layers == 0 ? 0 : reach(proof, c, index, axis, side);
+        const int layers = of(c).along[axis].layers(side),
+                  reached = layers == 0 ? 0 : reach(proof, c, index, axis, side);
         found.raise(axis, side, reached < layers ? reached : layers);
       }
     return found;

@@ -58,8 +58,8 @@ class flight_checker {
       for (const flight& other : flying_) compare(s, next, other);
     for (flight& other : flying_) {
       const id c = other.buffer.container;
-      const bool rebinds = own.kind == act::swap ? own.container == c || own.other == c
-                                                 : own.kind == act::bind && own.container == c;
+      const bool rebinds =
+          own.kind == act::swap ? own.container == c || own.other == c : own.kind == act::bind && own.container == c;
       other.is_doubtful = other.is_doubtful || rebinds;
     }
   }

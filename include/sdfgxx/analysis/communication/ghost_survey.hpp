@@ -12,7 +12,7 @@ struct field_use {
   ghost_depths depths{};
   bool is_forced = false;
   level_mask spatial = 0, outward = 0;  // The loops that move it across the grid, and towards those ghost cells.
-  list<id> loops;  // Around it, within the survey.
+  list<id> loops;                       // Around it, within the survey.
 };
 
 class ghost_survey {
@@ -78,9 +78,11 @@ class ghost_survey {
 
   constexpr void add_touch(id s, const touch& next) {
     if (!is_active(next.container)) return;
-    const level_mask spatial = fields_.levels_along(next.container, next.index, ghost_depths::one_all_round(max_grid_axes));
+    const level_mask spatial =
+        fields_.levels_along(next.container, next.index, ghost_depths::one_all_round(max_grid_axes));
     const ghost_depths depths = next.reads ? fields_.depths_at(proof_, next.container, next.index) : ghost_depths{};
-    if (depths.bytes != 0) add_read(s, next.container, depths, spatial, fields_.levels_along(next.container, next.index, depths));
+    if (depths.bytes != 0)
+      add_read(s, next.container, depths, spatial, fields_.levels_along(next.container, next.index, depths));
     if (next.writes) add_write(s, next.container, spatial);
   }
 

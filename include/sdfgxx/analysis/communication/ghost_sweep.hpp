@@ -1,5 +1,5 @@
-// A map that gives the same cells whichever rank runs it: it covers just the rank's own cells, reads at fixed distances,
-// and does not look at where it is. Such a map can compute ghost cells in place of receiving them.
+// A map that gives the same cells whichever rank runs it: it covers just the rank's own cells, reads at fixed
+// distances, and does not look at where it is. Such a map can compute ghost cells in place of receiving them.
 #pragma once
 
 #include "sdfgxx/analysis/band.hpp"
@@ -132,7 +132,8 @@ class sweep_recogniser {
   constexpr int bound_on(id distance, int most) {
     prover proof(g);
     for (int reach = 0; reach <= most; ++reach)
-      if (proof.nonnegative(shifted(g, distance, reach)) && proof.nonnegative(shifted(g, scaled(g, distance, -1), reach)))
+      if (proof.nonnegative(shifted(g, distance, reach)) &&
+          proof.nonnegative(shifted(g, scaled(g, distance, -1), reach)))
         return reach;
     return -1;
   }

@@ -14,7 +14,9 @@ constexpr id cell_count_of(const window& w) {
 }
 
 constexpr scalar cell_type_of(const window& w) { return w.owner->g[formula_of(w)].type; }
-constexpr bool has_strides(const window& w) { return w.whole || (!w.is_expression && is_strided(w.owner->g, w.formula)); }
+constexpr bool has_strides(const window& w) {
+  return w.whole || (!w.is_expression && is_strided(w.owner->g, w.formula));
+}
 
 constexpr window staging_for(const window& w, scalar type) {
   tracer& t = *w.owner;

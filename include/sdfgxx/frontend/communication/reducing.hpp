@@ -1,5 +1,5 @@
-// Traces the collectives that reduce. A transport only adds, multiplies and compares numbers of 32 and 64 bits, and adds
-// complex ones. The rest is composed from that here, so it means the same on every transport.
+// Traces the collectives that reduce. A transport only adds, multiplies and compares numbers of 32 and 64 bits, and
+// adds complex ones. The rest is composed from that here, so it means the same on every transport.
 #pragma once
 
 #include "sdfgxx/frontend/communication/messages.hpp"

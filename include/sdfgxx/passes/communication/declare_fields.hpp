@@ -50,7 +50,8 @@ constexpr void check_references_to_fields(sdfg& g, id grid, const field_table& f
     if (own.kind != act::bind || !fields.has(own.container) || g.containers[own.container].is_for_call) continue;
     const container source = g.containers[own.other];
     bool is_whole = own.value == g.containers[fields.of(own.other).container].extents;
-    for (int axis = 0; axis < source.rank; ++axis) is_whole = is_whole && g.item(own.index, axis) == g.placeholder(axis);
+    for (int axis = 0; axis < source.rank; ++axis)
+      is_whole = is_whole && g.item(own.index, axis) == g.placeholder(axis);
     if (!is_whole || (source.kind != role::reference && grid_of[own.other] != grid))
       g.report(fault::bad_field, own.where, source.name);
   }

@@ -2,45 +2,30 @@
 // the ghost cells that the later ones will read. The ordinary exchanges stay, for calls whose ranks cannot do that.
 #pragma once
 
-#include "sdfgxx/analysis/communication/ghost_sweep.hpp"
+#include "sdfgxx/analysis/communication/deep_loop.hpp"
 #include "sdfgxx/ir/builder.hpp"
 #include "sdfgxx/passes/communication/exchange_writer.hpp"
 #include "sdfgxx/passes/communication/openings.hpp"
 
 namespace sdfgxx::detail {
 
-class halo_deepener {
+class halo_deepener : public deep_loop {
  public:
-  constexpr halo_deepener(sdfg& graph, id loop, id grid)
-      : g(graph), loop_(loop), grid_(grid), axes_(graph.containers[grid].grid_axes), fields_(graph, grid),
-        finder_(graph, grid), recogniser_(graph, axes_, fields_, finder_) {}
-
-  constexpr bool applies() {
-    for (const id s : g.members(g.at(loop_).body))
-      if (!add(s)) return false;
-    int layers = deepest_halo, stencils = 0;
-    for (const ghost_sweep& own : sweeps_) stencils += own.reach > 0 ? 1 : 0;
-    for (const id c : used_)
-      for (int axis = 0; axis < axes_; ++axis)
-        for (const int side : {-1, 1}) layers = static_cast<int>(smaller(layers, fields_.of(c).along[axis].layers(side)));
-    steps_ = reach_ == 0 ? 0 : layers / reach_;
-    const list<int> accesses = count_accesses(g, true);
-    for (const field& own : recogniser_.scratch)
-      if (is_carried(own.container) || accesses[own.container] != accesses_to(own.container).size()) return false;
-    return steps_ * stencils >= 2;
-  }
+  using deep_loop::deep_loop;
 
   // Returns what takes the loop's place in its list.
   constexpr list<id> deepen() {
     const statement loop = g.at(loop_);
     const id turn = loop.value, turns = g.count_of(turn), zero = g.integer(0);
-    const id is_on = both(g, is_less(g, zero, g.parameter(deep_symbol(grid_))), is_less(g, g.integer(steps_ > 1 ? 1 : 0), turns));
+    const id is_on =
+        both(g, is_less(g, zero, g.parameter(deep_symbol(grid_))), is_less(g, g.integer(steps_ > 1 ? 1 : 0), turns));
     const id phase = make(g, op::mod, scalar::i64, turn, g.integer(steps_));
     const id steps_left = lesser_of(g, difference_of(g, g.integer(steps_), phase), difference_of(g, turns, turn));
     id margin = scaled(g, steps_left, reach_);
     list<id> body;
     body.push(only_if(both(g, is_on, is_equal(g, phase, zero)), deep_exchange(margin, is_equal(g, turn, zero))));
-    for (const id s : g.members(loop.body)) body.push(g.at(s).kind == act::call ? only_if(negation(g, is_on), alone(s)) : s);
+    for (const id s : g.members(loop.body))
+      body.push(g.at(s).kind == act::call ? only_if(negation(g, is_on), alone(s)) : s);
     for (const field& own : recogniser_.scratch) enlarge(own);
     for (const ghost_sweep& own : sweeps_) {
       margin = shifted(g, margin, -own.reach);
@@ -59,67 +44,6 @@ class halo_deepener {
   }
 
  private:
-  constexpr bool add(id s) {
-    const statement own = g.at(s);
-    if (own.kind == act::call) {
-      const bool is_forced = own.sends == message::exchange && !g.is_constant(g.item(own.index, 1), 0);
-      return own.container == grid_ && !is_forced && message::exchange <= own.sends && own.sends <= message::outdate;
-    }
-    if (own.kind == act::swap) return use(own.container) && use(own.other);
-    if (own.kind == act::declare) return g.containers[own.container].is_scratch();
-    if (own.kind != act::map) return own.kind == act::read && recogniser_.layout_of(own.container) == nullptr;
-    ghost_sweep& found = sweeps_[sweeps_.push({})];
-    if (!recogniser_.recognise(s, found)) return false;
-    reach_ += found.reach;
-    for (const id access : found.accesses)
-      if (fields_.has(g.at(access).container) && !use(g.at(access).container)) return false;
-    return true;
-  }
-
-  constexpr bool use(id c) {
-    if (!fields_.has(c)) return false;
-    for (const id array : fields_.behind(c))
-      if (g.containers[array].is_read_only()) return false;
-    if (!used_.contains(c)) used_.push(c);
-    return true;
-  }
-
-  constexpr list<id> accesses_to(id c) const {
-    list<id> found;
-    for (const ghost_sweep& own : sweeps_)
-      for (const id s : own.accesses)
-        if (g.owner(g.at(s).container) == g.owner(c)) found.push(s);
-    return found;
-  }
-
-  constexpr bool is_written(id c) const {
-    for (const id s : accesses_to(c))
-      if (g.at(s).is_write()) return true;
-    return false;
-  }
-
-  constexpr list<id> written_fields() const {
-    list<id> written;
-    for (const id c : used_)
-      if (is_written(c)) written.push(c);
-    return written;
-  }
-
-  // Whether a step may read what an earlier one wrote. It does not if one plain store always comes first.
-  constexpr bool is_carried(id c) const {
-    id store = 0;
-    for (const id s : accesses_to(c)) {
-      const statement& own = g.at(s);
-      if (own.is_write() ? store != 0 || own.container != c || own.kind != act::store : own.container == c && store == 0)
-        return true;
-      if (own.is_write()) store = s;
-    }
-    const bool moves_in_time = (g[g.at(store).index].levels & g[g.at(loop_).value].varies) != 0;
-    for (const ghost_sweep& own : sweeps_)
-      if (g.members(g.at(own.band.back()).body).contains(store)) return moves_in_time;
-    return true;
-  }
-
   // A field that each step fills anew goes once, for the sake of the cells that no sweep writes.
   constexpr id deep_exchange(id layers, id is_first) {
     exchange_writer exchange(g, grid_, g.at(loop_).where);
@@ -145,7 +69,8 @@ class halo_deepener {
 
   constexpr id shifted_along(id tuple, const field& spread, int shift) {
     list<id> items = g.items(tuple);
-    for (int axis = 0; axis < axes_; ++axis) items[spread.along[axis].axis] = shifted(g, items[spread.along[axis].axis], shift);
+    for (int axis = 0; axis < axes_; ++axis)
+      items[spread.along[axis].axis] = shifted(g, items[spread.along[axis].axis], shift);
     return g.tuple(items);
   }
 
@@ -172,16 +97,6 @@ class halo_deepener {
     }
     rewrite.update_list(g.at(sweep.band.back()).body, g.level_of(g.at(sweep.band.back()).value) + 1);
   }
-
-  sdfg& g;
-  id loop_, grid_;
-  int axes_;
-  field_table fields_;
-  doubt_finder finder_;
-  sweep_recogniser recogniser_;
-  list<ghost_sweep> sweeps_;
-  list<id> used_;  // Fields, and references to them.
-  int reach_ = 0, steps_ = 0;
 };
 
 constexpr id deepen_halos_in(sdfg& g, id first) {

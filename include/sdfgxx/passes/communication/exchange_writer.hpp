@@ -12,7 +12,8 @@ class exchange_writer {
 
   constexpr exchange_writer() = default;
   constexpr exchange_writer(sdfg& g, id grid, place where) {
-    start = g.add({.kind = act::call, .container = grid, .other = ++g.requests, .sends = message::exchange, .where = where});
+    start = g.add(
+        {.kind = act::call, .container = grid, .other = ++g.requests, .sends = message::exchange, .where = where});
     wait = g.add({.kind = act::call, .container = grid, .other = g.requests, .sends = message::wait, .where = where});
   }
 

@@ -22,7 +22,8 @@ constexpr void agree_on(sdfg& g, id communicator, id formula, agreement strength
 }
 
 // The rank stands for whatever may differ.
-constexpr void agree_on(sdfg& g, id communicator, const doubt_finder& finder, doubts open, agreement strength, id about) {
+constexpr void agree_on(sdfg& g, id communicator, const doubt_finder& finder, doubts open, agreement strength,
+                        id about) {
   if (open >= may_differ) return agree_on(g, communicator, g.parameter(rank_symbol(communicator)), strength, about);
   for (int i = 0; i < finder.assumptions.size(); ++i)
     if ((open >> i & 1) != 0) agree_on(g, communicator, finder.assumptions[i], strength, about);

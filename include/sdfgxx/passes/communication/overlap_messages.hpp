@@ -1,5 +1,5 @@
-// Moves each start up, with the statements that it needs, and each wait down, with those that need it. Starts keep their
-// order, so that all ranks agree. It runs before fusion, which would tie the other work to the message's own.
+// Moves each start up, with the statements that it needs, and each wait down, with those that need it. Starts keep
+// their order, so that all ranks agree. It runs before fusion, which would tie the other work to the message's own.
 #pragma once
 
 #include "sdfgxx/analysis/effects.hpp"
@@ -71,7 +71,8 @@ class message_mover {
     convoy moving(g, mover);
     list<id> carried(&mover, 1), passed;
     int carried_count = 0, passed_count = 0;
-    for (int i = from + way; !moving.does.fixed && i >= 0 && i < members.size() && (i - from) * way <= farthest; i += way) {
+    for (int i = from + way; !moving.does.fixed && i >= 0 && i < members.size() && (i - from) * way <= farthest;
+         i += way) {
       const convoy next(g, members[i]);
       const bool is_tied = moving.is_tied_to(next);
       if (next.does.fixed || (next.starts && (way < 0 || is_tied))) break;
@@ -84,7 +85,8 @@ class message_mover {
     }
     for (int i = 0; i < passed_count; ++i) members[from + way * i] = passed[i];
     for (int i = 0; i < carried_count; ++i) members[from + way * (passed_count + i)] = carried[i];
-    if (passed_count != 0) g.notes.push({way < 0 ? verdict::started_early : verdict::waited_late, mover, passed[passed_count - 1]});
+    if (passed_count != 0)
+      g.notes.push({way < 0 ? verdict::started_early : verdict::waited_late, mover, passed[passed_count - 1]});
   }
 
   sdfg& g;

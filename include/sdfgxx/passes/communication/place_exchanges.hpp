@@ -94,7 +94,8 @@ class exchange_placer {
   constexpr void provide(const field_use& read, id before, progress& done) {
     const id c = read.container;
     const place where = g.at(read.statement).where;
-    if (g.containers[fields_.of(c).container].is_read_only() && !read.is_forced && assumed_.contains(g.owner(c))) return;
+    if (g.containers[fields_.of(c).container].is_read_only() && !read.is_forced && assumed_.contains(g.owner(c)))
+      return;
     for (const id array : fields_.behind(c))
       if (g.containers[array].is_read_only()) g.report(fault::stale_input, where, g.containers[array].name);
     if (finder_.reaching(before) >= may_differ) return refuse(read);

@@ -1,5 +1,5 @@
-// Runs the interior of a stencil while its ghost cells travel. The map goes into a loop over parts, the interior first and
-// then the edges that have a neighbour, so its code is there only once.
+// Runs the interior of a stencil while its ghost cells travel. The map goes into a loop over parts, the interior first
+// and then the edges that have a neighbour, so its code is there only once.
 #pragma once
 
 #include "sdfgxx/analysis/band.hpp"
@@ -12,8 +12,13 @@ namespace sdfgxx::detail {
 class exchange_splitter {
  public:
   constexpr exchange_splitter(sdfg& graph, id wait, id map)
-      : g(graph), wait_(wait), grid_(g.at(wait).container), fields_(graph, grid_), band_(band_of(graph, map)),
-        cuts_(band_.size()), level_(g.level_of(g.at(map).value)) {}
+      : g(graph),
+        wait_(wait),
+        grid_(g.at(wait).container),
+        fields_(graph, grid_),
+        band_(band_of(graph, map)),
+        cuts_(band_.size()),
+        level_(g.level_of(g.at(map).value)) {}
 
   constexpr bool applies() {
     const convoy arriving(g, wait_);
@@ -42,7 +47,8 @@ class exchange_splitter {
     g.at(band_[0]).next = wait_;
     g.at(wait_).next = 0;
     g.notes.push({verdict::split_at_exchange, band_[0], wait_});
-    return g.add({.kind = act::loop, .value = part, .body = band_[0], .heads = purpose::parts, .where = g.at(band_[0]).where});
+    return g.add(
+        {.kind = act::loop, .value = part, .body = band_[0], .heads = purpose::parts, .where = g.at(band_[0]).where});
   }
 
  private:

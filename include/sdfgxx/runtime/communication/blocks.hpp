@@ -10,46 +10,41 @@ namespace sdfgxx::detail {
 struct heading {
   static constexpr int most = 81;
   int side[max_grid_axes]{};
+  ghost_depths sides{};
+  int source = -1, destination = -1;  // The neighbour that lies this way, and the one that has this rank there.
 
-  heading(int number, int axes) {
-    for (int axis = 0; axis < axes; ++axis, number /= 3) side[axis] = number % 3 - 1;
+  heading() = default;
+  SDFGXX_COMPACT heading(int number, const membership& member) {
+    int back[max_grid_axes]{};
+    for (int axis = 0; axis < member.axes; ++axis, number /= 3) {
+      back[axis] = -(side[axis] = number % 3 - 1);
+      if (side[axis] != 0) sides.raise(axis, side[axis], deepest_halo);
+    }
+    source = member.neighbour(side);
+    destination = member.neighbour(back);
   }
 
   static int count(int axes) { return axes == 0 ? 1 : 3 * count(axes - 1); }
-
-  // The part of `wanted` that lies this way. Nothing does, unless it reaches out on every axis that this one does.
-  ghost_depths part_of(ghost_depths wanted) const {
-    ghost_depths part;
-    for (int axis = 0; axis < max_grid_axes; ++axis) {
-      if (side[axis] != 0 && wanted.at(axis, side[axis]) == 0) return {};
-      if (side[axis] != 0) part.raise(axis, side[axis], wanted.at(axis, side[axis]));
-    }
-    return part;
-  }
 };
 
 struct field_block : field {
   int rank = 0;
   int64_t extent[max_rank]{};
-  ghost_depths fresh[heading::most]{};
+  ghost_depths fresh[heading::most]{};  // For each heading that has a neighbour.
 
   SDFGXX_COMPACT void measure(const sdfg_view& g, const array_state* arrays, const field& declared) {
     static_cast<field&>(*this) = declared;
     rank = 0;
     for (id rest = g.containers[container].extents; rest != 0; rest = g.nodes[rest].b)
-      extent[rank++] = evaluate_formula(g.nodes, g.nodes[rest].a, [&](const node& n) { return arrays[n.immediate].integer(); });
-    set_fresh({});
-  }
-
-  void set_fresh(ghost_depths depths) {
-    for (int number = 0; number < heading::count(axes); ++number)
-      fresh[number] = depths.bytes == 0 ? depths : heading(number, axes).part_of(depths);
+      extent[rank++] =
+          evaluate_formula(g.nodes, g.nodes[rest].a, [&](const node& n) { return arrays[n.immediate].integer(); });
   }
 
   int64_t own_cells(int axis) const { return extent[along[axis].axis] - along[axis].low - along[axis].high; }
 
   // Beside an edge that is not periodic, a face takes in `edge_layers` of the ghost cells there.
-  SDFGXX_COMPACT region cells(const membership& member, heading way, ghost_depths depths, int edge_layers, bool is_ghost) const {
+  SDFGXX_COMPACT region cells(const membership& member, const heading& way, ghost_depths depths, int edge_layers,
+                              bool is_ghost) const {
     region box{container, rank};
     for (int axis = 0; axis < rank; ++axis) {
       box.extent[axis] = extent[axis];

@@ -42,9 +42,10 @@ class group {
     way->begin_sum(total_.words);
   }
 
+  // When the call begins.
   void hold(const ballot& own) {
-    begin_ballot(own);
-    way->finish_sum();
+    total_ = own_ = own;
+    way->sum_at_once(total_.words);
   }
 
   ballot failure() const { return {{1, static_cast<uint64_t>(member.rank)}}; }
@@ -59,7 +60,8 @@ class group {
     if (total_[ballot::failures] != 0)
       return join({static_cast<int64_t>(total_[ballot::failures]), " other ranks of '", name, "' have failed"});
     if (!agrees_in(ballot::program))
-      return join({"the ranks of '", name, "' run different programs, or were built with different options or targets"});
+      return join(
+          {"the ranks of '", name, "' run different programs, or were built with different options or targets"});
     return {};
   }
 
@@ -68,7 +70,8 @@ class group {
     ballot own;
     own[ballot::needed] = signature;
     own[ballot::balance] = pairs;
-    hold(own);
+    begin_ballot(own);
+    way->finish_sum();
     std::string wrong = complaint(g);
     if (wrong.empty() && (!agrees_in(ballot::needed) || total_[ballot::balance] != 0)) wrong = mismatch(g, collective);
     has_failed = !wrong.empty();
@@ -80,7 +83,8 @@ class group {
     const char* const name = g.name_of(container);
     if (collective == nullptr && agrees_in(ballot::needed))
       return join({"the sends and receives of '", name, "' do not match in their ranks, tags, order, cells or types"});
-    if (collective == nullptr) return join({"another rank of '", name, "' has come to a collective that this one has not"});
+    if (collective == nullptr)
+      return join({"another rank of '", name, "' has come to a collective that this one has not"});
     return join({"the ranks of '", name, "' do not all come to this ", name_of(collective->sends),
                  " with matching counts, types and roots (", text_of(collective->where), ")"});
   }

@@ -1,5 +1,5 @@
-// Knows which ghost cells of a grid's fields are fresh, and packs what an exchange lacks: one message for each neighbour.
-// All ranks keep the same books, so each knows what the others will send.
+// Knows which ghost cells of a grid's fields are fresh, and packs what an exchange lacks: one message for each
+// neighbour. All ranks keep the same books, so each knows what the others will send.
 #pragma once
 
 #include "sdfgxx/runtime/communication/blocks.hpp"
@@ -18,6 +18,11 @@ class halos {
       blocks[blocks.push({})].measure(g, arrays, field_in(g.nodes, g.statements[s]));
       blocks.back().check_thickness(g, member);
     }
+    ways_.truncate(0);
+    for (int number = 0; !blocks.empty() && number < heading::count(member.axes); ++number) {
+      const heading way(number, member);
+      if (way.sides.bytes != 0 && (way.source >= 0 || way.destination >= 0)) ways_.push(way);
+    }
   }
 
   SDFGXX_COMPACT void exchange(const dispatch& m, const int64_t* words) {
@@ -26,7 +31,7 @@ class halos {
     clear();
     for_each_block(m, [&](field_block* block) {
       const int64_t is_outdated = *words++, count = *words++;
-      if (block != nullptr && is_outdated != 0 && !is_listed(block)) block->set_fresh({});
+      if (block != nullptr && is_outdated != 0 && !is_listed(block)) set_fresh(*block, {});
       if (block != nullptr) add_stale_parts(m, *block, {words, static_cast<std::size_t>(count)}, edge_layers);
       words += count;
     });
@@ -38,7 +43,7 @@ class halos {
   SDFGXX_COMPACT void mark(const dispatch& m) {
     const bool is_fresh = m.own().sends == message::assume_fresh;
     for_each_block(m, [&](field_block* block) {
-      if (block != nullptr) block->set_fresh(is_fresh ? block->all_layers() : ghost_depths{});
+      if (block != nullptr) set_fresh(*block, is_fresh ? block->all_layers() : ghost_depths{});
     });
   }
 
@@ -46,12 +51,13 @@ class halos {
   SDFGXX_COMPACT void keep_corners(const dispatch& m) {
     clear();
     bool has_edges = false;
-    for (int axis = 0; axis < m.member.axes; ++axis) has_edges = has_edges || (!m.member.periodic[axis] && m.member.axes > 1);
+    for (int axis = 0; axis < m.member.axes; ++axis)
+      has_edges = has_edges || (!m.member.periodic[axis] && m.member.axes > 1);
     for_each_block(m, [&](field_block* block) {
       if (block == nullptr || !has_edges) return;
-      block->set_fresh({});
+      set_fresh(*block, {});
       for (int number = 0; number < heading::count(block->axes); ++number) {
-        const heading way(number, block->axes);
+        const heading way(number, m.member);
         if (is_borrowed(m.member, way))
           arriving_.push({locate(m.g, m.arrays, block->cells(m.member, way, block->all_layers(), 0, true))});
       }
@@ -79,11 +85,15 @@ class halos {
     return static_cast<std::size_t>(total);
   }
 
-  static bool is_borrowed(const membership& member, heading way) {
+  static bool is_borrowed(const membership& member, const heading& way) {
     bool has_edge = false, has_neighbour = false;
     for (int axis = 0; axis < member.axes; ++axis)
       if (way.side[axis] != 0) (member.neighbour(axis, way.side[axis]) < 0 ? has_edge : has_neighbour) = true;
     return has_edge && has_neighbour;
+  }
+
+  void set_fresh(field_block& block, ghost_depths depths) const {
+    for (int number = 0; number < ways_.size(); ++number) block.fresh[number] = depths.part_on(ways_[number].sides);
   }
 
   void clear() {
@@ -111,23 +121,25 @@ class halos {
     }
   }
 
-  SDFGXX_COMPACT void add_stale_parts(const dispatch& m, field_block& block, std::span<const int64_t> wanted, int edge_layers) {
+  SDFGXX_COMPACT void add_stale_parts(const dispatch& m, field_block& block, std::span<const int64_t> wanted,
+                                      int edge_layers) {
     listed_.push(&block);
-    for (int number = 0; number < heading::count(block.axes); ++number) {
-      const heading way(number, block.axes), back(heading::count(block.axes) - 1 - number, block.axes);
+    for (int number = 0; number < ways_.size(); ++number) {
+      const heading& way = ways_[number];
       ghost_depths depths = block.fresh[number];
-      for (const int64_t bytes : wanted) depths.raise(way.part_of({bytes}));
+      for (const int64_t bytes : wanted) depths.raise(ghost_depths{bytes}.part_on(way.sides));
       if (depths.bytes == block.fresh[number].bytes) continue;
       block.fresh[number] = depths;
-      if (const int source = m.member.neighbour(way.side); source >= 0)
-        arriving_.push({m.touch(block.cells(m.member, way, depths, edge_layers, true), true), source});
-      if (const int destination = m.member.neighbour(back.side); destination >= 0)
-        leaving_.push({locate(m.g, m.arrays, block.cells(m.member, way, depths, edge_layers, false)), destination});
+      if (way.source >= 0)
+        arriving_.push({m.touch(block.cells(m.member, way, depths, edge_layers, true), true), way.source});
+      if (way.destination >= 0)
+        leaving_.push({locate(m.g, m.arrays, block.cells(m.member, way, depths, edge_layers, false)), way.destination});
     }
   }
 
   // A rank that is its own neighbour comes first, and packs straight into the place that it will unpack from.
-  SDFGXX_COMPACT static void add_operations(const dispatch& m, list<part>& parts, void* next, message kind, void* own_room = nullptr) {
+  SDFGXX_COMPACT static void add_operations(const dispatch& m, list<part>& parts, void* next, message kind,
+                                            void* own_room = nullptr) {
     for (int first = -1; first < parts.size(); ++first) {
       const int peer = first < 0 ? m.member.rank : parts[first].peer;
       void* const begin = first < 0 && kind == message::send ? own_room : next;
@@ -146,6 +158,7 @@ class halos {
     }
   }
 
+  list<heading> ways_;
   list<part> leaving_, arriving_;
   list<const field_block*> listed_;
 };

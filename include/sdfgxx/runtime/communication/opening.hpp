@@ -31,7 +31,8 @@ class opening {
   // Another communicator stands for its token, which the first round draws.
   int64_t value_of(id formula, int round) const {
     const node& own = g.nodes[formula];
-    if (own.kind != op::parameter || (is_integer(own.type) && g.containers[own.immediate].communicator != own.immediate))
+    if (own.kind != op::parameter ||
+        (is_integer(own.type) && g.containers[own.immediate].communicator != own.immediate))
       return evaluate_formula(g.nodes, formula, [&](const node& leaf) { return arrays_[leaf.immediate].integer(); });
     for (const group& other : groups_)
       if (other.container == own.immediate) return round == 0 ? 0 : static_cast<int64_t>(other.token);
@@ -95,7 +96,8 @@ class opening {
       own.hold(one);
       if (own.agrees_in(ballot::needed)) continue;
       const auto kind = static_cast<message>(check.other);
-      const std::string what = is_collective(kind) ? join({"the cells or the root of this ", name_of(kind), "; rank ", own.member.rank, " has ", value_of(check.value, round)})
+      const std::string what = is_collective(kind) ? join({"the cells or the root of this ", name_of(kind), "; rank ",
+                                                           own.member.rank, " has ", value_of(check.value, round)})
                                                    : "a value that decides whether ghost cells are exchanged";
       return join({"the ranks of '", g.name_of(own.container), "' differ in ", what, " (", text_of(check.where), ")"});
     }
@@ -110,8 +112,8 @@ class opening {
       if (own.total(ballot::balance) == 0) continue;
       std::string shape;
       for (int axis = 0; axis < block.rank; ++axis) shape += join({axis == 0 ? "" : " x ", block.extent[axis]});
-      return join({"neighbouring blocks of '", g.name_of(block.container), "' have faces of different extents; that of rank ",
-                   own.member.rank, " is ", shape});
+      return join({"neighbouring blocks of '", g.name_of(block.container),
+                   "' have faces of different extents; that of rank ", own.member.rank, " is ", shape});
     }
     return "the ranks differ";
   }

@@ -10,7 +10,8 @@ class packer {
   uint64_t signature = 0;  // The same on all ranks, for a collective.
   uint64_t balance = 0;    // Adds up to zero over the ranks, for matching sends and receives.
 
-  SDFGXX_COMPACT packer(const dispatch& message, const int64_t* words) : m(message), first_(words[0]), second_(words[1]) {
+  SDFGXX_COMPACT packer(const dispatch& message, const int64_t* words)
+      : m(message), first_(words[0]), second_(words[1]) {
     words += header_words;
     region* view = views_;
     for (id rest = m.own().value; rest != 0; rest = m.g.nodes[rest].b, ++view) {
@@ -59,13 +60,15 @@ class packer {
   }
 
   void add_collective(const operation& made) {
-    signature = hash_of({int(made.kind), made.count, made.peer, int(m.g.containers[views_[0].container].type), int(made.how)});
+    signature =
+        hash_of({int(made.kind), made.count, made.peer, int(m.g.containers[views_[0].container].type), int(made.how)});
     if (made.count != 0 || made.kind == message::barrier) m.made.operations.push(made);
   }
 
   SDFGXX_COMPACT void reduce(message kind) {
     const scalar type = m.g.containers[views_[0].container].type;
-    operation made{.kind = kind, .peer = static_cast<int>(first_), .type = part_of(type), .how = static_cast<op>(second_)};
+    operation made{
+        .kind = kind, .peer = static_cast<int>(first_), .type = part_of(type), .how = static_cast<op>(second_)};
     const bool receives = kind != message::reduce || made.peer == m.member.rank;
     const bool has_keys = is_real(type) && (made.how == op::min || made.how == op::max) && m.cells.compares_keys();
     const strided_cells from = m.touch(views_[1], false);
@@ -104,7 +107,8 @@ class packer {
       add_receive(incoming(to, false), static_cast<int64_t>(bytes_in(to)), source, tag);
     }
     if (destination >= 0)
-      add_send(outgoing(from, source >= 0 && overlap(to, from)), static_cast<int64_t>(bytes_in(from)), destination, tag);
+      add_send(outgoing(from, source >= 0 && overlap(to, from)), static_cast<int64_t>(bytes_in(from)), destination,
+               tag);
   }
 
   // Returns their sum.

@@ -58,7 +58,9 @@ class post_office final : public messenger {
 
   // After any failure since open().
   SDFGXX_COLD void recover() {
-    const auto is_unaware = [&](const group& own) { return own.is_open && !own.has_failed && (own.votes || has_peers_); };
+    const auto is_unaware = [&](const group& own) {
+      return own.is_open && !own.has_failed && (own.votes || has_peers_);
+    };
     for (parcel& own : parcels_) own.is_open = false;
     in_flight_ = 0;
     for (group& own : groups) {

@@ -78,6 +78,11 @@ class transport {
   // Adds up the words of all ranks, in place.
   virtual void begin_sum(std::span<uint64_t> words) = 0;
   virtual void finish_sum() = 0;
+  // The same, where no rank does it in two steps.
+  virtual void sum_at_once(std::span<uint64_t> words) {
+    begin_sum(words);
+    finish_sum();
+  }
   // What it adds to a rank's sends and takes from its receives, which sums to zero if they all matched.
   virtual uint64_t imbalance() const { return 0; }
 

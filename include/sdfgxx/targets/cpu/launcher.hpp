@@ -35,7 +35,8 @@ class kernel_launch {
     routine_ = call_.routines[has_declared_layouts() ? kernel_.fast : kernel_.generic];
     if (from_.arrays != memory_.arrays.begin()) return run_share(from_.arrays, from_.blocks, whole_);  // In a worker.
     const auto work = inputs[0].get_number<double>();
-    if (call_.messages != nullptr && call_.messages->needs_polling()) polls_ = work != 0 ? work / work_between_polls : polls_of_unknown_work;
+    if (call_.messages != nullptr && call_.messages->needs_polling())
+      polls_ = work != 0 ? work / work_between_polls : polls_of_unknown_work;
     const bool is_worth_sharing = kernel_.schedule == schedule::multicore || work >= 2 * least_work_per_worker;
     if (is_worth_sharing && kernel_.schedule != schedule::sequential) return run_shared(work);
     run_alone();
@@ -106,7 +107,8 @@ class kernel_launch {
       worker_memory& worker = memory_.workers[number];
       array_state* const arrays = table_for(worker, number, crew);
       tasks.for_each_share(number, [&](const box& share) {
-        number == 0 ? run_and_poll(arrays, worker.blocks.begin(), share) : run_share(arrays, worker.blocks.begin(), share);
+        number == 0 ? run_and_poll(arrays, worker.blocks.begin(), share)
+                    : run_share(arrays, worker.blocks.begin(), share);
       });
     });
     if (tasks.is_dealt_on_demand()) memory_.even_out(crew.workers);

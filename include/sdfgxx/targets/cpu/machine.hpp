@@ -67,7 +67,8 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
 
 template <planned Program>
 void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages) {
-  run_on_cpu<Program>(graph, memory, host_states, messages, std::make_integer_sequence<int, Program::code.routines.size>{});
+  run_on_cpu<Program>(graph, memory, host_states, messages,
+                      std::make_integer_sequence<int, Program::code.routines.size>{});
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -1,5 +1,5 @@
-// Moves a device's cells to and from a transport, on a stream that is kept for messages. If the transport takes only the
-// host's cells, kernels pack straight into pinned memory.
+// Moves a device's cells to and from a transport, on a stream that is kept for messages. If the transport takes only
+// the host's cells, kernels pack straight into pinned memory.
 #pragma once
 
 #include "sdfgxx/analysis/interval.hpp"
@@ -78,10 +78,14 @@ class gpu_carrier final : public carrier {
 
   void turn_keys(void* cells, const operation& reduction, int64_t count, bool into_keys) override {
     const uint64_t words[] = {reinterpret_cast<uint64_t>(cells), static_cast<uint64_t>(count),
-                              !into_keys ? 0U : reduction.how == op::max ? 1U : 2U};
-    const void* const kernel = reduction.type == scalar::f32 ? backend<Target>::template kernel<key_kernel<std::uint32_t>>()
-                                                             : backend<Target>::template kernel<key_kernel<uint64_t>>();
-    queue_.on.run({kernel, smaller((count - 1) / block_threads + 1, queue_.limits.blocks), block_threads, 0, words}, stream_);
+                              !into_keys                 ? 0U
+                              : reduction.how == op::max ? 1U
+                                                         : 2U};
+    const void* const kernel = reduction.type == scalar::f32
+                                   ? backend<Target>::template kernel<key_kernel<std::uint32_t>>()
+                                   : backend<Target>::template kernel<key_kernel<uint64_t>>();
+    queue_.on.run({kernel, smaller((count - 1) / block_threads + 1, queue_.limits.blocks), block_threads, 0, words},
+                  stream_);
   }
 
   std::size_t bytes() const override {

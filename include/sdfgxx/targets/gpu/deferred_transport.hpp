@@ -1,5 +1,5 @@
-// Makes a transport of the host's work as NCCL does, on an emulated device: each start and each wait is a job on a stream,
-// and runs as late as the emulator dares. So a missing event shows as a wrong result.
+// Makes a transport of the host's work as NCCL does, on an emulated device: each start and each wait is a job on a
+// stream, and runs as late as the emulator dares. So a missing event shows as a wrong result.
 #pragma once
 
 #include <exception>
@@ -25,10 +25,13 @@ class deferred_transport final : public transport {
   cell_access takes() const override { return cell_access::stream; }
 
   void start(int request, std::span<const operation> operations, bool blocks, gpu_stream stream) override {
-    on_.enqueue_host_job(run, new job{this, request, blocks, {operations.data(), static_cast<int>(operations.size())}}, stream);
+    on_.enqueue_host_job(run, new job{this, request, blocks, {operations.data(), static_cast<int>(operations.size())}},
+                         stream);
   }
 
-  void wait(int request, gpu_stream stream) override { on_.enqueue_host_job(run, new job{this, request, false, {}}, stream); }
+  void wait(int request, gpu_stream stream) override {
+    on_.enqueue_host_job(run, new job{this, request, false, {}}, stream);
+  }
 
   void begin_sum(std::span<uint64_t> words) override {
     on_.finish_host_jobs();
@@ -37,6 +40,7 @@ class deferred_transport final : public transport {
   }
 
   void finish_sum() override { real_->finish_sum(); }
+  void sum_at_once(std::span<uint64_t> words) override { real_->sum_at_once(words); }
   bool can_alert() const override { return real_->can_alert(); }
   void listen() override { real_->listen(); }
 

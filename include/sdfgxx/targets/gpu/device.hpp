@@ -70,8 +70,8 @@ class device {
   // Readies a stream for the application's own code, which on an emulated device works at once instead of enqueuing.
   virtual void hand_over(gpu_stream stream) = 0;
 
-  // Only an emulated device has these. A job runs in the stream's order, on the thread that waits for it. What it throws
-  // is the failure of the next synchronisation, unless the second of these comes first.
+  // Only an emulated device has these. A job runs in the stream's order, on the thread that waits for it. What it
+  // throws is the failure of the next synchronisation, unless the second of these comes first.
   virtual void enqueue_host_job(void (* /*job*/)(void*), void* /*state*/, gpu_stream /*stream*/) {}
   virtual void finish_host_jobs() noexcept {}
 

@@ -13,7 +13,8 @@ class graph_interpreter final : cell_watcher {
         arrays_(memory.arrays.begin()),
         values_(graph, arrays_),
         memory_(graph, memory, values_),
-        host_states_(host_states), messages_(messages) {}
+        host_states_(host_states),
+        messages_(messages) {}
 
   // Tiles are cut as if for so many threads, and for small caches.
   void run(int threads = 4) {

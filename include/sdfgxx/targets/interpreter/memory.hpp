@@ -88,7 +88,8 @@ class checked_memory {
     }
     for_each_history(map, cells.extent, cells.rank, [&](cell_history& cell) {
       if (!is_written && !cell.is_defined)
-        refuse({"a cell of ", quoted_name(view_of(g), cells.container), " is sent, but was never written (", text_of(start.where), ")"});
+        refuse({"a cell of ", quoted_name(view_of(g), cells.container), " is sent, but was never written (",
+                text_of(start.where), ")"});
       cell.is_defined = true;
     });
   }
@@ -164,7 +165,8 @@ class checked_memory {
   }
 
   template <callable<cell_history&> Visit>
-  SDFGXX_COMPACT void for_each_history(mapping map, const int64_t* extents, int rank, const Visit& visit, int axis = 0) {
+  SDFGXX_COMPACT void for_each_history(mapping map, const int64_t* extents, int rank, const Visit& visit,
+                                       int axis = 0) {
     if (axis == rank) return visit(shadows_[map.root].cells[static_cast<std::size_t>(map.origin)]);
     for (int64_t at = 0; at < extents[axis]; ++at, map.origin += map.step[axis])
       for_each_history(map, extents, rank, visit, axis + 1);

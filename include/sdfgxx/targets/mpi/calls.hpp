@@ -39,7 +39,8 @@ class byte_run {
 
 // MPI_MIN and MPI_MAX may drop a NaN, and take either zero.
 template <std::floating_point T, bool Largest>
-void keep_extremes(void* terms, void* totals, int* count, MPI_Datatype* /*type*/) {  // NOLINT(readability-non-const-parameter)
+void keep_extremes(void* terms, void* totals, int* count,
+                   MPI_Datatype* /*type*/) {  // NOLINT(readability-non-const-parameter)
   using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, uint64_t>;
   const T* __restrict const from = static_cast<const T*>(terms);
   T* __restrict const to = static_cast<T*>(totals);
@@ -49,9 +50,10 @@ void keep_extremes(void* terms, void* totals, int* count, MPI_Datatype* /*type*/
 #endif
   for (int i = 0; i < end; ++i) {
     const T a = from[i], b = to[i];
-    const auto x = __builtin_bit_cast(bits, a), y = __builtin_bit_cast(bits, b);
-    const bits better = (Largest ? a > b : a < b) ? x : y, tied = Largest ? x & y : x | y;
-    to[i] = __builtin_bit_cast(T, __builtin_isunordered(a, b) ? ~bits{} >> 1 : a == b ? tied : better);
+    // The two differ only for zeros and NaNs.
+    const auto x = __builtin_bit_cast(bits, (Largest ? a > b : a < b) ? a : b);
+    const auto y = __builtin_bit_cast(bits, (Largest ? b > a : b < a) ? b : a);
+    to[i] = __builtin_bit_cast(T, Largest ? (x & y) | (__builtin_isunordered(a, b) ? ~bits{} : 0) : x | y);
   }
 }
 
@@ -117,7 +119,8 @@ class collective_call {
     for (int64_t done = 0; done < o.count; done += largest_mpi_count) {
       const int count = static_cast<int>(o.count - done < largest_mpi_count ? o.count - done : largest_mpi_count);
       void* const to = o.to != nullptr ? cell_address(o.to, done, bytes_of(o.type)) : nullptr;
-      const void* const from = o.from == o.to ? MPI_IN_PLACE : cell_address(const_cast<void*>(o.from), done, bytes_of(o.type));
+      const void* const from =
+          o.from == o.to ? MPI_IN_PLACE : cell_address(const_cast<void*>(o.from), done, bytes_of(o.type));
       if (o.kind == message::allreduce) {
         call(MPI_Allreduce, MPI_Iallreduce, from, to, count, mpi_type(o.type), mpi_operator(o.how, o.type));
       } else {

@@ -1,5 +1,5 @@
-// The library's duplicates of an application's communicator. They are made at its first use, and kept as an attribute of
-// it, so they go when it does.
+// The library's duplicates of an application's communicator. They are made at its first use, and kept as an attribute
+// of it, so they go when it does.
 #pragma once
 
 #include <mpi.h>
@@ -34,7 +34,8 @@ struct mpi_channel {
     int has_begun = 0, has_ended = 0, is_known = 0;
     MPI_Initialized(&has_begun);
     MPI_Finalized(&has_ended);
-    if (has_begun == 0 || has_ended != 0) refuse({"MPI is not running; call MPI_Init_thread first, and MPI_Finalize last"});
+    if (has_begun == 0 || has_ended != 0)
+      refuse({"MPI is not running; call MPI_Init_thread first, and MPI_Finalize last"});
     if (communicator == MPI_COMM_NULL) refuse({"a communicator is MPI_COMM_NULL"});
     static const int key = make_key();
     void* kept = nullptr;

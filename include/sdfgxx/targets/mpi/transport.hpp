@@ -17,7 +17,8 @@ class mpi_transport final : public transport {
 
   cell_access takes() const override { return taken_; }
 
-  SDFGXX_COMPACT void start(int request, std::span<const operation> operations, bool blocks, gpu_stream /*stream*/) override {
+  SDFGXX_COMPACT void start(int request, std::span<const operation> operations, bool blocks,
+                            gpu_stream /*stream*/) override {
     grow_to(flights_, request + 1);
     flight& own = flights_[request];
     for (const operation& next : operations) {
@@ -59,6 +60,12 @@ class mpi_transport final : public transport {
   }
 
   void finish_sum() override { check_mpi(MPI_Wait(&sum_, MPI_STATUS_IGNORE), "finish a ballot"); }
+
+  void sum_at_once(std::span<uint64_t> words) override {
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_UINT64_T, MPI_SUM,
+                            channel_->control),
+              "hold a ballot");
+  }
 
   bool can_alert() const override { return true; }
   void listen() override { listens_ = true; }

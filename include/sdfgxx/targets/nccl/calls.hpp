@@ -48,7 +48,8 @@ SDFGXX_COMPACT inline void alltoall_on_nccl(const operation& o, int ranks, ncclC
   in_one_group([&] {
     ncclResult_t status = ncclSuccess;
     for (int rank = 0; rank < ranks; ++rank) {
-      void *const to = cell_address(o.to, rank * o.count, 1), *const from = cell_address(const_cast<void*>(o.from), rank * o.count, 1);
+      void *const to = cell_address(o.to, rank * o.count, 1), *const from = cell_address(const_cast<void*>(o.from),
+                                                                                         rank * o.count, 1);
       for (const message kind : {message::send, message::receive})
         if (status == ncclSuccess) status = pass_on_nccl({kind, to, from, o.count, rank}, all, stream);
     }

@@ -39,7 +39,8 @@ class nccl_transport final : public transport {
   cell_access takes() const override { return cell_access::stream; }
 
   // The program's sends and receives wait for the first wait, so that all that it starts together are in one group.
-  SDFGXX_COMPACT void start(int /*request*/, std::span<const operation> operations, bool /*blocks*/, gpu_stream stream) override {
+  SDFGXX_COMPACT void start(int /*request*/, std::span<const operation> operations, bool /*blocks*/,
+                            gpu_stream stream) override {
     stream_ = stream;
     for (const operation& next : operations) is_collective(next.kind) ? run_collective(next) : void(held_.push(next));
     if (operations[0].tag < 0) release();
@@ -80,7 +81,8 @@ class nccl_transport final : public transport {
     check_nccl(collective_on_nccl(o, group_.all, stream_), "run a collective");
   }
 
-  // NCCL has no tags, and matches in order. So both ends sort by tag, and the last ballot shows whether that was enough.
+  // NCCL has no tags, and matches in order. So both ends sort by tag, and the last ballot shows whether that was
+  // enough.
   SDFGXX_COMPACT void release() {
     if (held_.empty()) return;
     sort(held_, [](const operation& a, const operation& b) { return a.tag < b.tag; });

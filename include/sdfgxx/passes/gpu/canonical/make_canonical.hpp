@@ -76,8 +76,8 @@ class canonical_writer {
   // Of two checks that fail, the one that explains the other should speak.
   static constexpr int urgency_of(demand about) {
     using enum demand;
-    constexpr demand in_order[] = {bound, writable, step,  divisor,  slice, size, shape, cells, shares, peer, tag,
-                                   room,  workers,  drain, capacity, index, requirement};
+    constexpr demand in_order[] = {bound, writable, step, divisor, slice, size,     shape, cells,      shares,
+                                   peer,  tag,      room, workers, drain, capacity, index, requirement};
     int position = 0;
     while (in_order[position] != about) ++position;
     return position;

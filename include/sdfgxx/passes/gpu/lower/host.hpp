@@ -44,7 +44,8 @@ class gpu_host_lowering : public routine_lowering {
     for (int at = first; at < first + count; ++at) {
       instruction& own = p.made.instructions[at];
       if (!has_body(own)) continue;
-      if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call) && !has(own, code::message)) {
+      if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call) &&
+          !has(own, code::message)) {
         own.kind = code::batched_loop;
         own.entry = p.made.batched_loops++;
       } else {
