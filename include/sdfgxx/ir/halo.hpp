@@ -86,7 +86,7 @@ constexpr field field_in(const node* nodes, const statement& distribute) {
   field found{call_buffer::of(nodes[nodes[distribute.value].a]).container};
   found.wanted = {next()};
   found.deep = static_cast<int>(next());
-  for (; rest != 0; ++found.axes)
+  for (; nodes[rest].a != 0; ++found.axes)
     for (int field_axis::* part : {&field_axis::axis, &field_axis::low, &field_axis::high})
       found.along[found.axes].*part = static_cast<int>(next());
   return found;
