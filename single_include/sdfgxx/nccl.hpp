@@ -2471,7 +2471,10 @@ class correspondence<Target, Graph> {
       launch(office_.get());
       office_->close();
     } catch (...) {
-      office_->recover();
+      // Copies to the caller's arrays may still be enqueued. The first failure is the one to report.
+      attempt([&] { office_->recover(); });
+      if constexpr (gpu_target<Target>) attempt([&] { gpu.wait(); });
+      refusal_ = nullptr;
       throw;
     }
   }

@@ -6030,7 +6030,7 @@ constexpr field field_in(const node* nodes, const statement& distribute) {
   field found{call_buffer::of(nodes[nodes[distribute.value].a]).container};
   found.wanted = {next()};
   found.deep = static_cast<int>(next());
-  for (; rest != 0; ++found.axes)
+  for (; nodes[rest].a != 0; ++found.axes)
     for (int field_axis::* part : {&field_axis::axis, &field_axis::low, &field_axis::high})
       found.along[found.axes].*part = static_cast<int>(next());
   return found;
@@ -25606,8 +25606,8 @@ void for_each_slice(const kernel& own, const box& whole, const box& share, doubl
     if (length >= 8) cut = axis;
   }
   const int64_t grain = cut == own.vector_axis ? own.vector_grain : 1;
-  const auto pieces = static_cast<double>((share.end[cut] - share.begin[cut]) / grain);
-  const int64_t step = grain * (1 + static_cast<int64_t>(pieces / (slices < 1 ? 1 : slices)));
+  const int64_t pieces = (share.end[cut] - share.begin[cut]) / grain;
+  const int64_t step = grain * (1 + static_cast<int64_t>(static_cast<double>(pieces) / (slices < 1 ? 1 : slices)));
   for (box slice = share; slice.begin[cut] < share.end[cut]; slice.begin[cut] = slice.end[cut]) {
     slice.end[cut] = share.end[cut] - slice.begin[cut] > step ? slice.begin[cut] + step : share.end[cut];
     run(slice);

@@ -107,6 +107,7 @@ TEST_CASE("a failure midway reaches the ranks that wait in a collective, a messa
     const auto call = [&] { t.call(run, passes, sx::view(a.data(), 3, n), sx::view(&own)); };
     if (point < 4) {
       CHECK(fails_with(call, own_or_others(t.is_last(), " point")));
+      if (point == 3) CHECK(a[n] == t.size - 1);  // What came before the failure has arrived when the call throws.
     } else {
       call();
       CHECK(a == cells_from(3 * n, [&](int i) { return i < 2 * n ? t.size - 1 : t.rank; }));
