@@ -2494,6 +2494,28 @@ constexpr bool are_apart(const sdfg& g, id first, id second) {
 // ---- sdfgxx/analysis/interval.hpp
 // Bounds on an integer formula, given bounds on its leaves. They are exact where every leaf is one number.
 
+// ---- sdfgxx/support/overflow.hpp
+// Sums and products that say when they do not fit. nvcc cannot evaluate the compilers' built-in ones as constants.
+
+#include <cstdint>
+
+namespace sdfgxx::detail {
+
+constexpr bool sum_overflows(std::int64_t a, std::int64_t b) { return b > 0 ? a > INT64_MAX - b : a < INT64_MIN - b; }
+
+constexpr bool product_overflows(std::int64_t a, std::int64_t b) {
+  const auto is_short = [](std::int64_t x) { return x == static_cast<std::int32_t>(x); };
+  if (a == 0 || b == 0 || (is_short(a) && is_short(b))) return false;
+  if (a > 0) return b > 0 ? a > INT64_MAX / b : b < INT64_MIN / a;
+  return b > 0 ? a < INT64_MIN / b : a < INT64_MAX / b;
+}
+
+// Absurd extents must reach the call, which refuses them, without overflowing on the way.
+constexpr std::int64_t saturating_product(std::int64_t a, std::int64_t b) {
+  return product_overflows(a, b) ? INT64_MAX : a * b;
+}
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -2510,18 +2532,16 @@ constexpr interval hull(interval a, interval b) { return {smaller(a.low, b.low),
 constexpr interval verdict_of(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
 
 constexpr interval interval_sum(interval a, interval b) {
-  interval sum;
-  const bool wraps =
-      __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
-  return wraps ? interval{} : sum;
+  if (sum_overflows(a.low, b.low) || sum_overflows(a.high, b.high)) return {};
+  return {a.low + b.low, a.high + b.high};
 }
 
 constexpr interval interval_product(interval a, interval b) {
   interval product{INT64_MAX, INT64_MIN};
   for (int corner = 0; corner < 4; ++corner) {
-    int64_t x = 0;
-    if (__builtin_mul_overflow(corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high, &x)) return {};
-    product = hull(product, {x, x});
+    const int64_t x = corner < 2 ? a.low : a.high, y = corner % 2 == 0 ? b.low : b.high;
+    if (product_overflows(x, y)) return {};
+    product = hull(product, {x * y, x * y});
   }
   return product;
 }
@@ -6527,16 +6547,8 @@ concept target = std::same_as<T, cpu> || std::same_as<T, interpreter> || gpu_tar
 #include <cstdint>
 #include <type_traits>
 
+
 namespace sdfgxx {
-namespace detail {
-
-// Absurd extents must reach the call, which refuses them, without overflowing on the way.
-constexpr std::int64_t saturating_product(std::int64_t left, std::int64_t right) {
-  std::int64_t product = 0;
-  return __builtin_mul_overflow(left, right, &product) ? INT64_MAX : product;
-}
-
-}  // namespace detail
 
 template <class T, int Rank>
 class view {
@@ -10193,12 +10205,32 @@ class sides {
 };
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/support/plain_array.hpp
+// An array for a struct that also holds a list. nvcc cannot move a member array in a constant evaluation, but it can
+// copy a plain struct.
+
+#include <type_traits>
+
+namespace sdfgxx::detail {
+
+template <class T, int Size>
+  requires std::is_trivially_copyable_v<T>
+struct plain_array {
+  T items[Size]{};
+
+  constexpr T& operator[](int i) { return items[i]; }
+  constexpr const T& operator[](int i) const { return items[i]; }
+  constexpr const T* begin() const { return items; }
+  constexpr const T* end() const { return items + Size; }
+};
+
+}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
 struct ghost_sweep {
   list<id> band;
-  int range_along[max_grid_axes]{};  // A position in the band.
+  plain_array<int, max_grid_axes> range_along{};  // A position in the band.
   int reach = 0;
   list<id> accesses;  // To fields, and to the scratch that passes between sweeps.
 };
@@ -16762,17 +16794,9 @@ namespace sdfgxx::detail {
 
 inline constexpr int max_stencil_axes = 4, max_stencil_stages = 32;
 
-// nvcc cannot move a member array in a constant evaluation, but it can copy a plain struct.
 template <class T>
   requires std::is_trivially_copyable_v<T>
-struct by_axis {
-  T items[max_stencil_axes]{};
-
-  constexpr T& operator[](int axis) { return items[axis]; }
-  constexpr const T& operator[](int axis) const { return items[axis]; }
-  constexpr const T* begin() const { return items; }
-  constexpr const T* end() const { return items + max_stencil_axes; }
-};
+using by_axis = plain_array<T, max_stencil_axes>;
 
 // Where a stage lies along one axis: at `start`, plus the counter of `map` if it has one. With no start, anywhere.
 struct placement {
@@ -29214,16 +29238,16 @@ constexpr decltype(auto) in_graph(tracer& t, const X& x) {
   }
 }
 
-template <std::destructible F, whole_or_operand... X>
+template <std::default_initializable F, whole_or_operand... X>
   requires(loose<X> || ...)
 constexpr auto cellwise(const F& f, const X&... x) {
   if constexpr (((whole<X> && !loose<X>) || ...)) {
     tracer& t = owner_among(x...);
     return cellwise(f, in_graph(t, x)...);
   } else {
-    // A variable is read now.
-    return loose_array([f, ... held = std::conditional_t<traced<X>, value_of<type_in<X>>, X>(x)](tracer& t) {
-      return cellwise(f, in_graph(t, held)...);
+    // A variable is read now. `f` is made anew, since nvcc cannot capture an empty closure.
+    return loose_array([... held = std::conditional_t<traced<X>, value_of<type_in<X>>, X>(x)](tracer& t) {
+      return cellwise(F{}, in_graph(t, held)...);
     });
   }
 }

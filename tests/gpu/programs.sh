@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compiles and links programs for a GPU, whose compilers read C++ in their own ways. It runs nothing, and needs no GPU.
-#   programs.sh nvcc|hipcc FOLDER refused|acceptance|language|nccl...
+#   programs.sh nvcc|hipcc FOLDER refused|acceptance|language|messages|nccl...
 set -euo pipefail
 compiler=$1 folder=$(realpath -m "$2")
 shift 2
@@ -37,10 +37,12 @@ refused() {
   expect_error two_plans compilers_disagree
 }
 
+mpi_flags() { echo "-DOMPI_SKIP_MPICXX $(mpicc --showme:incdirs | sed -E 's/(^| )/ -isystem /g')"; }
+
 # With the compiler's own limits on constant evaluation.
 acceptance() {
   tests/gpu/build.sh "$folder" tests/acceptance/*/*.cpp -- "${compile[@]}" -Itests/acceptance "-DCHECK_TARGET=$target" \
-    -DCHECK_NO_STATS -DOMPI_SKIP_MPICXX $(mpicc --showme:incdirs | sed -E 's/(^| )/ -isystem /g') -lmpi
+    -DCHECK_NO_STATS $(mpi_flags) -lmpi
 }
 
 # There is no RCCL to link with, so hipcc only compiles it, against the mock's header.
@@ -63,10 +65,15 @@ language() {
     "-DON_GPU=$target" -Xlinker "$folder/main.o"
 }
 
+messages() {
+  tests/gpu/build.sh "$folder" tests/mpi/{collectives,halos,peers,programs}_test.cpp -- "${compile[@]}" "${limits[@]}" \
+    -DSDFGXX_RAISED_LIMITS -Itests "-DON_GPU=$target" $(mpi_flags) -c
+}
+
 mkdir -p "$folder"
 for part; do
   case $part in
-    refused | acceptance | language | nccl) "$part" ;;
+    refused | acceptance | language | messages | nccl) "$part" ;;
     *) echo "unknown part '$part'" >&2 && exit 2 ;;
   esac
 done

@@ -7,14 +7,18 @@ constexpr long H = 6, W = 9, cell = sizeof(int);
 
 template <int Layers>
 struct plane {
-  sx::graph& g;
-  sx::index h = g.symbol("h"), w = g.symbol("w");
-  sx::cartesian<2> grid = g.cartesian<2>("grid");
-  sx::value<int> steps = g.scalar<int>("steps");
-  sx::array<int, 2> u = g.inout<int>("u", h + 2 * Layers, w + 2 * Layers);
-  sx::array<int, 2> k = g.inout<int>("k", h + 2 * Layers, w + 2 * Layers);
+  sx::index h, w;
+  sx::cartesian<2> grid;
+  sx::value<int> steps;
+  sx::array<int, 2> u, k;
 
-  constexpr explicit plane(sx::graph& graph) : g(graph) {
+  constexpr explicit plane(sx::graph& g)
+      : h(g.symbol("h")),
+        w(g.symbol("w")),
+        grid(g.cartesian<2>("grid")),
+        steps(g.scalar<int>("steps")),
+        u(g.inout<int>("u", h + 2 * Layers, w + 2 * Layers)),
+        k(g.inout<int>("k", h + 2 * Layers, w + 2 * Layers)) {
     grid.distribute(u, Layers);
     grid.distribute(k, Layers);
   }

@@ -16,6 +16,8 @@ namespace sx = sdfgxx;
 #include <sdfgxx/nccl.hpp>
 #include <sdfgxx/simt.hpp>
 using target = sx::simt;
+#elif defined(ON_GPU)
+using target = ON_GPU;
 #elif defined(ON_INTERPRETER)
 using target = sx::interpreter;
 #else

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/ir/integers.hpp"
+#include "sdfgxx/support/overflow.hpp"
 
 namespace sdfgxx::detail {
 
@@ -18,18 +19,16 @@ constexpr interval hull(interval a, interval b) { return {smaller(a.low, b.low),
 constexpr interval verdict_of(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
 
 constexpr interval interval_sum(interval a, interval b) {
-  interval sum;
-  const bool wraps =
-      __builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high);
-  return wraps ? interval{} : sum;
+  if (sum_overflows(a.low, b.low) || sum_overflows(a.high, b.high)) return {};
+  return {a.low + b.low, a.high + b.high};
 }
 
 constexpr interval interval_product(interval a, interval b) {
   interval product{INT64_MAX, INT64_MIN};
   for (int corner = 0; corner < 4; ++corner) {
-    int64_t x = 0;
-    if (__builtin_mul_overflow(corner < 2 ? a.low : a.high, corner % 2 == 0 ? b.low : b.high, &x)) return {};
-    product = hull(product, {x, x});
+    const int64_t x = corner < 2 ? a.low : a.high, y = corner % 2 == 0 ? b.low : b.high;
+    if (product_overflows(x, y)) return {};
+    product = hull(product, {x * y, x * y});
   }
   return product;
 }

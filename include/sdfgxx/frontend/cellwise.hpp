@@ -96,16 +96,16 @@ constexpr decltype(auto) in_graph(tracer& t, const X& x) {
   }
 }
 
-template <std::destructible F, whole_or_operand... X>
+template <std::default_initializable F, whole_or_operand... X>
   requires(loose<X> || ...)
 constexpr auto cellwise(const F& f, const X&... x) {
   if constexpr (((whole<X> && !loose<X>) || ...)) {
     tracer& t = owner_among(x...);
     return cellwise(f, in_graph(t, x)...);
   } else {
-    // A variable is read now.
-    return loose_array([f, ... held = std::conditional_t<traced<X>, value_of<type_in<X>>, X>(x)](tracer& t) {
-      return cellwise(f, in_graph(t, held)...);
+    // A variable is read now. `f` is made anew, since nvcc cannot capture an empty closure.
+    return loose_array([... held = std::conditional_t<traced<X>, value_of<type_in<X>>, X>(x)](tracer& t) {
+      return cellwise(F{}, in_graph(t, held)...);
     });
   }
 }

@@ -7,16 +7,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "sdfgxx/support/overflow.hpp"
+
 namespace sdfgxx {
-namespace detail {
-
-// Absurd extents must reach the call, which refuses them, without overflowing on the way.
-constexpr std::int64_t saturating_product(std::int64_t left, std::int64_t right) {
-  std::int64_t product = 0;
-  return __builtin_mul_overflow(left, right, &product) ? INT64_MAX : product;
-}
-
-}  // namespace detail
 
 template <class T, int Rank>
 class view {

@@ -6,12 +6,13 @@
 #include "sdfgxx/analysis/communication/doubts.hpp"
 #include "sdfgxx/analysis/communication/fields.hpp"
 #include "sdfgxx/analysis/gpu/sides.hpp"
+#include "sdfgxx/support/plain_array.hpp"
 
 namespace sdfgxx::detail {
 
 struct ghost_sweep {
   list<id> band;
-  int range_along[max_grid_axes]{};  // A position in the band.
+  plain_array<int, max_grid_axes> range_along{};  // A position in the band.
   int reach = 0;
   list<id> accesses;  // To fields, and to the scratch that passes between sweeps.
 };

@@ -5,22 +5,15 @@
 
 #include "sdfgxx/analysis/interval.hpp"
 #include "sdfgxx/ir/statement.hpp"
+#include "sdfgxx/support/plain_array.hpp"
 
 namespace sdfgxx::detail {
 
 inline constexpr int max_stencil_axes = 4, max_stencil_stages = 32;
 
-// nvcc cannot move a member array in a constant evaluation, but it can copy a plain struct.
 template <class T>
   requires std::is_trivially_copyable_v<T>
-struct by_axis {
-  T items[max_stencil_axes]{};
-
-  constexpr T& operator[](int axis) { return items[axis]; }
-  constexpr const T& operator[](int axis) const { return items[axis]; }
-  constexpr const T* begin() const { return items; }
-  constexpr const T* end() const { return items + max_stencil_axes; }
-};
+using by_axis = plain_array<T, max_stencil_axes>;
 
 // Where a stage lies along one axis: at `start`, plus the counter of `map` if it has one. With no start, anywhere.
 struct placement {
