@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "sdfgxx/driver/communication.hpp"
 #include "sdfgxx/sdfgxx.hpp"

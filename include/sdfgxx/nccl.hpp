@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <utility>
 
 #include "sdfgxx/driver/communication.hpp"
 #include "sdfgxx/sdfgxx.hpp"

@@ -10,11 +10,14 @@
 
 #include <array>
 #include <cstddef>
+#include <utility>
 
 // ---- sdfgxx/driver/communication.hpp
 #ifndef SDFGXX_DRIVER_COMMUNICATION_HPP
 #define SDFGXX_DRIVER_COMMUNICATION_HPP
 // Joins an executable to its communicators. Only a file that includes a transport pays for this header.
+
+#include <utility>
 
 // ---- sdfgxx/runtime/communication/post_office.hpp
 #ifndef SDFGXX_RUNTIME_COMMUNICATION_POST_OFFICE_HPP
@@ -1470,6 +1473,7 @@ void copy_on_device(device& on, gpu_stream stream, const strided_cells& to, cons
 // What an executable keeps on its device from call to call, and the way that a call's work takes to it.
 
 #include <memory>
+#include <utility>
 
 // ---- sdfgxx/targets/gpu/failure.hpp
 #ifndef SDFGXX_TARGETS_GPU_FAILURE_HPP
@@ -2443,18 +2447,8 @@ inline namespace SDFGXX_BUILD {
 
 template <target Target, stage Graph>
   requires(outcome<Graph>().requests != 0)
-class correspondence<Target, Graph> {
+struct correspondence<Target, Graph> final : attached_part {
  public:
-  correspondence() = default;
-  correspondence(const correspondence&) {}
-  correspondence(correspondence&&) noexcept = default;
-  correspondence& operator=(correspondence other) noexcept {
-    office_.swap(other.office_);
-    std::swap(made_with_, other.made_with_);
-    return *this;
-  }
-  ~correspondence() = default;
-
   template <callable Admit, callable<messenger*> Launch, std::destructible... X>
   void call(array_state* arrays, accelerator<Target>& gpu, const Admit& admit, const Launch& launch, X&... arguments) {
     if (office_ == nullptr) {
@@ -2479,7 +2473,9 @@ class correspondence<Target, Graph> {
     }
   }
 
-  std::size_t bytes() const { return office_ != nullptr && office_->cells != nullptr ? office_->cells->bytes() : 0; }
+  std::size_t bytes() const override {
+    return office_ != nullptr && office_->cells != nullptr ? office_->cells->bytes() : 0;
+  }
 
  private:
   struct origin {
@@ -2551,6 +2547,8 @@ class correspondence<Target, Graph> {
 #ifndef SDFGXX_TARGETS_NCCL_TRANSPORT_HPP
 #define SDFGXX_TARGETS_NCCL_TRANSPORT_HPP
 // Messages over NCCL, in the order of a stream. Only a ballot makes the host wait.
+
+#include <utility>
 
 // ---- sdfgxx/targets/nccl/calls.hpp
 #ifndef SDFGXX_TARGETS_NCCL_CALLS_HPP

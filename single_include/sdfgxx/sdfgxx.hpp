@@ -12471,6 +12471,8 @@ constexpr void gather_reductions(sdfg& g) {
 // Puts each nest that a GPU's library can compute on the other side of a library branch. It is tiled there as anywhere,
 // and stands by for a call that the library declines.
 
+#include <utility>
+
 // ---- sdfgxx/passes/choose_attention.hpp
 // Decides which sums are tiled as attention, and how many of the loops around each its tasks take in.
 
@@ -13390,6 +13392,8 @@ class attention_describer {
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/gpu/libraries/convolution.hpp
 // Describes a sum in which weights slide over an array, which may have zeros around it.
+
+#include <utility>
 
 
 namespace sdfgxx::detail {
@@ -23353,6 +23357,52 @@ class admission {
 };
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/runtime/attachment.hpp
+// A part of an executable that only some programs need. Its type is chosen at the first call, so that declaring an
+// executable does not trace its program, which may not be defined yet.
+
+#include <concepts>
+#include <cstddef>
+#include <utility>
+
+namespace sdfgxx::detail {
+
+class attached_part {
+ public:
+  attached_part() = default;
+  attached_part(const attached_part&) = delete;
+  attached_part& operator=(const attached_part&) = delete;
+  virtual ~attached_part() = default;
+
+  virtual std::size_t bytes() const { return 0; }
+};
+
+// A copy starts without the part.
+class attachment {
+ public:
+  attachment() = default;
+  attachment(const attachment& /*other*/) {}
+  attachment(attachment&& other) noexcept : part_(std::exchange(other.part_, nullptr)) {}
+  attachment& operator=(attachment other) noexcept {
+    std::swap(part_, other.part_);
+    return *this;
+  }
+  ~attachment() { delete part_; }
+
+  // Always of the same type.
+  template <std::derived_from<attached_part> Part>
+  Part& as() {
+    if (part_ == nullptr) part_ = new Part;
+    return static_cast<Part&>(*part_);
+  }
+
+  std::size_t bytes() const { return part_ != nullptr ? part_->bytes() : 0; }
+
+ private:
+  attached_part* part_ = nullptr;
+};
+
+}  // namespace sdfgxx::detail
 // ---- sdfgxx/targets/cpu/machine.hpp
 // The CPU as a machine for the evaluator, and the way into a plan's routines.
 
@@ -27320,6 +27370,8 @@ SDFGXX_INLINE void store_compressed(lane_t<V>* p, V v, unsigned on) {
 // One worker of a consume scope. It takes from an inbox and pushes to an outbox, both its own, so an element costs no
 // atomic operation. An idle worker steals by asking: between two bodies, whoever has elements to spare gives them up.
 
+#include <utility>
+
 // ---- sdfgxx/targets/cpu/streams/pool.hpp
 // What the workers of a consume scope share: the elements that none of them holds, and who is waiting for some.
 
@@ -27738,6 +27790,8 @@ class stream_consumer {
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD
 // ---- sdfgxx/targets/cpu/streams/producer.hpp
 // A worker's pushes to a stream that nobody is consuming. One atomic operation finds room for a whole batch.
+
+#include <utility>
 
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
@@ -28739,22 +28793,9 @@ struct accelerator {
 
 // What it keeps for its communicators. driver/communication.hpp has the one for a program that declares any.
 template <target Target, stage Graph>
-class correspondence {
- public:
-  template <callable Admit, callable<messenger*> Launch, std::destructible... X>
-  static void call(array_state* /*arrays*/, accelerator<Target>& /*gpu*/, const Admit& admit, const Launch& launch,
-                   X&... /*arguments*/) {
-    static_assert(outcome<Graph>().requests == 0, "sdfgxx: a communicator needs <sdfgxx/mpi.hpp> or <sdfgxx/nccl.hpp>");
-    admit();
-    launch(nullptr);
-  }
-
-  static std::size_t bytes() { return 0; }
-};
-
-// Stands in for a program that has a fault.
-struct no_correspondence {
-  static std::size_t bytes() { return 0; }
+struct correspondence : attached_part {
+  static_assert(outcome<Graph>().requests == 0, "sdfgxx: a communicator needs <sdfgxx/mpi.hpp> or <sdfgxx/nccl.hpp>");
+  static void call(const auto&... /*anything*/) {}
 };
 
 }  // namespace SDFGXX_BUILD
@@ -28764,10 +28805,10 @@ inline namespace SDFGXX_BUILD {
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
 class executable {
+  // Only the functions' bodies may trace the program. If the class did, g++ would lose the user's line in some errors.
   static constexpr bool is_sound = detail::is_sound<Program, Target, Options>;
   static constexpr bool is_interpreted = std::same_as<Target, interpreter>, is_on_gpu = detail::gpu_target<Target>;
   using graph_stage = detail::final_stage<Program, Target, Options>;
-  using planned = detail::planned_program<graph_stage, Options.reproducible>;
 
  public:
   executable() {
@@ -28807,7 +28848,7 @@ class executable {
     } else if constexpr (is_interpreted) {
       detail::grow_to(memory_.arrays, g.container_count);
     } else {
-      detail::prepare_workspace(memory_, planned::view);
+      detail::prepare_workspace(memory_, detail::planned_program<graph_stage, Options.reproducible>::view);
     }
   }
 
@@ -28821,8 +28862,14 @@ class executable {
         detail::forget_memory();
         admission_.admit(detail::view_of_stage<graph_stage>, memory_.arrays.begin());
       };
-      const auto run = [&](detail::messenger* messages) { launch(messages, stream); };
-      post_.call(memory_.arrays.begin(), device_, admit, run, arguments...);
+      if constexpr (detail::outcome<graph_stage>().requests == 0) {
+        admit();
+        launch(nullptr, stream);
+      } else {
+        const auto run = [&](detail::messenger* messages) { launch(messages, stream); };
+        post_.as<detail::correspondence<Target, graph_stage>>().call(memory_.arrays.begin(), device_, admit, run,
+                                                                     arguments...);
+      }
       detail::forget_memory();
     }
   }
@@ -28834,6 +28881,7 @@ class executable {
     } else if constexpr (is_on_gpu) {
       device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), messages, stream);
     } else {
+      using planned = detail::planned_program<graph_stage, Options.reproducible>;
       detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(),
                                   messages);
     }
@@ -28842,7 +28890,7 @@ class executable {
   detail::workspace memory_;
   detail::admission admission_;
   detail::accelerator<Target> device_;
-  std::conditional_t<is_sound, detail::correspondence<Target, graph_stage>, detail::no_correspondence> post_;
+  detail::attachment post_;
 };
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
@@ -32569,6 +32617,7 @@ class buffer<T, Rank, Target> {
 // One call on a GPU: where its arrays lie, and how their cells cross between the host and the device.
 
 #include <cstring>
+#include <utility>
 
 // ---- sdfgxx/targets/gpu/launcher.hpp
 #ifndef SDFGXX_TARGETS_GPU_LAUNCHER_HPP
@@ -32590,6 +32639,7 @@ class buffer<T, Rank, Target> {
 // What an executable keeps on its device from call to call, and the way that a call's work takes to it.
 
 #include <memory>
+#include <utility>
 
 // ---- sdfgxx/targets/gpu/failure.hpp
 #ifndef SDFGXX_TARGETS_GPU_FAILURE_HPP
@@ -35967,6 +36017,8 @@ struct backend<vendor_target> {
 #define SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_HPP
 // Products by cuBLAS, and by cuBLASLt where they have a bias.
 
+#include <utility>
+
 // ---- sdfgxx/targets/gpu/libraries/cublas_plan.hpp
 #ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_PLAN_HPP
 #define SDFGXX_TARGETS_GPU_LIBRARIES_CUBLAS_PLAN_HPP
@@ -36647,6 +36699,8 @@ class session {
 #define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_HPP
 // Convolutions and attention by cuDNN.
 
+#include <utility>
+
 // ---- sdfgxx/targets/gpu/libraries/cudnn_attention.hpp
 #ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_ATTENTION_HPP
 #define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_ATTENTION_HPP
@@ -36964,6 +37018,7 @@ struct libraries_of;
 
 #ifdef SDFGXX_CUDNN
 #include <cmath>
+#include <utility>
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
 
@@ -37059,6 +37114,8 @@ inline graph graph_of(const attention_call& call) { return attention_writer(call
 #ifndef SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_CONVOLUTION_HPP
 #define SDFGXX_TARGETS_GPU_LIBRARIES_CUDNN_CONVOLUTION_HPP
 // Convolution, bias and ReLU as one graph of cuDNN's.
+
+#include <utility>
 
 
 #ifdef SDFGXX_CUDNN
@@ -37241,6 +37298,7 @@ inline list<descriptor> proposals(graph::part whole, cudnnBackendHeurMode_t mode
 
 #ifdef SDFGXX_CUDNN
 #include <array>
+#include <utility>
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
 

@@ -1852,6 +1852,7 @@ class buffer<T, Rank, Target> {
 // One call on a GPU: where its arrays lie, and how their cells cross between the host and the device.
 
 #include <cstring>
+#include <utility>
 
 // ---- sdfgxx/targets/gpu/launcher.hpp
 #ifndef SDFGXX_TARGETS_GPU_LAUNCHER_HPP
@@ -1873,6 +1874,7 @@ class buffer<T, Rank, Target> {
 // What an executable keeps on its device from call to call, and the way that a call's work takes to it.
 
 #include <memory>
+#include <utility>
 
 // ---- sdfgxx/targets/gpu/failure.hpp
 #ifndef SDFGXX_TARGETS_GPU_FAILURE_HPP

@@ -151,3 +151,21 @@ ON_EACH_TARGET("a call from inside a parallel region does all of its own work") 
   CHECK(agreed == ints{1, 1, 1});
 }
 #endif
+
+namespace {
+
+constexpr void defined_later(sx::graph& g);
+
+struct holder {
+  sx::executable<defined_later> run;
+};
+
+constexpr void defined_later(sx::graph& g) { g.output<int>("out", 1)(0) = 7; }
+
+}  // namespace
+
+TEST_CASE("an executable may be a member before its program is defined") {
+  ints out{0};
+  holder().run(out);
+  CHECK(out == ints{7});
+}

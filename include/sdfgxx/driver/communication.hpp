@@ -1,6 +1,8 @@
 // Joins an executable to its communicators. Only a file that includes a transport pays for this header.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/driver/executable.hpp"
 #include "sdfgxx/runtime/communication/post_office.hpp"
 #include "sdfgxx/targets/gpu/carrier.hpp"
@@ -57,18 +59,8 @@ inline namespace SDFGXX_BUILD {
 
 template <target Target, stage Graph>
   requires(outcome<Graph>().requests != 0)
-class correspondence<Target, Graph> {
+struct correspondence<Target, Graph> final : attached_part {
  public:
-  correspondence() = default;
-  correspondence(const correspondence&) {}
-  correspondence(correspondence&&) noexcept = default;
-  correspondence& operator=(correspondence other) noexcept {
-    office_.swap(other.office_);
-    std::swap(made_with_, other.made_with_);
-    return *this;
-  }
-  ~correspondence() = default;
-
   template <callable Admit, callable<messenger*> Launch, std::destructible... X>
   void call(array_state* arrays, accelerator<Target>& gpu, const Admit& admit, const Launch& launch, X&... arguments) {
     if (office_ == nullptr) {
@@ -93,7 +85,9 @@ class correspondence<Target, Graph> {
     }
   }
 
-  std::size_t bytes() const { return office_ != nullptr && office_->cells != nullptr ? office_->cells->bytes() : 0; }
+  std::size_t bytes() const override {
+    return office_ != nullptr && office_->cells != nullptr ? office_->cells->bytes() : 0;
+  }
 
  private:
   struct origin {

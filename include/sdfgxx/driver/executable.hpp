@@ -8,6 +8,7 @@
 #include "sdfgxx/driver/faults.hpp"
 #include "sdfgxx/driver/planning.hpp"
 #include "sdfgxx/runtime/admission.hpp"
+#include "sdfgxx/runtime/attachment.hpp"
 #include "sdfgxx/targets/cpu/machine.hpp"
 #include "sdfgxx/targets/interpreter/interpreter.hpp"
 
@@ -56,22 +57,9 @@ struct accelerator {
 
 // What it keeps for its communicators. driver/communication.hpp has the one for a program that declares any.
 template <target Target, stage Graph>
-class correspondence {
- public:
-  template <callable Admit, callable<messenger*> Launch, std::destructible... X>
-  static void call(array_state* /*arrays*/, accelerator<Target>& /*gpu*/, const Admit& admit, const Launch& launch,
-                   X&... /*arguments*/) {
-    static_assert(outcome<Graph>().requests == 0, "sdfgxx: a communicator needs <sdfgxx/mpi.hpp> or <sdfgxx/nccl.hpp>");
-    admit();
-    launch(nullptr);
-  }
-
-  static std::size_t bytes() { return 0; }
-};
-
-// Stands in for a program that has a fault.
-struct no_correspondence {
-  static std::size_t bytes() { return 0; }
+struct correspondence : attached_part {
+  static_assert(outcome<Graph>().requests == 0, "sdfgxx: a communicator needs <sdfgxx/mpi.hpp> or <sdfgxx/nccl.hpp>");
+  static void call(const auto&... /*anything*/) {}
 };
 
 }  // namespace SDFGXX_BUILD
@@ -81,10 +69,10 @@ inline namespace SDFGXX_BUILD {
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>
 class executable {
+  // Only the functions' bodies may trace the program. If the class did, g++ would lose the user's line in some errors.
   static constexpr bool is_sound = detail::is_sound<Program, Target, Options>;
   static constexpr bool is_interpreted = std::same_as<Target, interpreter>, is_on_gpu = detail::gpu_target<Target>;
   using graph_stage = detail::final_stage<Program, Target, Options>;
-  using planned = detail::planned_program<graph_stage, Options.reproducible>;
 
  public:
   executable() {
@@ -124,7 +112,7 @@ class executable {
     } else if constexpr (is_interpreted) {
       detail::grow_to(memory_.arrays, g.container_count);
     } else {
-      detail::prepare_workspace(memory_, planned::view);
+      detail::prepare_workspace(memory_, detail::planned_program<graph_stage, Options.reproducible>::view);
     }
   }
 
@@ -138,8 +126,14 @@ class executable {
         detail::forget_memory();
         admission_.admit(detail::view_of_stage<graph_stage>, memory_.arrays.begin());
       };
-      const auto run = [&](detail::messenger* messages) { launch(messages, stream); };
-      post_.call(memory_.arrays.begin(), device_, admit, run, arguments...);
+      if constexpr (detail::outcome<graph_stage>().requests == 0) {
+        admit();
+        launch(nullptr, stream);
+      } else {
+        const auto run = [&](detail::messenger* messages) { launch(messages, stream); };
+        post_.as<detail::correspondence<Target, graph_stage>>().call(memory_.arrays.begin(), device_, admit, run,
+                                                                     arguments...);
+      }
       detail::forget_memory();
     }
   }
@@ -151,6 +145,7 @@ class executable {
     } else if constexpr (is_on_gpu) {
       device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), messages, stream);
     } else {
+      using planned = detail::planned_program<graph_stage, Options.reproducible>;
       detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(),
                                   messages);
     }
@@ -159,7 +154,7 @@ class executable {
   detail::workspace memory_;
   detail::admission admission_;
   detail::accelerator<Target> device_;
-  std::conditional_t<is_sound, detail::correspondence<Target, graph_stage>, detail::no_correspondence> post_;
+  detail::attachment post_;
 };
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>

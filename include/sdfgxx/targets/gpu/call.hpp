@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 #include "sdfgxx/runtime/messenger.hpp"
 #include "sdfgxx/targets/gpu/copies.hpp"

@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <memory>
+#include <utility>
 
 #include "sdfgxx/runtime/communication/transport.hpp"
 #include "sdfgxx/targets/gpu/device.hpp"

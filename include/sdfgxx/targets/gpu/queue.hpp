@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "sdfgxx/ir/frozen_plan.hpp"
 #include "sdfgxx/runtime/messages.hpp"

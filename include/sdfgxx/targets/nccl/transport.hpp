@@ -1,6 +1,8 @@
 // Messages over NCCL, in the order of a stream. Only a ballot makes the host wait.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/support/sort.hpp"
 #include "sdfgxx/targets/gpu/memory.hpp"
 #include "sdfgxx/targets/nccl/calls.hpp"

@@ -1,6 +1,8 @@
 // Describes a sum in which weights slide over an array, which may have zeros around it.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/passes/gpu/libraries/outcome.hpp"
 
 namespace sdfgxx::detail {

@@ -2,6 +2,8 @@
 // and stands by for a call that the library declines.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/passes/choose_attention.hpp"
 #include "sdfgxx/passes/gpu/libraries/attention.hpp"
 #include "sdfgxx/passes/gpu/libraries/convolution.hpp"

@@ -2,6 +2,8 @@
 // atomic operation. An idle worker steals by asking: between two bodies, whoever has elements to spare gives them up.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/ir/streams.hpp"
 #include "sdfgxx/targets/cpu/streams/pool.hpp"
 

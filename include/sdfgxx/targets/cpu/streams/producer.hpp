@@ -1,6 +1,8 @@
 // A worker's pushes to a stream that nobody is consuming. One atomic operation finds room for a whole batch.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/targets/cpu/streams/columns.hpp"
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD {

@@ -1,6 +1,8 @@
 // Products by cuBLAS, and by cuBLASLt where they have a bias.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/support/config.hpp"
 #include "sdfgxx/targets/gpu/libraries/cublas_plan.hpp"
 #include "sdfgxx/targets/gpu/libraries/resources.hpp"

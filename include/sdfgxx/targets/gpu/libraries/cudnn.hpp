@@ -1,6 +1,8 @@
 // Convolutions and attention by cuDNN.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/support/config.hpp"
 #include "sdfgxx/targets/gpu/libraries/cudnn_attention.hpp"
 #include "sdfgxx/targets/gpu/libraries/cudnn_convolution.hpp"

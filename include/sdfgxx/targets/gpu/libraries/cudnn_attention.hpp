@@ -7,6 +7,7 @@
 
 #ifdef SDFGXX_CUDNN
 #include <cmath>
+#include <utility>
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
 

@@ -1,6 +1,8 @@
 // Convolution, bias and ReLU as one graph of cuDNN's.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/support/config.hpp"
 #include "sdfgxx/targets/gpu/libraries/cudnn_graph.hpp"
 #include "sdfgxx/targets/gpu/libraries/library.hpp"

@@ -6,6 +6,7 @@
 
 #ifdef SDFGXX_CUDNN
 #include <array>
+#include <utility>
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::cudnn {
 
