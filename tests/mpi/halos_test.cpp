@@ -67,7 +67,7 @@ constexpr void under_conditions(sx::graph& g) {
            });
 }
 
-constexpr void long_sweep(sx::graph& g) {
+[[maybe_unused]] constexpr void long_sweep(sx::graph& g) {
   const plane<1> p(g);
   p.at(p.k, 0, 0) = p.star(p.u);
 }
