@@ -2,4 +2,5 @@
 #pragma once
 
 #include "sdfgxx/inspect/explain.hpp"
+#include "sdfgxx/inspect/formats.hpp"
 #include "sdfgxx/sdfgxx.hpp"

@@ -59,9 +59,9 @@ class attention_finder {
   }
 
   // The innermost few, if there are too many.
-  constexpr level_mask outputs_only_in(id factor, level_mask others) const {
+  constexpr level_mask outputs_only_in(id operand, level_mask others) const {
     level_mask loops = 0;
-    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[factor].varies & ~others;
+    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[operand].varies & ~others;
     while (std::popcount(loops) > max_product_axes) loops &= loops - 1;
     return loops;
   }

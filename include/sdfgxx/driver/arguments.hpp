@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <tuple>
 #include <utility>
 
 #include "sdfgxx/driver/stages.hpp"
@@ -89,17 +90,18 @@ void enter_scalar(array_state& state, const X& x, const char* name) {
 template <int Line, scalar Type, int Rank, bool IsWritten, std::destructible X>
 void enter_array(array_state& state, X&& x) {
   static_assert(viewable<X>,
-                "sdfgxx: this argument is an array; pass an sx::view, an sx::buffer or a contiguous range");
+                "sdfgxx: this argument is an array; pass an sx::view, an sx::buffer or a contiguous range, "
+                "or include the header in sdfgxx/interop for its type");
   if constexpr (viewable<X>) {
     const auto cells = as_view(x);
-    using cell = typename decltype(cells)::element_type;
+    using held = typename decltype(cells)::element_type;
     static_assert(cells.rank() == Rank,
                   "sdfgxx: an argument has another rank than declared; pass sx::view(pointer, extents...)");
-    static_assert(holds<std::remove_const_t<cell>, Type>,
+    static_assert(holds<std::remove_const_t<held>, Type>,
                   "sdfgxx: an argument has another element type than declared; convert it");
-    static_assert(!IsWritten || !std::is_const_v<cell>,
+    static_assert(!IsWritten || !std::is_const_v<held>,
                   "sdfgxx: an output or inout has const cells; pass writable ones");
-    state.data = const_cast<std::remove_const_t<cell>*>(cells.data());
+    state.data = const_cast<std::remove_const_t<held>*>(cells.data());
     for (int axis = 0; axis < cells.rank(); ++axis) {
       state.extent[axis] = cells.extent(axis);
       state.stride[axis] = cells.stride(axis);
@@ -118,6 +120,10 @@ void enter_argument(array_state* arrays, X&& x) {
   } else if constexpr (declared.kind == role::scalar) {
     enter_scalar<declared.where.line, cpp_type<declared.type>>(arrays[Container], x,
                                                                outcome<Stage>().text.items + declared.name);
+  } else if constexpr (dynamic_array<X>) {
+    adapter_for<X>::enter(arrays[Container], x,
+                          {outcome<Stage>().text.items + declared.name, declared.type, declared.rank,
+                           declared.kind != role::input, outcome<Stage>().for_gpu});
   } else if constexpr (device_array<X>) {
     static_assert(outcome<Stage>().for_gpu,
                   "sdfgxx: this argument is on a GPU, but the target is none; pass a host array");
@@ -137,6 +143,23 @@ void enter_arguments([[maybe_unused]] array_state* arrays, std::integer_sequence
     static_assert(are_distinct({declaration_for<Stage, X>(Position)...}),
                   "sdfgxx: an argument is passed twice; name each once");
     (enter_argument<Stage, declaration_for<Stage, X>(Position)>(arrays, x), ...);
+  }
+}
+
+// A tuple of the argument, or of those members of a bundle that the program has a name for.
+template <stage Stage, std::destructible X>
+auto unbundled(X& x) {
+  if constexpr (argument_bundle<X>) {
+    const auto if_declared = []<named Member>(const Member& member) {
+      if constexpr (declaration_for<Stage, Member>(0) != 0)
+        return std::tuple(member);
+      else
+        return std::tuple();
+    };
+    return std::apply([&](const auto&... all) { return std::tuple_cat(if_declared(all)...); },
+                      adapter_for<X>::members_of(x));
+  } else {
+    return std::tie(x);
   }
 }
 

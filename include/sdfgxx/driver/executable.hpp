@@ -9,6 +9,7 @@
 #include "sdfgxx/driver/planning.hpp"
 #include "sdfgxx/runtime/admission.hpp"
 #include "sdfgxx/runtime/attachment.hpp"
+#include "sdfgxx/runtime/profile/profile.hpp"
 #include "sdfgxx/targets/cpu/machine.hpp"
 #include "sdfgxx/targets/interpreter/interpreter.hpp"
 
@@ -81,15 +82,17 @@ class executable {
 
   template <std::destructible... Arguments>
   void operator()(Arguments&&... arguments) {
-    start({}, arguments...);
-    if constexpr (is_on_gpu) wait();
+    timed([&] {
+      start({}, arguments...);
+      if constexpr (is_on_gpu) wait();
+    });
   }
 
   // A function of the arguments that only enqueues the call. It refers to this executable.
   auto on(gpu_stream stream)
     requires is_on_gpu
   {
-    return [this, stream](auto&&... arguments) { this->start(stream, arguments...); };
+    return [this, stream](auto&&... arguments) { this->timed([&] { this->start(stream, arguments...); }); };
   }
 
   // Returns when the enqueued calls are done, and throws the first error that any of them met.
@@ -103,7 +106,29 @@ class executable {
   // The scratch memory held after the last call.
   std::size_t workspace_bytes() const { return memory_.bytes() + device_.bytes() + post_.bytes(); }
 
+  // A table of the time and the rates of each kernel, over the calls so far.
+  template <bool IsProfiled = Options.profile>
+  std::string report() const {
+    static_assert(IsProfiled, "sdfgxx: run.report() needs sx::compile<f, target, sx::options{.profile = true}>()");
+    const auto* const known = profile_.template find<detail::profile>();
+    return known != nullptr ? known->report() : detail::profile().report();
+  }
+
+  void clear_report() { profile_ = {}; }
+
  private:
+  template <detail::callable Call>
+  void timed(const Call& call) {
+    if constexpr (Options.profile && is_sound) {
+      auto& known = profile_.template as<detail::profile>();
+      if (known.graph.body == 0) known.graph = detail::outcome<graph_stage>().thaw();
+      const detail::profile::timing until_it_ends(known);
+      call();
+    } else {
+      call();
+    }
+  }
+
   void prepare() {
     const detail::sdfg_view& g = detail::view_of_stage<graph_stage>;
     admission_.prepare(g);
@@ -118,7 +143,10 @@ class executable {
 
   template <std::destructible... Arguments>
   void start([[maybe_unused]] gpu_stream stream, Arguments&... arguments) {
-    if constexpr (is_sound) {
+    if constexpr (is_sound && (detail::argument_bundle<Arguments> || ...)) {
+      std::apply([&](auto&&... each) { start(stream, each...); },
+                 std::tuple_cat(detail::unbundled<graph_stage>(arguments)...));
+    } else if constexpr (is_sound) {
       if (memory_.arrays.empty()) prepare();  // It was moved from.
       const auto admit = [&] {
         detail::enter_arguments<graph_stage>(memory_.arrays.begin(),
@@ -139,22 +167,24 @@ class executable {
   }
 
   void launch(detail::messenger* messages, [[maybe_unused]] gpu_stream stream) {
+    [[maybe_unused]] detail::stopwatch* clock = nullptr;
+    if constexpr (Options.profile) clock = &profile_.template as<detail::profile>();
     if constexpr (is_interpreted) {
       const detail::sdfg thawed = detail::outcome<graph_stage>().thaw();
       detail::graph_interpreter(thawed, memory_, detail::host_states<Program>(), messages).run();
     } else if constexpr (is_on_gpu) {
-      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), messages, stream);
+      device_.template enqueue<graph_stage>(memory_, detail::host_states<Program>(), messages, clock, stream);
     } else {
       using planned = detail::planned_program<graph_stage, Options.reproducible>;
-      detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(),
-                                  messages);
+      detail::run_on_cpu<planned>(detail::view_of_stage<graph_stage>, memory_, detail::host_states<Program>(), messages,
+                                  clock);
     }
   }
 
   detail::workspace memory_;
   detail::admission admission_;
   detail::accelerator<Target> device_;
-  detail::attachment post_;
+  detail::attachment post_, profile_;
 };
 
 template <detail::program auto Program, detail::target Target = cpu, options Options = options{}>

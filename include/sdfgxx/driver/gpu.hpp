@@ -69,13 +69,14 @@ struct accelerator<Target> {
   }
 
   template <stage Graph>
-  void enqueue(workspace& memory, const void* const* host_states, messenger* messages, gpu_stream stream) {
+  void enqueue(workspace& memory, const void* const* host_states, messenger* messages, stopwatch* clock,
+               gpu_stream stream) {
     using program = gpu_program<Graph>;
     open<Graph>();
     grow_to(mirrors_, program::view.containers);
     const kernel_code* const kernels =
         code_of_kernels<program, Target>(std::make_integer_sequence<int, program::code.kernels.size>{});
-    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states, messages},
+    enqueue_call({*queue_, memory.arrays.begin(), mirrors_.begin(), kernels, host_states, messages, clock},
                  routine_on_gpu_host<program>, stream);
   }
 

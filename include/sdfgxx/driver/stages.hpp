@@ -98,7 +98,7 @@ using checked_stage =
 
 // What the optimised graph depends on, besides the program.
 struct settings {
-  bool check_data, optimise, overlap, use_blas;
+  bool check_data, optimise, overlap, profile, use_blas;
   int largest_plan;
   bool for_gpu = false, reproducible = false;  // Only for a GPU does the graph depend on the second.
   library_jobs gpu_libraries{};
@@ -129,6 +129,7 @@ struct optimised_stage {
     sdfg g = outcome<before>().thaw();
     g.uses_blas = With.use_blas;
     g.overlaps = With.overlap;
+    g.is_profiled = With.profile;
     g.largest_plan = With.largest_plan;
     g.for_gpu = With.for_gpu;
     g.reproducible = With.reproducible;
@@ -163,12 +164,13 @@ constexpr settings settings_for(options chosen, bool links_blas, library_jobs jo
   // A library's sums depend on its threads.
   const bool uses_libraries = chosen.libraries && !chosen.reproducible;
   if (!gpu_target<Target>)
-    return {chosen.checked, chosen.optimize, chosen.overlap, links_blas && uses_libraries, largest};
+    return {chosen.checked, chosen.optimize, chosen.overlap, chosen.profile, links_blas && uses_libraries, largest};
   if (!uses_libraries || !chosen.optimize) jobs = {};
   // A library's attention rounds the weights to 16 bits.
   jobs.attention = jobs.attention && chosen.tf32;
   jobs.allows_tf32 = jobs.any() && chosen.tf32;
-  return {chosen.checked, chosen.optimize, chosen.overlap, false, largest, true, chosen.reproducible, jobs};
+  return {
+      chosen.checked, chosen.optimize, chosen.overlap, chosen.profile, false, largest, true, chosen.reproducible, jobs};
 }
 
 template <program auto Program, target Target, options Options>

@@ -74,6 +74,12 @@ class array : public detail::indexed<T, std::make_index_sequence<std::size_t{Ran
   constexpr array(array&& other) noexcept : array(other.window_) { other.moved_from_ = true; }
   constexpr ~array() = default;
 
+  template <bool IsAllowed = false>
+  constexpr explicit operator bool() const {
+    static_assert(IsAllowed, "sdfgxx: an array is no condition; use sx::select, or g.if_ on a(i, j) or on sx::any(a)");
+    return false;
+  }
+
   // NOLINTBEGIN(misc-unconventional-assign-operator): it writes cells, not the handle, so a const handle will do
   constexpr const array& operator=(const array& from) const {
     copy_array(this->window_, detail::op::none, from.window_);

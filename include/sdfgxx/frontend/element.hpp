@@ -155,6 +155,18 @@ constexpr void operator*=(L&& target, const R& factor) {
   }
 }
 
+// These exist only to say what to write instead.
+#define SDFGXX_NO_UPDATE(update)                                                                            \
+  template <detail::plain L, detail::traced R>                                                              \
+  constexpr void operator update(L& /*target*/, const R& /*term*/) {                                        \
+    static_assert(!detail::traced<R>, "sdfgxx: a C++ number cannot hold a value; declare it with g.local"); \
+  }
+SDFGXX_NO_UPDATE(+=)
+SDFGXX_NO_UPDATE(-=)
+SDFGXX_NO_UPDATE(*=)
+SDFGXX_NO_UPDATE(/=)
+#undef SDFGXX_NO_UPDATE
+
 #define SDFGXX_UPDATE(update, symbol)                          \
   template <detail::assignable_number L, detail::operand R>    \
   constexpr void operator update(L&& target, const R& other) { \

@@ -27,8 +27,8 @@ class map_hints {
   template <std::integral... Sizes>
   constexpr map_hints tile(Sizes... sizes) const {
     if (sizeof...(Sizes) > unsigned(ranges_) || ((sizes <= 0 || detail::int64_t(sizes) > INT32_MAX) || ...)) fail();
-    const int all[] = {static_cast<int>(sizes)..., 0, 0, 0, 0, 0, 0};
-    return each([&](detail::hints& hint, int position) { hint.tile = all[position]; });
+    const int padded[] = {static_cast<int>(sizes)..., 0, 0, 0, 0, 0, 0};
+    return each([&](detail::hints& hint, int position) { hint.tile = padded[position]; });
   }
 
   constexpr map_hints schedule(sdfgxx::schedule kind) const {

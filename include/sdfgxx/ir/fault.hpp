@@ -14,7 +14,7 @@
   X(reassigned_value, "a value is reassigned from an inner scope or past a label; use a variable from g.local") \
   X(reassigned_number, "a value that holds a plain number is given another; use a variable from g.local") \
   X(out_of_scope, "a value or array is used outside its scope; carry it out in a variable from g.local") \
-  X(value_as_condition, "a value is the condition of a C++ statement; use g.if_, g.while_ or sx::select") \
+  X(value_as_condition, "a value is the condition of a C++ statement; use g.if_, g.loop, g.while_ or sx::select") \
   X(number_does_not_fit, "a plain number does not fit the type of the value beside it; widen that with sx::cast") \
   X(shapes_never_agree, "these shapes can never agree; correct an extent, or assign to a slice") \
   X(write_to_expression, "an expression is written; give the new one its own name, or store it in a transient") \

@@ -74,7 +74,9 @@ enum class code : std::uint8_t {
   fail,           // The check `immediate` has failed, with the numbers a and b.
   call,     // Foreign function `immediate`, on the entries that are its operands. As many follow: which are written.
   message,  // Statement `immediate`, with its operands as the numbers.
-  launch,   // Kernel `immediate`.
+  start_clock,  // For statement `immediate`.
+  stop_clock,   // Its operands are that statement's outer integers.
+  launch,       // Kernel `immediate`.
 
   // For streams on the CPU. But for the first two and the last, a points to a batch, or to its cells.
   consume,     // Launches kernel `immediate` on the stream whose count is the entry.

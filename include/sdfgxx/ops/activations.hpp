@@ -6,12 +6,14 @@
 namespace sdfgxx {
 namespace detail {
 
+// [relu]
 struct rectifier {
   template <real_operand X>
   constexpr auto operator()(const X& x) const {
     return max(x, 0);
   }
 };
+// [/relu]
 
 struct gaussian_error_unit {
   template <real_operand X>

@@ -55,9 +55,9 @@ class read_survey {
           longest = &k;
       if (longest != nullptr) *longest = 0;
     }
-    double uses = 1;
-    for (const id k : counters) uses *= k != 0 ? trips_of(g, k, many_times) : 1;
-    return uses;
+    double times = 1;
+    for (const id k : counters) times *= k != 0 ? trips_of(g, k, many_times) : 1;
+    return times;
   }
 
   sdfg& g;

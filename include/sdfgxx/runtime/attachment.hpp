@@ -37,6 +37,11 @@ class attachment {
     return static_cast<Part&>(*part_);
   }
 
+  template <std::derived_from<attached_part> Part>
+  const Part* find() const {
+    return static_cast<const Part*>(part_);
+  }
+
   std::size_t bytes() const { return part_ != nullptr ? part_->bytes() : 0; }
 
  private:

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "sdfgxx/support/adapter.hpp"
 #include "sdfgxx/support/view.hpp"
 
 namespace sdfgxx {
@@ -63,7 +64,12 @@ template <class X>
 concept any_device_view = is_device_view<std::remove_cvref_t<X>>;
 
 template <class X>
-concept device_array = any_device_view<X> || requires(X& x) {
+concept adapts_to_device_view = requires(X& x) {
+  { adapter_for<X>::view_of(x) } -> any_device_view;
+};
+
+template <class X>
+concept device_array = any_device_view<X> || adapts_to_device_view<X> || requires(X& x) {
   { x.view() } -> any_device_view;
 };
 
@@ -72,6 +78,8 @@ constexpr auto addresses_in(X&& x) {
   if constexpr (any_device_view<X>) {
     return view<typename std::remove_cvref_t<X>::element_type, std::remove_cvref_t<X>::rank()>(x.data(), x.extents(),
                                                                                                x.strides());
+  } else if constexpr (adapts_to_device_view<X>) {
+    return addresses_in(adapter_for<X>::view_of(x));
   } else {
     return addresses_in(x.view());
   }

@@ -9,7 +9,7 @@ namespace sdfgxx::detail {
 template <class T, int Size>
   requires std::is_trivially_copyable_v<T>
 struct plain_array {
-  T items[Size]{};
+  T items[unsigned{Size}]{};
 
   constexpr T& operator[](int i) { return items[i]; }
   constexpr const T& operator[](int i) const { return items[i]; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/analysis/band.hpp"
+#include "sdfgxx/analysis/timed.hpp"
 #include "sdfgxx/passes/lower/split_rows.hpp"
 
 namespace sdfgxx::detail {
@@ -11,6 +12,7 @@ class routine_lowering : public split_row_lowering {
   using split_row_lowering::split_row_lowering;
 
   constexpr void lower_host() {
+    may_time_ = g.is_profiled;
     declare_tables();
     look_for_jumps(g.body);
     lower_list(g.body);
@@ -27,7 +29,18 @@ class routine_lowering : public split_row_lowering {
 
  private:
   constexpr void lower_list(id first) {
-    lower_in_order(first, [&](id s) { lower(s); });
+    lower_in_order(first, [&](id s) { may_time_&& is_timed(g, s) ? lower_timed(s) : lower(s); });
+  }
+
+  constexpr void lower_timed(id s) {
+    list<slot> integers;
+    for (const id n : outer_integers_of(g, s)) integers.push(one_value(n));
+    emit({.kind = code::start_clock, .immediate = s});
+    may_time_ = false;
+    lower(s);
+    may_time_ = true;
+    emit({.kind = code::stop_clock, .first = p.made.operands.size(), .count = integers.size()});
+    p.made.operands.append(integers);
   }
 
   constexpr void lower(id s) {
@@ -156,6 +169,7 @@ class routine_lowering : public split_row_lowering {
   }
 
   list<id> band_;
+  bool may_time_ = false;
 };
 
 }  // namespace sdfgxx::detail

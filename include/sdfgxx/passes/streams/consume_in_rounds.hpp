@@ -100,8 +100,8 @@ class round_maker {
         if (own.index != std::exchange(pushed, own.index)) place = at(code.fetch(top_, 1));
         g.at(s).index = place;
       } else if (own.stream == stream_use::take && own.container == count_) {
-        const id slot = take(code);
-        g.at(s) = {.kind = act::read, .container = slot, .result = own.result, .where = own.where};
+        const id position = take(code);
+        g.at(s) = {.kind = act::read, .container = position, .result = own.result, .where = own.where};
       }
       g.at(s).next = 0;
       code.adopt(s);
@@ -112,23 +112,23 @@ class round_maker {
   // Returns a variable with the slot.
   constexpr id take(builder& code) {
     const id next = code.read(next_), has_more = is_less(g, next, dealt_);
-    const id slot = code.variable(make(g, op::select, scalar::i64, has_more, next, g.integer(-1)));
+    const id position = code.variable(make(g, op::select, scalar::i64, has_more, next, g.integer(-1)));
     code.when(has_more, [&] { code.store(next_, 0, sum_of(g, next, busy_)); });
     const id is_alone = both(g, negation(g, has_more), is_equal(g, busy_, g.integer(1)));
-    if (pushes_ != 0) code.when(is_alone, [&] { follow_chain(code, slot); });
-    const id is_none = is_less(g, code.read(slot), g.integer(0));
+    if (pushes_ != 0) code.when(is_alone, [&] { follow_chain(code, position); });
+    const id is_none = is_less(g, code.read(position), g.integer(0));
     code.when(negation(g, is_none), [&] { code.fetch(count_, -1); });
     if (may_stop_) code.store(ran_out_, 0, is_none);
-    return slot;
+    return position;
   }
 
   // A lone worker with a lone element needs no new round for it.
-  constexpr void follow_chain(builder& code, id slot) {
+  constexpr void follow_chain(builder& code, id position) {
     const id zero = g.integer(0);
     code.when(is_equal(g, code.fetch(top_, 0), g.integer(1)), [&] {
       code.fetch(top_, -1);
       for (const id c : columns_) code.store(aside_[c], at(zero), code.read(c, at(zero)));
-      code.store(slot, 0, zero);
+      code.store(position, 0, zero);
     });
   }
 

@@ -21,9 +21,9 @@ class carrier {
   // Whether the transport can take cells from where their array has them.
   virtual bool lends() const { return true; }
   // Packed memory that it can take. It lasts until the same slot is asked for again.
-  virtual void* room(int slot, std::size_t bytes) {
-    grow_to(rooms_, slot + 1);
-    return rooms_[slot].reserve(bytes, "a message");
+  virtual void* room(int number, std::size_t bytes) {
+    grow_to(rooms_, number + 1);
+    return rooms_[number].reserve(bytes, "a message");
   }
 
   // What follows comes after the earlier work on the containers that are named, and before the later.

@@ -94,6 +94,8 @@ SDFGXX_INLINE void execute_on_host(Frame& f) {
     call_host<Position, Frame>(task, std::make_integer_sequence<int, i.count>{});
   } else if constexpr (i.kind == code::message) {
     communicate<Position>(*task.call.messages, f, std::make_integer_sequence<int, i.count>{});
+  } else if constexpr (i.kind == code::start_clock || i.kind == code::stop_clock) {
+    use_clock<Position>(*task.call.clock, f, std::make_integer_sequence<int, i.count>{});
   } else {
     launch_kernel(task, i.immediate);
   }

@@ -54,9 +54,9 @@ void routine_on_cpu([[maybe_unused]] const cpu_task& task) {
 
 template <planned Program, int... Routine>
 void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages,
-                std::integer_sequence<int, Routine...>) {
+                stopwatch* clock, std::integer_sequence<int, Routine...>) {
   static constexpr cpu_routine routines[]{routine_on_cpu<Program, Routine>...};
-  const cpu_call call{graph, Program::view, routines, memory, host_states, messages};
+  const cpu_call call{graph, Program::view, routines, memory, host_states, messages, clock};
   if constexpr (Program::graph.threads != 0)
     memory.arrays[graph.threads].set_number(
         int64_t{Program::view.reproducible ? reproducible_threads : available_threads()});
@@ -66,8 +66,9 @@ void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* ho
 }
 
 template <planned Program>
-void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages) {
-  run_on_cpu<Program>(graph, memory, host_states, messages,
+void run_on_cpu(const sdfg_view& graph, workspace& memory, const void* const* host_states, messenger* messages,
+                stopwatch* clock) {
+  run_on_cpu<Program>(graph, memory, host_states, messages, clock,
                       std::make_integer_sequence<int, Program::code.routines.size>{});
 }
 

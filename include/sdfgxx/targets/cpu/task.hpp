@@ -3,6 +3,7 @@
 
 #include "sdfgxx/ir/frozen_plan.hpp"
 #include "sdfgxx/runtime/messenger.hpp"
+#include "sdfgxx/runtime/profile/stopwatch.hpp"
 #include "sdfgxx/runtime/workspace.hpp"
 
 namespace sdfgxx::detail {
@@ -22,6 +23,7 @@ struct cpu_call {
   workspace& memory;
   const void* const* host_states;
   messenger* messages;
+  stopwatch* clock = nullptr;
 };
 
 struct cpu_task {

@@ -8,8 +8,9 @@
 namespace sdfgxx::detail::inline SDFGXX_BUILD {
 
 template <scalar Type, int LaneBytes>
-using lanes_for = simd::vec<std::conditional_t<Type == scalar::boolean, simd::signed_of_size<LaneBytes>, held_as<Type>>,
-                            SDFGXX_VECTOR_BYTES / LaneBytes>;
+using lanes_for =
+    simd::vec<std::conditional_t<Type == scalar::boolean, simd::signed_of_size<unsigned{LaneBytes}>, held_as<Type>>,
+              SDFGXX_VECTOR_BYTES / LaneBytes>;
 
 template <int LaneBytes>
 using truth_lanes = lanes_for<scalar::boolean, LaneBytes>;

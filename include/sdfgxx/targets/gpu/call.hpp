@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sdfgxx/runtime/messenger.hpp"
+#include "sdfgxx/runtime/profile/stopwatch.hpp"
 #include "sdfgxx/targets/gpu/copies.hpp"
 #include "sdfgxx/targets/gpu/launcher.hpp"
 
@@ -24,6 +25,7 @@ struct gpu_call {
   const kernel_code* kernels;
   const void* const* host_states;
   messenger* messages = nullptr;
+  stopwatch* clock = nullptr;
 
   SDFGXX_COMPACT void upload(id c, int64_t flags) const {
     const container& declared = queue.g.containers[c];

@@ -66,6 +66,9 @@ struct gpu_host_machine {
       call_application(call, own, own.has_state ? call.host_states[i.immediate] : nullptr, {i.first, i.count});
     } else if constexpr (i.kind == code::message) {
       communicate<Position>(*call.messages, f, std::make_integer_sequence<int, i.count>{});
+    } else if constexpr (i.kind == code::start_clock || i.kind == code::stop_clock) {
+      call.queue.on.synchronize(call.queue.stream_for_all());
+      use_clock<Position>(*call.clock, f, std::make_integer_sequence<int, i.count>{});
     } else {
       static_assert(i.kind == code::launch);
       call.launch(i.immediate);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sdfgxx/runtime/messenger.hpp"
+#include "sdfgxx/runtime/profile/stopwatch.hpp"
 #include "sdfgxx/runtime/workspace.hpp"
 #include "sdfgxx/targets/kernel/evaluator.hpp"
 
@@ -57,6 +58,13 @@ SDFGXX_INLINE void communicate(messenger& messages, [[maybe_unused]] Frame& f, s
   constexpr instruction i = instruction_in<Frame, Position>();
   const int64_t words[]{static_cast<int64_t>(at<operand_of<typename Frame::program, i.first + Operand>()>(f))..., 0};
   messages.perform(static_cast<id>(i.immediate), words);
+}
+
+template <int Position, any_frame Frame, int... Operand>
+SDFGXX_INLINE void use_clock(stopwatch& clock, [[maybe_unused]] Frame& f, std::integer_sequence<int, Operand...>) {
+  constexpr instruction i = instruction_in<Frame, Position>();
+  const int64_t words[]{static_cast<int64_t>(at<operand_of<typename Frame::program, i.first + Operand>()>(f))..., 0};
+  i.kind == code::start_clock ? clock.start(static_cast<id>(i.immediate)) : clock.stop(f.machine.arrays(), words);
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD

@@ -45,7 +45,7 @@ class gpu_host_lowering : public routine_lowering {
       instruction& own = p.made.instructions[at];
       if (!has_body(own)) continue;
       if (own.kind == code::loop && has(own, code::launch) && !has(own, code::fetch) && !has(own, code::call) &&
-          !has(own, code::message)) {
+          !has(own, code::message) && !g.is_profiled) {
         own.kind = code::batched_loop;
         own.entry = p.made.batched_loops++;
       } else {

@@ -111,7 +111,7 @@ class blocked_product {
   bool packs_left_;
   lane *panel_, *bands_;
   band<lane> band_;
-  int64_t lines_[most_block_lines], steps_[block_depth_bytes / lane_bytes];
+  int64_t lines_[most_block_lines], steps_[std::size_t{block_depth_bytes / lane_bytes}];
 };
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products

@@ -26,7 +26,7 @@ __attribute__((noinline)) void add_weighted_steps(const plain_matrix<T>& matrix,
   T* const totals = sums.cells;
   for (int64_t k = 0; k < apart; ++k) {
     const T* const cells = matrix.cells + k * matrix.depth_step;
-    V weights[Vectors * streams];
+    V weights[unsigned{Vectors * streams}];
     SDFGXX_UNROLL
     for (int i = 0; i < Vectors * streams; ++i) {
       weights[i] = simd::splat<V>(vectors.line_or_last(i / streams)[(k + i % streams * apart) * vectors.depth_step]);
@@ -62,7 +62,7 @@ __attribute__((noinline)) void add_dot_products(const plain_matrix<T>& matrix, c
   const int64_t apart = (matrix.lines + streams - 1) / streams;
   for (int64_t line = 0; line < apart; ++line) {
     for (int64_t first = 0; first < vectors.lines; first += Vectors) {
-      const T *lines[streams], *weights[Vectors];
+      const T *lines[unsigned{streams}], *weights[unsigned{Vectors}];
       V dots[lanes<T>];
       SDFGXX_UNROLL
       for (int i = 0; i < lanes<T>; ++i) {

@@ -103,7 +103,7 @@ class tile {
   }
 
   SDFGXX_INLINE void add_step(const T* const* left, int64_t left_at, const T* right) {
-    V across[Vectors];
+    V across[unsigned{Vectors}];
     SDFGXX_UNROLL
     for (int v = 0; v < Vectors; ++v) across[v] = load(right + v * lanes<T>);
     SDFGXX_UNROLL
@@ -127,7 +127,7 @@ class tile {
     }
   }
 
-  V sums_[tile_rows][Vectors];
+  V sums_[tile_rows][unsigned{Vectors}];
   int64_t width_;
 };
 

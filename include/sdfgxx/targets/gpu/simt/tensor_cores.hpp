@@ -24,7 +24,7 @@ struct lane_fragments {
 template <int Width>
 struct warp_matrices {
   static constexpr int columns = Width / 4;
-  float left[16][16], right[16][columns], sums[16][columns];
+  float left[16][16], right[16][unsigned{columns}], sums[16][unsigned{columns}];
 
   SDFGXX_INLINE float& left_of(int lane, int n) {
     return Width == 64 ? left[lane % 16][lane / 16 * 4 + n]
