@@ -5,6 +5,7 @@
 
 namespace sx = sdfgxx;
 
+// [program]
 constexpr void diffuse(sx::graph& g) {
   auto I = g.symbol("I"), J = g.symbol("J"), K = g.symbol("K");
   auto u = g.input<double>("u", I + 4, J + 4, K);
@@ -29,3 +30,4 @@ constexpr void diffuse(sx::graph& g) {
     out(i, j, k) = u(i + 2, j + 2, k) - rate(i, j, k) * divergence;
   });
 }
+// [/program]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Compiles and links programs for a GPU, whose compilers read C++ in their own ways. It runs nothing, and needs no GPU.
-#   programs.sh nvcc|hipcc FOLDER refused|acceptance|language|messages|nccl...
+# Compiles and links programs for a GPU, whose compilers read C++ in their own ways. It needs no GPU.
+#   programs.sh nvcc|hipcc FOLDER refused|acceptance|language|messages|nccl|ranges...
 set -euo pipefail
 compiler=$1 folder=$(realpath -m "$2")
 shift 2
@@ -52,7 +52,8 @@ nccl() {
     sed -e '/mpi.h/d; /MPI_Comm/d; s/struct opaque_stream/struct ihipStream_t/' tests/mpi/mock/nccl.h >"$folder/mock/nccl.h"
     tests/gpu/build.sh "$folder" tests/gpu/nccl.cu -- "${compile[@]}" "-I$folder/mock" -c
   else
-    tests/gpu/build.sh "$folder" tests/gpu/nccl.cu -- "${compile[@]}" ${NCCL_ROOT:+"-I$NCCL_ROOT/include" "-L$NCCL_ROOT/lib"} -l:libnccl.so.2
+    tests/gpu/build.sh "$folder" tests/gpu/nccl.cu examples/manual/gpu.cu -- "${compile[@]}" $(mpi_flags) -lmpi \
+      ${NCCL_ROOT:+"-I$NCCL_ROOT/include" "-L$NCCL_ROOT/lib"} -l:libnccl.so.2
   fi
 }
 
@@ -70,10 +71,19 @@ messages() {
     -DSDFGXX_RAISED_LIMITS -Itests "-DON_GPU=$target" $(mpi_flags) -c
 }
 
+# This one does run: the ranges need no GPU, and a small library stands in for the profiler.
+ranges() {
+  [[ $compiler == nvcc ]] || return 0
+  nvcc -shared -Xcompiler=-fPIC tests/gpu/nvtx_listener.cu -o "$folder/listener.so"
+  "${compile[@]}" tests/gpu/nvtx.cu -o "$folder/nvtx"
+  NVTX_INJECTION64_PATH=$folder/listener.so "$folder/nvtx" | grep -x '\[count, writing x (nvtx.cu:[0-9]*)\]' ||
+    { echo "FAILED nvcc: a profiled kernel must be an NVTX range" && exit 1; }
+}
+
 mkdir -p "$folder"
 for part; do
   case $part in
-    refused | acceptance | language | messages | nccl) "$part" ;;
+    refused | acceptance | language | messages | nccl | ranges) "$part" ;;
     *) echo "unknown part '$part'" >&2 && exit 2 ;;
   esac
 done

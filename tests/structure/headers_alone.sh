@@ -18,7 +18,8 @@ find_reach() {
   done
 }
 
-headers=$(find sdfgxx -name '*.hpp' | sort | grep .)
+# Each header of interop needs its library, and is the first that its own test includes.
+headers=$(find sdfgxx -name '*.hpp' -not -path '*/interop/*' | sort | grep .)
 for header in $headers; do find_reach "$header"; done
 largest_first=$(for header in $headers; do echo "$(wc -w <<<"${reach[$header]}") $header"; done | sort -rn | cut -d' ' -f2)
 

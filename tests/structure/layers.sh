@@ -20,6 +20,7 @@ below[simt.hpp]="sdfgxx.hpp ${below[sdfgxx.hpp]}"
 below[mpi.hpp]=${below[simt.hpp]}
 below[nccl.hpp]=${below[simt.hpp]}
 below[inspect]="sdfgxx.hpp ${below[sdfgxx.hpp]}"
+below[interop]=${below[simt.hpp]}
 below[inspect.hpp]="inspect ${below[inspect]}"
 
 checked=0 failed=0

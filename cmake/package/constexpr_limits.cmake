@@ -21,7 +21,7 @@ else()
   set(sdfgxx_constexpr_limits "")
 endif()
 
-target_compile_options(sdfgxx INTERFACE
+target_compile_options(${target} INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${sdfgxx_constexpr_limits}>"
   "$<$<COMPILE_LANGUAGE:HIP>:${clang_limits};${common_limits}>"
   "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${nvcc_limits};${common_limits}>")

@@ -1,0 +1,27 @@
+# find_package(sdfgxx COMPONENTS blas simt mpi cuda hip cublas cudnn nccl), with any of them or none.
+if(CMAKE_VERSION VERSION_LESS 3.25 OR NOT CMAKE_CXX_COMPILER_LOADED)
+  set(sdfgxx_FOUND FALSE)
+  set(sdfgxx_NOT_FOUND_MESSAGE "sdfgxx needs CMake 3.25, and CXX among the project's languages")
+  return()
+endif()
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)
+cmake_policy(POP)
+
+set(sdfgxx_is_installed TRUE)
+if(NOT TARGET sdfgxx::sdfgxx)
+  get_filename_component(sdfgxx_INCLUDE_DIR ${CMAKE_CURRENT_LIST_DIR}/../../include ABSOLUTE)
+  sdfgxx_add_core(${sdfgxx_INCLUDE_DIR})
+endif()
+
+foreach(sdfgxx_component IN LISTS sdfgxx_FIND_COMPONENTS)
+  sdfgxx_add_component(${sdfgxx_component} sdfgxx_problem)
+  string(COMPARE EQUAL "${sdfgxx_problem}" "" sdfgxx_${sdfgxx_component}_FOUND)
+  if(sdfgxx_problem AND sdfgxx_FIND_REQUIRED_${sdfgxx_component})
+    set(sdfgxx_FOUND FALSE)
+    string(APPEND sdfgxx_NOT_FOUND_MESSAGE "${sdfgxx_problem}\n")
+  endif()
+endforeach()
+unset(sdfgxx_is_installed)

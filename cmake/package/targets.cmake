@@ -1,0 +1,52 @@
+# Defines the targets, for a checkout and for an installed package alike. It runs in the consumer's project, so the
+# flags suit the consumer's compilers, and only the components that it asks for are looked for.
+
+# Sets `target` in the caller's scope. A component links the core.
+macro(sdfgxx_add_target component)
+  if(sdfgxx_is_installed)
+    set(target sdfgxx::${component})
+    add_library(${target} INTERFACE IMPORTED)
+  else()
+    string(REPLACE sdfgxx_sdfgxx sdfgxx target sdfgxx_${component})
+    add_library(${target} INTERFACE)
+    add_library(sdfgxx::${component} ALIAS ${target})
+  endif()
+  if(NOT ${component} STREQUAL sdfgxx)
+    target_link_libraries(${target} INTERFACE sdfgxx::sdfgxx)
+  endif()
+endmacro()
+
+function(sdfgxx_add_core include_folder)
+  sdfgxx_add_target(sdfgxx)
+  target_include_directories(${target} INTERFACE ${include_folder})
+  target_compile_features(${target} INTERFACE cxx_std_20)
+  include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/constexpr_limits.cmake)
+  # CMake 3.25 does not know C++20 for nvcc, and silently passes no flag.
+  target_compile_options(${target} INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20;--expt-relaxed-constexpr>")
+
+  if(SDFGXX_OPENMP OR NOT DEFINED SDFGXX_OPENMP)
+    find_package(OpenMP COMPONENTS CXX)
+    if(OpenMP_CXX_FOUND)
+      target_link_libraries(${target} INTERFACE OpenMP::OpenMP_CXX)
+      target_compile_options(${target} INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-fopenmp>")
+    endif()
+  endif()
+  set(sdfgxx_constexpr_limits ${sdfgxx_constexpr_limits} PARENT_SCOPE)
+endfunction()
+
+# Sets `problem` to what is missing, or to nothing.
+function(sdfgxx_add_component component problem)
+  set(missing "")
+  if(TARGET sdfgxx::${component})
+  elseif(component MATCHES "^(blas|simt|mpi|hip)$")
+    include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${component}.cmake)
+  elseif(component MATCHES "^(cuda|cublas|cudnn|nccl)$")
+    include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/nvidia.cmake)
+  else()
+    set(missing "another name: blas, simt, mpi, cuda, hip, cublas, cudnn or nccl")
+  endif()
+  if(missing)
+    string(PREPEND missing "sdfgxx: the component '${component}' needs ")
+  endif()
+  set(${problem} "${missing}" PARENT_SCOPE)
+endfunction()

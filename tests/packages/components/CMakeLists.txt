@@ -1,0 +1,22 @@
+# Uses the components in WANTED, from an installed package or from the checkout CHECKOUT. It sets no flags of its own.
+cmake_minimum_required(VERSION 3.25)
+project(app LANGUAGES CXX)
+
+if(CHECKOUT)
+  foreach(component IN LISTS WANTED)
+    string(TOUPPER SDFGXX_${component} option)
+    set(${option} ON)
+  endforeach()
+  add_subdirectory(${CHECKOUT} sdfgxx)
+else()
+  find_package(sdfgxx 0.1 REQUIRED COMPONENTS ${WANTED} OPTIONAL_COMPONENTS no_such_thing)
+  find_package(sdfgxx REQUIRED)
+endif()
+
+add_executable(app main.cpp)
+target_link_libraries(app PRIVATE sdfgxx::sdfgxx)
+foreach(component IN LISTS WANTED)
+  string(TOUPPER WITH_${component} macro)
+  target_link_libraries(app PRIVATE sdfgxx::${component})
+  target_compile_definitions(app PRIVATE ${macro})
+endforeach()
