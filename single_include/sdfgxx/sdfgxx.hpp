@@ -38799,6 +38799,8 @@ std::string explain() {
 #define SDFGXX_INSPECT_CODE_GPU_SOURCE_HPP
 // Prints a GPU's graph as kernels, and a function that copies the arguments and launches them.
 
+#include <utility>
+
 // ---- sdfgxx/inspect/code/source.hpp
 #ifndef SDFGXX_INSPECT_CODE_SOURCE_HPP
 #define SDFGXX_INSPECT_CODE_SOURCE_HPP
@@ -39781,10 +39783,14 @@ class gpu_source_printer final : public source_printer {
 #define SDFGXX_INSPECT_DACE_ASSEMBLER_HPP
 // Adds data, tasklets and nested graphs to the machine that is being written.
 
+#include <utility>
+
 // ---- sdfgxx/inspect/dace/machine.hpp
 #ifndef SDFGXX_INSPECT_DACE_MACHINE_HPP
 #define SDFGXX_INSPECT_DACE_MACHINE_HPP
 // One of DaCe's graphs: a machine of states, written from its start on.
+
+#include <utility>
 
 // ---- sdfgxx/inspect/dace/state.hpp
 #ifndef SDFGXX_INSPECT_DACE_STATE_HPP
@@ -40146,6 +40152,8 @@ class state_machine {
 #ifndef SDFGXX_INSPECT_DACE_TASKLET_HPP
 #define SDFGXX_INSPECT_DACE_TASKLET_HPP
 // Writes one of DaCe's tasklets, in C++.
+
+#include <utility>
 
 // ---- sdfgxx/inspect/dace/connectors.hpp
 #ifndef SDFGXX_INSPECT_DACE_CONNECTORS_HPP
@@ -41200,10 +41208,14 @@ document.addEventListener('click', event => {
 #define SDFGXX_INSPECT_PICTURE_STATES_HPP
 // Draws a whole graph: its states, in the frames of the control flow between them.
 
+#include <utility>
+
 // ---- sdfgxx/inspect/picture/dataflow.hpp
 #ifndef SDFGXX_INSPECT_PICTURE_DATAFLOW_HPP
 #define SDFGXX_INSPECT_PICTURE_DATAFLOW_HPP
 // Draws the statements of one state or scope: arrays, tasklets and inner scopes, with a memlet on each arrow.
+
+#include <utility>
 
 
 namespace sdfgxx::detail::show {
@@ -41471,6 +41483,7 @@ class state_artist : dataflow_artist {
 // Lays out the nodes of one box in layers from top to bottom, with few crossings and short links.
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 

@@ -8,7 +8,9 @@ endfunction()
 
 # The transports' headers need those of MPI, and take the mock of NCCL's.
 if(TARGET sdfgxx::mpi)
-  list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_folders)
+  get_target_property(mpi_folders MPI::MPI_CXX INTERFACE_INCLUDE_DIRECTORIES)
+  list(FILTER mpi_folders EXCLUDE REGEX NOTFOUND)
+  list(TRANSFORM mpi_folders PREPEND -isystem)
   list(APPEND compile ${mpi_folders} -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -I${PROJECT_SOURCE_DIR}/tests/mpi/mock)
   add_structure_test(headers_alone ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone.sh ${include} ${compile})
   add_structure_test(single_header

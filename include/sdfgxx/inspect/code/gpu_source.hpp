@@ -1,6 +1,8 @@
 // Prints a GPU's graph as kernels, and a function that copies the arguments and launches them.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/analysis/gpu/teams.hpp"
 #include "sdfgxx/analysis/gpu/transfers.hpp"
 #include "sdfgxx/inspect/code/source.hpp"

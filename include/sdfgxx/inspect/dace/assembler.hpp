@@ -1,6 +1,8 @@
 // Adds data, tasklets and nested graphs to the machine that is being written.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/inspect/dace/machine.hpp"
 #include "sdfgxx/inspect/dace/tasklet.hpp"
 

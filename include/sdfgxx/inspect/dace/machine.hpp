@@ -1,6 +1,8 @@
 // One of DaCe's graphs: a machine of states, written from its start on.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/inspect/dace/state.hpp"
 #include "sdfgxx/support/id_map.hpp"
 

@@ -1,6 +1,8 @@
 // Writes one of DaCe's tasklets, in C++.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/inspect/dace/connectors.hpp"
 #include "sdfgxx/inspect/remarks.hpp"
 

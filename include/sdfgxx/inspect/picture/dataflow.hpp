@@ -1,6 +1,8 @@
 // Draws the statements of one state or scope: arrays, tasklets and inner scopes, with a memlet on each arrow.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/analysis/band.hpp"
 #include "sdfgxx/analysis/split_row.hpp"
 #include "sdfgxx/inspect/code/writer.hpp"

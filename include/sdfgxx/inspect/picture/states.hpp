@@ -1,6 +1,8 @@
 // Draws a whole graph: its states, in the frames of the control flow between them.
 #pragma once
 
+#include <utility>
+
 #include "sdfgxx/analysis/states.hpp"
 #include "sdfgxx/inspect/picture/dataflow.hpp"
 
