@@ -19,9 +19,11 @@ from pathlib import Path
 CONFIGURATION = Path(__file__).resolve().parents[1] / ".clang-tidy"
 SOURCES_PER_UNIT = 12  # More would save little, and take gigabytes.
 
-# What would break inside a namespace, or change how the next source is checked.
+# What would break inside a namespace, change how the next source is checked, or must not see
+# an adapter that another source includes.
 NEEDS_OWN_UNIT = re.compile(
     r"^(#pragma (GCC|clang)|#define DOCTEST|TYPE_TO_STRING|template <>|cublas\w+ cublas"
+    r"|#include <Eigen/"
     r"|namespace [\w:]+ \{|\w+\*? (operator new|\w+::\w+)\()",
     re.MULTILINE,
 )
