@@ -9,6 +9,12 @@ namespace compiled {
 
 std::span<const detail::pass> passes() { return detail::passes; }
 
+void prepare_with_gradients(detail::sdfg& g) {
+  validate(g);
+  if (g.problem.kind == detail::fault::none) prepare(g, false);
+  differentiate(g);
+}
+
 void run_steps(detail::sdfg& g, bool optimise) {
   for (int step = 0; step < detail::step_count; ++step) run_step(g, step, optimise);
 }

@@ -8,6 +8,7 @@
 namespace compiled {
 
 std::span<const sdfgxx::detail::pass> passes();
+void prepare_with_gradients(sdfgxx::detail::sdfg& g);  // Of a graph as traced. It stops at a fault.
 void run_steps(sdfgxx::detail::sdfg& g, bool optimise = true);
 sdfgxx::detail::plan plan_for_cpu(sdfgxx::detail::sdfg& g);
 sdfgxx::detail::plan plan_for_gpu(sdfgxx::detail::sdfg& g);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdfgxx/driver/executable.hpp"
+#include "sdfgxx/driver/gradient.hpp"
 #include "sdfgxx/driver/stats.hpp"
 #include "sdfgxx/frontend/array_operators.hpp"
 #include "sdfgxx/frontend/graph.hpp"

@@ -93,6 +93,9 @@ class formula_writer {
   std::vector<field<T>> fields;
 
  private:
+  using raise_or_keep = decltype(sx::differentiable([](T a, T b) { return static_cast<T>(a < b ? a + 1 : b); },
+                                                    [](T a, T b) { return std::tuple(a < b ? 1.0 : 0.0, a < b ? 0.0 : 1.0); }));
+
   constexpr value combination(const point& p, int depth) {
     if (depth == 0) return read(p);
     const value left = combination(p, depth - 1);
@@ -105,7 +108,7 @@ class formula_writer {
       case 4: return guarded(p, left);
       case 5: return sx::cast<T>(left + window_sum(p));
       case 6: return sx::cast<T>(left + sx::cast<T>((p.x + 2 * p.y) % 7));
-      case 7: return sx::tasklet([](T a, T b) { return static_cast<T>(a < b ? a + 1 : b); }, left, right);
+      case 7: return sx::tasklet(raise_or_keep{}, left, right);
       default: return sx::cast<T>(left + right);
     }
   }

@@ -6,6 +6,7 @@
 #include "sdfgxx/frontend/graph.hpp"
 #include "sdfgxx/ir/frozen.hpp"
 #include "sdfgxx/passes/gpu/canonical/make_canonical.hpp"
+#include "sdfgxx/passes/gradient/differentiate.hpp"
 #include "sdfgxx/passes/pipeline.hpp"
 #include "sdfgxx/support/constant.hpp"
 #include "sdfgxx/support/targets.hpp"
@@ -72,14 +73,35 @@ struct canonical_stage : later_stage<validated_stage<Program>> {
 template <program auto Program, bool ForGpu>
 using written_stage = std::conditional_t<ForGpu, canonical_stage<Program>, validated_stage<Program>>;
 
-template <program auto Program, bool CheckData, bool ForGpu = false>
-struct prepared_stage : later_stage<written_stage<Program, ForGpu>> {
+template <stage Written, bool CheckData>
+struct meaning_stage : later_stage<Written> {
   static constexpr sdfg make() {
-    sdfg g = outcome<written_stage<Program, ForGpu>>().thaw();
+    sdfg g = outcome<Written>().thaw();
     if (g.problem.kind == fault::none) prepare(g, CheckData);
     return g;
   }
 };
+
+template <stage Before, int Step>
+struct gradient_stage : later_stage<Before> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<Before>().thaw();
+    if (g.problem.kind == fault::none) gradient_steps[Step](g);
+    return g;
+  }
+};
+
+template <stage Before, int Step = 0>
+constexpr auto after_gradients() {
+  if constexpr (outcome<Before>().gradients == 0 || outcome<Before>().problem.kind != fault::none) {
+    return Before{};
+  } else {
+    return after_gradients<gradient_stage<Before, Step>, (Step + 1) % gradient_step_count>();
+  }
+}
+
+template <program auto Program, bool CheckData, bool ForGpu = false>
+using prepared_stage = decltype(after_gradients<meaning_stage<written_stage<Program, ForGpu>, CheckData>>());
 
 template <stage Prepared>
 struct checked_for_gpu_stage : later_stage<Prepared> {

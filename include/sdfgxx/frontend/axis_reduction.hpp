@@ -9,7 +9,8 @@ namespace sdfgxx::detail {
 class axis_reduction {
  public:
   // `axes` has a bit for each axis to reduce.
-  constexpr axis_reduction(const window& source, unsigned axes) : source_(source), t(*source.owner), axes_(axes) {
+  constexpr axis_reduction(const window& source, unsigned axes, tie_rule ties = tie_rule::shared)
+      : source_(source), t(*source.owner), axes_(axes), ties_(ties) {
     list<id> kept, reduced;
     for (const id extent : t.g.items(source.extents())) (is_reduced(rank_++) ? reduced : kept).push(extent);
     kept_ = t.g.tuple(kept);
@@ -68,7 +69,7 @@ class axis_reduction {
     new_array result(t, name, t.g[start].type, kept_);
     running_total total(t, start, reduced_);
     const id term = value_at(cells, interleaved(result.indices(), total.indices()));
-    return result.finish(total.finish(term, combine), operands_);
+    return result.finish(total.finish(term, combine, ties_), operands_);
   }
 
   constexpr id interleaved(id kept, id reduced) const {
@@ -100,6 +101,7 @@ class axis_reduction {
   const window& source_;
   tracer& t;
   unsigned axes_;
+  tie_rule ties_;
   int rank_ = 0;
   id kept_ = 0, reduced_ = 0, operands_ = 0;
 };

@@ -74,9 +74,10 @@ class running_total {
 
   constexpr id indices() const { return terms_.indices(); }
 
-  constexpr id finish(id term, id combine) {
+  constexpr id finish(id term, id combine, tie_rule ties = tie_rule::shared) {
     sdfg& g = total_.owner->g;
     total_.accumulate(cast_to(g, g[combine].type, term), combine);
+    g.at(total_.owner->scopes.back().statements.back()).ties = ties;
     terms_.close();
     return total_.read();
   }

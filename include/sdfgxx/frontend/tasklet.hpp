@@ -21,6 +21,7 @@ template <class... T>
 struct tasklet_outputs {
   static constexpr std::size_t count = sizeof...(T);
   static constexpr bool has_complex = (complex_number<T> || ...);
+  static constexpr bool are_real = ((std::floating_point<T> || narrow_real<T>) && ...);
 };
 template <element_type... T>
 struct tasklet_outputs<std::tuple<T...>> : tasklet_outputs<T...> {};
@@ -49,6 +50,29 @@ struct tasklet_thunk<F, std::index_sequence<Position...>, In...> {
     return nullptr;
   }
 };
+
+template <std::default_initializable F, std::default_initializable Derivative>
+struct with_derivative {
+  template <element_type... In>
+  constexpr auto operator()(In... inputs) const {
+    return F{}(inputs...);
+  }
+};
+
+template <element_type... In>
+constexpr void add_derivative(foreign_code& /*code*/, const void* /*function*/) {}
+
+template <element_type... In, std::default_initializable F, std::default_initializable Derivative>
+constexpr void add_derivative(foreign_code& code, const with_derivative<F, Derivative>* /*function*/) {
+  using values = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<F, In...>>>;
+  using slopes = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<Derivative, In...>>>;
+  static_assert(slopes::count == values::count * sizeof...(In) && slopes::count <= max_tasklet_outputs &&
+                    slopes::are_real && !values::has_complex && !(complex_number<In> || ...),
+                "sdfgxx: a tasklet's derivative returns one real floating number for each output and input, at most 64");
+  using thunk = tasklet_thunk<Derivative, std::index_sequence_for<In...>, In...>;
+  code.derivative = &thunk::run;
+  code.probe_of_derivative = thunk::probe();
+}
 
 constexpr handle tuple_of() { return {}; }
 
@@ -84,6 +108,15 @@ struct number_in<X> {
 
 }  // namespace detail
 
+// A function for sx::tasklet that a gradient can pass through. The derivative takes the same numbers, and returns that
+// of the first output by each of them, then those of the second, and so on.
+template <std::destructible F, std::destructible Derivative>
+constexpr auto differentiable(const F& /*function*/, const Derivative& /*derivative*/) {
+  static_assert(std::is_empty_v<F> && std::is_empty_v<Derivative>,
+                "sdfgxx: a tasklet and its derivative are lambdas with [] or empty function objects");
+  return detail::with_derivative<F, Derivative>{};
+}
+
 template <std::destructible F, detail::operand... X>
 constexpr auto tasklet(const F&, const X&... values) {
   static_assert(std::is_empty_v<F> && std::is_default_constructible_v<F>,
@@ -92,7 +125,8 @@ constexpr auto tasklet(const F&, const X&... values) {
   static_assert(detail::element_type<result> || detail::is_number_tuple<result>,
                 "sdfgxx: a tasklet returns a number, or a std::tuple of 1 to 64 numbers");
   using thunk = detail::tasklet_thunk<F, std::index_sequence_for<X...>, typename detail::number_in<X>::type...>;
-  const detail::foreign_code code{.tasklet = &thunk::run, .probe = thunk::probe()};
+  detail::foreign_code code{.tasklet = &thunk::run, .probe = thunk::probe()};
+  detail::add_derivative<typename detail::number_in<X>::type...>(code, static_cast<const F*>(nullptr));
   const detail::handle inputs = detail::tuple_of(values...);
   if constexpr (detail::element_type<result>) {
     return detail::inside::make<value<result>>(detail::first_output<result>(code, inputs));

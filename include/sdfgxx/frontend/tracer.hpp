@@ -176,7 +176,14 @@ class tracer {
     emit({.kind = act::jump, .other = label});
   }
 
+  // After a gradient, nothing may be added but its own gradient.
+  constexpr void end_program() {
+    if (last_size_ != 0 && g.statements.size() != last_size_) fail(fault::gradient_as_subprogram);
+    last_size_ = g.statements.size();
+  }
+
   constexpr sdfg finish() {
+    end_program();
     if (g.nodes.size() > max_nodes) fail(fault::too_large);
     if (g.problem.kind == fault::too_large) return {{}, {.problem = g.problem}};  // Freezing it would take minutes.
     refuse_stale_uses();
@@ -197,7 +204,7 @@ class tracer {
     fail(stale.kind, stale.name);
   }
 
-  int clock_ = 0;
+  int clock_ = 0, last_size_ = 0;
   expression_uses uses_;
   list<span> skipped_;
 };

@@ -30,6 +30,7 @@ class builder {
   constexpr builder(sdfg& graph, int depth, place where) : g(graph), depth_(depth), where_(where) {}
 
   constexpr int depth() const { return depth_; }
+  constexpr void move_to(place where) { where_ = where; }
 
   constexpr id add(statement s) {
     s.where = where_;
@@ -109,6 +110,16 @@ class builder {
     const int start = open_.size();
     body();
     if (!g.is_constant(condition, 1)) add({.kind = act::branch, .value = condition, .body = close(start)});
+  }
+
+  template <callable Then, callable Otherwise>
+  constexpr void branch(id condition, const Then& then, const Otherwise& otherwise) {
+    const int start = open_.size();
+    then();
+    const id body = close(start);
+    otherwise();
+    const id other = close(start);
+    if (body != 0 || other != 0) add({.kind = act::branch, .value = condition, .body = body, .otherwise = other});
   }
 
   // The value of a formula, after reads of the cells that it recalls.

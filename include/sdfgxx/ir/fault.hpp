@@ -54,6 +54,16 @@
   X(stale_input, "an input's ghost cells are stale and cannot be written; declare it g.inout, or use assume_fresh") \
   X(unsafe_exchange, "an exchange is needed in a map, or under a condition that may differ between ranks; " \
                      "use g.loop, or allreduce the condition") \
+  X(gradient_as_subprogram, "sx::gradient is a whole program; put the other statements in the program that it is of") \
+  X(no_derivative, "a gradient passes through a tasklet with no derivative; give it one with sx::differentiable") \
+  X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its own") \
+  X(goto_in_gradient, "a program with g.goto_ has no gradient; use g.while_, g.break_ or g.return_") \
+  X(call_in_gradient, "a gradient cannot pass through g.call, nor repeat it; let it write only arrays that are " \
+                      "declared outside loops and branches, and that the gradient does not flow through") \
+  X(reference_in_gradient, "a gradient cannot follow these references; bind them to views that sizes alone " \
+                           "determine, in at most 64 combinations") \
+  X(message_in_gradient, "a gradient cannot reverse this message; give it extents that sizes alone determine, and wait " \
+                         "for it in its own scope, in the order of the starts, outside any loop that data ends") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")

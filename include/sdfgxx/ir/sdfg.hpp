@@ -14,6 +14,8 @@ struct foreign_code {
   bool has_state = false;
   void (*probe)(const uint64_t* cells) = nullptr;  // Of a tasklet. It is compiled for a GPU, and never run.
   bool takes_stream = false;  // Its arrays are followed by an entry that points to a GPU's stream, or by none.
+  void (*derivative)(const number* inputs, number* outputs) = nullptr;  // Of each output in turn, by each input.
+  void (*probe_of_derivative)(const uint64_t* cells) = nullptr;
 };
 
 // Extent `axis` of `argument` is `factor * symbol + rest`, where both are known by then.
@@ -28,6 +30,7 @@ struct sdfg_roots {
   id preconditions = 0;  // The checks that need only sizes, in their control flow. They run before the body.
   id openings = 0;       // The distributed fields, and checks with the values that ranks compare when a call begins.
   int requests = 0;
+  int gradients = 0;  // How many times it is yet to be differentiated.
   finding problem{};
   id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
   // Without these, the passes for them need not run.
@@ -63,6 +66,14 @@ struct sdfg : expressions, sdfg_roots {
     const id start = text.size();
     do text.push(*letters);
     while (*letters++ != '\0');
+    return start;
+  }
+
+  constexpr id add_prefixed_text(const char* prefix, id name) {
+    const id start = text.size();
+    for (; *prefix != '\0'; ++prefix) text.push(*prefix);
+    do text.push(text[name]);
+    while (text[name++] != '\0');
     return start;
   }
 

@@ -35,6 +35,8 @@ struct container {
   bool is_for_call = false;     // A reference that only hands a view to g.call.
   std::int8_t grid_axes = 0;    // Of a communicator.
   id communicator = 0;          // That it is, or is a symbol of.
+  id gradient_of = 0;           // An input has the gradient of that one's final value, and an output of its initial one.
+  std::int8_t order = 0;        // Of such an argument: 1, or more for the gradient of a gradient.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -113,6 +115,13 @@ enum class stream_use : std::uint8_t {
   watch,  // A read of what other workers may be accumulating into.
 };
 
+// Which of the equal terms of a minimum or a maximum get its gradient.
+enum class tie_rule : std::uint8_t {
+  shared,
+  first,
+  none,  // The result is a shift that cancels, as in a softmax.
+};
+
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
   none,
@@ -127,6 +136,7 @@ enum class purpose : std::uint8_t {
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
   parts,          // A loop over the interior of a map and its edges, with the wait for an exchange after the first.
   workers,        // A consume scope. This one does change the meaning: its iterations share out a stream's elements.
+  blocks,         // A branch whose sides do the same: a gradient runs the second, and reverses the first.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
                   // For a GPU the first side is empty, and `index` is a library_description.
@@ -153,6 +163,7 @@ struct statement {
   purpose heads = purpose::none;
   stream_use stream = stream_use::none;
   message sends = message::none;
+  tie_rule ties = tie_rule::shared;
   bool keeps_copy = false;      // A message whose buffer may be touched in flight.
   bool in_bounds = false;       // An access whose view has checked the index.
   bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.

@@ -17,6 +17,13 @@ constexpr array<T, Rank> computed_once(const char* name, const array<T, Rank>& e
   return inside::make<array<T, Rank>>(stored(inside::target(expression), name));
 }
 
+// The largest cell of each row, for a result that would be the same with any other shift.
+template <int Axis, element_type T, int Rank>
+constexpr array<T, Rank> shift_of_rows(const array<T, Rank>& x, place where) {
+  const axis_reduction over(window_of(x, where), axis_bits<Rank, Axis>(), tie_rule::none);
+  return inside::make<array<T, Rank>>(over.with_all_axes(over.fold("amax", op::max, ordered_type<T>())));
+}
+
 // A weight or a bias may stretch, but must not stretch the rows.
 template <whole_or_operand X>
 constexpr void check_fits_rows(const window& rows, const X& x) {
@@ -34,7 +41,7 @@ constexpr void check_fits_rows(const window& rows, const X& x) {
 template <int Axis, detail::element_type T, int Rank>
 constexpr auto softmax(const array<T, Rank>& x, detail::place where = detail::place::here()) {
   const auto logits = cast<detail::floating_for<T>>(x);
-  const auto peak = amax<Axis>(logits, keepdims, where);
+  const auto peak = detail::shift_of_rows<Axis>(logits, where);
   const auto shift = cellwise([](const auto& m) { return select(m == detail::minus_infinity, 0, m); }, peak);
   const auto weights = detail::computed_once("softmax", exp(logits - shift));
   const auto total = sum<Axis>(weights, keepdims, where);
@@ -44,7 +51,7 @@ constexpr auto softmax(const array<T, Rank>& x, detail::place where = detail::pl
 template <int Axis, detail::element_type T, int Rank>
 constexpr auto log_softmax(const array<T, Rank>& x, detail::place where = detail::place::here()) {
   const auto logits = cast<detail::floating_for<T>>(x);
-  const auto shifted = logits - amax<Axis>(logits, keepdims, where);
+  const auto shifted = logits - detail::shift_of_rows<Axis>(logits, where);
   const auto total = sum<Axis>(exp(shifted), keepdims, where);
   return shifted - log(total);
 }

@@ -42,7 +42,7 @@ constexpr window pool(const window& x, const pool_options& how, const char* name
   list<id> indices = g.items(result.indices());
   cells.move_to_cell(g, indices, g.items(total.indices()));
   const id term = value_at(input, g.tuple(indices));
-  return result.finish(total.finish(term, operator_for(g, kind, type)), operands);
+  return result.finish(total.finish(term, operator_for(g, kind, type), tie_rule::first), operands);
 }
 
 }  // namespace detail

@@ -1,0 +1,52 @@
+// Where each statement of a program stands, as far as its adjoint cares.
+#pragma once
+
+#include "sdfgxx/analysis/gradient/activity.hpp"
+
+namespace sdfgxx::detail {
+
+class program_layout {
+ public:
+  constexpr program_layout(const sdfg& graph, const activity& flow)
+      : g(graph), flow_(flow), lists_(graph.statements.size()), homes_(graph.containers.size()) {
+    walk(g.body, 0, 0);
+  }
+
+  // Lists are known by their first statement.
+  constexpr id list_of(id s) const { return lists_[s]; }
+  constexpr bool is_at_home(id access) const { return homes_[g.at(access).container] == lists_[access]; }
+  constexpr bool is_used_further_in(id read) const { return used_further_in_.contains(read); }
+  // Whether the store may replace what another write left.
+  constexpr bool may_overwrite(id store) const { return overwriting_.contains(store); }
+
+ private:
+  // `ordered` has a bit for each loop around the list that is no map.
+  constexpr void walk(id first, int depth, level_mask ordered) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      lists_[s] = first;
+      if (own.kind == act::declare) homes_[own.container] = first;
+      for (const call_buffer& buffer : buffers_of(g, own)) written_.insert(buffer.container);
+      if (own.is_write() && flow_.is_active(own.container)) add_write(s, ordered);
+      if (own.kind < act::branch) continue;
+      walk(own.body, depth + (own.is_loop() ? 1 : 0), ordered | (own.kind == act::loop ? level_bit(depth) : 0));
+      if (own.heads != purpose::blocks) walk(own.otherwise, depth, ordered);
+    }
+  }
+
+  constexpr void add_write(id s, level_mask ordered) {
+    const statement& own = g.at(s);
+    if (written_.contains(own.container) || (ordered >> g.containers[own.container].depth) != 0) overwriting_.insert(s);
+    written_.insert(own.container);
+    for (const id n : flow_.nodes_under(differentiated_value(own)))
+      if (const auto read = static_cast<id>(g[n].immediate); g[n].kind == op::result && lists_[read] != lists_[s])
+        used_further_in_.insert(read);
+  }
+
+  const sdfg& g;
+  const activity& flow_;
+  list<id> lists_, homes_;
+  id_set written_, overwriting_, used_further_in_;
+};
+
+}  // namespace sdfgxx::detail
