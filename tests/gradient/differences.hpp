@@ -47,17 +47,28 @@ inline detail::sdfg graph_of(const any_program& program, int tile_limit = 0) {
   return g;
 }
 
+// Where a graph runs: on its own, unless a test of several ranks says otherwise.
+struct surroundings {
+  std::function<void(const detail::sdfg&, detail::workspace&)> describe = [](const auto&, auto&) {};
+  std::function<void(const detail::sdfg&, detail::workspace&)> run = [](const auto& g, auto& memory) {
+    detail::graph_interpreter(g, memory, nullptr).run();
+  };
+  std::function<double(double)> add_up = [](double own) { return own; };
+  int rank = 0;
+};
+
 // Symbols take these sizes in turn, and so do integer scalars. Integer cells are from 0 to 2.
 class graph_caller {
  public:
-  graph_caller(const detail::sdfg& graph, const std::vector<int>& sizes) : g(graph) {
+  graph_caller(const detail::sdfg& graph, const std::vector<int>& sizes, surroundings around = {}) : g(graph), around_(std::move(around)) {
     if (g.problem.kind != detail::fault::none) throw sx::error(sentence_for(g.problem.kind));
     detail::grow_to(memory_.arrays, g.containers.size());
+    around_.describe(g, memory_);
     std::size_t next = 0;
     for (detail::id c = 1; c < g.containers.size(); ++c) {
       const detail::container& own = g.containers[c];
       if (own.is_argument()) arguments_.push_back(c);
-      if (own.kind > detail::role::scalar || !is_integer(own.type)) continue;
+      if (own.kind > detail::role::scalar || !is_integer(own.type) || own.communicator != 0) continue;
       memory_.arrays[c].extent[0] = sizes[next++ % sizes.size()];
       store_number(own.type, memory_.arrays[c].own_cell, {memory_.arrays[c].integer(), 0, 0});
     }
@@ -100,7 +111,7 @@ class graph_caller {
     detail::admission door;
     door.prepare(view_of(g));
     door.admit(view_of(g), memory_.arrays.begin());
-    detail::graph_interpreter(g, memory_, nullptr).run();
+    around_.run(g, memory_);
     for (std::size_t i = 0; i < values.size(); ++i) {
       const detail::container& own = g.containers[arguments_[i]];
       if (own.kind < detail::role::output) continue;
@@ -117,6 +128,7 @@ class graph_caller {
 
  private:
   detail::sdfg g;
+  surroundings around_;
   detail::workspace memory_;
   std::vector<detail::id> arguments_;
 };
@@ -138,12 +150,12 @@ inline bool are_close(const cell_values& got, const cell_values& want, double to
 }
 
 // Along a random direction for each argument. The gradient runs as it was made, and after the passes.
-inline void check_against_differences(const any_program& program, const std::vector<int>& sizes = {5, 7, 4}, int seed = 1) {
+inline void check_against_differences(const any_program& program, const std::vector<int>& sizes = {5, 7, 4}, int seed = 1, const surroundings& around = {}) {
   constexpr double nudge = 1e-7;
-  dice roll(seed);
+  dice roll(seed + 1000 * around.rank);
   const detail::sdfg plain = graph_of(program);
   detail::sdfg both = graph_of(gradient_by_all(program), seed % 4);
-  graph_caller forward(plain, sizes), backward(both, sizes);
+  graph_caller forward(plain, sizes, around), backward(both, sizes, around);
   const std::vector<detail::container> declared = arguments_of(plain);
   const call_values before = backward.random_arguments(roll), directions = backward.random_arguments(roll);
   const call_values after = backward(before), own(before.begin(), before.begin() + std::ssize(declared));
@@ -156,7 +168,7 @@ inline void check_against_differences(const any_program& program, const std::vec
     for (std::size_t i = 0, next_seed = declared.size(); i < declared.size(); ++i)
       if (declared[i].kind >= detail::role::output && !is_integer(declared[i].type))
         total += inner_product(before[next_seed++], values[i]);
-    return total;
+    return around.add_up(total);
   };
   const call_values expected = forward(own);
   for (std::size_t i = declared.size(), result = after.size(); i-- > 0;) {
@@ -164,12 +176,12 @@ inline void check_against_differences(const any_program& program, const std::vec
     CAPTURE(argument);
     CHECK(are_close(after[i], expected[i]));
     if (is_integer(declared[i].type) || declared[i].kind == detail::role::output) continue;
-    const double slope = inner_product(after[--result], directions[i]);
+    const double slope = around.add_up(inner_product(after[--result], directions[i]));
     const double difference = (loss(i, nudge) - loss(i, -nudge)) / (2 * nudge);
     CHECK_MESSAGE(are_close(slope, difference, 1e-4), slope << " against " << difference);
   }
 
   compiled::run_steps(both);
-  const call_values optimised = graph_caller(both, sizes)(before);
+  const call_values optimised = graph_caller(both, sizes, around)(before);
   for (std::size_t i = 0; i < after.size(); ++i) CHECK_MESSAGE(are_close(optimised[i], after[i]), "argument " << i);
 }

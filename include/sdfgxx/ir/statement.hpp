@@ -25,6 +25,7 @@ struct container {
   bool column_major = false;
   bool persistent = false;
   bool wants_window = false;  // A window would be cheaper than storing it or recomputing it.
+  bool stays_stored = false;  // It is in the cache, so reading it is cheaper than recomputing it.
   int first_number = 0;       // Of a table.
   int block = -1;             // Which block of the workspace holds it.
   sdfgxx::storage storage = storage::heap;

@@ -1,15 +1,16 @@
 // Where each statement of a program stands, as far as its adjoint cares.
 #pragma once
 
+#include "sdfgxx/analysis/dependence.hpp"
 #include "sdfgxx/analysis/gradient/activity.hpp"
 
 namespace sdfgxx::detail {
 
 class program_layout {
  public:
-  constexpr program_layout(const sdfg& graph, const activity& flow)
+  constexpr program_layout(sdfg& graph, const activity& flow)
       : g(graph), flow_(flow), lists_(graph.statements.size()), homes_(graph.containers.size()) {
-    walk(g.body, 0, 0);
+    walk(g.body);
   }
 
   // Lists are known by their first statement.
@@ -20,32 +21,38 @@ class program_layout {
   constexpr bool may_overwrite(id store) const { return overwriting_.contains(store); }
 
  private:
-  // `ordered` has a bit for each loop around the list that is no map.
-  constexpr void walk(id first, int depth, level_mask ordered) {
+  constexpr void walk(id first) {
     for (id s = first; s != 0; s = g.at(s).next) {
       const statement& own = g.at(s);
       lists_[s] = first;
       if (own.kind == act::declare) homes_[own.container] = first;
       for (const call_buffer& buffer : buffers_of(g, own)) written_.insert(buffer.container);
-      if (own.is_write() && flow_.is_active(own.container)) add_write(s, ordered);
+      if (own.is_write() && flow_.is_active(own.container)) add_write(s);
       if (own.kind < act::branch) continue;
-      walk(own.body, depth + (own.is_loop() ? 1 : 0), ordered | (own.kind == act::loop ? level_bit(depth) : 0));
-      if (own.heads != purpose::blocks) walk(own.otherwise, depth, ordered);
+      if (own.kind == act::loop) ordered_.push(own.value);
+      walk(own.body);
+      if (own.kind == act::loop) ordered_.pop();
+      if (own.heads != purpose::blocks) walk(own.otherwise);
     }
   }
 
-  constexpr void add_write(id s, level_mask ordered) {
+  constexpr void add_write(id s) {
     const statement& own = g.at(s);
-    if (written_.contains(own.container) || (ordered >> g.containers[own.container].depth) != 0) overwriting_.insert(s);
+    bool overwrites = written_.contains(own.container);
+    for (const id k : ordered_)
+      if (own.kind == act::store && !overwrites && g.level_of(k) >= g.containers[own.container].depth)
+        overwrites = !meet_only_in_step(g, own.index, own.index, {k, k, g.level_of(k)});
+    if (overwrites) overwriting_.insert(s);
     written_.insert(own.container);
     for (const id n : flow_.nodes_under(differentiated_value(own)))
       if (const auto read = static_cast<id>(g[n].immediate); g[n].kind == op::result && lists_[read] != lists_[s])
         used_further_in_.insert(read);
   }
 
-  const sdfg& g;
+  sdfg& g;
   const activity& flow_;
   list<id> lists_, homes_;
+  list<id> ordered_;  // The counters of the open loops that are no maps.
   id_set written_, overwriting_, used_further_in_;
 };
 

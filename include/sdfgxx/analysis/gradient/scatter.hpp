@@ -39,10 +39,10 @@ class scatter_finder {
     return found;
   }
 
-  // Empty unless iterations collide in `c`, and every access to it can be turned round.
-  constexpr list<scatter_site> sites_of(id c) {
+  // Empty unless iterations collide in `c` or need not, and every access to it can be turned round.
+  constexpr list<scatter_site> sites_of(id c, bool must_collide) {
     list<scatter_site> found;
-    bool collides = false;
+    bool collides = !must_collide;
     for (const access_site& site : sites_) {
       const statement own = g.at(site.statement);
       if (g.owner(own.container) != g.owner(c)) continue;

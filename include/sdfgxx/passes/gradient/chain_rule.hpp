@@ -22,7 +22,7 @@ class chain_rule {
   // If `stops_at_zero`, a seed of zero gives nothing, whatever the slopes: it may come from a side not chosen.
   constexpr list<leaf_share> pull_back(id root, id seed, bool stops_at_zero) {
     list<leaf_share> leaves;
-    give(root, {seed, stops_at_zero ? negation(g, is_real_zero(g, seed)) : g.truth(true), true});
+    give(root, {seed, stops_at_zero ? negation(g, is_real_zero(g, seed)) : g.truth(true), g.truth(true)});
     for (const id n : flow_.nodes_under(root)) {
       share own = shares_[position_[n] - 1];
       const op kind = g[n].kind;
@@ -38,12 +38,11 @@ class chain_rule {
  private:
   struct share {
     id value = 0, counts = 0;
-    bool is_settled = false;  // Where it does not count, it is zero.
+    id unapplied = 0;  // The part of `counts` that may fail without the value being zero.
   };
 
   constexpr share settled(share s) {
-    if (s.is_settled || g.is_constant(s.counts, 1)) return {s.value, s.counts, true};
-    return {choice_of(g, s.counts, s.value, zero_like(g, s.value)), s.counts, true};
+    return {choice_of(g, s.unapplied, s.value, zero_like(g, s.value)), s.counts, g.truth(true)};
   }
 
   constexpr void give(id n, share more) {
@@ -55,10 +54,13 @@ class chain_rule {
       more = settled(more);
     }
     const id sum = make(g, op::add, g[own.value].type, own.value, more.value);
-    own = {sum, either(g, own.counts, more.counts), own.is_settled && more.is_settled};
+    own = {sum, either(g, own.counts, more.counts), own.unapplied == more.unapplied ? own.unapplied : own.counts};
   }
 
-  constexpr void give_if(id n, share s, id condition) { give(n, {s.value, both(g, s.counts, condition), false}); }
+  constexpr void give_if(id n, share s, id condition) {
+    const id counts = both(g, s.counts, condition);
+    give(n, {s.value, counts, both(g, s.unapplied, condition)});
+  }
 
   constexpr void pass_on(id n, share own) {
     const node old = g[n];
@@ -70,12 +72,12 @@ class chain_rule {
     if (old.kind == op::min || old.kind == op::max) return pass_to_extreme(old, own);
     if (old.kind == op::tasklet) return pass_to_tasklet(old, own);
     const bool keeps_zero = is_linear(old.kind) && (old.kind != op::multiply || is_tame(old.a) || is_tame(old.b));
-    const bool is_settled = own.is_settled && (keeps_zero || (old.kind == op::divide && is_tame(old.b)));
+    const id unapplied = keeps_zero || (old.kind == op::divide && is_tame(old.b)) ? own.unapplied : own.counts;
     const id a = primal_(old.a), b = primal_(old.b);
     const derivative rule(g, old.kind, primal_(n), a, b);
-    if (flow_.is_active_node(old.a)) give(old.a, {rule.by_first(own.value), own.counts, is_settled});
+    if (flow_.is_active_node(old.a)) give(old.a, {rule.by_first(own.value), own.counts, unapplied});
     if (flow_.is_active_node(old.b) && old.kind != op::copysign)
-      give(old.b, {rule.by_second(own.value), own.counts, is_settled});
+      give(old.b, {rule.by_second(own.value), own.counts, unapplied});
   }
 
   // A coefficient, which is taken to be finite.
@@ -111,7 +113,7 @@ class chain_rule {
     for (const id input : inputs) {
       const id slope = g.intern({op::tasklet, type, numbers, outputs, 0, tasklet_output(function, output++), 0, 0, true});
       if (flow_.is_active_node(input))
-        give(input, {cast_to(g, promoted(g[input].type), make(g, op::multiply, type, own.value, slope)), own.counts});
+        give(input, {cast_to(g, promoted(g[input].type), make(g, op::multiply, type, own.value, slope)), own.counts, own.counts});
     }
   }
 

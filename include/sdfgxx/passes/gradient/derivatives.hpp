@@ -48,7 +48,7 @@ class derivative {
     switch (kind_) {
       case op::subtract: return apply(op::negate, seed);
       case op::multiply: return times(seed, a_);
-      case op::divide: return apply(op::negate, times(over(seed, b_), y_));
+      case op::divide: return apply(op::negate, times(seed, apply(op::divide, y_, b_)));
       case op::remainder:
       case op::mod: return times(seed, apply(op::round, apply(op::divide, apply(op::subtract, y_, a_), b_)));
       case op::pow: return times(seed, power_by_exponent());

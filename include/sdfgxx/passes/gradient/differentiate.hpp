@@ -4,7 +4,7 @@
 #include "sdfgxx/passes/communication/openings.hpp"
 #include "sdfgxx/passes/find_sums.hpp"
 #include "sdfgxx/passes/gradient/compact.hpp"
-#include "sdfgxx/passes/gradient/gather_scatters.hpp"
+#include "sdfgxx/passes/gradient/stencils/gather_scatters.hpp"
 #include "sdfgxx/passes/gradient/normal_form/block_attention.hpp"
 #include "sdfgxx/passes/gradient/normal_form/inline_references.hpp"
 #include "sdfgxx/passes/gradient/normal_form/name_factors.hpp"
@@ -13,6 +13,7 @@
 #include "sdfgxx/passes/gradient/normal_form/stage_messages.hpp"
 #include "sdfgxx/passes/gradient/normal_form/structure_jumps.hpp"
 #include "sdfgxx/passes/gradient/reverser.hpp"
+#include "sdfgxx/passes/gradient/separate_clearing.hpp"
 #include "sdfgxx/passes/remove_dead_code.hpp"
 #include "sdfgxx/passes/simplify.hpp"
 
@@ -66,8 +67,12 @@ constexpr void tidy_adjoint(sdfg& g) {
   remove_dead_code(g);
 }
 
+constexpr void reshape_adjoint(sdfg& g) {
+  gather_scatters(g);
+  separate_clearing(g, g.body);
+}
+
 constexpr void finish_gradient(sdfg& g) {
-  if (gather_scatters(g)) tidy_adjoint(g);
   for (id c = 1; c < g.containers.size(); ++c) {
     if (g.containers[c].communicator != c) continue;
     doubt_finder finder(g, c);
@@ -77,8 +82,8 @@ constexpr void finish_gradient(sdfg& g) {
   --g.gradients;
 }
 
-inline constexpr void (*gradient_steps[])(sdfg&) = {remove_aliases, make_reversible, add_adjoint, tidy_adjoint, finish_gradient};
-inline constexpr int gradient_step_count = 5;
+inline constexpr void (*gradient_steps[])(sdfg&) = {remove_aliases, make_reversible, add_adjoint, tidy_adjoint, reshape_adjoint, tidy_adjoint, finish_gradient};
+inline constexpr int gradient_step_count = sizeof gradient_steps / sizeof *gradient_steps;
 
 // All the steps at once.
 constexpr void differentiate(sdfg& g) {

@@ -103,7 +103,10 @@ class replayer {
     container own = g.containers[c];
     own.extents = primal(own.extents);
     own.depth = code.depth();
-    if (kind == run_kind::again) own = {own.kind, own.type, own.rank, own.extents, own.name, own.where, own.depth, 0, own.column_major};
+    if (kind == run_kind::again) {
+      own.group = 0;
+      own.storage = storage::heap;
+    }
     if (own.kind == role::reference && kind != run_kind::first) return;
     last_declared[c] = live[c] = g.containers.push(own);
     code.add({.kind = act::declare, .container = live[c]});

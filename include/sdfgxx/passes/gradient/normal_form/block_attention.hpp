@@ -32,6 +32,7 @@ class block_writer {
   constexpr void declare(id c) {
     const container own = g.containers[c];
     copier_.renamed.set(c, code_.declare(own.type, own.name, g.prepend(queries_, without_rows(own.extents))));
+    g.containers[copier_.renamed[c]].stays_stored = true;
   }
 
   constexpr id without_rows(id tuple) const {
