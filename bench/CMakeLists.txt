@@ -44,7 +44,7 @@ endif()
 
 # The libraries that pytorch/compare.py loads.
 add_custom_target(against_pytorch)
-foreach(name attention convolution rows)
+foreach(name attention convolution gradients rows)
   add_library(timed_${name} MODULE pytorch/${name}.cpp)
   target_compile_options(timed_${name} PRIVATE ${sdfgxx_tuning})
   target_include_directories(timed_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/pytorch)

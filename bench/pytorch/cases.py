@@ -52,6 +52,28 @@ def attention_bias(programs: Programs) -> Case:
     return Case(ours, lambda: scaled_dot_product_attention(q, k, v, bias), None, others)
 
 
+def attention_gradient(program: str) -> Callable[[Programs], Case]:
+    def case(programs: Programs) -> Case:
+        with torch.inference_mode(False):
+            inputs = [x.requires_grad_() for x in heads(8, 2048, 2048)]
+            seed = torch.randn_like(inputs[0])
+        slopes = [poisoned(x) for x in inputs]
+        run = programs.bind("gradients", program, *inputs, poisoned(seed), seed, *slopes)
+
+        def ours() -> torch.Tensor:
+            run()
+            return torch.cat(slopes)
+
+        def peer() -> torch.Tensor:
+            with torch.inference_mode(False):
+                out = scaled_dot_product_attention(*inputs, is_causal=program == "causal")
+                return torch.cat(torch.autograd.grad(out, inputs, seed))
+
+        return Case(ours, peer, 0.9)
+
+    return case
+
+
 def decoding(count: int, keys: int) -> Callable[[Programs], Case]:
     def case(programs: Programs) -> Case:
         q, k, v = heads(count, 1, keys)
@@ -85,6 +107,8 @@ CASES: dict[str, Callable[[Programs], Case]] = {
     "attention_plain": attention,
     "attention_causal": attention_causal,
     "attention_bias": attention_bias,
+    "gradient": attention_gradient("attention"),
+    "gradient_causal": attention_gradient("causal"),
     "decoding_8x8192": decoding(8, 8192),
     "decoding_1x65536": decoding(1, 65536),
     "softmax": softmax,

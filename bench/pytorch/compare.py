@@ -69,17 +69,20 @@ def compare(name: str, case: Case) -> bool:
 
 def compare_workspaces(programs: Programs) -> bool:
     """Ten times the length is a hundred times the scores."""
-    sizes = []
+    sizes, with_gradient = [], []
     for length in (2048, 20480):
         q, k, v = heads(1, length, length)
         out = poisoned(q)
-        sizes.append(programs.workspace_of_attention(q, k, v, out))
+        sizes.append(programs.workspace_of_attention("attention", q, k, v, out))
+        backward = [torch.randn_like(q), poisoned(q), poisoned(k), poisoned(v)]
+        with_gradient.append(programs.workspace_of_attention("gradients", q, k, v, poisoned(q), *backward))
         if not agree("workspace", out, scaled_dot_product_attention(q, k, v)):
             return False
-    print(
-        f"The workspace of attention is {sizes[0]:,} bytes at L = S = 2,048, "
-        f"and {sizes[1]:,} at 20,480: {verdict(sizes[1] <= 10 * sizes[0])}"
-    )
+    for name, (short, long) in {"attention": sizes, "its gradient": with_gradient}.items():
+        print(
+            f"The workspace of {name} is {short:,} bytes at L = S = 2,048, "
+            f"and {long:,} at 20,480: {verdict(long <= 10 * short)}"
+        )
     return True
 
 

@@ -46,7 +46,7 @@ class Programs:
 
         return call
 
-    def workspace_of_attention(self, *tensors: torch.Tensor) -> int:
-        measure = self.load("attention").workspace_of_attention
+    def workspace_of_attention(self, library: str, *tensors: torch.Tensor) -> int:
+        measure = self.load(library).workspace_of_attention
         measure.restype = ctypes.c_size_t
         return int(measure(describe(tensors)))

@@ -78,6 +78,14 @@ TEST_CASE("a side that is not chosen gives no NaN") {
   CHECK(slopes([](real x, real) { return sx::select(x > 0, sx::select(x > -9, 2 * sx::sqrt(x), x), 0) / 2; }, a, b) == safe);
   CHECK(slopes([](real x, real y) { return sx::select(y != 0, x / y, 0); }, a, b) == call_values{b, b});
 
+  const any_program over_a_scalar = [](sx::graph& g) {
+    auto scale = g.scalar<float>("scale");
+    auto x = g.input<double>("x", 3);
+    auto y = g.output<double>("y", 3);
+    y = sx::select(scale != 0, x / scale + x, x);
+  };
+  CHECK(graph_caller(graph_of(gradient_by_all(over_a_scalar)), {})({{0}, a, b, a, {0}, b})[5] == a);
+
   const any_program through_memory = [](sx::graph& g) {
     auto x = g.input<double>("x", 3);
     auto y = g.output<double>("y", 3);

@@ -1,4 +1,5 @@
-set(operators products.cpp rows.cpp windows.cpp)
+set(operators gradients.cpp products.cpp rows.cpp transformer.cpp windows.cpp)
+include_directories(${PROJECT_SOURCE_DIR}/examples)
 
 # Never built: it shows them to clang-tidy, also where there is no PyTorch.
 add_library(pytorch_sources OBJECT EXCLUDE_FROM_ALL ${operators})

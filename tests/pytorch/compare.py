@@ -154,31 +154,98 @@ CASES = [
 ]
 
 
-def disagreement(program, inputs, answer):
-    expected = answer(*(tensor.double() for tensor in inputs))
-    result = torch.full(expected.shape, float("nan"))
-    tensors = [describe(tensor) for tensor in [*inputs, result]]
+def perceptron(x, w, b, v):
+    return (functional.relu(x @ w + b) @ v).log_softmax(-1)
+
+
+def convolutions(x, w, b):
+    features = functional.conv2d(x, w, b, (2, 1), (1, 2), groups=3).relu()
+    peaks = functional.max_pool2d(features, 3, 2, 1)
+    return functional.avg_pool2d(peaks, 2, 1).amax((2, 3))
+
+
+def convolution_inputs():
+    x, w = grouped_convolution()
+    return [x, w, torch.randn(len(w))]
+
+
+def embedding_inputs():
+    """Few words, so that tokens repeat."""
+    (table,) = draw("VF", V=(1, 6), F=(1, 70))
+    return [table, torch.randint(len(table), (3, dice.randint(1, 40))).float()]
+
+
+def transformer(x, gains, biases, w_qkv, w_out, w_up, w_down):
+    def norm(rows, layer):
+        return functional.layer_norm(rows, rows.shape[1:], gains[layer], biases[layer])
+
+    qkv = (norm(x, 0) @ w_qkv).reshape(len(x), 3, 4, -1).permute(1, 2, 0, 3)
+    x = x + attend(is_causal=True)(*qkv).transpose(0, 1).flatten(1) @ w_out
+    return x + functional.gelu(norm(x, 1) @ w_up) @ w_down
+
+
+def transformer_inputs():
+    f = 4 * dice.randint(2, 12)
+    shapes = [(f, 3 * f), (f, f), (f, 4 * f), (4 * f, f)]
+    weights = [torch.randn(shape) / shape[0] ** 0.5 for shape in shapes]
+    return [torch.randn(dice.randint(1, 250), f), *torch.randn(2, 2, f), *weights]
+
+
+GRADIENTS = [
+    ("d_perceptron", lambda: draw("NI IH H HO", N=LARGE, I=(1, 9), H=LARGE, O=(2, 20)), perceptron),
+    ("d_convolutions", convolution_inputs, convolutions),
+    ("d_embedding", embedding_inputs, lambda table, tokens: table[tokens.long()].tanh().mean(1)),
+    ("d_transformer", transformer_inputs, transformer),
+]
+
+
+def difference(program, arguments, results, expected):
+    tensors = [describe(tensor) for tensor in arguments]
     program.restype = ctypes.c_char_p
     if error := program((Tensor * len(tensors))(*tensors)):
         return error.decode()
-    # A sum's rounding error follows its terms, not its total.
-    size = expected.abs().max().item() if expected.numel() > 0 else 0
-    if torch.allclose(result.double(), expected, rtol=2e-5, atol=2e-5 * size + 1e-6):
-        return None
-    return f"differs by {(result - expected).abs().max().item()}"
+    for position, (result, answer) in enumerate(zip(results, expected, strict=True)):
+        # A sum's rounding error follows its terms, not its total.
+        size = answer.abs().max().item() if answer.numel() > 0 else 0
+        if not torch.allclose(result.double(), answer, rtol=2e-5, atol=2e-5 * size + 1e-6):
+            return f"result {position} differs by {(result - answer).abs().max().item()}"
+    return None
+
+
+def poisoned(like):
+    return torch.full(like.shape, float("nan"))
+
+
+def disagreement(program, inputs, answer):
+    expected = answer(*(tensor.double() for tensor in inputs))
+    result = poisoned(expected)
+    return difference(program, [*inputs, result], [result], [expected])
+
+
+def disagreement_of_gradients(program, inputs, answer):
+    leaves = [tensor.double().requires_grad_() for tensor in inputs]
+    out = answer(*leaves)
+    seed = torch.randn(out.shape)
+    expected = torch.autograd.grad(out, leaves, seed.double(), materialize_grads=True)
+    slopes = [poisoned(tensor) for tensor in inputs]
+    # The transformer block updates its first argument.
+    result = inputs[0] if answer is transformer else poisoned(out)
+    own = inputs if answer is transformer else [*inputs, result]
+    return difference(program, [*own, seed, *slopes], [result, *slopes], [out, *expected])
 
 
 def main():
     library = ctypes.CDLL(sys.argv[1])
     torch.manual_seed(1)
     failed = 0
-    for name, draw_inputs, answer in CASES:
+    for name, draw_inputs, answer in CASES + GRADIENTS:
+        check = disagreement_of_gradients if name.startswith("d_") else disagreement
         for _ in range(ROUNDS):
             inputs = draw_inputs()
-            if fault := disagreement(getattr(library, f"run_{name}"), inputs, answer):
+            if fault := check(getattr(library, f"run_{name}"), inputs, answer):
                 print(f"FAILED {name} on {[tuple(x.shape) for x in inputs]}: {fault}")
                 failed += 1
-    print(f"{ROUNDS * len(CASES) - failed} passed, {failed} failed")
+    print(f"{ROUNDS * len(CASES + GRADIENTS) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
 

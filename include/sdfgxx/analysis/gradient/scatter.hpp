@@ -13,6 +13,7 @@ struct reach_along_axis {
   int axis = -1;
   id offset = 0;
   int64_t candidates = 1;
+  level_mask taps = 0;
   bool wraps = false, is_clamped = false;
 };
 
@@ -71,7 +72,7 @@ class scatter_finder {
   }
 
  private:
-  static constexpr int widest_clamp = 4;
+  static constexpr int widest_clamp = 8;
 
   constexpr level_mask band_levels() const { return levels_below(band_.size()) << level_; }
   constexpr bool is_fixed(id n) const { return (g[n].levels >> level_) == 0; }
@@ -88,7 +89,7 @@ class scatter_finder {
       const id counter = g.at(band_[std::countr_zero(moving) - level_]).value, extent = g.extent(own.container, axis);
       if (reach.axis >= 0 || !parse_axis(index[axis], counter, extent, reach)) return false;
       reach.axis = axis;
-      tapped |= g[reach.offset].varies;
+      tapped |= reach.taps;
       // The new nest runs over the whole axis.
       if (is_fixed(reach.offset) && !differ_by_constant(g, without_clamp(g, extent), g.count_of(counter))) return false;
     }
@@ -113,11 +114,21 @@ class scatter_finder {
     }
     reach.offset = difference_of(g, position, counter);
     reach.is_clamped = !limits.empty();
+    reach.taps = g[reach.offset].varies;
     return (g[reach.offset].levels & band_levels()) == 0 && (limits.empty() || widen(reach, limits));
   }
 
+  constexpr id extreme_over_taps(id offset, bool is_highest) {
+    id extreme = g.integer(constant_of(g, offset));
+    for (term t = first_term(g, terms_of(g, offset)); t.monomial != 0; t = first_term(g, t.rest)) {
+      if (g[t.monomial].kind != op::counter) return offset;
+      if ((t.coefficient > 0) == is_highest) extreme = sum_of(g, extreme, shifted(g, g.count_of(t.monomial), -1), t.coefficient);
+    }
+    return extreme;
+  }
+
   constexpr bool widen(reach_along_axis& reach, list<id> limits) {
-    limits.push(reach.offset);
+    for (const bool is_highest : {false, true}) limits.push(extreme_over_taps(reach.offset, is_highest));
     int64_t lowest = INT32_MAX, highest = INT32_MIN;
     for (const id limit : limits) {
       if (!g.is_constant(limit) || g[limit].immediate > INT32_MAX || g[limit].immediate < INT32_MIN) return false;

@@ -9,6 +9,27 @@
 
 namespace sdfgxx::detail {
 
+// `factor` is the same in all iterations.
+struct scaled_term {
+  id rest = 0, factor = 0;
+};
+
+constexpr scaled_term without_factor(expressions& e, id term) {
+  const node own = e[term];
+  const bool is_scaled = own.kind == op::multiply && e[own.b].levels == 0 && own.levels != 0;
+  if (own.kind != op::negate && !is_scaled) return {term, constant_in(e, own.type, 1)};
+  const scaled_term inner = without_factor(e, own.a);
+  return {inner.rest, make(e, own.kind, own.type, inner.factor, own.b)};
+}
+
+// Multiples of one gradient stay one multiple, so that the adjoint of a linear stencil is as cheap as that.
+constexpr id sum_of_gradients(expressions& e, id a, id b) {
+  const scalar type = e[a].type;
+  const scaled_term x = without_factor(e, a), y = without_factor(e, b);
+  if (x.rest != y.rest) return make(e, op::add, type, a, b);
+  return make(e, op::multiply, type, x.rest, make(e, op::add, type, x.factor, y.factor));
+}
+
 struct leaf_share {
   id leaf = 0, gradient = 0;
 };
@@ -22,7 +43,8 @@ class chain_rule {
   // If `stops_at_zero`, a seed of zero gives nothing, whatever the slopes: it may come from a side not chosen.
   constexpr list<leaf_share> pull_back(id root, id seed, bool stops_at_zero) {
     list<leaf_share> leaves;
-    give(root, {seed, stops_at_zero ? negation(g, is_real_zero(g, seed)) : g.truth(true), g.truth(true)});
+    has_seed_ = stops_at_zero ? negation(g, is_real_zero(g, seed)) : g.truth(true);
+    give(root, {seed, has_seed_, g.truth(true)});
     for (const id n : flow_.nodes_under(root)) {
       share own = shares_[position_[n] - 1];
       const op kind = g[n].kind;
@@ -53,7 +75,7 @@ class chain_rule {
       own = settled(own);
       more = settled(more);
     }
-    const id sum = make(g, op::add, g[own.value].type, own.value, more.value);
+    const id sum = sum_of_gradients(g, own.value, more.value);
     own = {sum, either(g, own.counts, more.counts), own.unapplied == more.unapplied ? own.unapplied : own.counts};
   }
 
@@ -71,8 +93,7 @@ class chain_rule {
     }
     if (old.kind == op::min || old.kind == op::max) return pass_to_extreme(old, own);
     if (old.kind == op::tasklet) return pass_to_tasklet(old, own);
-    const bool keeps_zero = is_linear(old.kind) && (old.kind != op::multiply || is_tame(old.a) || is_tame(old.b));
-    const id unapplied = keeps_zero || (old.kind == op::divide && is_tame(old.b)) ? own.unapplied : own.counts;
+    const id unapplied = keeps_zero(old, own) ? own.unapplied : own.counts;
     const id a = primal_(old.a), b = primal_(old.b);
     const derivative rule(g, old.kind, primal_(n), a, b);
     if (flow_.is_active_node(old.a)) give(old.a, {rule.by_first(own.value), own.counts, unapplied});
@@ -80,10 +101,14 @@ class chain_rule {
       give(old.b, {rule.by_second(own.value), own.counts, unapplied});
   }
 
-  // A coefficient, which is taken to be finite.
-  constexpr bool is_tame(id n) const {
-    if (g.is_constant(n)) return is_finite(real_of(g[n]));
-    return g[n].kind == op::parameter && !flow_.is_active_node(n);
+  // A scalar argument is taken to be finite, unless a choice may be there to guard against it.
+  constexpr bool keeps_zero(const node& n, share own) const {
+    const auto is_tame = [&](id factor) {
+      if (g.is_constant(factor)) return is_finite(real_of(g[factor]));
+      return g[factor].kind == op::parameter && !flow_.is_active_node(factor) && own.counts == has_seed_;
+    };
+    if (n.kind == op::divide) return g.is_constant(n.b) && is_finite(real_of(g[n.b])) && !is_zero(real_of(g[n.b]));
+    return n.kind == op::multiply ? is_tame(n.a) || is_tame(n.b) : is_linear(n.kind);
   }
 
   // A constant wins a tie, as in a ReLU. Two values share it.
@@ -121,6 +146,7 @@ class chain_rule {
   const activity& flow_;
   rewriter& primal_;
   place where_;
+  id has_seed_ = 0;
   id_map position_;
   list<share> shares_;
 };

@@ -19,8 +19,7 @@ class checkpoints {
     for (const id c : fresh) models_.push(replay.live[c]);
     if (carried.empty()) return replay.run(loop);
     const id turns = at_least(g, replay.count_of(loop), 0), exit = replay.exit_for(loop);
-    const id root = make(g, op::sqrt, scalar::f64, cast_to(g, scalar::f64, turns));
-    stride_ = tile_size(g, cast_to(g, scalar::i64, make(g, op::ceil, scalar::f64, root)));
+    stride_ = rough_root(g, turns);
     const id segments = parts_of(g, turns, stride_);
     for (const id c : carried) kept_.push({g, code, replay.live[c], segments});
     code.loop(act::loop, segments, [&](id segment) {
@@ -53,6 +52,14 @@ class checkpoints {
   }
 
  private:
+  // The least of some tangents, which is within a quarter of the root. Unlike that, it is a formula of sizes.
+  static constexpr id rough_root(sdfg& g, id n) {
+    id least = shifted(g, quotient_of(g, n, g.integer(4)), 1);
+    for (int64_t at = 8; at <= 1 << 15; at *= 4)
+      least = sealed_extreme(g, op::min, least, shifted(g, quotient_of(g, n, g.integer(2 * at)), at / 2));
+    return least;
+  }
+
   constexpr id length_from(sdfg& g, id start, id turns) const { return lesser_of(g, stride_, difference_of(g, turns, start)); }
 
   template <callable<id> Body>

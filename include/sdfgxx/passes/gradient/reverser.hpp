@@ -72,7 +72,7 @@ class reverser {
   }
 
   constexpr void add_to_share(id read, id more) {
-    shares_.set(read, shares_[read] != 0 ? make(g, op::add, g[more].type, shares_[read], more) : more);
+    shares_.set(read, shares_[read] != 0 ? sum_of_gradients(g, shares_[read], more) : more);
   }
 
   constexpr void reverse_read(id s) {

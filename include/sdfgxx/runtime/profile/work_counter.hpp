@@ -20,6 +20,7 @@ class work_counter {
     survey(timed, {});
     variables_ = list<int64_t>(graph.containers.size());
     results_ = list<int64_t>(graph.statements.size());
+    memo_ = list<known_value>(graph.nodes.size());
   }
   work_counter() = default;
 
@@ -40,6 +41,10 @@ class work_counter {
   }
 
  private:
+  struct known_value {
+    int64_t evaluation = 0, value = 0;
+  };
+
   // A loop whose turns differ is sampled evenly, if it is long.
   static constexpr int64_t most_samples = 4096, most_samples_of_loop = 32, fewest_samples_of_loop = 4;
   static constexpr int64_t unknown = INT64_MIN, heaviest_formula = 200;
@@ -95,18 +100,25 @@ class work_counter {
     return can_evaluate(own.a) && can_evaluate(own.b) && can_evaluate(own.c);
   }
 
-  SDFGXX_COLD int64_t evaluate(id formula, int64_t old = unknown, int64_t term = unknown) const {
+  SDFGXX_COLD int64_t evaluate(id formula, int64_t old = unknown, int64_t term = unknown) {
     if (!can_evaluate(formula)) return unknown;
-    bool is_known = true;
-    const int64_t value = evaluate_formula(g->nodes.begin(), formula, [&](const node& leaf) {
-      if (const int position = position_[static_cast<id>(&leaf - g->nodes.begin())]) return integers_[position - 1];
-      if (leaf.kind == op::counter) return counters_[leaf.immediate];
-      if (leaf.kind == op::parameter) return arrays_[leaf.immediate].integer();
-      const int64_t held = leaf.kind == op::result ? results_[int(leaf.immediate)] : leaf.immediate == 0 ? old : term;
-      is_known = is_known && held != unknown;
-      return held;
-    });
-    return is_known ? value : unknown;
+    ++evaluations_;
+    return value_of(formula, old, term);
+  }
+
+  // The bounds of tiles are built from each other, so a node may come up thousands of times in one formula.
+  SDFGXX_COMPACT int64_t value_of(id formula, int64_t old, int64_t term) {
+    const node& n = (*g)[formula];
+    if (n.kind <= op::constant) return n.immediate;
+    if (const int position = n.kind <= op::placeholder ? position_[formula] : 0) return integers_[position - 1];
+    if (n.kind == op::counter) return counters_[n.immediate];
+    if (n.kind == op::parameter) return arrays_[n.immediate].integer();
+    if (n.kind <= op::placeholder) return n.kind == op::result ? results_[int(n.immediate)] : n.immediate == 0 ? old : term;
+    if (memo_[formula].evaluation == evaluations_) return memo_[formula].value;
+    const int64_t a = value_of(n.a, old, term), b = value_of(n.b, old, term), c = value_of(n.c, old, term);
+    const bool is_known = !n.data || (a != unknown && b != unknown && c != unknown);
+    memo_[formula] = {evaluations_, is_known ? integer_result(n, (*g)[n.a].type, a, b, c) : unknown};
+    return memo_[formula].value;
   }
 
   SDFGXX_COMPACT void follow_variable(id s) {
@@ -176,6 +188,8 @@ class work_counter {
   int64_t counters_[max_levels]{};
   list<double> accesses_;              // The reads and the writes of each array that is touched.
   list<int64_t> variables_, results_;  // By container, and by statement.
+  list<known_value> memo_;
+  int64_t evaluations_ = 0;
   work_done done_;
 };
 
