@@ -19,6 +19,8 @@ class program_layout {
   constexpr bool is_used_further_in(id read) const { return used_further_in_.contains(read); }
   // Whether the store may replace what another write left.
   constexpr bool may_overwrite(id store) const { return overwriting_.contains(store); }
+  // Whether going backward leaves the gradient of the container as it is.
+  constexpr bool keeps_gradient(id c) const { return !changing_.contains(c); }
 
  private:
   constexpr void walk(id first) {
@@ -27,6 +29,7 @@ class program_layout {
       lists_[s] = first;
       if (own.kind == act::declare) homes_[own.container] = first;
       for (const call_buffer& buffer : buffers_of(g, own)) written_.insert(buffer.container);
+      if (own.kind == act::read) changing_.insert(own.container);
       if (own.is_write() && flow_.is_active(own.container)) add_write(s);
       if (own.kind < act::branch) continue;
       if (own.kind == act::loop) ordered_.push(own.value);
@@ -43,6 +46,7 @@ class program_layout {
       if (own.kind == act::store && !overwrites && g.level_of(k) >= g.containers[own.container].depth)
         overwrites = !meet_only_in_step(g, own.index, own.index, {k, k, g.level_of(k)});
     if (overwrites) overwriting_.insert(s);
+    if (overwrites && own.kind == act::store) changing_.insert(own.container);
     written_.insert(own.container);
     for (const id n : flow_.nodes_under(differentiated_value(own)))
       if (const auto read = static_cast<id>(g[n].immediate); g[n].kind == op::result && lists_[read] != lists_[s])
@@ -53,7 +57,7 @@ class program_layout {
   const activity& flow_;
   list<id> lists_, homes_;
   list<id> ordered_;  // The counters of the open loops that are no maps.
-  id_set written_, overwriting_, used_further_in_;
+  id_set written_, overwriting_, changing_, used_further_in_;
 };
 
 }  // namespace sdfgxx::detail

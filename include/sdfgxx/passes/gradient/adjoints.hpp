@@ -1,7 +1,7 @@
 // The containers that hold gradients. One is declared only when something first needs it, and is zero until then.
 #pragma once
 
-#include "sdfgxx/analysis/gradient/activity.hpp"
+#include "sdfgxx/analysis/gradient/layout.hpp"
 #include "sdfgxx/passes/gradient/replayer.hpp"
 
 namespace sdfgxx::detail {
@@ -28,9 +28,14 @@ class adjoint_table {
     replay_.code.accumulate(adjoint, index, gradient);
   }
 
-  constexpr void take_seeds() {
-    for (const id seed : flow_.seeds)
-      if (const id c = g.containers[seed].gradient_of; flow_.is_active(c)) copy_cells(g, replay_.code, start(c), seed);
+  constexpr void take_seeds(const program_layout& layout) {
+    for (const id seed : flow_.seeds) {
+      const id c = g.containers[seed].gradient_of;
+      if (layout.keeps_gradient(c) && !is_wanted(c) && !is_narrow_real(g.containers[c].type))
+        adjoints_[c] = seed;
+      else if (flow_.is_active(c))
+        copy_cells(g, replay_.code, start(c), seed);
+    }
     // A scalar's gradient comes from anywhere.
     for (const id result : flow_.results)
       if (const id c = g.containers[result].gradient_of; g.containers[c].kind == role::scalar) of(c);

@@ -23,7 +23,7 @@ class reverser {
     const list<id> members = g.members(g.body);
     const list<kept_state> states = recorder(replay_, flow_, arguments, 0, false).run(members);
     replay_.kind = run_kind::again;
-    adjoints_.take_seeds();
+    adjoints_.take_seeds(layout_);
     go_back(members, states, 0);
     adjoints_.give_results();
     return replay_.code.close();

@@ -28,6 +28,7 @@ class work_counter {
   SDFGXX_COLD work_done count(const array_state* arrays, const int64_t* integers) {
     arrays_ = arrays;
     integers_ = integers;
+    first_evaluation_ = ++evaluations_;
     done_ = {.is_known = g->at(timed_).kind != act::call};
     accesses_ = list<double>(2 * touched_.size());
     visit(timed_, 1, most_samples);
@@ -114,10 +115,11 @@ class work_counter {
     if (n.kind == op::counter) return counters_[n.immediate];
     if (n.kind == op::parameter) return arrays_[n.immediate].integer();
     if (n.kind <= op::placeholder) return n.kind == op::result ? results_[int(n.immediate)] : n.immediate == 0 ? old : term;
-    if (memo_[formula].evaluation == evaluations_) return memo_[formula].value;
+    const int64_t now = n.levels == 0 && !n.data ? first_evaluation_ : evaluations_;
+    if (memo_[formula].evaluation == now) return memo_[formula].value;
     const int64_t a = value_of(n.a, old, term), b = value_of(n.b, old, term), c = value_of(n.c, old, term);
     const bool is_known = !n.data || (a != unknown && b != unknown && c != unknown);
-    memo_[formula] = {evaluations_, is_known ? integer_result(n, (*g)[n.a].type, a, b, c) : unknown};
+    memo_[formula] = {now, is_known ? integer_result(n, (*g)[n.a].type, a, b, c) : unknown};
     return memo_[formula].value;
   }
 
@@ -189,7 +191,7 @@ class work_counter {
   list<double> accesses_;              // The reads and the writes of each array that is touched.
   list<int64_t> variables_, results_;  // By container, and by statement.
   list<known_value> memo_;
-  int64_t evaluations_ = 0;
+  int64_t evaluations_ = 0, first_evaluation_ = 0;  // The second is of this count.
   work_done done_;
 };
 

@@ -26,7 +26,7 @@ class scatter_turner {
   }
 
  private:
-  static constexpr int cheap_term = 5;
+  static constexpr int cheap_term = 4;
 
   // What it makes takes the place of the nest, which then comes up again.
   constexpr void turn_one(id map, const id_set& cleared) {
