@@ -35,7 +35,7 @@ struct sdfg_roots {
   id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
   // Without these, the passes for them need not run.
   bool has_products = false, has_windows = false, has_ordered_loops = false, has_short_loops = false;
-  bool has_index_choices = false, has_streams = false, has_adjoint = false;
+  bool has_index_choices = false, has_streams = false;
   bool uses_blas = false, for_gpu = false, reproducible = false, overlaps = true, is_profiled = false;
   int largest_plan = max_statements;  // That the compiler has the budget for, in the measure of analysis/room.hpp.
   int tile_limit = 0;                 // Lets a test see many tiles in a small array.

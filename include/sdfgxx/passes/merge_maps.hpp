@@ -49,7 +49,7 @@ class map_merger {
       blocked = blocked || candidate.does.fixed;
       if (g.at(candidate.statement).kind == act::map) {
         alignment found{verdict::separated, link};
-        if (!blocked && !is_needed && !must_wait(candidate.statement, map.statement)) found = aligner(g, candidate, map).find(uneven_);
+        if (!blocked && !is_needed) found = aligner(g, candidate, map).find(uneven_);
         if (found.outcome == verdict::merged || (uneven_ && (link != 0 || seen == 0)))
           g.notes.push(
               {found.outcome, candidate.statement, map.statement, found.container, tiles_lost(candidate, map)});
@@ -60,17 +60,6 @@ class map_merger {
       if (link == 0 && !is_needed && g.at(candidate.statement).result == 0) continue;
       moves_up.insert(i);
       prerequisites.add(g, candidate.does);
-    }
-    return false;
-  }
-
-  // A gradient has long chains of stencils. Merged along their outer ranges alone, they could get no window.
-  constexpr bool must_wait(id first, id second) const {
-    if (uneven_ || !g.has_adjoint) return false;
-    const list<id> band = band_of(g, first), other = band_of(g, second);
-    for (int i = 1; i < band.size() && i < other.size(); ++i) {
-      const id count = g.count_of(g.at(band[i]).value), other_count = g.count_of(g.at(other[i]).value);
-      if (count != other_count) return differ_by_constant(g, count, other_count);
     }
     return false;
   }

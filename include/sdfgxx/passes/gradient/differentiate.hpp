@@ -79,7 +79,6 @@ constexpr void finish_gradient(sdfg& g) {
     agree_on_collectives(g, c, finder);
   }
   compact(g);
-  g.has_adjoint = true;
   --g.gradients;
 }
 
