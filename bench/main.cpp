@@ -82,7 +82,7 @@ class target_table : public benchmark::ConsoleReporter {
     } else {
       std::printf(" %8s %8s", "-", "-");
     }
-    std::printf(" %7.2fx %4.1fx %-6s", speed_up, must, verdict(speed_up >= must));
+    std::printf(" %7.2fx %4.2gx %-6s", speed_up, must, verdict(speed_up >= must));
     if (aim) std::printf(" %4.1fx %s", *aim, speed_up >= *aim ? "met" : "not met");
     std::puts("");
   }

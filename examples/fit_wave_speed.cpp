@@ -35,8 +35,9 @@ int main() {
   for (int round = 0; round <= 60; ++round) {
     fill_layers(speed, guess);
     evaluate();
-    if (round % 10 == 0) std::printf("round %2d: speeds %.4f and %.4f, misfit %.2e\n", round, guess[0], guess[1], misfit);
-    for (int cell = 0; cell < side * side; ++cell) guess[2 * cell / (side * side)] -= 0.002 * d_speed.data()[cell];
+    if (round % 10 == 0)
+      std::printf("round %2d: speeds %.4f and %.4f, misfit %.2e\n", round, guess[0], guess[1], misfit);
+    for (int cell = 0; cell < side * side; ++cell) guess[2 * cell / (side * side)] -= 0.0006 * d_speed.data()[cell];
   }
   return std::abs(guess[0] - truth[0]) < 1e-3 && std::abs(guess[1] - truth[1]) < 1e-3 ? 0 : 1;
 }

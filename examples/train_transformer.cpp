@@ -21,8 +21,10 @@ int main() {
     auto& [gains, biases, qkv, out, up, down] = weights;
     matrix x = tokens;
     predict(x.view(), gains.view(), biases.view(), qkv.view(), out.view(), up.view(), down.view());
-    matrix errors = plain::tabulate(length, features, [&](int i, int j) { return x(i, j) - (i > 0 ? tokens(i - 1, j) : 0); });
-    loss = std::inner_product(errors.cells.begin(), errors.cells.end(), errors.cells.begin(), 0.0) / (length * features);
+    matrix errors =
+        plain::tabulate(length, features, [&](int i, int j) { return x(i, j) - (i > 0 ? tokens(i - 1, j) : 0); });
+    loss =
+        std::inner_product(errors.cells.begin(), errors.cells.end(), errors.cells.begin(), 0.0) / (length * features);
     if (round == 0) first_loss = loss;
     if (round % 40 == 0) std::printf("round %3d: loss %.4f\n", round, loss);
 
@@ -30,7 +32,8 @@ int main() {
     run(x.view(), gains.view(), biases.view(), qkv.view(), out.view(), up.view(), down.view(), errors.view(),
         slopes[0].view(), slopes[1].view(), slopes[2].view(), slopes[3].view(), slopes[4].view(), slopes[5].view());
     for (std::size_t i = 0; i < std::size(weights); ++i)
-      for (std::size_t cell = 0; cell < weights[i].cells.size(); ++cell) weights[i].cells[cell] -= 0.004F * slopes[i].cells[cell];
+      for (std::size_t cell = 0; cell < weights[i].cells.size(); ++cell)
+        weights[i].cells[cell] -= 0.004F * slopes[i].cells[cell];
   }
   return loss < first_loss / 10 ? 0 : 1;
 }

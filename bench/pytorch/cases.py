@@ -58,7 +58,9 @@ def attention_gradient(program: str) -> Callable[[Programs], Case]:
             inputs = [x.requires_grad_() for x in heads(8, 2048, 2048)]
             seed = torch.randn_like(inputs[0])
         slopes = [poisoned(x) for x in inputs]
-        run = programs.bind("gradients", program, *inputs, poisoned(seed), seed, *slopes)
+        run = programs.bind(
+            "gradients", program, *inputs, poisoned(seed), seed, *slopes
+        )
 
         def ours() -> torch.Tensor:
             run()
@@ -66,7 +68,9 @@ def attention_gradient(program: str) -> Callable[[Programs], Case]:
 
         def peer() -> torch.Tensor:
             with torch.inference_mode(False):
-                out = scaled_dot_product_attention(*inputs, is_causal=program == "causal")
+                out = scaled_dot_product_attention(
+                    *inputs, is_causal=program == "causal"
+                )
                 return torch.cat(torch.autograd.grad(out, inputs, seed))
 
         return Case(ours, peer, 0.9)

@@ -75,10 +75,17 @@ def compare_workspaces(programs: Programs) -> bool:
         out = poisoned(q)
         sizes.append(programs.workspace_of_attention("attention", q, k, v, out))
         backward = [torch.randn_like(q), poisoned(q), poisoned(k), poisoned(v)]
-        with_gradient.append(programs.workspace_of_attention("gradients", q, k, v, poisoned(q), *backward))
+        with_gradient.append(
+            programs.workspace_of_attention(
+                "gradients", q, k, v, poisoned(q), *backward
+            )
+        )
         if not agree("workspace", out, scaled_dot_product_attention(q, k, v)):
             return False
-    for name, (short, long) in {"attention": sizes, "its gradient": with_gradient}.items():
+    for name, (short, long) in {
+        "attention": sizes,
+        "its gradient": with_gradient,
+    }.items():
         print(
             f"The workspace of {name} is {short:,} bytes at L = S = 2,048, "
             f"and {long:,} at 20,480: {verdict(long <= 10 * short)}"

@@ -1267,6 +1267,16 @@ struct library_jobs {
   X(stale_input, "an input's ghost cells are stale and cannot be written; declare it g.inout, or use assume_fresh") \
   X(unsafe_exchange, "an exchange is needed in a map, or under a condition that may differ between ranks; " \
                      "use g.loop, or allreduce the condition") \
+  X(gradient_as_subprogram, "sx::gradient is a whole program; put the other statements in the program that it is of") \
+  X(no_derivative, "a gradient passes through a tasklet with no derivative; give it one with sx::differentiable") \
+  X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its own") \
+  X(goto_in_gradient, "a program with g.goto_ has no gradient; use g.while_, g.break_ or g.return_") \
+  X(call_in_gradient, "a gradient cannot pass through g.call, nor repeat it; let it write only arrays that are " \
+                      "declared outside loops and branches, and that the gradient does not flow through") \
+  X(reference_in_gradient, "a gradient cannot follow these references; bind them to views that sizes alone " \
+                           "determine, in at most 64 combinations") \
+  X(message_in_gradient, "a gradient cannot reverse this message; give it extents that sizes alone determine, and wait " \
+                         "for it in its own scope, in the order of the starts, outside any loop that data ends") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")
@@ -1397,6 +1407,7 @@ struct container {
   bool column_major = false;
   bool persistent = false;
   bool wants_window = false;  // A window would be cheaper than storing it or recomputing it.
+  bool stays_stored = false;  // It is in the cache, so reading it is cheaper than recomputing it.
   int first_number = 0;       // Of a table.
   int block = -1;             // Which block of the workspace holds it.
   sdfgxx::storage storage = storage::heap;
@@ -1407,6 +1418,8 @@ struct container {
   bool is_for_call = false;     // A reference that only hands a view to g.call.
   std::int8_t grid_axes = 0;    // Of a communicator.
   id communicator = 0;          // That it is, or is a symbol of.
+  id gradient_of = 0;     // An input has the gradient of that one's final value, and an output of its initial one.
+  std::int8_t order = 0;  // Of such an argument: 1, or more for the gradient of a gradient.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -1485,6 +1498,13 @@ enum class stream_use : std::uint8_t {
   watch,  // A read of what other workers may be accumulating into.
 };
 
+// Which of the equal terms of a minimum or a maximum get its gradient.
+enum class tie_rule : std::uint8_t {
+  shared,
+  first,
+  none,  // The result is a shift that cancels, as in a softmax.
+};
+
 // What a pass knows of the nest that a map heads. It means the same with or without.
 enum class purpose : std::uint8_t {
   none,
@@ -1499,6 +1519,7 @@ enum class purpose : std::uint8_t {
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
   parts,          // A loop over the interior of a map and its edges, with the wait for an exchange after the first.
   workers,        // A consume scope. This one does change the meaning: its iterations share out a stream's elements.
+  blocks,         // A branch whose sides do the same: a gradient runs the second, and reverses the first.
   product,        // Rows, columns, then loops over the depth, which a target may run with a kernel of its own.
   library,        // A branch with a whole product on its first side. The other is for when a library declines that.
                   // For a GPU the first side is empty, and `index` is a library_description.
@@ -1525,6 +1546,7 @@ struct statement {
   purpose heads = purpose::none;
   stream_use stream = stream_use::none;
   message sends = message::none;
+  tie_rule ties = tie_rule::shared;
   bool keeps_copy = false;      // A message whose buffer may be touched in flight.
   bool in_bounds = false;       // An access whose view has checked the index.
   bool of_view = false;         // A check of a view's axis and extent, or a read that only such checks guard.
@@ -1612,6 +1634,8 @@ struct foreign_code {
   bool has_state = false;
   void (*probe)(const uint64_t* cells) = nullptr;  // Of a tasklet. It is compiled for a GPU, and never run.
   bool takes_stream = false;  // Its arrays are followed by an entry that points to a GPU's stream, or by none.
+  void (*derivative)(const number* inputs, number* outputs) = nullptr;  // Of each output in turn, by each input.
+  void (*probe_of_derivative)(const uint64_t* cells) = nullptr;
 };
 
 // Extent `axis` of `argument` is `factor * symbol + rest`, where both are known by then.
@@ -1626,6 +1650,7 @@ struct sdfg_roots {
   id preconditions = 0;  // The checks that need only sizes, in their control flow. They run before the body.
   id openings = 0;       // The distributed fields, and checks with the values that ranks compare when a call begins.
   int requests = 0;
+  int gradients = 0;  // How many times it is yet to be differentiated.
   finding problem{};
   id threads = 0, near_cache = 0, far_cache = 0;  // Symbols that the target sets, if any tile depends on them.
   // Without these, the passes for them need not run.
@@ -1661,6 +1686,14 @@ struct sdfg : expressions, sdfg_roots {
     const id start = text.size();
     do text.push(*letters);
     while (*letters++ != '\0');
+    return start;
+  }
+
+  constexpr id add_prefixed_text(const char* prefix, id name) {
+    const id start = text.size();
+    for (; *prefix != '\0'; ++prefix) text.push(*prefix);
+    do text.push(text[name]);
+    while (text[name++] != '\0');
     return start;
   }
 
@@ -3430,7 +3463,14 @@ class tracer {
     emit({.kind = act::jump, .other = label});
   }
 
+  // After a gradient, nothing may be added but its own gradient.
+  constexpr void end_program() {
+    if (last_size_ != 0 && g.statements.size() != last_size_) fail(fault::gradient_as_subprogram);
+    last_size_ = g.statements.size();
+  }
+
   constexpr sdfg finish() {
+    end_program();
     if (g.nodes.size() > max_nodes) fail(fault::too_large);
     if (g.problem.kind == fault::too_large) return {{}, {.problem = g.problem}};  // Freezing it would take minutes.
     refuse_stale_uses();
@@ -3451,7 +3491,7 @@ class tracer {
     fail(stale.kind, stale.name);
   }
 
-  int clock_ = 0;
+  int clock_ = 0, last_size_ = 0;
   expression_uses uses_;
   list<span> skipped_;
 };
@@ -4969,9 +5009,10 @@ class running_total {
 
   constexpr id indices() const { return terms_.indices(); }
 
-  constexpr id finish(id term, id combine) {
+  constexpr id finish(id term, id combine, tie_rule ties = tie_rule::shared) {
     sdfg& g = total_.owner->g;
     total_.accumulate(cast_to(g, g[combine].type, term), combine);
+    g.at(total_.owner->scopes.back().statements.back()).ties = ties;
     terms_.close();
     return total_.read();
   }
@@ -7790,17 +7831,260 @@ constexpr void make_canonical(sdfg& g) {
 }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/pipeline.hpp
-// The passes, in order. Each step is one constant evaluation, with a budget of its own.
+// ---- sdfgxx/passes/gradient/differentiate.hpp
+// Reverse-mode differentiation, of a graph whose checks and exchanges are placed. Each step is one constant evaluation.
 
-// ---- sdfgxx/passes/choose_vector_loops.hpp
-// Marks the maps whose iterations become the lanes of vectors: in each nest the cheapest, which need not be the
-// innermost, or none where scalar code is cheaper.
+// ---- sdfgxx/passes/communication/openings.hpp
+// Lists what the ranks compare when a call begins.
 
+// ---- sdfgxx/analysis/communication/doubts.hpp
+// Which values and which control flow are the same on all the ranks of a communicator.
+//
+// Constants are, and what a collective gives to all. An argument's cells and the rank are not. Sizes and scalars may
+// be: each such formula is an *assumption*, which the ranks can compare when a call begins.
+
+
+namespace sdfgxx::detail {
+
+// A bit for each assumption that something needs in order to be the same everywhere.
+using doubts = uint64_t;
+inline constexpr doubts may_differ = doubts{1} << 63;
+
+class doubt_finder {
+ public:
+  list<id> assumptions;
+
+  constexpr doubt_finder(sdfg& graph, id communicator)
+      : g(graph), communicator_(communicator), of_statements_(graph.statements.size()) {
+    do {
+      has_changed_ = false;
+      cells_ = list<doubts>(g.containers.size());
+      for (id c = 1; c < g.containers.size(); ++c) {
+        const container& own = g.containers[c];
+        if (own.kind == role::input || own.kind == role::inout || own.persistent || own.group != 0)
+          cells_[g.owner(c)] = may_differ;
+      }
+      walk_list(g.body, 0, false);
+    } while (has_changed_);
+  }
+
+  // That all ranks come to the statement together.
+  constexpr doubts reaching(id s) const { return of_statements_[s].reaching; }
+  // That they take the same side of a branch, or as many turns of a loop.
+  constexpr doubts deciding(id s) const { return of_statements_[s].deciding; }
+  // That a read gives them the same.
+  constexpr doubts reading(id s) const { return of_statements_[s].reading; }
+
+  // If it `ignores_results`, those count as the same everywhere.
+  constexpr doubts about(id formula, bool ignores_results = false) {
+    doubts found = 0;
+    id_map seen;
+    for (list<id> unseen(&formula, 1); !unseen.empty() && found < may_differ;) {
+      const id n = unseen.back();
+      unseen.pop();
+      const node own = g[n];
+      if (own.kind <= op::constant || own.kind == op::counter || !seen.visit(n)) continue;
+      if (own.kind == op::result) {
+        found |= ignores_results ? 0 : reading(static_cast<id>(own.immediate));
+      } else if (own.kind == op::parameter || (own.kind != op::tuple && is_known_at_entry(g, n))) {
+        found |= about_entry_value(n);
+      } else {
+        for (const id operand : {own.a, own.b, own.c}) unseen.push(operand);
+      }
+    }
+    return found;
+  }
+
+ private:
+  struct statement_doubts {
+    doubts reaching = 0, deciding = 0, reading = 0;  // A label's `deciding` is that of the jumps to it.
+    list<doubts> cells;                              // With which control comes back to a loop, or jumps to a label.
+  };
+
+  constexpr doubts assume(id formula) {
+    int position = 0;
+    while (position < assumptions.size() && assumptions[position] != formula) ++position;
+    if (position == assumptions.size() && position < 63) assumptions.push(formula);
+    return doubts{1} << position;
+  }
+
+  // 0 if it is made of constants and of the communicator's shape, 2 if it holds a rank's place, and else 1.
+  constexpr int variety_of(id formula) const {
+    const node& own = g[formula];
+    if (own.kind <= op::constant) return 0;
+    if (own.kind != op::parameter)
+      return static_cast<int>(larger(variety_of(own.a), larger(variety_of(own.b), variety_of(own.c))));
+    const id c = static_cast<id>(own.immediate), group = g.containers[c].communicator;
+    if (group != communicator_) return 1;
+    const bool is_coord = c >= coord_symbol(group, 0) && (c - coord_symbol(group, 0)) % 3 == 0;
+    return c == rank_symbol(group) || is_coord ? 2 : 0;
+  }
+
+  constexpr doubts about_entry_value(id formula) {
+    const int variety = variety_of(formula);
+    return variety == 0 ? 0 : variety == 1 ? assume(formula) : may_differ;
+  }
+
+  constexpr void raise(doubts& kept, doubts more) {
+    has_changed_ = has_changed_ || (more & ~kept) != 0;
+    kept |= more;
+  }
+
+  constexpr void keep_cells_for(id s) {
+    list<doubts>& kept = of_statements_[s].cells;
+    if (kept.empty()) kept = list<doubts>(cells_.size());
+    for (int c = 0; c < cells_.size(); ++c) raise(kept[c], cells_[c]);
+  }
+
+  constexpr void join(const list<doubts>& other) {
+    for (int c = 0; c < other.size(); ++c) cells_[c] |= other[c];
+  }
+
+  // What a jump may skip or repeat is as doubtful as the jump.
+  constexpr void walk_list(id first, doubts around, bool in_map) {
+    list<id> jumped_to;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).backward) around |= deciding(s);
+      doubts reached = around;
+      for (id& label : jumped_to) {
+        if (label == s) label = 0;
+        reached |= deciding(label);
+      }
+      list<id> exits;
+      if (g.at(s).kind >= act::jump && g.at(s).kind != act::map) exits = exits_of(g, s);
+      for (const id label : exits)
+        if (g.at(s).is_loop()) raise(of_statements_[s].deciding, deciding(label));
+      walk(s, reached, in_map);
+      jumped_to.append(exits);
+    }
+  }
+
+  constexpr void walk(id s, doubts reached, bool in_map) {
+    const statement own = g.at(s);
+    of_statements_[s].reaching = reached;
+    const id owner = g.owner(own.container);
+    const bool is_ordered_by_chance = in_map && own.is_write();
+    if (own.result != 0)
+      raise(of_statements_[s].reading, is_ordered_by_chance ? may_differ : cells_[owner] | about(own.index));
+    if (own.is_write()) write(own, reached, in_map);
+    if (own.kind == act::call) call(own, reached);
+    if (own.kind == act::label) join(of_statements_[s].cells);
+    if (own.kind == act::jump) {
+      raise(of_statements_[own.other].deciding, reached);
+      if (!in_map) keep_cells_for(own.other);
+    }
+    if (own.kind >= act::branch) walk_inside(s, reached, in_map || own.kind == act::map);
+  }
+
+  // Threads may add up floating terms in another order on each rank.
+  constexpr void write(const statement& s, doubts reached, bool in_map) {
+    const container& target = g.containers[s.container];
+    const bool replaces = s.kind == act::store && target.rank == 0 && target.group == 0 && !in_map;
+    doubts& kept = cells_[g.owner(s.container)];
+    if (replaces) kept = 0;
+    if (s.kind == act::accumulate && in_map && !is_integer(target.type)) kept = may_differ;
+    for (const id formula : {s.value, s.index, s.combine})
+      if (kept < may_differ) kept |= reached | about(formula);
+  }
+
+  constexpr void call(const statement& s, doubts reached) {
+    if (s.sends >= message::wait) return;
+    const bool gives_to_all =
+        s.sends == message::allreduce || s.sends == message::broadcast || s.sends == message::allgather;
+    for (const call_buffer& buffer : buffers_of(g, s)) {
+      if (!buffer.is_written) continue;
+      doubts& kept = cells_[g.owner(buffer.container)];
+      if (gives_to_all && is_whole(view_in(g, s, 0))) kept = 0;
+      // Another communicator stands for the assumption that these ranks all belong to one such.
+      kept |=
+          !gives_to_all ? may_differ : reached | (s.container == communicator_ ? 0 : assume(g.parameter(s.container)));
+      if (gives_to_all && !is_whole(view_in(g, s, 0))) kept |= about(s.index);
+    }
+  }
+
+  constexpr bool is_whole(const region_of<id>& view) {
+    const container own = g.containers[view.container];
+    id cells = g.integer(1);
+    for (const id extent : g.items(own.extents)) cells = product_of(g, cells, extent);
+    return own.group == 0 && cells == cells_of(g, view);
+  }
+
+  constexpr void walk_inside(id s, doubts reached, bool in_map) {
+    const statement own = g.at(s);
+    raise(of_statements_[s].deciding, about(own.is_loop() ? g.count_of(own.value) : own.value));
+    if (own.is_loop() && own.kind != act::map) join(of_statements_[s].cells);
+    list<doubts> before;
+    if (!in_map) before = cells_;
+    walk_list(own.body, reached | deciding(s), in_map);
+    if (own.is_loop() && own.kind != act::map) keep_cells_for(s);
+    if (!in_map) std::swap(before, cells_);
+    walk_list(own.otherwise, reached | deciding(s), in_map);
+    join(before);
+  }
+
+  sdfg& g;
+  id communicator_;
+  list<statement_doubts> of_statements_;
+  list<doubts> cells_;  // By owner.
+  bool has_changed_ = false;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// `about` is the statement that needs it, and lends its line to the error.
+constexpr void agree_on(sdfg& g, id communicator, id formula, agreement strength, id about) {
+  if (g.is_constant(formula)) return;
+  id last = 0;
+  for (id s = g.openings; s != 0; last = s, s = g.at(s).next)
+    if (g.at(s).value == formula && g.at(s).container == communicator && g.at(s).axis == static_cast<int>(strength))
+      return;
+  const id added = g.add({.kind = act::check,
+                          .container = communicator,
+                          .value = formula,
+                          .other = static_cast<id>(g.at(about).sends),
+                          .axis = static_cast<int>(strength),
+                          .where = g.at(about).where});
+  (last != 0 ? g.at(last).next : g.openings) = added;
+}
+
+// The rank stands for whatever may differ.
+constexpr void agree_on(sdfg& g, id communicator, const doubt_finder& finder, doubts open, agreement strength,
+                        id about) {
+  if (open >= may_differ) return agree_on(g, communicator, g.parameter(rank_symbol(communicator)), strength, about);
+  for (int i = 0; i < finder.assumptions.size(); ++i)
+    if ((open >> i & 1) != 0) agree_on(g, communicator, finder.assumptions[i], strength, about);
+}
+
+// A collective that every call comes to refuses at once if its ranks differ. Any other may never be reached.
+constexpr void agree_on_collectives(sdfg& g, id communicator, doubt_finder& finder) {
+  const list<id> outermost = g.members(g.body);
+  for (const id s : g.everything(g.body)) {
+    const statement own = g.at(s);
+    if (!is_collective(own.sends) || own.container != communicator) continue;
+    const bool is_sure = finder.reaching(s) == 0 && outermost.contains(s);
+    agree_on(g, communicator, finder, finder.reaching(s), agreement::hoped, s);
+    const bool has_count = own.sends != message::barrier && own.sends != message::alltoallv;
+    for (const id number : {g.item(own.index, 0), has_count ? cells_of(g, view_in(g, own, 0)) : g.integer(0)}) {
+      if (is_sure && is_known_at_entry(g, number)) {
+        agree_on(g, communicator, number, agreement::needed, s);
+      } else {
+        agree_on(g, communicator, finder, finder.about(number), agreement::hoped, s);
+      }
+    }
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/find_sums.hpp
+// Reads `c = c + a * b` in a loop over the factors as `c += a * b`, which is how later passes know a sum.
+
+// ---- sdfgxx/analysis/contraction.hpp
+// Finds sums of products, however they were spelled, and which of the loops around them are rows, columns and depth.
+
+#include <bit>
 #include <utility>
-
-// ---- sdfgxx/analysis/columns.hpp
-// A sweep is a loop that walks along an array in order, inside a map whose iterations each have a column of it.
 
 // ---- sdfgxx/analysis/cost.hpp
 // Rough costs, in additions. They only rank choices, so they need be right only in proportion.
@@ -7865,6 +8149,5099 @@ constexpr double trips_of(const sdfg& g, id counter, double if_unknown) {
 }
 
 }  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/recall.hpp
+// What a value is, as one formula of the cells that it comes from, however the program spread it over statements.
+// A cell is an op::recalled: `a` is its index, `b` the iteration of the loops still open, and `immediate` its version.
+
+#include <bit>
+
+// ---- sdfgxx/analysis/provenance.hpp
+// Which write each read sees. Every write, and every end of a loop or a branch around one, makes a new version of its
+// container.
+
+
+namespace sdfgxx::detail {
+
+enum class origin : std::uint8_t {
+  unknown,
+  stored,
+  piled,   // `before`, combined with the term of each iteration that reaches the cell.
+  chosen,  // `taken` if the branch was, else `before`.
+};
+
+struct version_of_cells {
+  id container = 0;
+  origin kind = origin::unknown;
+  id statement = 0, index = 0;
+  int before = 0, taken = 0;
+  int open = 0;  // Loops around the statement that have not ended. Each of the others is an axis, or is summed over.
+  int born = 0, replaced = INT32_MAX;
+};
+
+class provenance {
+ public:
+  constexpr explicit provenance(const sdfg& graph)
+      : g(graph), facts_(graph.statements.size()), current_(graph.containers.size()), reads_(graph.containers.size()) {
+    for (id c = 0; c < g.containers.size(); ++c) current_[c] = versions_.push({c});
+    walk_list(g.body, 0, 0);
+  }
+
+  constexpr const version_of_cells& operator[](int version) const { return versions_[version]; }
+  constexpr int seen_by(id read) const { return facts_[read].seen; }
+  constexpr int reads_of(id c) const { return reads_[c]; }
+  constexpr id parent_of(id s) const { return facts_[s].parent; }
+
+  constexpr bool is_in_a_map(id s) const {
+    while (s != 0 && g.at(parent_of(s)).kind != act::map) s = parent_of(s);
+    return s != 0;
+  }
+  // Whether `s` holds a check, a jump or a call, past which no read may move.
+  constexpr bool holds_fence(id s) const { return facts_[s].holds_fence; }
+
+  constexpr bool lasts_through(int version, id s) const {
+    return versions_[version].born < facts_[s].start && facts_[s].end < versions_[version].replaced;
+  }
+
+  constexpr bool is_in_scope(id read, id s) const {
+    return facts_[read].start < facts_[s].start && facts_[s].start <= facts_[read].end_of_list;
+  }
+
+  // The counters of the loops around `s`, outermost first.
+  constexpr id counters_around(id s, sdfg& graph) const {
+    id counters = 0;
+    for (s = parent_of(s); s != 0; s = parent_of(s))
+      if (g.at(s).is_loop()) counters = graph.prepend(g.at(s).value, counters);
+    return counters;
+  }
+
+ private:
+  struct facts {
+    id parent = 0;
+    int start = 0, end = 0, end_of_list = 0, seen = 0;
+    bool holds_fence = false;
+  };
+
+  // `write` is none unless it is a store or an accumulation.
+  struct change {
+    id owner = 0, write = 0;
+    int before = 0;
+  };
+
+  constexpr void renew(id owner, version_of_cells fresh = {}, id write = 0) {
+    changes_.push({owner, write, current_[owner]});
+    if (!g.containers[owner].is_scratch()) fresh = {};
+    fresh.container = owner;
+    fresh.born = clock_;
+    fresh.replaced = INT32_MAX;
+    int& replaced = versions_[current_[owner]].replaced;
+    if (replaced > clock_) replaced = clock_;
+    current_[owner] = versions_.push(fresh);
+  }
+
+  constexpr void walk_list(id first, id parent, int depth) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      facts_[s] = {parent, ++clock_};
+      walk(s, depth);
+      facts_[s].end = clock_;
+      if (facts_[s].holds_fence) facts_[parent].holds_fence = true;
+    }
+    for (id s = first; s != 0; s = g.at(s).next) facts_[s].end_of_list = clock_;
+  }
+
+  constexpr void walk(id s, int depth) {
+    const statement& own = g.at(s);
+    const id owner = g.owner(own.container);
+    if (own.result != 0) ++reads_[own.container];
+    if (own.kind == act::read) {
+      facts_[s].seen = current_[owner];
+    } else if (own.is_write()) {
+      const origin kind = g[own.index].data ? origin::unknown : own.kind == act::store ? origin::stored : origin::piled;
+      renew(owner, {.kind = kind, .statement = s, .index = own.index, .before = current_[owner], .open = depth}, s);
+    } else if (own.kind == act::branch) {
+      walk_branch(s, depth);
+    } else if (own.is_loop()) {
+      walk_loop(s, depth);
+    } else if (own.kind != act::none) {
+      facts_[s].holds_fence = own.kind != act::declare;
+      if (own.kind == act::declare || own.kind == act::bind || own.kind == act::swap) renew(owner);
+      for (const call_buffer& buffer : buffers_of(g, own))
+        if (buffer.is_written) renew(g.owner(buffer.container));
+      for (id c = 1; own.kind == act::label && c < g.containers.size(); ++c)
+        if (!g.containers[c].is_read_only() || g.containers[c].group != 0) renew(g.owner(c));
+    }
+  }
+
+  // The first change to each owner since `start`, with `before` as it was then.
+  constexpr list<change> changed_since(int start) const {
+    list<change> first;
+    id_set seen;
+    for (int i = start; i < changes_.size(); ++i) {
+      if (!seen.contains(changes_[i].owner)) first.push(changes_[i]);
+      seen.insert(changes_[i].owner);
+    }
+    return first;
+  }
+
+  constexpr void walk_branch(id s, int depth) {
+    const int start = changes_.size();
+    walk_list(g.at(s).body, s, depth);
+    id_map taken;
+    for (const change& made : changed_since(start)) {
+      taken.set(made.owner, current_[made.owner]);
+      current_[made.owner] = made.before;
+    }
+    walk_list(g.at(s).otherwise, s, depth);
+    ++clock_;
+    for (const change& made : changed_since(start)) {
+      const int then = taken[made.owner] != 0 ? taken[made.owner] : made.before, otherwise = current_[made.owner];
+      const version_of_cells written = versions_[then != made.before ? then : otherwise];
+      const bool is_one_cell = written.kind != origin::unknown && (g[written.index].levels >> depth) == 0;
+      versions_[then].replaced = versions_[then].replaced < clock_ ? versions_[then].replaced : clock_;
+      renew(made.owner, {0, is_one_cell ? origin::chosen : origin::unknown, s, written.index, otherwise, then, depth});
+    }
+  }
+
+  constexpr void walk_loop(id s, int depth) {
+    const int start = changes_.size();
+    if (g.at(s).kind != act::map) forget_what_turns_change(s);
+    walk_list(g.at(s).body, s, depth + 1);
+    ++clock_;
+    for (const change& made : changed_since(start)) {
+      version_of_cells closed = versions_[current_[made.owner]];
+      if (g.containers[made.owner].depth > depth || !can_close(s, closed, made, start)) closed = {};
+      closed.open = depth;
+      renew(made.owner, closed);
+    }
+  }
+
+  // A turn of a loop sees what the turn before it wrote.
+  constexpr void forget_what_turns_change(id loop) {
+    for (const id s : g.everything(g.at(loop).body))
+      if (g.at(s).is_write() || g.at(s).kind == act::bind || g.at(s).kind == act::swap)
+        renew(g.owner(g.at(s).container));
+  }
+
+  // Either each iteration has cells of its own, or one accumulation piles all iterations onto the same.
+  constexpr bool can_close(id loop, version_of_cells& last, const change& first, int start) const {
+    const statement& own = g.at(loop);
+    if (last.kind == origin::unknown || own.kind == act::repeat || own.hint.no_fusion) return false;
+    int axis = 0, writes = 0;
+    id position = last.index;
+    for (; position != 0 && g[position].a != own.value; position = g[position].b) ++axis;
+    for (int i = start; i < changes_.size(); ++i) {
+      if (changes_[i].owner != first.owner || changes_[i].write == 0) continue;
+      if (position != 0 && g.item(g.at(changes_[i].write).index, axis) != own.value) return false;
+      ++writes;
+    }
+    const bool piles_alone = last.kind == origin::piled && writes == 1;
+    if (piles_alone) last.before = first.before;
+    return position != 0 || (piles_alone && (g[last.index].levels & g[own.value].varies) == 0);
+  }
+
+  const sdfg& g;
+  list<facts> facts_;
+  list<version_of_cells> versions_;
+  list<int> current_, reads_;
+  list<change> changes_;
+  int clock_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/ir/builder.hpp
+// Writes new statements for a pass, as the front end does for a program.
+
+#include <concepts>
+
+
+namespace sdfgxx::detail {
+
+constexpr id lesser_of(expressions& e, id a, id b) { return make(e, op::min, e[a].type, a, b); }
+constexpr id greater_of(expressions& e, id a, id b) { return make(e, op::max, e[a].type, a, b); }
+constexpr id at_least(expressions& e, id a, int64_t least) { return greater_of(e, a, e.integer(least)); }
+constexpr id quotient_of(expressions& e, id a, id b) { return make(e, op::floor_div, scalar::i64, a, b); }
+constexpr id parts_of(expressions& e, id count, id size) {
+  return quotient_of(e, shifted(e, sum_of(e, count, size), -1), size);
+}
+
+constexpr id tile_size(expressions& e, id size) {
+  const id one = e.integer(1);
+  return is_sealed(e[size]) && e[size].kind == op::max && e[size].b == one ? size
+                                                                           : sealed_extreme(e, op::max, size, one);
+}
+
+constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }
+
+class builder {
+ public:
+  // The statements are for a place inside `depth` loops.
+  constexpr builder(sdfg& graph, int depth, place where) : g(graph), depth_(depth), where_(where) {}
+
+  constexpr int depth() const { return depth_; }
+  constexpr void move_to(place where) { where_ = where; }
+
+  constexpr id add(statement s) {
+    s.where = where_;
+    return open_[open_.push(g.add(s))];
+  }
+
+  constexpr void adopt(id first) { open_.append(g.members(first)); }
+
+  // Puts the statements after `s`, in its list.
+  constexpr void insert_after(id s) {
+    adopt(g.at(s).next);
+    g.at(s).next = g.chain(open_);
+  }
+
+  // Puts the statements where `s` is, which gives its id to the first.
+  constexpr void replace(id s) {
+    adopt(g.at(s).next);
+    g.at(s) = g.at(g.chain(open_));
+  }
+
+  // Returns the first of the statements, as a list of their own.
+  constexpr id close() { return close(0); }
+
+  constexpr id declare(scalar type, id name = 0, id extents = 0) {
+    const id c = g.containers.push({role::transient, type, g.items(extents).size(), extents, name, where_, depth_});
+    add({.kind = act::declare, .container = c});
+    return c;
+  }
+
+  constexpr id variable(id start) {
+    const id c = declare(g[start].type);
+    store(c, 0, start);
+    return c;
+  }
+
+  constexpr id read(id c, id index = 0) {
+    const id s = add({.kind = act::read, .container = c, .index = index});
+    const id result = g.result_of(s, depth_);
+    return g.at(s).result = result;
+  }
+
+  constexpr void store(id c, id index, id value) {
+    add({.kind = act::store, .container = c, .index = index, .value = value});
+  }
+
+  constexpr void accumulate(id c, id index, id value, op kind = op::add) {
+    const id combine = operator_for(g, kind, g.containers[c].type);
+    add({.kind = act::accumulate, .container = c, .index = index, .value = value, .combine = combine});
+  }
+
+  // Adds to an index variable, and returns its old value.
+  constexpr id fetch(id c, int64_t step) {
+    accumulate(c, 0, g.integer(step));
+    const id result = g.result_of(open_.back(), depth_);
+    return g.at(open_.back()).result = result;
+  }
+
+  // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
+  template <callable<const list<id>&> Body>
+  constexpr id nest(act kind, const list<id>& counts, const Body& body) {
+    list<id> counters;
+    for (const id count : counts) counters.push(g.counter(depth_++, count));
+    const int start = open_.size();
+    body(counters);
+    for (int i = counters.size() - 1; i >= 0; --i, --depth_)
+      add({.kind = kind, .value = counters[i], .body = close(start)});
+    return counts.empty() ? 0 : open_.back();
+  }
+
+  template <callable<id> Body>
+  constexpr id loop(act kind, id count, const Body& body) {
+    return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
+  }
+
+  template <callable Body>
+  constexpr void when(id condition, const Body& body) {
+    const int start = open_.size();
+    body();
+    if (!g.is_constant(condition, 1)) add({.kind = act::branch, .value = condition, .body = close(start)});
+  }
+
+  template <callable Then, callable Otherwise>
+  constexpr void branch(id condition, const Then& then, const Otherwise& otherwise) {
+    const int start = open_.size();
+    then();
+    const id body = close(start);
+    otherwise();
+    const id other = close(start);
+    if (body != 0 || other != 0) add({.kind = act::branch, .value = condition, .body = body, .otherwise = other});
+  }
+
+  // The value of a formula, after reads of the cells that it recalls.
+  constexpr id evaluate(id formula) {
+    id_map known;
+    return evaluate(formula, known);
+  }
+
+ private:
+  constexpr id close(int start) {
+    const id first = g.chain({open_.begin() + start, open_.size() - start});
+    open_.truncate(start);
+    return first;
+  }
+
+  constexpr id evaluate(id n, id_map& known) {
+    const node own = g[n];
+    if (!own.data || own.kind <= op::placeholder) return n;
+    if (known[n] != 0) return known[n];
+    const id a = evaluate(own.a, known);
+    id value = 0;
+    if (own.kind == op::recalled) {
+      value = read(container_of(g, n), a);
+    } else if (own.kind == op::guarded) {
+      value = choose(a, own, known);
+    } else {
+      const id b = evaluate(own.b, known);
+      value = remake(g, own, a, b, evaluate(own.c, known));
+    }
+    known.set(n, value);
+    return value;
+  }
+
+  // A side that reads a cell, or might trap, needs a branch around it.
+  constexpr id choose(id condition, const node& guarded, const id_map& known) {
+    if (is_harmless(guarded.b, known) && is_harmless(guarded.c, known)) {
+      id_map same = known;
+      const id taken = evaluate(guarded.b, same);
+      return make(g, op::select, guarded.type, condition, taken, evaluate(guarded.c, same));
+    }
+    const id chosen = declare(guarded.type);
+    id sides[] = {guarded.b, guarded.c};
+    for (id& side : sides) {
+      const int start = open_.size();
+      id_map inside = known;
+      store(chosen, 0, evaluate(side, inside));
+      side = close(start);
+    }
+    add({.kind = act::branch, .value = condition, .body = sides[0], .otherwise = sides[1]});
+    return read(chosen);
+  }
+
+  constexpr bool is_harmless(id n, const id_map& known) const {
+    const node& own = g[n];
+    if (!own.data || own.kind <= op::placeholder || known[n] != 0) return true;
+    if (own.kind == op::recalled || own.kind == op::tasklet) return false;
+    return is_harmless(own.a, known) && is_harmless(own.b, known) && is_harmless(own.c, known);
+  }
+
+  sdfg& g;
+  int depth_;
+  place where_;
+  list<id> open_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Calls `visit` with each cell that `formula` reads, and with whether a branch guards it.
+template <callable<id, bool> Visit>
+constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, bool guarded = false) {
+  const node n = g[formula];
+  if (!n.data || n.kind <= op::placeholder) return;
+  if (n.kind == op::recalled) visit(formula, guarded);
+  for_each_recalled(g, n.a, visit, guarded);
+  for_each_recalled(g, n.b, visit, guarded || n.kind == op::guarded);
+  for_each_recalled(g, n.c, visit, guarded || n.kind == op::guarded);
+}
+
+constexpr int version_in(const sdfg& g, id cell) { return static_cast<int>(g[cell].immediate & INT32_MAX); }
+
+// Whether several loops move one axis, so that neighbouring iterations read the same cells.
+constexpr bool is_window(const sdfg& g, id index) {
+  for (; index != 0; index = g[index].b)
+    if (std::popcount(g[g[index].a].varies) > 1) return true;
+  return false;
+}
+
+// A cell that one loop accumulated: `start`, combined with `term` for each value of `counter`.
+struct opened_pile {
+  id combine = 0, start = 0, counter = 0, term = 0;
+};
+
+// How far to look through transients. Variables are always looked through.
+enum class sight : std::uint8_t {
+  variables,
+  producers,   // Those that are cheap, and that nothing else needs.
+  everything,  // Up to the reductions.
+};
+
+class recaller {
+ public:
+  // Values that are at hand outside the loop at level `boundary` around `site` stay as they are.
+  constexpr recaller(sdfg& graph, const provenance& versions, id site, int boundary)
+      : g(graph), versions_(versions), site_(site), boundary_(boundary) {}
+
+  // A value as the statement `s` sees it; none if it is too large, or depends on what a fetch gave.
+  constexpr id recall(id n, id s, sight reach) { return recall_in(n, versions_.counters_around(s, g), reach); }
+
+  // Whether the formula gives the same anywhere in `s`.
+  constexpr bool can_read_in(id formula, id s) const {
+    bool lasts = formula != 0;
+    for_each_recalled(g, formula,
+                      [&](id cell, bool) { lasts = lasts && versions_.lasts_through(version_in(g, cell), s); });
+    return lasts;
+  }
+
+  // A cell or a result that serves at the site in place of a formula that was recalled, or none.
+  constexpr id cell_holding(id formula) const { return holders_[formula]; }
+
+  // Empty unless exactly one loop piled up the cell. Its counter gets the given level.
+  constexpr opened_pile open(id cell, int level, sight reach) {
+    const node n = g[cell];
+    if (n.kind != op::recalled || versions_[version_in(g, cell)].kind != origin::piled) return {};
+    const version_of_cells version = versions_[version_in(g, cell)];
+    const statement own = g.at(version.statement);
+    opened_pile pile{own.combine};
+    const id iteration = iteration_writing(version, n.a, n.b, level, &pile.counter);
+    if (pile.counter == 0 || iteration == 0) return {};
+    pile.term = recall_in(own.value, iteration, reach);
+    pile.start = look(own.container, version.before, n.a, iteration, reach);
+    return pile.term != 0 && pile.start != 0 ? pile : opened_pile{};
+  }
+
+ private:
+  static constexpr int max_steps = 300, max_weight = 200, max_producer_weight = 64;
+
+  constexpr id recall_in(id n, id iteration, sight reach) {
+    fuel_ = max_steps;
+    const id formula = translate(n, iteration, reach);
+    return g[formula].weight <= max_weight ? formula : 0;
+  }
+
+  constexpr id translate(id n, id iteration, sight reach) {
+    const node own = g[n];
+    if (own.levels == 0 && !own.data) return n;
+    if (own.kind == op::counter) return g.item(iteration, static_cast<int>(own.immediate));
+    if (own.kind == op::result) return translate_read(n, iteration, reach);
+    if (own.kind <= op::placeholder) return n;
+    if (own.data && --fuel_ < 0) return 0;
+    id operands[] = {own.a, own.b, own.c};
+    for (id& operand : operands)
+      if (operand != 0 && (operand = translate(operand, iteration, reach)) == 0) return 0;
+    if (operands[0] == own.a && operands[1] == own.b && operands[2] == own.c) return n;
+    return remake(g, own, operands[0], operands[1], operands[2]);
+  }
+
+  constexpr id translate_read(id result, id iteration, sight reach) {
+    const auto s = static_cast<id>(g[result].immediate);
+    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_))
+      return cell_read_by(s, iteration, reach);
+    if (reach != sight::everything || !g.containers[g.at(s).container].is_scratch()) return result;
+    const id value = cell_read_by(s, iteration, reach);
+    if (value != 0) holders_.set(value, result);
+    return value != 0 ? value : result;
+  }
+
+  constexpr id cell_read_by(id s, id iteration, sight reach) {
+    const statement own = g.at(s);
+    const id index = own.index != 0 ? translate(own.index, iteration, sight::variables) : 0;
+    if (own.kind != act::read || (index == 0 && own.index != 0)) return 0;
+    return look(own.container, versions_.seen_by(s), index, iteration, reach);
+  }
+
+  constexpr id look(id c, int seen, id index, id iteration, sight reach) {
+    const version_of_cells version = versions_[seen];
+    list<id> open = g.items(iteration);
+    open.truncate(version.open);
+    const id still_open = g.tuple(open);
+    const id cell =
+        g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
+    if (version.kind != origin::stored && version.kind != origin::chosen) return cell;
+    const bool is_optional =
+        reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
+    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(g, index))) return cell;
+    const id value = value_written(c, version, index, still_open, reach);
+    if (value != 0 && reach == sight::everything && versions_.lasts_through(seen, site_) && is_whole(c, index))
+      holders_.set(value, cell);
+    const bool serves = !is_optional || (g[value].weight <= max_producer_weight && can_read_in(value, site_));
+    return value != 0 && serves ? value : cell;
+  }
+
+  constexpr bool is_whole(id c, id index) const {
+    for (int axis = 0; index != 0; index = g[index].b, ++axis)
+      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis)))
+        return false;
+    return true;
+  }
+
+  constexpr id value_written(id c, const version_of_cells& version, id index, id still_open, sight reach) {
+    const id iteration = iteration_writing(version, index, still_open, 0, nullptr);
+    if (iteration == 0 || --fuel_ < 0) return 0;
+    const id value = translate(g.at(version.statement).value, iteration, reach);
+    if (version.kind == origin::stored || value == 0) return value;
+    const id taken = look(c, version.taken, index, iteration, reach);
+    const id otherwise = look(c, version.before, index, iteration, reach);
+    return g.intern({op::guarded, g.containers[c].type, value, taken, otherwise, 0, 0, 0, true});
+  }
+
+  // The iteration that wrote the cell, and one more item so that it is never empty; none if there may be no such.
+  constexpr id iteration_writing(const version_of_cells& version, id index, id still_open, int level, id* summed) {
+    list<id> iteration = g.items(still_open);
+    const list<id> counters = g.items(versions_.counters_around(version.statement, g));
+    for (int l = version.open; l < counters.size(); ++l) {
+      const id count = translate(g.count_of(counters[l]), g.tuple(iteration), sight::variables);
+      int axis = 0;
+      id written = version.index;
+      for (; written != 0 && g[written].a != counters[l]; written = g[written].b) ++axis;
+      if (count == 0 || (written == 0 && (summed == nullptr || *summed != 0))) return 0;
+      const id position = written != 0 ? g.item(index, axis) : * summed = g.counter(level, count);
+      const bool fills_axis =
+          written != 0 && g.count_of(counters[l]) == without_clamp(g, g.extent(version.container, axis));
+      if (!fills_axis && (g[position].kind != op::counter || g.count_of(position) != count)) return 0;
+      iteration.push(position);
+    }
+    iteration.push(g.integer(0));
+    const id found = g.tuple(iteration);
+    return version.index == 0 || translate(version.index, found, sight::variables) == index ? found : 0;
+  }
+
+  sdfg& g;
+  const provenance& versions_;
+  id site_;
+  int boundary_;
+  int fuel_ = 0;
+  id_map holders_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+inline constexpr int max_product_axes = 4;  // Of the rows, of the columns, and of the depth.
+
+struct contraction {
+  id site = 0;                 // The accumulation.
+  id left = 0, right = 0;      // Recalled. Only the left varies along the rows, and only the right along the columns.
+  list<id> outputs{}, sums{};  // The loops that move the target and those that do not, outermost first.
+  level_mask rows = 0, columns = 0;
+  id anchor = 0;  // The outermost of the loops. Nothing in it changes the factors.
+
+  constexpr int sides() const { return (rows != 0 ? 1 : 0) + (columns != 0 ? 1 : 0); }
+  constexpr bool is_of_matrices() const { return sides() == 2; }
+  constexpr bool sums_innermost(const sdfg& g) const {
+    return outputs.empty() || g.level_of(g.at(outputs.back()).value) < g.level_of(g.at(sums[0]).value);
+  }
+};
+
+constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !is_narrow_real(type); }
+
+constexpr bool adds_a_product(sdfg& g, const statement& s) {
+  if (s.kind != act::accumulate || s.result != 0) return false;
+  const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
+  return term.kind == op::multiply && term.data && has_product_kernel(term.type) &&
+         s.combine == operator_for(g, op::add, term.type);
+}
+
+class contraction_finder {
+ public:
+  constexpr contraction_finder(sdfg& graph, const provenance& versions, id site)
+      : g(graph), versions_(versions), own_(graph.at(site)), found_{site} {}
+
+  // It takes in the loops from the inside out. Returns no anchor if there is no sum.
+  constexpr contraction find() {
+    if (!recall_factors(found_, 0, sight::variables)) return {};
+    contraction best;
+    bool is_perfect = true;  // Since `best`.
+    for (id inner = found_.site, loop = versions_.parent_of(inner); take_in(loop); loop = versions_.parent_of(inner)) {
+      is_perfect = is_perfect && g.at(loop).body == inner && g.at(inner).next == 0;
+      inner = loop;
+      const bool gains = best.anchor == 0 || found_.sides() > best.sides();
+      if (found_.sums.empty() || !(is_perfect || gains)) continue;
+      best = found_;
+      is_perfect = true;
+    }
+    if (best.anchor == 0) return {};
+    const statement& anchor = g.at(best.anchor);
+    if (!recall_factors(best, g.level_of(anchor.value), anchor.hint.no_fusion ? sight::variables : sight::producers))
+      return {};
+    return oriented(best);
+  }
+
+ private:
+  // The factors stay grouped as they were written, and a sign goes with the smaller, so that every term keeps its bits.
+  constexpr bool recall_factors(contraction& into, int boundary, sight reach) {
+    recaller memory(g, versions_, into.anchor != 0 ? into.anchor : into.site, boundary);
+    const bool is_negated = g[own_.value].kind == op::negate;
+    const node term = g[is_negated ? g[own_.value].a : own_.value];
+    into.left = memory.recall(term.a, into.site, reach);
+    into.right = memory.recall(term.b, into.site, reach);
+    if (into.left == 0 || into.right == 0) return false;
+    id& smaller = std::popcount(g[into.right].varies) < std::popcount(g[into.left].varies) ? into.right : into.left;
+    if (is_negated) smaller = make(g, op::negate, term.type, smaller);
+    return into.anchor == 0 || factors_last(into, into.anchor);
+  }
+
+  constexpr bool factors_last(const contraction& of, id loop) const {
+    const recaller memory(g, versions_, loop, 0);
+    return memory.can_read_in(of.left, loop) && memory.can_read_in(of.right, loop);
+  }
+
+  constexpr bool take_in(id loop) {
+    const statement own = g.at(loop);
+    if ((own.kind != act::map && own.kind != act::loop) || versions_.holds_fence(loop)) return false;
+    const level_mask bit = g[own.value].varies;
+    if (own.hint.tile != 0 || (counts_use_ & bit) != 0) return false;
+    const bool in_left = (g[found_.left].varies & bit) != 0, in_right = (g[found_.right].varies & bit) != 0;
+    const bool is_output =
+        (g[own_.index].levels & bit) != 0 || g.containers[own_.container].depth > g.level_of(own.value);
+    if (!factors_last(found_, loop) || !(is_output ? own.kind == act::map : (in_left || in_right) && can_sum(loop)))
+      return false;
+    put_first(is_output ? found_.outputs : found_.sums, loop);
+    level_mask& side = in_left ? found_.rows : found_.columns;
+    if (is_output && in_left != in_right && std::popcount(side) < max_product_axes) side |= bit;
+    counts_use_ |= g[g.count_of(own.value)].levels;
+    found_.anchor = loop;
+    return true;
+  }
+
+  // Nothing may see the partial sums.
+  constexpr bool can_sum(id loop) const {
+    if (found_.sums.size() == max_product_axes || g[own_.index].data) return false;
+    for (const id s : g.everything(g.at(loop).body)) {
+      const statement& other = g.at(s);
+      if (s == found_.site || !other.is_access()) continue;
+      if (g.owner(other.container) == g.owner(own_.container) && !commute(other, own_)) return false;
+    }
+    return true;
+  }
+
+  static constexpr void put_first(list<id>& loops, id loop) {
+    list<id> longer(&loop, 1);
+    longer.append(loops);
+    loops = longer;
+  }
+
+  // The innermost output walks along memory, as the columns of a tile do.
+  static constexpr contraction oriented(contraction found) {
+    if (found.rows > found.columns) {
+      std::swap(found.rows, found.columns);
+      std::swap(found.left, found.right);
+    }
+    return found;
+  }
+
+  sdfg& g;
+  const provenance& versions_;
+  const statement own_;
+  contraction found_;
+  level_mask counts_use_ = 0;
+};
+
+constexpr void collect_product_sites(sdfg& g, id first, list<id>& sites) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::accumulate && adds_a_product(g, g.at(s))) sites.push(s);
+    if (g.at(s).kind < act::branch || g.at(s).heads == purpose::product) continue;
+    collect_product_sites(g, g.at(s).body, sites);
+    collect_product_sites(g, g.at(s).otherwise, sites);
+  }
+}
+
+// The accumulations of products that no pass has tiled yet.
+constexpr list<id> product_sites(sdfg& g) {
+  list<id> sites;
+  collect_product_sites(g, g.body, sites);
+  return sites;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The accumulation that does what the store does, given a read of its cell that is still current; or no statement.
+constexpr statement as_accumulation(sdfg& g, statement store, id old_value) {
+  const node sum = g[store.value];
+  const id term = sum.a == old_value ? sum.b : sum.b == old_value && sum.kind == op::add ? sum.a : 0;
+  if (term == 0 || (sum.kind != op::add && sum.kind != op::subtract)) return {};
+  store.kind = act::accumulate;
+  store.value = sum.kind == op::subtract ? make(g, op::negate, sum.type, term) : term;
+  store.combine = operator_for(g, op::add, sum.type);
+  return adds_a_product(g, store) ? store : statement{};
+}
+
+// `ordered` has a bit for each loop around the list that is not a map.
+constexpr void find_sums_in(sdfg& g, id first, level_mask ordered) {
+  list<id> reads;  // Since the last statement of another kind.
+  for (id s = first; s != 0; s = g.at(s).next) {
+    const statement own = g.at(s);
+    level_mask walked = 0;
+    if (own.kind == act::store && ordered != 0)
+      for (const id read : reads) walked |= g[g.at(read).index].varies;
+    if ((walked & ordered & ~g[own.index].levels) != 0)
+      for (const id read : reads) {
+        if (g.at(read).container != own.container || g.at(read).index != own.index) continue;
+        if (const statement sum = as_accumulation(g, own, g.at(read).result); sum.kind != act::none) g.at(s) = sum;
+      }
+    own.kind == act::read ? void(reads.push(s)) : reads.truncate(0);
+    if (own.kind < act::branch) continue;
+    find_sums_in(g, own.body, ordered | (own.kind == act::loop ? g[own.value].varies : 0));
+    find_sums_in(g, own.otherwise, ordered);
+  }
+}
+
+constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/compact.hpp
+// Drops the statements and expressions that nothing leads to. Every later stage copies the graph, so they would cost
+// there.
+
+
+namespace sdfgxx::detail {
+
+class compactor {
+ public:
+  constexpr compactor(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
+
+  constexpr void write() {
+    // What a transient that is not declared any more was sized by may be gone.
+    for (container& c : g.containers) {
+      if (old_[c.extents].data || old_[c.extents].levels != 0) c.rank = c.extents = 0;
+      c.extents = copy_(c.extents);
+      c.persistent = false;
+    }
+    for (equation& e : g.equations) {
+      e.factor = copy_(e.factor);
+      e.rest = copy_(e.rest);
+    }
+    g.body = write_list(old_.body, 0);
+    g.openings = write_list(old_.openings, 0);
+    is_in_body_ = false;
+    g.preconditions = write_list(old_.preconditions, 0);
+  }
+
+ private:
+  constexpr id label_for(id old) {
+    if (labels_[old] == 0) labels_.set(old, g.add(old_.at(old)));
+    return labels_[old];
+  }
+
+  constexpr id write_list(id first, int depth) {
+    list<id> written;
+    for (id s = first; s != 0; s = old_.at(s).next)
+      if (old_.at(s).kind != act::none)
+        written.push(is_in_body_ && old_.at(s).kind == act::label ? label_for(s) : write_statement(s, depth));
+    return g.chain(written);
+  }
+
+  // Among the preconditions, a jump and its label only have to name the same number.
+  constexpr id write_statement(id old, int depth) {
+    statement own = old_.at(old);
+    for (id* formula : {&own.index, &own.value, &own.combine}) *formula = copy_(*formula);
+    if (own.kind == act::jump && is_in_body_) own.other = label_for(own.other);
+    if (own.kind == act::declare) {
+      g.containers[own.container] = old_.containers[own.container];
+      g.containers[own.container].extents = copy_(old_.containers[own.container].extents);
+    }
+    const id s = g.add(own);
+    if (own.result != 0) {
+      g.at(s).result = g.result_of(s, depth);
+      copy_.rename(own.result, g.at(s).result);
+    }
+    g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
+    return s;
+  }
+
+  const sdfg& old_;
+  sdfg& g;
+  transcriber copy_;
+  id_map labels_;
+  bool is_in_body_ = true;
+};
+
+constexpr void compact(sdfg& g) {
+  const sdfg old = g;
+  g.nodes = list<node>(1);
+  g.buckets = list<id>(256);
+  g.statements = list<statement>(1);
+  compactor(old, g).write();
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/block_attention.hpp
+// Attention runs forward as it was written, so that it is tiled as ever and stores no scores. Its adjoint needs them,
+// so it is that of a second form, which computes them again for a block of queries at a time.
+
+// ---- sdfgxx/analysis/gradient/score_chain.hpp
+// The nests that lead from the scores of an attention to its output, if they can all run on some queries at a time.
+
+// ---- sdfgxx/analysis/attention.hpp
+// Finds attention: a sum over keys of weight * value, whose weights are exp(score - the largest score), perhaps scaled.
+
+#include <bit>
+
+// ---- sdfgxx/analysis/scores.hpp
+// Takes the formula of a score apart into matrix products, and element-wise work that can be done on a tile of them.
+
+
+namespace sdfgxx::detail {
+
+// The sum of query * key over `counter`.
+struct dot_product {
+  id cell = 0;  // What stands for it in the formula.
+  id counter = 0, query = 0, key = 0;
+};
+
+// A reduction for each query, such as its norm, that fusion has left no array for. A tile works it out again.
+struct query_pile {
+  id cell = 0;
+  opened_pile pile{};
+};
+
+// `formula`, with the nodes that `replacements` names replaced.
+constexpr id substituted(sdfg& g, id formula, const id_map& replacements) {
+  const node n = g[formula];
+  if (formula != 0 && replacements[formula] != 0) return replacements[formula];
+  if (!n.data || n.kind <= op::placeholder) return formula;
+  const id a = substituted(g, n.a, replacements), b = substituted(g, n.b, replacements);
+  return remake(g, n, a, b, substituted(g, n.c, replacements));
+}
+
+class score_parser {
+ public:
+  list<dot_product> dots;
+  list<query_pile> piles;
+
+  // The scores are needed in `anchor`, for the counter `keys` and the loops `queries`.
+  constexpr score_parser(sdfg& graph, recaller& memory, id anchor, id keys, level_mask queries)
+      : g(graph), memory_(memory), anchor_(anchor), keys_(keys), queries_(queries) {}
+
+  // The same value, from dot products and cells that can be read in the anchor; or none.
+  constexpr id parse(id formula, bool is_guarded = false) {
+    const node n = g[formula];
+    if (!n.data || n.kind <= op::placeholder) return formula;
+    const id stored = memory_.cell_holding(formula);
+    const bool is_matrix = (n.varies & g[keys_].varies) != 0 && (queries_ == 0 || (n.varies & queries_) != 0);
+    if (stored != 0 && !is_matrix && reads_cells(formula)) return stored;
+    const int known = dots.size();
+    const id parsed =
+        n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
+    if (parsed == 0) dots.truncate(known);
+    return parsed != 0 ? parsed : stored;
+  }
+
+ private:
+  static constexpr int max_dots = 3;
+
+  constexpr bool reads_cells(id formula) const {
+    bool any = false;
+    for_each_recalled(g, formula, [&](id, bool) { any = true; });
+    return any;
+  }
+
+  constexpr id parse_operands(const node& n, bool is_guarded) {
+    id operands[] = {n.a, n.b, n.c};
+    for (id& operand : operands) {
+      const bool is_side = n.kind == op::guarded && &operand != operands;
+      if (operand != 0 && (operand = parse(operand, is_guarded || is_side)) == 0) return 0;
+    }
+    return remake(g, n, operands[0], operands[1], operands[2]);
+  }
+
+  constexpr id parse_cell(id cell, bool is_matrix, bool is_guarded) {
+    if (const id sum = is_matrix ? parse_dot(cell, is_guarded) : 0) return sum;
+    if (memory_.can_read_in(cell, anchor_)) return cell;
+    if (is_guarded || (g[cell].varies & g[keys_].varies) != 0) return 0;
+    const opened_pile pile = open(cell);
+    if (!g.is_constant(pile.start) || (g[pile.combine].levels & ~placeholder_bit) != 0) return 0;
+    piles.push({cell, pile});
+    return cell;
+  }
+
+  // Empty unless a tile can run the loop.
+  constexpr opened_pile open(id cell) {
+    const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
+    const node length = g[g.count_of(pile.counter)];
+    const bool can_run =
+        !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
+    return can_run ? pile : opened_pile{};
+  }
+
+  constexpr id parse_dot(id cell, bool is_guarded) {
+    const scalar type = g[cell].type;
+    const opened_pile pile = open(cell);
+    const node term = g[pile.term];
+    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type))
+      return 0;
+    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
+    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
+    if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
+    const id start = parse(pile.start, is_guarded);
+    if (start == 0 || dots.size() == max_dots) return 0;
+    bool is_known = false;
+    for (const dot_product& other : dots) is_known = is_known || other.cell == cell;
+    if (!is_known) dots.push(dot);
+    return make(g, op::add, type, start, cell);
+  }
+
+  // A tile computes a product also where the program would not have.
+  constexpr bool is_always_safe(id term) const {
+    bool is_safe = true;
+    prover proof(g);
+    for_each_recalled(g, term, [&](id cell, bool) {
+      const container from = g.containers[container_of(g, cell)];
+      is_safe = is_safe && (from.is_read_only() || from.kind == role::inout);
+      for (int axis = 0; axis < from.rank && is_safe; ++axis)
+        is_safe = proof.within(g.item(g[cell].a, axis), g.item(from.extents, axis));
+    });
+    return is_safe;
+  }
+
+  constexpr int anchor_level() const { return g.level_of(g.at(anchor_).value); }
+
+  sdfg& g;
+  recaller& memory_;
+  id anchor_, keys_;
+  level_mask queries_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The weights are the left factor, so the rows are the queries, and the one sum is over the keys.
+struct attention : contraction {
+  id score = 0;
+  list<dot_product> dots{};
+  list<query_pile> piles{};
+  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
+  bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
+  id per_query = 0, per_key = 0;    // The other factors of a weight: the scale that waits for the total, and the rest.
+  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
+  list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
+};
+
+class attention_finder {
+ public:
+  constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
+      : g(graph),
+        product_(product),
+        keys_(graph.at(product.sums[0]).value),
+        memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
+
+  // Returns no anchor if it is not attention.
+  constexpr attention find() {
+    const node term = g[g.at(product_.site).value];
+    if (product_.sums.size() != 1 || !is_real(term.type) || term.kind != op::multiply) return {};
+    if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
+    if (match(term.a, term.b) || match(term.b, term.a)) return found_;
+    return {};
+  }
+
+ private:
+  static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
+
+  constexpr bool match(id weights, id values) {
+    found_ = {product_};
+    found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
+    found_.left = memory_.recall(weights, product_.site, sight::everything);
+    if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
+
+    score_parser parser(g, memory_, found_.anchor, keys_, outputs_only_in(found_.left, g[found_.right].varies));
+    found_.score = parser.parse(g[g[exponential_].a].a);
+    found_.dots = parser.dots;
+    found_.piles = parser.piles;
+    if (found_.score == 0) return false;
+    level_mask of_keys = g[found_.right].varies;
+    for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
+    found_.rows = outputs_only_in(found_.left, of_keys);
+    found_.columns = outputs_only_in(found_.right, g[found_.left].varies);
+    find_reads_of_statistics();
+    return (found_.rows | found_.columns) != 0;
+  }
+
+  // The innermost few, if there are too many.
+  constexpr level_mask outputs_only_in(id operand, level_mask others) const {
+    level_mask loops = 0;
+    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[operand].varies & ~others;
+    while (std::popcount(loops) > max_product_axes) loops &= loops - 1;
+    return loops;
+  }
+
+  struct factor {
+    id value = 0;
+    op how = op::multiply;
+  };
+
+  constexpr void take_apart(factor whole, list<factor>& factors) const {
+    const node n = g[whole.value];
+    const bool splits = whole.how == op::multiply && (n.kind == op::multiply || n.kind == op::divide);
+    if (!splits) return void(factors.push(whole));
+    take_apart({n.a}, factors);
+    take_apart({n.b, n.kind}, factors);
+  }
+
+  // Only the softmax's own scale leaves the sum. Any other factor stays in it.
+  constexpr bool match_weights() {
+    list<factor> factors;
+    take_apart({found_.left}, factors);
+    const factor* exponential = factors.begin();
+    while (exponential != factors.end() &&
+           !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
+      ++exponential;
+    if (exponential == factors.end()) return false;
+    exponential_ = exponential->value;
+    found_.per_query = found_.per_key = g.real(1, g[exponential_].type);
+    for (const factor& other : factors) {
+      if (&other == exponential) continue;
+      const bool is_scale = is_scale_of_softmax(other.value);
+      if (!is_scale && !memory_.can_read_in(other.value, found_.anchor)) return false;
+      id& product = is_scale ? found_.per_query : found_.per_key;
+      product = make(g, other.how, g[product].type, product, other.value);
+    }
+    return true;
+  }
+
+  constexpr bool match_exponential(node n) {
+    if (n.kind != op::exp || g[n.a].kind != op::subtract || (n.varies & g[keys_].varies) == 0) return false;
+    const id score = g[n.a].a, shift = g[n.a].b;
+    const node choice = g[shift];
+    found_.spares_hidden_rows = choice.kind == op::select || choice.kind == op::guarded;
+    found_.peak = found_.spares_hidden_rows ? choice.c : shift;
+    if (found_.spares_hidden_rows &&
+        (choice.a != is_equal(g, choice.c, extreme_of(g, n.type, false)) || !is_real_zero(choice.b)))
+      return false;
+    found_.lowest_peak = over_keys(found_.peak, op::max, score).start;
+    return g.is_constant(found_.lowest_peak);
+  }
+
+  constexpr bool is_real_zero(id n) const { return g.is_constant(n) && is_zero(real_of(g[n])); }
+
+  // Empty unless the cell combines just these terms.
+  constexpr opened_pile over_keys(id cell, op kind, id term) {
+    if (g[cell].type != g[term].type || (g[cell].varies & g[keys_].varies) != 0) return {};
+    const opened_pile pile = memory_.open(cell, g.level_of(keys_), sight::everything);
+    const bool is_same =
+        pile.counter == keys_ && pile.term == term && pile.combine == operator_for(g, kind, g[term].type);
+    return is_same ? pile : opened_pile{};
+  }
+
+  constexpr bool is_total(id cell) { return is_real_zero(over_keys(cell, op::add, exponential_).start); }
+
+  constexpr bool is_scale_of_softmax(id value) {
+    bool has_total = false, knows_all = (g[value].varies & g[keys_].varies) == 0;
+    for_each_recalled(g, value, [&](id cell, bool) {
+      if (is_total(cell)) {
+        found_.totals.push(cell);
+        has_total = true;
+      } else {
+        knows_all = knows_all && memory_.can_read_in(cell, found_.anchor);
+      }
+    });
+    return has_total && knows_all;
+  }
+
+  // A program may divide by the total after the product. Unless the tile answers that read, all scores are still made.
+  constexpr void find_reads_of_statistics() {
+    const list<id> in_sum = g.tree(found_.sums[0]);
+    for (const id s : g.tree(found_.anchor)) {
+      const statement own = g.at(s);
+      if (own.kind != act::read || !g.containers[own.container].is_scratch() || in_sum.contains(s)) continue;
+      if ((g[own.result].levels >> g.level_of(keys_)) != 0) continue;
+      const id cell = memory_.recall(own.result, s, sight::everything);
+      if (cell == 0 || (g[cell].varies & ~g[found_.peak].varies) != 0) continue;
+      if (cell == found_.peak) found_.peak_reads.push(s);
+      if (is_total(cell)) found_.total_reads.push(s);
+    }
+  }
+
+  sdfg& g;
+  const contraction product_;
+  const id keys_;
+  recaller memory_;
+  attention found_;
+  id exponential_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/band.hpp
+// A band is a run of maps, each the whole body of the one before, with independent ranges. It is what `g.map` with
+// several ranges makes, and also what nested calls make, so those need no pass to collapse them.
+
+
+namespace sdfgxx::detail {
+
+constexpr list<id> band_of(const sdfg& g, id map) {
+  list<id> band;
+  const int level = g.level_of(g.at(map).value);
+  for (id s = map; band.size() < max_band; s = g.at(s).body) {
+    band.push(s);
+    const statement& inner = g.at(g.at(s).body);
+    if (inner.kind != act::map || inner.next != 0 || (g[g.count_of(inner.value)].levels >> level) != 0) break;
+  }
+  return band;
+}
+
+// Position p gets the range that position order[p] had.
+constexpr void permute_band(sdfg& g, const list<id>& band, const list<int>& order) {
+  const int level = g.level_of(g.at(band[0]).value);
+  list<statement> old;
+  for (const id s : band) old.push(g.at(s));
+  rewriter rewrite(g);
+  for (int p = 0; p < band.size(); ++p) {
+    const statement& from = old[order[p]];
+    const id counter = g.counter(level + p, g.count_of(from.value));
+    rewrite.replace(from.value, counter);
+    g.at(band[p]).value = counter;
+    g.at(band[p]).hint.tile = from.hint.tile;
+  }
+  rewrite.update_list(g.at(band.back()).body, level + band.size());
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+struct score_chain {
+  list<id> statements;  // Of one list, in order.
+  list<id> counts;      // Of the maps that each begins with. The last is over the queries.
+  list<id> arrays;      // That nothing else touches. Those maps run along their first axes.
+  list<id> declarations;
+};
+
+class score_chain_finder {
+ public:
+  constexpr score_chain_finder(sdfg& graph, const provenance& versions, id site)
+      : g(graph), versions_(versions), site_(site) {}
+
+  constexpr score_chain find() {
+    const contraction product = contraction_finder(g, versions_, site_).find();
+    if (product.anchor == 0 || !product.sums_innermost(g)) return {};
+    const attention found = attention_finder(g, versions_, product).find();
+    if (found.anchor == 0 || found.rows == 0) return {};
+    id last = found.anchor;
+    while (g.at(versions_.parent_of(last)).kind == act::map && g.at(versions_.parent_of(last)).body == last)
+      last = versions_.parent_of(last);
+    if (g.at(last).kind != act::map) return {};
+    for (const id map : band_of(g, last))
+      if ((found.rows >> g.level_of(g.at(map).value)) != 0) chain_.counts.push(g.count_of(g.at(map).value));
+    keys_ = g.count_of(g.at(found.sums[0]).value);
+    const list<id> members = members_up_to(last);
+    if (chain_.counts.empty() || !collect(members) || !can_move(members)) return {};
+    return chain_;
+  }
+
+ private:
+  constexpr list<id> members_up_to(id last) const {
+    const statement& parent = g.at(versions_.parent_of(last));
+    list<id> members = g.members(versions_.parent_of(last) == 0 ? g.body : parent.body);
+    if (!members.contains(last)) members = g.members(parent.otherwise);
+    while (members.back() != last) members.pop();
+    return members;
+  }
+
+  constexpr bool is_by_keys(id c) const {
+    const container& own = g.containers[c];
+    return own.is_scratch() && own.rank == chain_.counts.size() + 1 &&
+           without_clamp(g, g.extent(c, own.rank - 1)) == keys_;
+  }
+
+  // Back from the output through the arrays of scores, and then on to whatever else reads those.
+  constexpr bool collect(const list<id>& members) {
+    list<effects> does;
+    for (const id s : members) does.push(effects_of(g, s));
+    id_set scores;
+    list<bool> is_in(members.size());
+    for (int i = members.size() - 1; i >= 0; --i) {
+      is_in[i] =
+          g.at(members[i]).kind == act::map && (i + 1 == members.size() || does[i].writes.shared_with(scores) != 0);
+      if (!is_in[i] || (i + 1 < members.size() && !product_sites_in(members[i]).empty())) continue;
+      for (const id s : does[i].accesses)
+        if (is_by_keys(g.at(s).container)) scores.insert(g.at(s).container);
+    }
+    for (int i = 0; i < members.size(); ++i)
+      if (is_in[i] || (g.at(members[i]).kind == act::map && does[i].reads.shared_with(scores) != 0))
+        chain_.statements.push(members[i]);
+    for (const id s : chain_.statements)
+      if (!starts_with_rows(s)) return false;
+    for (const id s : members) {
+      const id c = g.at(s).container;
+      if (g.at(s).kind != act::declare) continue;
+      if (is_private(c)) {
+        chain_.arrays.push(c);
+        chain_.declarations.push(s);
+      } else if (scores.contains(c) && is_written(c)) {
+        return false;
+      }
+    }
+    return !chain_.arrays.empty();
+  }
+
+  constexpr list<id> product_sites_in(id map) const {
+    list<id> sites;
+    collect_product_sites(g, g.at(map).body, sites);
+    return sites;
+  }
+
+  constexpr bool starts_with_rows(id map) const {
+    const list<id> band = band_of(g, map);
+    for (int i = 0; i < chain_.counts.size(); ++i)
+      if (i >= band.size() || g.count_of(g.at(band[i]).value) != chain_.counts[i]) return false;
+    return !contains_a(g, map, act::check);
+  }
+
+  constexpr bool is_written(id c) const {
+    for (const id nest : chain_.statements)
+      if (effects_of(g, nest).writes.contains(c)) return true;
+    return false;
+  }
+
+  constexpr bool keeps_to_row(const statement& access) const {
+    const int level = g.level_of(g.at(chain_.statements[0]).value);
+    for (int i = 0; i < chain_.counts.size(); ++i)
+      if (g.item(access.index, i) != g.counter(level + i, chain_.counts[i])) return false;
+    return true;
+  }
+
+  constexpr bool is_private(id c) const {
+    if (!g.containers[c].is_scratch() || g.containers[c].rank < chain_.counts.size()) return false;
+    int inside = 0;
+    for (const id nest : chain_.statements)
+      for (const id s : g.tree(nest)) {
+        if (!g.at(s).is_access() || g.at(s).container != c) continue;
+        if (!keeps_to_row(g.at(s))) return false;
+        ++inside;
+      }
+    return inside > 0 && inside == accesses_[c];
+  }
+
+  // To the end of the chain, past all else; and each query must touch only its own cells of what the chain writes.
+  constexpr bool can_move(const list<id>& members) const {
+    effects chain;
+    for (const id s : members) {
+      const effects own = effects_of(g, s);
+      if (chain_.statements.contains(s))
+        chain.add(g, own);
+      else if (!chain.accesses.empty() &&
+               (own.conflict_with(chain) != 0 || own.jumps || g.at(s).kind == act::label || g.at(s).kind == act::call))
+        return false;
+    }
+    const int level = g.level_of(g.at(chain_.statements[0]).value);
+    for (const id s : chain.accesses) {
+      const id c = g.at(s).container;
+      const bool is_passed_on = g.containers[c].depth <= level && chain.writes.contains(c) && chain.reads.contains(c);
+      if (is_passed_on && !keeps_to_row(g.at(s))) return false;
+    }
+    return true;
+  }
+
+  sdfg& g;
+  const provenance& versions_;
+  id site_, keys_ = 0;
+  score_chain chain_;
+  list<int> accesses_ = count_accesses(g, true);
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/tree_copier.hpp
+// Copies statements, with containers, labels and results of their own. Jumps must go forward.
+
+
+namespace sdfgxx::detail {
+
+class tree_copier {
+ public:
+  constexpr tree_copier(sdfg& graph, builder& into) : rewrite(graph), g(graph), code(into) {}
+
+  rewriter rewrite;
+  id_map renamed;  // Containers.
+
+  constexpr id name_of(id c) const { return renamed[c] != 0 ? renamed[c] : c; }
+
+  // `copy_list` copies each list that the statement holds.
+  template <callable<id> CopyList>
+  constexpr void copy(id s, const CopyList& copy_list) {
+    statement own = g.at(s);
+    code.move_to(own.where);
+    if (own.kind == act::branch)
+      return code.branch(rewrite(own.value), [&] { copy_list(own.body); }, [&] { copy_list(own.otherwise); });
+    if (own.is_loop()) return copy_loop(s, rewrite(g.count_of(own.value)), [&] { copy_list(own.body); });
+    if (own.kind == act::label) return place(s);
+    if (own.kind == act::jump) own.other = label_for(own.other);
+    if (own.kind == act::declare) declare(own.container);
+    own.index = rewrite(own.index);
+    if (own.kind != act::none) add(own);
+  }
+
+  constexpr void copy_whole(id first) {
+    for (id s = first; s != 0; s = g.at(s).next) copy(s, [this](id inner) { copy_whole(inner); });
+  }
+
+  template <callable Body>
+  constexpr void copy_loop(id s, id count, const Body& body) {
+    const statement own = g.at(s);
+    const id made = code.loop(own.kind, count, [&](id counter) {
+      rewrite.replace(own.value, counter);
+      body();
+      code.move_to(own.where);
+    });
+    g.at(made).hint = own.hint;
+    g.at(made).combine = own.combine;
+  }
+
+  // Its index is rewritten already.
+  constexpr void add(statement own) {
+    list<id> coded;
+    for (const call_buffer& buffer : buffers_of(g, own))
+      coded.push(g.integer(call_buffer{name_of(buffer.container), buffer.is_written}.code()));
+    own.container = name_of(own.container);
+    own.value = own.kind == act::call ? g.tuple(coded) : rewrite(own.value);
+    own.combine = rewrite(own.combine);
+    const id made = code.add(own);
+    if (own.result == 0) return;
+    g.at(made).result = g.result_of(made, code.depth());
+    rewrite.replace(own.result, g.at(made).result);
+  }
+
+ private:
+  constexpr void declare(id c) {
+    container own = g.containers[c];
+    own.extents = rewrite(own.extents);
+    own.depth = code.depth();
+    renamed.set(c, g.containers.push(own));
+  }
+
+  constexpr id label_for(id old) {
+    if (labels_[old] == 0) labels_.set(old, g.add({.kind = act::label, .where = g.at(old).where}));
+    return labels_[old];
+  }
+
+  constexpr void place(id label) {
+    code.adopt(label_for(label));
+    labels_.set(label, 0);
+  }
+
+  sdfg& g;
+  builder& code;
+  id_map labels_;
+};
+
+// Puts the builder's statements before `s`. Returns the id that `s` has then.
+constexpr id insert_before(sdfg& g, builder& code, id s) {
+  const id moved = g.add(g.at(s));
+  g.at(moved).next = 0;
+  code.adopt(moved);
+  code.replace(s);
+  return moved;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class block_writer {
+ public:
+  constexpr block_writer(sdfg& graph, const score_chain& chain, int depth)
+      : g(graph), chain_(chain), code_(graph, depth, graph.at(chain.statements.back()).where), copier_(graph, code_) {}
+
+  constexpr id write() {
+    const id queries = chain_.counts.back(), size = g.integer(g.tile_limit != 0 ? g.tile_limit : queries_at_once);
+    code_.nest(act::map, {chain_.counts.begin(), chain_.counts.size() - 1}, [&](const list<id>& heads) {
+      code_.loop(act::loop, parts_of(g, queries, size), [&](id block) {
+        heads_ = heads;
+        first_query_ = product_of(g, block, size);
+        queries_ = sealed_extreme(g, op::min, size, difference_of(g, queries, first_query_));
+        for (const id c : chain_.arrays) declare(c);
+        for (const id s : chain_.statements) copy_nest(s, 0);
+      });
+    });
+    return code_.close();
+  }
+
+ private:
+  static constexpr int queries_at_once = 96;
+
+  constexpr void declare(id c) {
+    const container own = g.containers[c];
+    copier_.renamed.set(c, code_.declare(own.type, own.name, g.prepend(queries_, without_rows(own.extents))));
+    g.containers[copier_.renamed[c]].stays_stored = true;
+  }
+
+  constexpr id without_rows(id tuple) const {
+    for (int i = 0; i < chain_.counts.size(); ++i) tuple = g[tuple].b;
+    return tuple;
+  }
+
+  constexpr void copy_nest(id map, int position) {
+    const statement own = g.at(map);
+    if (position < heads_.size()) {
+      copier_.rewrite.replace(own.value, heads_[position]);
+      return copy_nest(own.body, position + 1);
+    }
+    code_.loop(act::map, queries_, [&](id query) {
+      query_ = query;
+      copier_.rewrite.replace(own.value, sum_of(g, first_query_, query));
+      copy_list(own.body);
+    });
+  }
+
+  constexpr void copy_list(id first) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      statement own = g.at(s);
+      if (!own.is_access() || !chain_.arrays.contains(own.container)) {
+        copier_.copy(s, [this](id inner) { copy_list(inner); });
+        continue;
+      }
+      own.index = g.prepend(query_, copier_.rewrite(without_rows(own.index)));
+      copier_.add(own);
+    }
+  }
+
+  sdfg& g;
+  const score_chain& chain_;
+  builder code_;
+  tree_copier copier_;
+  list<id> heads_;
+  id first_query_ = 0, queries_ = 0, query_ = 0;
+};
+
+// Both forms become the sides of one branch, where the last statement of the chain was.
+constexpr void join_forms(sdfg& g, const score_chain& chain, int depth) {
+  const id last = chain.statements.back(), blocked = block_writer(g, chain, depth).write();
+  const statement old = g.at(last);
+  builder written(g, depth, old.where);
+  for (const list<id>* part : {&chain.declarations, &chain.statements}) {
+    for (const id s : *part) {
+      written.move_to(g.at(s).where);
+      written.add(g.at(s));
+      g.at(s) = {.next = g.at(s).next};
+    }
+  }
+  const id whole = written.close();
+  g.at(last) = {.kind = act::branch,
+                .value = g.truth(true),
+                .next = old.next,
+                .body = blocked,
+                .otherwise = whole,
+                .heads = purpose::blocks,
+                .where = old.where};
+}
+
+constexpr void block_attention(sdfg& g) {
+  const list<id> sites = product_sites(g);
+  if (sites.size() < 2) return;
+  const provenance versions(g);
+  list<score_chain> chains;
+  id_set taken;
+  for (const id site : sites) {
+    const score_chain found = score_chain_finder(g, versions, site).find();
+    bool is_free = !found.statements.empty();
+    for (const id s : found.statements) is_free = is_free && !taken.contains(s);
+    if (!is_free) continue;
+    for (const id s : found.statements) taken.insert(s);
+    chains.push(found);
+  }
+  for (const score_chain& chain : chains) join_forms(g, chain, g.level_of(g.at(chain.statements[0]).value));
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/inline_references.hpp
+// Replaces references by the arrays that they stand for. A variable holds the number of the present combination of
+// bindings, and a statement that uses references gets a version for each that it may meet.
+
+#include <bit>
+
+// ---- sdfgxx/analysis/gradient/bindings.hpp
+// Numbers the combinations of bindings that a program's references can reach.
+
+#include <utility>
+
+
+namespace sdfgxx::detail {
+
+// A view of a container that is no reference.
+struct bound_view {
+  id container = 0, formula = 0, extents = 0;
+
+  constexpr bool operator==(const bound_view&) const = default;
+};
+
+// Which combinations each statement may meet.
+class binding_survey {
+ public:
+  using choices = uint64_t;  // A bit for each combination.
+
+  constexpr explicit binding_survey(sdfg& graph) : g(graph), met_(graph.statements.size()) {
+    for (id c = 1; c < g.containers.size(); ++c)
+      if (g.containers[c].kind == role::reference && !g.containers[c].is_for_call) position_.set(c, ++references_);
+    combinations_.push(list<bound_view>(references_));
+    for (changed_ = references_ != 0; changed_ && g.problem.kind == fault::none;) {
+      changed_ = false;
+      walk(g.body, 1);
+    }
+  }
+
+  constexpr bool has_references() const { return references_ != 0; }
+  constexpr bool follows(id c) const { return position_[c] != 0; }
+  constexpr choices met_by(id s) const { return met_[s]; }
+  constexpr bound_view view_in(int combination, id c) const { return combinations_[combination][position_[c] - 1]; }
+
+  constexpr bool rebinds(const statement& s) const {
+    return (s.kind == act::bind || s.kind == act::swap || s.kind == act::declare) && follows(s.container);
+  }
+
+  constexpr bound_view view_made_by(const statement& bind, int combination) const {
+    if (!follows(bind.other)) return {bind.other, bind.index, bind.value};
+    const bound_view outer = view_in(combination, bind.other);
+    return {outer.container, fill_in(g, outer.formula, bind.index), bind.value};
+  }
+
+  constexpr int after(const statement& s, int combination) {
+    list<bound_view> views = combinations_[combination];
+    bound_view& own = views[position_[s.container] - 1];
+    if (s.kind == act::swap) std::swap(own, views[position_[s.other] - 1]);
+    if (s.kind != act::swap) own = s.kind == act::bind ? view_made_by(s, combination) : bound_view{};
+    const bool is_fixed = !g[own.formula].data && !g[own.extents].data &&
+                          ((g[own.formula].levels | g[own.extents].levels) & ~placeholder_bit) == 0;
+    for (int known = 0; is_fixed && known < combinations_.size(); ++known)
+      if (are_same(combinations_[known], views)) return known;
+    if (is_fixed && combinations_.size() < 64) return combinations_.push(views);
+    g.report(fault::reference_in_gradient, s.where, g.containers[s.container].name);
+    return combination;
+  }
+
+ private:
+  static constexpr bool are_same(const list<bound_view>& a, const list<bound_view>& b) {
+    for (int i = 0; i < a.size(); ++i)
+      if (a[i] != b[i]) return false;
+    return true;
+  }
+
+  constexpr choices meet(id s, choices more) {
+    changed_ = changed_ || (more & ~met_[s]) != 0;
+    return met_[s] |= more;
+  }
+
+  constexpr choices walk(id first, choices now) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement own = g.at(s);
+      now = meet(s, now);
+      if (own.kind == act::branch) {
+        const choices taken = walk(own.body, now);
+        now = taken | walk(own.otherwise, now);
+      }
+      if (own.is_loop()) now = meet(s, walk(own.body, now));
+      if (own.kind == act::jump) meet(own.other, now);
+      if (!rebinds(own)) continue;
+      choices next = 0;
+      for (; now != 0; now &= now - 1) next |= choices{1} << after(own, __builtin_ctzll(now));
+      now = next;
+    }
+    return now;
+  }
+
+  sdfg& g;
+  id_map position_;
+  int references_ = 0;
+  list<list<bound_view>> combinations_;
+  list<choices> met_;
+  bool changed_ = false;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/derivatives.hpp
+// The derivative of each operation, as PyTorch has it at kinks and for complex numbers.
+
+
+namespace sdfgxx::detail {
+
+constexpr id constant_in(expressions& e, scalar type, double x) { return cast_to(e, type, e.real(x, scalar::f64)); }
+constexpr id zero_like(expressions& e, id x) { return constant_in(e, e[x].type, 0); }
+constexpr id choice_of(expressions& e, id holds, id a, id b) { return make(e, op::select, e[a].type, holds, a, b); }
+constexpr id is_real_zero(expressions& e, id x) { return is_equal(e, x, zero_like(e, x)); }
+
+// For one operation `y` of `a` and `b`, given the gradient of `y`.
+class derivative {
+ public:
+  constexpr derivative(expressions& graph, op kind, id y, id a, id b)
+      : e(graph), kind_(kind), type_(promoted(graph[a].type)), y_(y), a_(a), b_(b) {}
+
+  // clang-format off
+  constexpr id by_first(id seed) const {
+    switch (kind_) {
+      case op::cast: return cast_to(e, type_, seed);
+      case op::negate: return apply(op::negate, seed);
+      case op::multiply: return times(seed, b_);
+      case op::divide: return over(seed, b_);
+      case op::abs: return is_complex(type_) ? of_modulus(seed) : times(seed, sign_of(a_));
+      case op::copysign: return times(seed, apply(op::multiply, sign_of(a_), sign_of(y_)));
+      case op::sqrt: return over(seed, apply(op::add, y_, y_));
+      case op::exp: return times(seed, y_);
+      case op::expm1: return times(seed, one_plus(y_));
+      case op::log: return over(seed, a_);
+      case op::log1p: return over(seed, one_plus(a_));
+      case op::sin: return times(seed, apply(op::cos, a_));
+      case op::cos: return apply(op::negate, times(seed, apply(op::sin, a_)));
+      case op::tan: return times(seed, one_plus(squared(y_)));
+      case op::tanh: return times(seed, apply(op::subtract, number(1), squared(y_)));
+      case op::erf: return times(seed, apply(op::multiply, number(two_over_root_of_pi), bell(a_)));
+      case op::pow: return times(seed, power_by_base());
+      case op::atan2: return times(seed, apply(op::divide, b_, squared_radius()));
+      case op::complex: return make(e, op::real, type_, seed);
+      case op::real: return make(e, op::complex, type_, seed, zero_like(e, seed));
+      case op::imag: return make(e, op::complex, type_, zero_like(e, seed), seed);
+      default: return seed;
+    }
+  }
+
+  constexpr id by_second(id seed) const {
+    switch (kind_) {
+      case op::subtract: return apply(op::negate, seed);
+      case op::multiply: return times(seed, a_);
+      case op::divide: return apply(op::negate, times(seed, apply(op::divide, y_, b_)));
+      case op::remainder:
+      case op::mod: return times(seed, apply(op::round, apply(op::divide, apply(op::subtract, y_, a_), b_)));
+      case op::pow: return times(seed, power_by_exponent());
+      case op::atan2: return apply(op::negate, times(seed, apply(op::divide, a_, squared_radius())));
+      case op::complex: return make(e, op::imag, type_, seed);
+      default: return seed;
+    }
+  }
+  // clang-format on
+
+ private:
+  static constexpr double two_over_root_of_pi = 1.1283791670955125739;
+
+  constexpr id apply(op kind, id x, id y = 0) const { return make(e, kind, e[x].type, x, y); }
+  constexpr id number(double x) const { return constant_in(e, type_, x); }
+  constexpr id one_plus(id x) const { return apply(op::add, x, number(1)); }
+  constexpr id squared(id x) const { return apply(op::multiply, x, x); }
+  constexpr id bell(id x) const { return apply(op::exp, apply(op::negate, squared(x))); }
+  constexpr id squared_radius() const { return apply(op::add, squared(a_), squared(b_)); }
+  constexpr id times(id seed, id slope) const { return apply(op::multiply, seed, conjugate(slope)); }
+  constexpr id over(id seed, id slope) const { return apply(op::divide, seed, conjugate(slope)); }
+  constexpr id part(op which, id z) const { return make(e, which, part_of(type_), z); }
+
+  constexpr id conjugate(id z) const {
+    if (!is_complex(e[z].type)) return z;
+    return make(e, op::complex, type_, part(op::real, z), apply(op::negate, part(op::imag, z)));
+  }
+
+  // Zero at zero.
+  constexpr id sign_of(id x) const {
+    return choice_of(e, is_real_zero(e, x), number(0), apply(op::copysign, number(1), x));
+  }
+
+  constexpr id of_modulus(id seed) const {
+    const id scale = choice_of(e, is_real_zero(e, y_), y_, apply(op::divide, seed, y_));
+    const id real = apply(op::multiply, scale, part(op::real, a_));
+    return make(e, op::complex, type_, real, apply(op::multiply, scale, part(op::imag, a_)));
+  }
+
+  constexpr id power_by_base() const {
+    const id slope = apply(op::multiply, b_, apply(op::pow, a_, apply(op::subtract, b_, number(1))));
+    return choice_of(e, is_real_zero(e, b_), number(0), slope);
+  }
+
+  constexpr id power_by_exponent() const {
+    const id exponent = is_complex(type_) ? part(op::real, b_) : b_;
+    const id is_flat = both(e, is_real_zero(e, a_), is_at_most(e, zero_like(e, exponent), exponent));
+    return choice_of(e, is_flat, number(0), apply(op::multiply, y_, apply(op::log, a_)));
+  }
+
+  expressions& e;
+  op kind_;
+  scalar type_;
+  id y_, a_, b_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class reference_inliner {
+  using choices = binding_survey::choices;
+
+ public:
+  constexpr reference_inliner(sdfg& graph, binding_survey& survey)
+      : g(graph), survey_(survey), code_(graph, 0, {}), copier_(graph, code_) {}
+
+  constexpr id run() {
+    present_ = code_.variable(g.integer(0));
+    copy_list(g.body, 1);
+    return code_.close();
+  }
+
+ private:
+  static constexpr int longest_cycle = 4;
+
+  constexpr choices copy_list(id first, choices now) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement own = g.at(s);
+      code_.move_to(own.where);
+      if (own.kind == act::label && !std::has_single_bit(survey_.met_by(s))) now = survey_.met_by(s);
+      if (survey_.rebinds(own)) {
+        now = rebind(own, now);
+      } else if (own.kind >= act::branch && holds_rebinding(s)) {
+        if (!unroll(s, now)) copier_.copy(s, [&](id inner) { copy_list(inner, survey_.met_by(inner)); });
+        now = survey_.met_by(own.next);
+      } else {
+        copy_for_each(s, now);
+      }
+    }
+    return now;
+  }
+
+  constexpr bool holds_rebinding(id root) const {
+    for (const id s : g.tree(root))
+      if (survey_.rebinds(g.at(s))) return true;
+    return false;
+  }
+
+  constexpr bool uses_references(id root) const {
+    for (const id s : g.tree(root))
+      if (survey_.follows(g.at(s).kind == act::bind ? g.at(s).other : g.at(s).container)) return true;
+    return false;
+  }
+
+  constexpr choices rebind(const statement& s, choices now) {
+    const id before = code_.read(present_);
+    id number = 0;
+    choices next = 0;
+    for (; now != 0; now &= now - 1) {
+      const int from = std::countr_zero(now), to = survey_.after(s, from);
+      number = number == 0 ? g.integer(to) : choice_of(g, is_equal(g, before, g.integer(from)), g.integer(to), number);
+      next |= choices{1} << to;
+    }
+    if (number != 0) code_.store(present_, 0, number);
+    return next;
+  }
+
+  // A time loop whose references come back to their places takes that many steps in a turn, and needs no branch.
+  constexpr bool unroll(id s, choices entry) {
+    const statement own = g.at(s);
+    const int cycle = own.kind == act::loop && std::has_single_bit(entry) ? cycle_of(s, std::countr_zero(entry)) : 0;
+    if (cycle == 0) return false;
+    const id count = at_least(g, copier_.rewrite(g.count_of(own.value)), 0),
+             turns = quotient_of(g, count, g.integer(cycle));
+    const auto step = [&](id turn, int phase) {
+      copier_.rewrite.replace(own.value, shifted(g, scaled(g, turn, cycle), phase));
+      entry = copy_list(own.body, entry);
+    };
+    const id made = code_.loop(act::loop, turns, [&](id turn) {
+      for (int phase = 0; phase < cycle; ++phase) step(turn, phase);
+    });
+    g.at(made).hint = own.hint;
+    for (int phase = 0; phase + 1 < cycle; ++phase)
+      code_.when(is_less(g, shifted(g, scaled(g, turns, cycle), phase), count), [&] { step(turns, phase); });
+    return true;
+  }
+
+  constexpr int cycle_of(id loop, int entry) {
+    if (contains_a(g, loop, act::jump) || contains_a(g, loop, act::call)) return 0;
+    for (int now = entry, steps = 1; steps <= longest_cycle; ++steps) {
+      for (const id s : g.members(g.at(loop).body)) {
+        if (g.at(s).kind >= act::branch && holds_rebinding(s)) return 0;
+        if (survey_.rebinds(g.at(s))) now = survey_.after(g.at(s), now);
+      }
+      if (now == entry) return steps;
+    }
+    return 0;
+  }
+
+  constexpr void copy_for_each(id s, choices now) {
+    const statement own = g.at(s);
+    if ((now & (now - 1)) == 0 || !uses_references(s)) return copy_for(s, now != 0 ? std::countr_zero(now) : 0);
+    const id value = own.result != 0 ? code_.declare(g[own.result].type) : 0;
+    choose(code_.read(present_), now, [&](int combination) {
+      copy_for(s, combination);
+      if (value != 0) code_.store(value, 0, copier_.rewrite(own.result));
+    });
+    if (value != 0) copier_.rewrite.replace(own.result, code_.read(value));
+  }
+
+  template <callable<int> Version>
+  constexpr void choose(id present, choices now, const Version& version) {
+    const int first = std::countr_zero(now);
+    if (std::has_single_bit(now)) return version(first);
+    code_.branch(
+        is_equal(g, present, g.integer(first)), [&] { version(first); },
+        [&] { choose(present, now & (now - 1), version); });
+  }
+
+  constexpr void copy_for(id s, int combination) {
+    statement own = g.at(s);
+    if (own.kind == act::bind) return bind_for_call(own, survey_.view_made_by(own, combination));
+    if (!survey_.follows(own.container) || own.kind == act::check)
+      return copier_.copy(s, [&](id first) {
+        for (const id inner : g.members(first)) copy_for(inner, combination);
+      });
+    const bound_view view = survey_.view_in(combination, own.container);
+    if (own.kind == act::measure) return copier_.rewrite.replace(own.result, measure(view, own.axis));
+    if (view.container == 0 && own.result != 0) copier_.rewrite.replace(own.result, zero_like(g, own.result));
+    if (view.container == 0 || (own.is_write() && g.containers[view.container].is_read_only()))
+      return;  // It is refused.
+    own.container = view.container;
+    own.index = fill_in(g, view.formula, copier_.rewrite(own.index));
+    code_.move_to(own.where);
+    copier_.add(own);
+  }
+
+  constexpr id measure(const bound_view& view, int axis) {
+    if (axis >= 0) return view.container != 0 ? g.item(view.extents, axis) : g.integer(0);
+    const binding bound = g.containers[view.container].is_read_only() ? binding::read_only : binding::writable;
+    return g.integer(static_cast<int>(view.container != 0 ? bound : binding::unbound));
+  }
+
+  constexpr void bind_for_call(statement own, const bound_view& view) {
+    if (view.container == 0) return;
+    own.other = copier_.name_of(view.container);
+    own.index = copier_.rewrite(view.formula);
+    copier_.add(own);
+  }
+
+  sdfg& g;
+  binding_survey& survey_;
+  builder code_;
+  tree_copier copier_;
+  id present_ = 0;
+};
+
+constexpr void inline_references(sdfg& g) {
+  binding_survey survey(g);
+  if (!survey.has_references() || g.problem.kind != fault::none) return;
+  g.body = reference_inliner(g, survey).run();
+  id_set with_calls;
+  for (const container& c : g.containers)
+    if (c.is_for_call) with_calls.insert(c.group);
+  for (container& c : g.containers)
+    if (!with_calls.contains(c.group)) c.group = 0;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/name_factors.hpp
+// Stores each computed factor of a matrix product in an array. The gradient of an array is a matrix product again,
+// which that of a formula inside the sum would not be.
+
+// ---- sdfgxx/analysis/gradient/activity.hpp
+// What a gradient flows through: whatever depends on a named argument, and has a say in a floating-point result.
+
+
+namespace sdfgxx::detail {
+
+// The operands that a node has a derivative by.
+constexpr list<id> smooth_operands(const expressions& e, id n) {
+  const node& own = e[n];
+  list<id> operands;
+  if (is_integer(own.type) || own.kind <= op::placeholder || (op::floor <= own.kind && own.kind <= op::round))
+    return operands;
+  if (own.kind == op::tasklet) return e.items(own.a);
+  if (own.kind != op::select) operands.push(own.a);
+  if (own.b != 0 && own.kind != op::copysign) operands.push(own.b);
+  if (own.c != 0) operands.push(own.c);
+  return operands;
+}
+
+// The container that a leaf was read from, or none.
+constexpr id source_of_leaf(const sdfg& g, id n) {
+  const auto own = static_cast<id>(g[n].immediate);
+  return g[n].kind == op::result ? g.at(own).container : g[n].kind == op::parameter ? own : 0;
+}
+
+// What a write is differentiated as. A store may name another formula than its value: see normal_form/extremes.hpp.
+constexpr id differentiated_value(const statement& write) {
+  return write.kind == act::store && write.combine != 0 ? write.combine : write.value;
+}
+
+// The container behind a buffer of a call. g.call gets references.
+constexpr id viewed_by(const sdfg& g, id buffer) {
+  for (id s = 1; g.containers[buffer].is_for_call && s < g.statements.size(); ++s)
+    if (g.at(s).kind == act::bind && g.at(s).container == buffer) return g.at(s).other;
+  return buffer;
+}
+
+class activity {
+ public:
+  constexpr explicit activity(const sdfg& graph)
+      : g(graph), varied_(graph.containers.size()), useful_(graph.containers.size()), nodes_(graph.nodes.size()) {
+    int order = INT8_MAX;
+    for (const container& c : g.containers)
+      if (c.order != 0 && c.order < order) order = c.order;
+    for (id c = 1; c < g.containers.size(); ++c)
+      if (g.containers[c].order == order) add_argument(c);
+    for (const id s : g.everything(g.body)) add_flows(g.at(s));
+    spread();
+    for (id n = 1; n < nodes_.size(); ++n) nodes_[n] = reaches_active_leaf(n);
+  }
+
+  list<id> seeds, results;  // The arguments that this gradient adds.
+
+  constexpr bool is_varied(id c) const { return c < varied_.size() && varied_[c]; }
+  constexpr bool is_active(id c) const { return is_varied(c) && useful_[c]; }
+  constexpr bool is_active_node(id n) const { return n < nodes_.size() && nodes_[n]; }
+
+  // The active nodes under `root`, each before its operands.
+  constexpr list<id> nodes_under(id root) const {
+    list<id> finished, path;  // On the path, negative once its operands are there too.
+    id_map seen;
+    if (is_active_node(root)) path.push(root);
+    while (!path.empty()) {
+      const id n = path.back();
+      if (n > 0 && seen.visit(n)) {
+        path.back() = -n;
+        for (const id operand : smooth_operands(g, n))
+          if (nodes_[operand]) path.push(operand);
+        continue;
+      }
+      if (n < 0) finished.push(-n);
+      path.pop();
+    }
+    list<id> ordered;
+    for (; !finished.empty(); finished.pop()) ordered.push(finished.back());
+    return ordered;
+  }
+
+ private:
+  struct flow {
+    id from = 0, to = 0;
+  };
+
+  // Stands for all that is on its way from a send to a receive.
+  static constexpr id in_transit = 0;
+
+  constexpr void add_argument(id c) {
+    const bool is_seed = g.containers[c].kind == role::input;
+    (is_seed ? seeds : results).push(c);
+    (is_seed ? useful_ : varied_)[g.containers[c].gradient_of] = true;
+  }
+
+  constexpr void add_flows(const statement& s) {
+    if (s.kind == act::call) return add_call(s);
+    if (!s.is_write() || is_integer(g.containers[s.container].type) || s.ties == tie_rule::none) return;
+    id_map seen;
+    list<id> unseen;
+    unseen.push(differentiated_value(s));
+    if (s.kind == act::accumulate) unseen.push(s.combine);
+    while (!unseen.empty()) {
+      const id n = unseen.back();
+      unseen.pop();
+      if (is_integer(g[n].type) || !seen.visit(n)) continue;
+      if (const id c = source_of_leaf(g, n)) flows_.push({c, s.container});
+      unseen.append(smooth_operands(g, n));
+    }
+  }
+
+  // Both ends of a message must be reversed or neither, so the buffers of all sends and receives stand or fall
+  // together.
+  constexpr void add_call(const statement& s) {
+    list<call_buffer> buffers;
+    for (const call_buffer& buffer : buffers_of(g, s))
+      if (!is_integer(g.containers[buffer.container].type)) buffers.push(buffer);
+    for (const call_buffer& from : buffers) {
+      if (is_between_peers(s.sends)) {
+        flows_.push({from.container, in_transit});
+        flows_.push({in_transit, from.container});
+      }
+      for (const call_buffer& to : buffers)
+        if (to.is_written) flows_.push({viewed_by(g, from.container), viewed_by(g, to.container)});
+    }
+  }
+
+  constexpr void spread() {
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (int i = 0; i < flows_.size(); ++i) {
+        const flow ahead = flows_[i], back = flows_[flows_.size() - 1 - i];
+        if (varied_[ahead.from] && !varied_[ahead.to]) changed = varied_[ahead.to] = true;
+        if (useful_[back.to] && !useful_[back.from]) changed = useful_[back.from] = true;
+      }
+    }
+  }
+
+  constexpr bool reaches_active_leaf(id n) const {
+    if (is_integer(g[n].type)) return false;
+    if (const id c = source_of_leaf(g, n)) return is_active(c);
+    for (const id operand : smooth_operands(g, n))
+      if (nodes_[operand]) return true;
+    return false;
+  }
+
+  const sdfg& g;
+  list<bool> varied_, useful_, nodes_;
+  list<flow> flows_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/analysis/product_size.hpp
+// Which products are worth a kernel. Plain loops over a few known cells beat any, since the C++ compiler unrolls them.
+
+
+namespace sdfgxx::detail {
+
+// A product with no more rows or columns than this is bound by memory, as that of a matrix and a vector is.
+inline constexpr int thin_side = 4;
+
+struct product_size {
+  double rows = 1, columns = 1, depth = 1;
+
+  constexpr product_size(const sdfg& g, const contraction& found) {
+    constexpr double many = 1000;
+    for (const id loop : found.outputs) {
+      const id counter = g.at(loop).value;
+      if ((g[counter].varies & found.rows) != 0) rows *= trips_of(g, counter, many);
+      if ((g[counter].varies & found.columns) != 0) columns *= trips_of(g, counter, many);
+    }
+    for (const id loop : found.sums) depth *= trips_of(g, g.at(loop).value, many);
+  }
+};
+
+constexpr bool deserves_a_kernel(const sdfg& g, const contraction& found) {
+  constexpr double fewest_terms = 2048;
+  if (g.tile_limit != 0) return found.is_of_matrices();
+  const product_size size(g, found);
+  return size.rows > thin_side && size.columns > thin_side && size.depth > thin_side &&
+         size.rows * size.columns * size.depth >= fewest_terms;
+}
+
+// Whether it streams a large matrix past a few vectors, and does nothing else that could share the pass.
+constexpr bool streams_a_matrix(const sdfg& g, const provenance& versions, const contraction& found) {
+  constexpr double shortest = 64;
+  if (found.sides() == 0 || found.sums.size() != 1 || g.at(found.sums[0]).kind != act::map) return false;
+  if (!is_real(g[found.left].type) || versions.is_in_a_map(found.anchor)) return false;
+  const product_size size(g, found);
+  if (g.tile_limit == 0 && (size.depth < shortest || (size.rows < shortest && size.columns < shortest))) return false;
+  const node matrix = g[size.rows > size.columns ? found.left : found.right];
+  if (matrix.kind != op::recalled || is_window(g, matrix.a)) return false;
+  for (const id s : g.tree(found.anchor)) {
+    const statement& own = g.at(s);
+    if (own.is_loop() && !found.outputs.contains(s) && s != found.sums[0]) return false;
+    if (own.is_write() && s != found.site && versions.parent_of(s) == found.sums[0]) return false;
+  }
+  return true;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/arrays.hpp
+// Whole arrays, as a gradient copies, clears and stacks them.
+
+
+namespace sdfgxx::detail {
+
+// The body gets each index, with the contiguous axis innermost.
+template <callable<id> Body>
+constexpr void for_each_cell(sdfg& g, builder& code, id c, const Body& body) {
+  const container own = g.containers[c];
+  list<id> counts;
+  for (int i = 0; i < own.rank; ++i) counts.push(without_clamp(g, g.extent(c, own.axis_in_memory(i))));
+  code.nest(act::map, counts, [&](const list<id>& counters) {
+    list<id> index(own.rank);
+    for (int i = 0; i < own.rank; ++i) index[own.axis_in_memory(i)] = counters[i];
+    body(g.tuple(index));
+  });
+}
+
+// The cell need not have been written.
+constexpr id read_blindly(sdfg& g, builder& code, id c, id index) {
+  const id value = code.read(c, index);
+  g.at(static_cast<id>(g[value].immediate)).blind = true;
+  return value;
+}
+
+constexpr void copy_cells(sdfg& g, builder& code, id to, id from) {
+  for_each_cell(g, code, to, [&](id index) {
+    const id value = read_blindly(g, code, from, index);
+    code.store(to, index, cast_to(g, g.containers[to].type, value));
+  });
+}
+
+constexpr void clear_cells(sdfg& g, builder& code, id c) {
+  for_each_cell(g, code, c, [&](id index) { code.store(c, index, constant_in(g, g.containers[c].type, 0)); });
+}
+
+constexpr id declare_like(sdfg& g, builder& code, id model, scalar type, id extents) {
+  const id c = code.declare(type, g.containers[model].name, extents);
+  g.containers[c].column_major = g.containers[model].column_major;
+  return c;
+}
+
+constexpr id declare_like(sdfg& g, builder& code, id model) {
+  return declare_like(g, code, model, g.containers[model].type, g.containers[model].extents);
+}
+
+constexpr id copy_of_array(sdfg& g, builder& code, id c) {
+  const id copy = declare_like(g, code, c);
+  copy_cells(g, code, copy, c);
+  return copy;
+}
+
+// Tapes and stacks may have more axes than a container. Those that it has no room for share its first.
+constexpr bool is_folded(int axis, int rank) { return axis > 0 && axis <= rank - max_rank; }
+
+constexpr id folded_index(expressions& e, const list<id>& extents, const list<id>& positions) {
+  list<id> folded;
+  for (int axis = 0; axis < extents.size(); ++axis) {
+    if (is_folded(axis, extents.size()))
+      folded[0] = sum_of(e, product_of(e, folded[0], extents[axis]), positions[axis]);
+    else
+      folded.push(positions[axis]);
+  }
+  return e.tuple(folded);
+}
+
+struct folded_array {
+  id container = 0;
+  list<id> extents;
+
+  constexpr folded_array() = default;
+  constexpr folded_array(sdfg& g, builder& code, scalar type, id name, const list<id>& counts) {
+    list<id> folded;
+    for (int axis = 0; axis < counts.size(); ++axis) {
+      extents.push(at_least(g, without_clamp(g, counts[axis]), 0));
+      if (is_folded(axis, counts.size()))
+        folded[0] = product_of(g, folded[0], extents[axis]);
+      else
+        folded.push(extents[axis]);
+    }
+    container = code.declare(type, name, g.tuple(folded));
+  }
+
+  constexpr id index(sdfg& g, const list<id>& positions) const { return folded_index(g, extents, positions); }
+};
+
+// Numbered copies of one array.
+class array_stack {
+ public:
+  constexpr array_stack() = default;
+  constexpr array_stack(sdfg& g, builder& code, id model, id count) : model_(g.containers[model]) {
+    cells_ = folded_array(g, code, model_.type, model_.name, in_memory_order(g, count, model_.extents));
+  }
+
+  constexpr void put(sdfg& g, builder& code, id slot, id from) const {
+    for_each_cell(g, code, from, [&](id index) {
+      const id value = read_blindly(g, code, from, index);
+      code.store(cells_.container, cells_.index(g, in_memory_order(g, slot, index)), value);
+    });
+  }
+
+  // Declares an array with that copy's cells.
+  constexpr id take(sdfg& g, builder& code, id slot) const {
+    const id c = code.declare(model_.type, model_.name, model_.extents);
+    g.containers[c].column_major = model_.column_major;
+    for_each_cell(g, code, c, [&](id index) {
+      code.store(c, index, read_blindly(g, code, cells_.container, cells_.index(g, in_memory_order(g, slot, index))));
+    });
+    return c;
+  }
+
+ private:
+  constexpr list<id> in_memory_order(const sdfg& g, id first, id tuple) const {
+    list<id> all(&first, 1);
+    for (int i = 0; i < model_.rank; ++i) all.push(g.item(tuple, model_.axis_in_memory(i)));
+    return all;
+  }
+
+  container model_;
+  folded_array cells_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class factor_namer {
+ public:
+  constexpr factor_namer(sdfg& graph, const activity& flow, const contraction& found)
+      : g(graph), flow_(flow), found_(found), level_(graph.level_of(graph.at(found.anchor).value)) {
+    list<id> loops = found.outputs;
+    loops.append(found.sums);
+    counters_ = list<id>(loops.size());
+    for (const id loop : loops) counters_[g.level_of(g.at(loop).value) - level_] = g.at(loop).value;
+  }
+
+  constexpr void name() {
+    const statement site = g.at(found_.site);
+    const node term = g[g[site.value].kind == op::negate ? g[site.value].a : site.value];
+    if (!is_computed(term.a) && !is_computed(term.b)) return;
+    builder before(g, level_, site.where), inside(g, level_ + counters_.size(), site.where);
+    const id left = take(found_.left, before, inside), right = take(found_.right, before, inside);
+    inside.accumulate(site.container, site.index, make(g, op::multiply, g[left].type, left, right));
+    inside.insert_after(found_.site);
+    g.at(found_.site) = {.next = g.at(found_.site).next};
+    insert_before(g, before, found_.anchor);
+  }
+
+ private:
+  constexpr id without_conversion(id n) const { return g[n].kind == op::cast || g[n].kind == op::negate ? g[n].a : n; }
+
+  constexpr bool is_computed(id operand) const {
+    return flow_.is_active_node(operand) && g[without_conversion(operand)].kind != op::result;
+  }
+
+  constexpr id take(id factor, builder& before, builder& inside) {
+    if (g[without_conversion(factor)].kind == op::recalled) return inside.evaluate(factor);
+    list<id> counters, counts;
+    id has_terms = g.truth(true);
+    for (const id counter : counters_) {
+      if ((g[factor].varies & g[counter].varies) == 0) {
+        has_terms = both(g, has_terms, is_less(g, g.integer(0), g.count_of(counter)));
+        continue;
+      }
+      counters.push(counter);
+      counts.push(g.count_of(counter));
+    }
+    const folded_array cells(g, before, g[factor].type, g.add_text("factor"), counts);
+    before.when(stays_in_bounds(factor) ? g.truth(true) : has_terms, [&] {
+      before.nest(act::map, counts, [&](const list<id>& fresh) {
+        rewriter rewrite(g);
+        for (const id counter : counters_) rewrite.replace(counter, g.integer(0));
+        for (int i = 0; i < fresh.size(); ++i) rewrite.replace(counters[i], fresh[i]);
+        const id value = before.evaluate(rewrite(factor));
+        before.store(cells.container, cells.index(g, fresh), value);
+      });
+    });
+    return inside.read(cells.container, cells.index(g, counters));
+  }
+
+  // Even where the product is empty, and so was not checked.
+  constexpr bool stays_in_bounds(id factor) {
+    prover proof(g);
+    bool stays = true;
+    for_each_recalled(g, factor, [&](id cell, bool is_guarded) {
+      const list<id> index = g.items(g[cell].a);
+      for (int axis = 0; axis < index.size() && !is_guarded; ++axis)
+        stays = stays && proof.within(index[axis], g.extent(container_of(g, cell), axis));
+    });
+    return stays;
+  }
+
+  sdfg& g;
+  const activity& flow_;
+  const contraction& found_;
+  int level_;
+  list<id> counters_;
+};
+
+constexpr void name_factors(sdfg& g, const activity& flow) {
+  const list<id> sites = product_sites(g);
+  if (sites.empty()) return;
+  id_set only_forward;
+  for (const id s : g.everything(g.body))
+    for (const id inner : g.everything(g.at(s).heads == purpose::blocks ? g.at(s).otherwise : 0))
+      only_forward.insert(inner);
+  const provenance versions(g);
+  list<contraction> products;
+  id_set taken;
+  for (const id site : sites) {
+    if (only_forward.contains(site) || !flow.is_active(g.at(site).container)) continue;
+    const contraction found = contraction_finder(g, versions, site).find();
+    if (found.anchor == 0 || taken.contains(site) || !deserves_a_kernel(g, found)) continue;
+    for (const id s : g.tree(found.anchor)) taken.insert(s);
+    products.push(found);
+  }
+  for (const contraction& found : products) factor_namer(g, flow, found).name();
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/piles.hpp
+// Leaves addition as the only operator that a gradient meets in an accumulation. Unless it is a plain minimum or
+// maximum, any other becomes a read and a store, and the maps that collide there become loops. So does any fetch, which
+// then gives the same when it runs again.
+
+// ---- sdfgxx/analysis/gradient/sites.hpp
+// The accesses inside one statement, and which of them may come before which in a cell.
+
+
+namespace sdfgxx::detail {
+
+struct access_site {
+  id statement = 0;
+  list<id> loops;  // Around it, from the outermost.
+  bool is_guarded = false;
+};
+
+constexpr void collect_sites(const sdfg& g, id s, access_site& here, list<access_site>& into) {
+  const statement& own = g.at(s);
+  here.statement = s;
+  if (own.is_access()) into.push(here);
+  if (own.kind < act::branch) return;
+  const bool was_guarded = here.is_guarded;
+  if (own.is_loop()) here.loops.push(s);
+  here.is_guarded = was_guarded || own.kind == act::branch || own.index != 0;
+  for (const id first : {own.body, own.otherwise})
+    for (id inner = first; inner != 0; inner = g.at(inner).next) collect_sites(g, inner, here, into);
+  if (own.is_loop()) here.loops.pop();
+  here.is_guarded = was_guarded;
+}
+
+// In program order.
+constexpr list<access_site> sites_in(const sdfg& g, id root) {
+  list<access_site> all;
+  access_site here;
+  collect_sites(g, root, here, all);
+  return all;
+}
+
+struct precedence {
+  bool before = false, after = false;
+};
+
+// When the turn of a loop that accesses `other` may come, against the one that accesses the same cell at `own`. It is
+// neither if it is the same turn.
+constexpr precedence precedence_of_turns(sdfg& g, id counter, id own, id other) {
+  const int level = g.level_of(counter);
+  for (; own != 0; own = g[own].b, other = g[other].b) {
+    const id p = g[own].a, q = g[other].a;
+    if (!differ_by_constant(g, p, q) || (g[p].levels >> level) != 1 || g[p].data) continue;
+    const id slope = slope_of(g, p, counter);
+    if (slope == 0 || !g.is_constant(slope) || g[slope].immediate == 0) continue;
+    const int64_t lag = (constant_of(g, p) - constant_of(g, q)) * (g[slope].immediate > 0 ? 1 : -1);
+    return {lag < 0, lag > 0};
+  }
+  return {true, true};
+}
+
+// Whether the access at position `other` may reach the cell of the one at `own` before it does, and after.
+constexpr precedence precedence_of(sdfg& g, const list<access_site>& sites, int own, int other) {
+  const list<id>&loops = sites[own].loops, &other_loops = sites[other].loops;
+  const id index = g.at(sites[own].statement).index, other_index = g.at(sites[other].statement).index;
+  for (int i = 0; i < loops.size() && i < other_loops.size() && loops[i] == other_loops[i]; ++i) {
+    if (g.at(loops[i]).kind == act::map) continue;  // It would be a race.
+    const precedence turns = precedence_of_turns(g, g.at(loops[i]).value, index, other_index);
+    if (turns.before || turns.after) return turns;
+  }
+  return {other<own, other> own};
+}
+
+// Which writes of the statement may come before a read of it, and after.
+constexpr precedence writes_around(sdfg& g, const list<access_site>& sites, int read) {
+  precedence any;
+  for (int i = 0; i < sites.size(); ++i) {
+    const statement& own = g.at(sites[i].statement);
+    if (!own.is_write() || own.container != g.at(sites[read].statement).container) continue;
+    const precedence write = precedence_of(g, sites, read, i);
+    any = {any.before || write.before, any.after || write.after};
+  }
+  return any;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/extremes.hpp
+// A minimum or a maximum keeps its value, but is differentiated as the mean of the terms that equal it. That formula is
+// the `combine` of its store.
+
+
+namespace sdfgxx::detail {
+
+class extreme_writer {
+ public:
+  // `maps` are around the accumulation `site`, and all their iterations meet in its cell.
+  constexpr extreme_writer(sdfg& graph, id site, const list<id>& maps)
+      : g(graph),
+        own_(graph.at(site)),
+        type_(promoted(graph[own_.combine].type)),
+        level_(graph.level_of(graph.at(maps[0]).value)) {
+    for (const id map : maps) counts_.push(g.count_of(g.at(map).value));
+  }
+
+  // Computed twice, a term might round differently and equal nothing. So all are stored.
+  constexpr void store_terms(id site, id nest, const list<id>& counters, bool is_guarded) {
+    builder code(g, level_, own_.where);
+    terms_ = folded_array(g, code, g[own_.combine].type, g.containers[own_.container].name, counts_);
+    if (is_guarded)
+      for_each_cell(g, code, terms_.container,
+                    [&](id at) { code.store(terms_.container, at, identity_of(g, own_.combine)); });
+    g.at(site) = {.kind = act::store,
+                  .container = terms_.container,
+                  .index = terms_.index(g, counters),
+                  .value = own_.value,
+                  .next = own_.next,
+                  .where = own_.where};
+    g.at(nest).hint.no_fusion = true;
+    nest_ = insert_before(g, code, nest);
+  }
+
+  constexpr void choose(bool start_is_a_term) {
+    builder code(g, level_, own_.where);
+    const id start = code.read(own_.container, own_.index), pile = code.variable(start);
+    for_each_term(code, [&](id term, id) {
+      code.add({.kind = act::accumulate, .container = pile, .value = term, .combine = own_.combine, .ties = own_.ties});
+    });
+    const id best = code.read(pile);
+    best_ = cast_to(g, type_, best);
+    const id first = own_.ties == tie_rule::first ? first_match(code) : 0;
+    const id start_wins = start_is_a_term ? matches(start) : g.truth(false);
+    const id total = code.variable(if_won(start_wins, start)), winners = code.variable(cast_to(g, type_, start_wins));
+    for_each_term(code, [&](id term, id position) {
+      const id wins = first != 0 ? is_equal(g, position, first) : matches(term);
+      code.accumulate(total, 0, if_won(wins, term));
+      if (first == 0) code.accumulate(winners, 0, cast_to(g, type_, wins));
+    });
+    const id sum = code.read(total), shares = greater_of(g, code.read(winners), constant_in(g, type_, 1));
+    const id mean = cast_to(g, g[best].type, make(g, op::divide, type_, sum, shares));
+    code.add({.kind = act::store, .container = own_.container, .index = own_.index, .value = best, .combine = mean});
+    code.insert_after(nest_);
+  }
+
+ private:
+  template <callable<id, id> Body>
+  constexpr void for_each_term(builder& code, const Body& body) {
+    code.nest(act::map, counts_, [&](const list<id>& counters) {
+      id position = g.integer(0);
+      for (const id counter : counters) position = sum_of(g, product_of(g, position, g.count_of(counter)), counter);
+      body(code.read(terms_.container, terms_.index(g, counters)), position);
+    });
+  }
+
+  constexpr id matches(id term) {
+    const id own = cast_to(g, type_, term), is_nan = negation(g, is_equal(g, own, own));
+    return either(g, is_equal(g, own, best_), is_nan);
+  }
+
+  constexpr id if_won(id wins, id term) {
+    return choice_of(g, wins, cast_to(g, type_, term), constant_in(g, type_, 0));
+  }
+
+  constexpr id first_match(builder& code) {
+    const id nowhere = g.integer(INT64_MAX), least = code.variable(nowhere);
+    for_each_term(code, [&](id term, id position) {
+      code.accumulate(least, 0, choice_of(g, matches(term), position, nowhere), op::min);
+    });
+    return code.read(least);
+  }
+
+  sdfg& g;
+  const statement own_;
+  scalar type_;
+  int level_;
+  list<id> counts_;
+  folded_array terms_;
+  id nest_ = 0, best_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class pile_opener {
+ public:
+  constexpr pile_opener(sdfg& graph, const activity& flow) : g(graph), flow_(flow) {}
+
+  // Each change moves statements, so it looks anew.
+  constexpr void open_all() {
+    for (id s = g.body; s != 0; s = g.at(s).next)
+      while (open_one(s)) continue;
+  }
+
+ private:
+  constexpr bool needs_opening(id s) {
+    const statement own = g.at(s);
+    if (own.kind != act::accumulate || own.ties == tie_rule::none) return false;
+    return own.result != 0 || (flow_.is_active(own.container) && !is_operator(own, op::add));
+  }
+
+  constexpr bool is_operator(const statement& s, op kind) {
+    return s.combine == operator_for(g, kind, g[s.combine].type);
+  }
+
+  constexpr bool open_one(id root) {
+    const list<access_site> sites = sites_in(g, root);
+    for (const access_site& site : sites) {
+      if (!needs_opening(site.statement)) continue;
+      if (!open_extreme(sites, site)) put_in_order(sites, site);
+      return true;
+    }
+    return false;
+  }
+
+  constexpr bool collides_in(id map, const list<access_site>& sites, const statement& own) {
+    const id counter = g.at(map).value;
+    if (g.at(map).kind != act::map || g.level_of(counter) < g.containers[own.container].depth) return false;
+    for (const access_site& other : sites) {
+      const statement access = g.at(other.statement);
+      if (access.container == own.container && other.loops.contains(map) &&
+          !meet_only_in_step(g, own.index, access.index, {counter, counter, g.level_of(counter)}))
+        return true;
+    }
+    return false;
+  }
+
+  constexpr void put_in_order(const list<access_site>& sites, const access_site& site) {
+    const statement own = g.at(site.statement);
+    for (const id map : site.loops) {
+      if (!collides_in(map, sites, own)) continue;
+      g.at(map).kind = act::loop;
+      g.at(map).hint = {.name = g.at(map).hint.name};
+    }
+    // The read keeps the statement's id, and so the result of a fetch.
+    const int depth = site.loops.size();
+    g.at(site.statement) = {
+        .kind = act::read, .container = own.container, .index = own.index, .next = own.next, .where = own.where};
+    const id old = g.result_of(site.statement, depth);
+    g.at(site.statement).result = old;
+    builder code(g, depth, own.where);
+    code.store(own.container, own.index, combined(g, own.combine, old, own.value));
+    code.insert_after(site.statement);
+  }
+
+  // The position of the outermost loop from which on all are maps of fixed counts, which only pile onto the one cell.
+  constexpr int start_of_pile(const list<access_site>& sites, const access_site& site) const {
+    const statement& own = g.at(site.statement);
+    level_mask fixed = g[own.index].levels | levels_below(g.containers[own.container].depth);
+    int start = site.loops.size();
+    for (; start > 0; --start) {
+      const statement& map = g.at(site.loops[start - 1]);
+      if (map.kind != act::map || (fixed >> g.level_of(map.value)) != 0) break;
+      for (const access_site& other : sites)
+        if (&other != &site && g.at(other.statement).container == own.container &&
+            other.loops.contains(site.loops[start - 1]))
+          return start;
+      fixed |= g[g.count_of(map.value)].levels;
+    }
+    return start;
+  }
+
+  constexpr bool open_extreme(const list<access_site>& sites, const access_site& site) {
+    const statement own = g.at(site.statement);
+    if (own.result != 0 || !is_real(g[own.combine].type) || !(is_operator(own, op::min) || is_operator(own, op::max)))
+      return false;
+    const int start = start_of_pile(sites, site);
+    const list<id> maps(site.loops.begin() + start, site.loops.size() - start);
+    for (int i = 0; i < start; ++i)
+      if (collides_in(site.loops[i], sites, own)) return false;
+    if (maps.empty()) return false;
+    list<id> counters;
+    for (const id map : maps) counters.push(g.at(map).value);
+    const bool start_is_a_term = !starts_from_constant(maps[0], own);
+    extreme_writer writer(g, site.statement, maps);
+    writer.store_terms(site.statement, maps[0], counters, site.is_guarded || contains_a(g, maps[0], act::jump));
+    writer.choose(start_is_a_term);
+    return true;
+  }
+
+  // Whether a constant is stored to the cell just before, as `g.reduce` and `sx::amax` do.
+  constexpr bool starts_from_constant(id nest, const statement& pile) const {
+    for (const id s : g.everything(g.body)) {
+      const statement& own = g.at(s);
+      if (own.next == nest)
+        return own.kind == act::store && own.container == pile.container && own.index == pile.index &&
+               g.is_constant(own.value);
+    }
+    return false;
+  }
+
+  sdfg& g;
+  const activity& flow_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/refusals.hpp
+// What a gradient cannot pass through.
+
+
+namespace sdfgxx::detail {
+
+constexpr void refuse_streams_and_gotos(sdfg& g) {
+  for (const id s : g.everything(g.body)) {
+    const statement own = g.at(s);
+    if (own.stream != stream_use::none)
+      g.report(fault::stream_in_gradient, own.where, g.containers[own.container].name);
+    if (own.kind == act::jump && g.at(own.other).hint.name != 0)
+      g.report(fault::goto_in_gradient, own.where, g.at(own.other).hint.name);
+  }
+}
+
+// Host code runs once, so what it writes must outlive the list that it stands in, unless that is the outermost.
+constexpr void refuse_host_writes(sdfg& g, const activity& flow) {
+  id_set outermost;
+  for (const id s : g.members(g.body))
+    if (g.at(s).kind == act::declare) outermost.insert(g.at(s).container);
+  for (const id s : g.everything(g.body)) {
+    for (const call_buffer& buffer : buffers_of(g, g.at(s))) {
+      const id c = viewed_by(g, buffer.container);
+      const bool lasts = outermost.contains(c) || g.containers[c].is_argument();
+      if (g.at(s).sends == message::none && buffer.is_written && (flow.is_active(c) || !lasts))
+        g.report(fault::call_in_gradient, g.at(s).where, g.containers[c].name);
+    }
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/stage_messages.hpp
+// Gives each message flat buffers of its own. What arrives lands in an array of the outermost list, from which a tape
+// can keep it, so that no message is ever sent twice.
+
+// ---- sdfgxx/passes/gradient/normal_form/exchanges.hpp
+// Spells an exchange of ghost cells as one transfer for each direction, each of which has an adjoint. They run whether
+// the cells are stale or not, which gives the same.
+
+// ---- sdfgxx/analysis/communication/fields.hpp
+// The fields of a grid of ranks, and how far an index reaches into their ghost cells.
+
+
+namespace sdfgxx::detail {
+
+// Arrays that one reference may stand for are cut alike, so the first of them speaks for all.
+class field_table {
+ public:
+  constexpr field_table(sdfg& graph, id grid) : g(graph) {
+    for (id s = g.openings; s != 0; s = g.at(s).next)
+      if (g.at(s).sends == message::distribute && g.at(s).container == grid) add(s);
+  }
+
+  constexpr void add(id distribute) {
+    declarations_.push(distribute);
+    const id owner = g.owner(fields_[fields_.push(field_in(g.nodes.begin(), g.at(distribute)))].container);
+    if (position_[owner] == 0) position_.set(owner, fields_.size());
+  }
+
+  constexpr bool has(id c) const { return c != 0 && position_[g.owner(c)] != 0; }
+  constexpr const field& of(id c) const { return fields_[position_[g.owner(c)] - 1]; }
+
+  // The arrays that `c` may stand for.
+  constexpr list<id> behind(id c) const {
+    list<id> found;
+    for (const field& own : fields_)
+      if (g.owner(own.container) == g.owner(c)) found.push(own.container);
+    return found;
+  }
+
+  // Has the call check that the blocks are thick enough.
+  constexpr void want(id c, ghost_depths depths, int deep = 0) {
+    for (int i = 0; i < fields_.size(); ++i) {
+      if (g.owner(fields_[i].container) != g.owner(c)) continue;
+      fields_[i].wanted.raise(depths);
+      fields_[i].deep = deep > fields_[i].deep ? deep : fields_[i].deep;
+      const id words = fields_[i].spell(g);
+      g.at(declarations_[i]).index = words;
+    }
+  }
+
+  // The fewest layers that the index provably keeps to on one side, or one more than there are.
+  constexpr int reach(prover& proof, id c, id index, int axis, int side) const {
+    const field_axis cut = of(c).along[axis];
+    const id position = g.item(index, cut.axis), last = shifted(g, g.extent(of(c).container, cut.axis), -1);
+    const id from_edge = side < 0 ? position : difference_of(g, last, position);
+    int least = 0, most = cut.layers(side) + 1;
+    while (least < most) {
+      const int middle = least == 0 ? 0 : (least + most) / 2;
+      proof.nonnegative(shifted(g, from_edge, middle - cut.layers(side))) ? most = middle : least = middle + 1;
+    }
+    return least;
+  }
+
+  constexpr ghost_depths depths_at(prover& proof, id c, id index) const {
+    ghost_depths found;
+    for (int axis = 0; axis < of(c).axes; ++axis)
+      for (const int side : {-1, 1}) {
+        const int layers = of(c).along[axis].layers(side),
+                  reached = layers == 0 ? 0 : reach(proof, c, index, axis, side);
+        found.raise(axis, side, reached < layers ? reached : layers);
+      }
+    return found;
+  }
+
+  // The loops that move an index along those axes of the grid on which `depths` has any.
+  constexpr level_mask levels_along(id c, id index, ghost_depths depths) const {
+    level_mask levels = 0;
+    for (int axis = 0; axis < of(c).axes; ++axis) {
+      const node& position = g[g.item(index, of(c).along[axis].axis)];
+      if (!position.data && depths.at(axis, -1) + depths.at(axis, 1) != 0) levels |= position.varies;
+    }
+    return levels;
+  }
+
+ private:
+  sdfg& g;
+  list<id> declarations_;
+  list<field> fields_;
+  id_map position_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// The body gets the container's index of each cell, and its position in row-major order.
+template <callable<id, id> Body>
+constexpr void for_each_in_view(sdfg& g, builder& code, const region_of<id>& view, const Body& body) {
+  code.nest(act::map, {view.extent, view.rank}, [&](const list<id>& counters) {
+    list<id> index(view.origin, g.containers[view.container].rank);
+    id position = g.integer(0);
+    for (int axis = 0; axis < view.rank; ++axis) {
+      position = sum_of(g, product_of(g, position, view.extent[axis]), counters[axis]);
+      for (int along = 0; along < index.size(); ++along)
+        index[along] = sum_of(g, index[along], product_of(g, view.step[axis][along], counters[axis]));
+    }
+    body(g.tuple(index), position);
+  });
+}
+
+struct face_transfer {
+  region_of<id> ghosts, own_cells;
+  id source = 0, destination = 0;
+};
+
+// A direction has a digit of base 3 for each axis of the grid.
+constexpr int side_in(int direction, int axis) {
+  return axis == 0 ? direction % 3 - 1 : side_in(direction / 3, axis - 1);
+}
+
+// Or -1, beyond an edge that is not periodic.
+constexpr id neighbour_in(sdfg& g, id grid, int direction, int sign) {
+  id rank = g.integer(0), exists = g.truth(true);
+  for (int axis = 0; axis < g.containers[grid].grid_axes; ++axis) {
+    const int side = sign * side_in(direction, axis);
+    const id extent = g.parameter(extent_symbol(grid, axis)),
+             moved = shifted(g, g.parameter(coord_symbol(grid, axis)), side);
+    const id rows = product_of(g, rank, extent);
+    rank = sum_of(g, rows, side != 0 ? make(g, op::mod, scalar::i64, moved, extent) : moved);
+    if (side != 0) exists = both(g, exists, is_less(g, g.integer(0), has_neighbour(g, grid, axis, side)));
+  }
+  return choice_of(g, exists, rank, g.integer(-1));
+}
+
+constexpr face_transfer face_of(sdfg& g, id grid, id c, const field& cut, int direction, ghost_depths depths) {
+  face_transfer face;
+  face.ghosts.container = c;
+  face.ghosts.rank = g.containers[c].rank;
+  for (int axis = 0; axis < face.ghosts.rank; ++axis) {
+    face.ghosts.origin[axis] = g.integer(0);
+    face.ghosts.extent[axis] = g.extent(cut.container, axis);
+    for (int along = 0; along < face.ghosts.rank; ++along)
+      face.ghosts.step[axis][along] = g.integer(axis == along ? 1 : 0);
+  }
+  face.own_cells = face.ghosts;
+  for (int d = 0; d < cut.axes; ++d) {
+    const int axis = cut.along[d].axis, side = side_in(direction, d), depth = side != 0 ? depths.at(d, side) : 0;
+    const id begin = g.integer(cut.along[d].low), end = shifted(g, g.extent(cut.container, axis), -cut.along[d].high);
+    face.ghosts.extent[axis] = face.own_cells.extent[axis] =
+        side != 0 ? g.integer(depth) : difference_of(g, end, begin);
+    face.ghosts.origin[axis] = side > 0 ? end : shifted(g, begin, -depth);
+    face.own_cells.origin[axis] = side < 0 ? shifted(g, end, -depth) : begin;
+  }
+  face.source = neighbour_in(g, grid, direction, 1);
+  face.destination = neighbour_in(g, grid, direction, -1);
+  return face;
+}
+
+constexpr list<face_transfer> transfers_of(sdfg& g, const statement& exchange) {
+  const field_table fields(g, exchange.container);
+  const list<id> words = g.items(exchange.index);
+  list<face_transfer> faces;
+  int at = header_words;
+  for (const call_buffer& buffer : buffers_of(g, exchange)) {
+    const field cut = fields.of(buffer.container);
+    const int first = at + 2;
+    at = first + static_cast<int>(g[words[at + 1]].immediate);
+    int directions = 1;
+    for (int d = 0; d < cut.axes; ++d) directions *= 3;
+    for (int direction = 0; direction < directions; ++direction) {
+      ghost_depths sides, depths;
+      for (int d = 0; d < cut.axes; ++d)
+        if (side_in(direction, d) != 0) sides.raise(d, side_in(direction, d), deepest_halo);
+      for (int i = first; i < at; ++i) depths.raise(ghost_depths{g[words[i]].immediate}.part_on(sides));
+      if (depths.bytes != 0) faces.push(face_of(g, exchange.container, buffer.container, cut, direction, depths));
+    }
+  }
+  return faces;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/reverse_messages.hpp
+// The adjoint of a message carries gradients the other way. It starts where the message was waited for, and is waited
+// for where that started. In normal form, both its buffers are flat arrays that serve nothing else.
+
+// ---- sdfgxx/passes/gradient/adjoints.hpp
+// The containers that hold gradients. One is declared only when something first needs it, and is zero until then.
+
+// ---- sdfgxx/analysis/gradient/layout.hpp
+// Where each statement of a program stands, as far as its adjoint cares.
+
+
+namespace sdfgxx::detail {
+
+class program_layout {
+ public:
+  constexpr program_layout(sdfg& graph, const activity& flow)
+      : g(graph), flow_(flow), lists_(graph.statements.size()), homes_(graph.containers.size()) {
+    walk(g.body);
+  }
+
+  // Lists are known by their first statement.
+  constexpr id list_of(id s) const { return lists_[s]; }
+  constexpr bool is_at_home(id access) const { return homes_[g.at(access).container] == lists_[access]; }
+  constexpr bool is_used_further_in(id read) const { return used_further_in_.contains(read); }
+  // Whether the store may replace what another write left.
+  constexpr bool may_overwrite(id store) const { return overwriting_.contains(store); }
+  // Whether going backward leaves the gradient of the container as it is.
+  constexpr bool keeps_gradient(id c) const { return !changing_.contains(c); }
+
+ private:
+  constexpr void walk(id first) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      const statement& own = g.at(s);
+      lists_[s] = first;
+      if (own.kind == act::declare) homes_[own.container] = first;
+      for (const call_buffer& buffer : buffers_of(g, own)) written_.insert(buffer.container);
+      if (own.kind == act::read) changing_.insert(own.container);
+      if (own.is_write() && flow_.is_active(own.container)) add_write(s);
+      if (own.kind < act::branch) continue;
+      if (own.kind == act::loop) ordered_.push(own.value);
+      walk(own.body);
+      if (own.kind == act::loop) ordered_.pop();
+      if (own.heads != purpose::blocks) walk(own.otherwise);
+    }
+  }
+
+  constexpr void add_write(id s) {
+    const statement& own = g.at(s);
+    bool overwrites = written_.contains(own.container);
+    for (const id k : ordered_)
+      if (own.kind == act::store && !overwrites && g.level_of(k) >= g.containers[own.container].depth)
+        overwrites = !meet_only_in_step(g, own.index, own.index, {k, k, g.level_of(k)});
+    if (overwrites) overwriting_.insert(s);
+    if (overwrites && own.kind == act::store) changing_.insert(own.container);
+    written_.insert(own.container);
+    for (const id n : flow_.nodes_under(differentiated_value(own)))
+      if (const auto read = static_cast<id>(g[n].immediate); g[n].kind == op::result && lists_[read] != lists_[s])
+        used_further_in_.insert(read);
+  }
+
+  sdfg& g;
+  const activity& flow_;
+  list<id> lists_, homes_;
+  list<id> ordered_;  // The counters of the open loops that are no maps.
+  id_set written_, overwriting_, changing_, used_further_in_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/replayer.hpp
+// Copies statements of the program, to run them for the first time or to get their values back.
+
+
+namespace sdfgxx::detail {
+
+enum class run_kind : std::uint8_t {
+  first,
+  trial,  // Before the first, on copies, to count turns.
+  again,  // It checks, calls and sends nothing.
+};
+
+// Where a read finds its value once its container has moved on.
+struct kept_value {
+  int version = 0;
+  id index = 0;  // In the program's own counters and results.
+  id tape_extents = 0;
+  bool is_recorded = false;  // The read, while it still has its container, stores there.
+};
+
+class replayer {
+ public:
+  constexpr explicit replayer(sdfg& graph)
+      : g(graph),
+        code(graph, 0, {}),
+        primal(graph),
+        live(graph.containers.size()),
+        last_declared(graph.containers.size()),
+        kept(graph.statements.size()),
+        most_turns(graph.statements.size()) {}
+
+  sdfg& g;
+  builder code;
+  rewriter primal;  // From the program's formulas to their values in `code`.
+  run_kind kind = run_kind::first;
+  list<id> live;  // What stands for each container. With none, writes to it are dropped.
+  list<id> last_declared;
+  list<kept_value> kept;  // By read.
+  list<id> versions{1};   // The container that holds each.
+  list<id> most_turns;    // By loop, if an array is sized by it. Rounding must not let a later run take more.
+  id_map turn_meters;     // By loop, the variable that measures that in a trial.
+
+  constexpr void run_list(id first) {
+    for (id s = first; s != 0; s = g.at(s).next) run(s);
+  }
+
+  constexpr void run(id s) {
+    const statement own = g.at(s);
+    code.move_to(own.where);
+    if (own.kind == act::read) return read(s);
+    if (own.kind == act::declare) return declare(own.container);
+    if (own.is_loop()) return run_loop(s);
+    if (own.heads == purpose::blocks) return run_list(own.otherwise);
+    if (own.kind == act::branch)
+      return code.branch(primal(own.value), [&] { run_list(own.body); }, [&] { run_list(own.otherwise); });
+    if (own.is_write() ? live[own.container] != 0 : own.kind != act::none && kind != run_kind::again) copy(own);
+  }
+
+  constexpr id count_of(id loop) {
+    const id count = primal(g.count_of(g.at(loop).value));
+    return most_turns[loop] != 0 ? lesser_of(g, count, most_turns[loop]) : count;
+  }
+
+  // `exit` is the label after a loop that may stop early.
+  constexpr void run_turn(id loop, id position, id exit) {
+    const statement own = g.at(loop);
+    primal.replace(own.value, position);
+    run_list(own.body);
+    code.move_to(own.where);
+    if (exit != 0) code.when(primal(own.index), [&] { code.add({.kind = act::jump, .other = exit}); });
+  }
+
+  constexpr id exit_for(id loop) {
+    return g.at(loop).index != 0 ? g.add({.kind = act::label, .where = g.at(loop).where}) : 0;
+  }
+
+  // What the threads of a GPU share would be out of reach of the maps that a gradient adds, so only a first run keeps
+  // it.
+  constexpr hints hints_of(const statement& loop) const {
+    if (kind == run_kind::first) return loop.hint;
+    return {.name = loop.hint.name, .no_fusion = loop.hint.no_fusion};
+  }
+
+ private:
+  constexpr void read(id s) {
+    const statement own = g.at(s);
+    const kept_value source = kept[s];
+    const bool is_live = live[own.container] != 0;
+    const id value = is_live ? code.read(live[own.container], primal(own.index))
+                             : code.read(versions[source.version], index_of(source));
+    g.at(static_cast<id>(g[value].immediate)).blind = own.blind;
+    primal.replace(own.result, value);
+    if (is_live && source.is_recorded) code.store(versions[source.version], index_of(source), value);
+  }
+
+  constexpr id index_of(const kept_value& source) {
+    const id index = primal(source.index);
+    return source.tape_extents != 0 ? folded_index(g, g.items(source.tape_extents), g.items(index)) : index;
+  }
+
+  constexpr void declare(id c) {
+    container own = g.containers[c];
+    own.extents = primal(own.extents);
+    own.depth = code.depth();
+    if (kind == run_kind::again) {
+      own.group = 0;
+      own.storage = storage::heap;
+    }
+    if (own.kind == role::reference && kind != run_kind::first) return;
+    last_declared[c] = live[c] = g.containers.push(own);
+    code.add({.kind = act::declare, .container = live[c]});
+  }
+
+  constexpr void run_loop(id s) {
+    const statement own = g.at(s);
+    const id count = count_of(s), exit = exit_for(s), meter = turn_meters[s];
+    if (meter != 0 && exit == 0) code.accumulate(meter, 0, count, op::max);
+    const id made = code.loop(own.kind, count, [&](id position) {
+      if (meter != 0 && exit != 0) code.accumulate(meter, 0, shifted(g, position, 1), op::max);
+      run_turn(s, position, exit);
+    });
+    g.at(made).hint = hints_of(own);
+    g.at(made).combine = own.combine;
+    code.adopt(exit);
+  }
+
+  constexpr void copy(statement own) {
+    if (own.kind == act::call) rename_buffers(own);
+    if (kind == run_kind::trial && (own.kind == act::bind || (own.kind == act::call && own.sends == message::none)))
+      return;
+    if (own.kind == act::bind) own.other = live[own.other];
+    if (own.kind != act::check && own.kind != act::call) own.container = live[own.container];
+    own.index = primal(own.index);
+    own.value = primal(own.value);
+    own.combine = own.kind == act::accumulate ? primal(own.combine) : 0;
+    const id made = code.add(own);
+    if (own.result == 0) return;
+    g.at(made).result = g.result_of(made, code.depth());
+    primal.replace(own.result, g.at(made).result);
+  }
+
+  constexpr void rename_buffers(statement& call) {
+    list<id> coded;
+    for (const call_buffer& buffer : buffers_of(g, call)) {
+      const bool is_host_write = call.sends == message::none && buffer.is_written;
+      if (kind == run_kind::trial && is_host_write) g.report(fault::call_in_gradient, call.where);
+      coded.push(g.integer(call_buffer{live[buffer.container], buffer.is_written}.code()));
+    }
+    call.value = g.tuple(coded);
+    if (kind != run_kind::trial || call.sends == message::none) return;
+    // The other end of a send may stand where there is no trial.
+    if (call.sends == message::send || call.sends == message::receive) g.report(fault::message_in_gradient, call.where);
+    if (is_start(call.sends)) trial_requests_.set(call.other, ++g.requests);
+    call.other = trial_requests_[call.other];
+  }
+
+  id_map trial_requests_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class adjoint_table {
+ public:
+  constexpr adjoint_table(replayer& replay, const activity& flow)
+      : replay_(replay), g(replay.g), flow_(flow), adjoints_(g.containers.size()), results_(g.containers.size()) {
+    for (const id c : flow.results) results_[g.containers[c].gradient_of] = c;
+  }
+
+  constexpr bool is_zero(id c) const { return adjoints_[c] == 0; }
+  constexpr bool is_wanted(id c) const { return results_[c] != 0; }
+  constexpr void forget(id c) { adjoints_[c] = 0; }
+
+  constexpr id of(id c) {
+    if (adjoints_[c] == 0) clear_cells(g, replay_.code, start(c));
+    return adjoints_[c];
+  }
+
+  constexpr void add(id c, id index, id gradient) {
+    if (is_zero(c) && index == 0) return replay_.code.store(start(c), 0, gradient);
+    const id adjoint = of(c);
+    replay_.code.accumulate(adjoint, index, gradient);
+  }
+
+  constexpr void take_seeds(const program_layout& layout) {
+    for (const id seed : flow_.seeds) {
+      const id c = g.containers[seed].gradient_of;
+      if (layout.keeps_gradient(c) && !is_wanted(c) && !is_narrow_real(g.containers[c].type))
+        adjoints_[c] = seed;
+      else if (flow_.is_active(c))
+        copy_cells(g, replay_.code, start(c), seed);
+    }
+    // A scalar's gradient comes from anywhere.
+    for (const id result : flow_.results)
+      if (const id c = g.containers[result].gradient_of; g.containers[c].kind == role::scalar) of(c);
+  }
+
+  constexpr void give_results() {
+    for (const id result : flow_.results)
+      if (const id adjoint = of(g.containers[result].gradient_of); adjoint != result)
+        copy_cells(g, replay_.code, result, adjoint);
+  }
+
+ private:
+  // 16-bit gradients add up in float.
+  constexpr id start(id c) {
+    const container own = g.containers[c];
+    if (results_[c] != 0 && !is_narrow_real(own.type)) return adjoints_[c] = results_[c];
+    adjoints_[c] = declare_like(g, replay_.code, c, promoted(own.type), replay_.primal(own.extents));
+    if (own.name != 0) g.containers[adjoints_[c]].name = g.add_prefixed_text("d_", own.name);
+    return adjoints_[c];
+  }
+
+  replayer& replay_;
+  sdfg& g;
+  const activity& flow_;
+  list<id> adjoints_, results_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Returns the start, which is not added yet.
+constexpr statement flat_message(sdfg& g, id communicator, message kind, const list<id>& buffers, id first, id second) {
+  list<id> coded, words;
+  for (const id number : {first, second}) words.push(number != 0 ? number : g.integer(0));
+  for (const id c : buffers) {
+    coded.push(g.integer(call_buffer{c, coded.empty() && kind != message::send}.code()));
+    for (const id word : {g.integer(1), g.integer(0), g.extent(c, 0), g.integer(1)}) words.push(word);
+    g.containers[c].travels = true;
+  }
+  statement made{.kind = act::call, .container = communicator, .value = g.tuple(coded), .other = ++g.requests};
+  made.index = g.tuple(words);
+  made.sends = kind;
+  return made;
+}
+
+constexpr statement wait_for(statement start) {
+  start.sends = message::wait;
+  start.index = 0;
+  return start;
+}
+
+class message_reverser {
+ public:
+  constexpr message_reverser(replayer& replay, const activity& flow, adjoint_table& adjoints)
+      : replay_(replay), g(replay.g), flow_(flow), adjoints_(adjoints) {
+    for (const id s : g.everything(g.body))
+      if (is_start(g.at(s).sends)) starts_.set(g.at(s).other, s);
+  }
+
+  constexpr void reverse(id s) {
+    if (g.at(s).sends == message::none) return;
+    const statement start = g.at(starts_[g.at(s).other]);
+    const list<call_buffer> buffers = buffers_of(g, start);
+    if (buffers.empty() || !flow_.is_active(buffers[0].container)) return;
+    g.at(s).sends == message::wait ? begin(start, buffers) : finish(start, buffers[0]);
+  }
+
+ private:
+  static constexpr message opposite_of(message kind) {
+    using enum message;
+    constexpr message pairs[][2] = {{reduce, broadcast}, {reduce_scatter, allgather}, {send, receive}};
+    for (const auto& pair : pairs)
+      if (kind == pair[0] || kind == pair[1]) return kind == pair[0] ? pair[1] : pair[0];
+    return kind;
+  }
+
+  constexpr void begin(const statement& start, const list<call_buffer>& buffers) {
+    const message kind = opposite_of(start.sends);
+    id first = replay_.primal(g.item(start.index, 0)), second = replay_.primal(g.item(start.index, 1));
+    if (kind == message::sendrecv) std::swap(first, second);
+    if (is_collective(kind)) second = g.integer(reduces(kind) ? static_cast<int>(op::add) : 0);
+    list<id> reversed;
+    if (buffers.size() > 1) reversed.push(adjoints_.of(buffers[1].container));
+    const id outgoing = adjoints_.of(buffers[0].container);
+    if (kind == message::broadcast) copy_cells(g, replay_.code, reversed[0], outgoing);
+    if (kind != message::broadcast) reversed.push(outgoing);
+    if (kind == message::reduce) reversed.push(outgoing);
+    for (int i = buffers.size() - 1; i > 1; --i) reversed.push(replay_.last_declared[buffers[i].container]);
+    adjoint_starts_.set(start.other, replay_.code.add(flat_message(g, start.container, kind, reversed, first, second)));
+  }
+
+  // The message overwrote what it was received into, except at the root of a broadcast.
+  constexpr void finish(const statement& start, const call_buffer& first) {
+    replay_.code.add(wait_for(g.at(adjoint_starts_[start.other])));
+    if (!first.is_written) return;
+    const id is_root = is_equal(g, g.parameter(rank_symbol(start.container)), replay_.primal(g.item(start.index, 0)));
+    replay_.code.when(start.sends == message::broadcast ? negation(g, is_root) : g.truth(true),
+                      [&] { clear_cells(g, replay_.code, adjoints_.of(first.container)); });
+  }
+
+  replayer& replay_;
+  sdfg& g;
+  const activity& flow_;
+  adjoint_table& adjoints_;
+  id_map starts_, adjoint_starts_;  // By request.
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class message_stager {
+ public:
+  constexpr explicit message_stager(sdfg& graph) : g(graph), outermost_(graph, 0, {}) {}
+
+  constexpr id run() {
+    outermost_.adopt(stage_list(g.body, 0));
+    return outermost_.close();
+  }
+
+ private:
+  struct flight {
+    statement written, staged;
+    region_of<id> destination;
+    list<id> buffers;
+    op fold = op::none;  // How the ranks' terms combine, if that is left to each.
+    bool is_over = false;
+  };
+
+  constexpr id stage_list(id first, int depth) {
+    builder code(g, depth, {});
+    list<flight> flights;
+    for (const id s : g.members(first)) {
+      const statement own = g.at(s);
+      code.move_to(own.where);
+      outermost_.move_to(own.where);
+      if (own.sends == message::exchange) {
+        for (const face_transfer& face : transfers_of(g, own)) transfer(code, own, face);
+      } else if (is_start(own.sends)) {
+        flights.push(start(code, own));
+        open_.push(own.other);
+      } else if (own.sends == message::wait) {
+        wait(code, s, flights);
+      } else if (own.sends == message::none) {
+        g.change_lists(s, [&](id inner) { return stage_list(inner, depth + (own.is_loop() ? 1 : 0)); });
+        g.at(s).next = 0;
+        code.adopt(s);
+      }
+    }
+    return code.close();
+  }
+
+  constexpr flight start(builder& code, const statement& own) {
+    const list<call_buffer> buffers = buffers_of(g, own);
+    list<region_of<id>> views;
+    for (int i = 0; i < buffers.size(); ++i) views.push(view_in(g, own, i));
+    return start(code, own, views);
+  }
+
+  constexpr flight start(builder& code, const statement& own, const list<region_of<id>>& views) {
+    flight made{own, {}, {}, {}};
+    message kind = own.sends;
+    id first = g.item(own.index, 0), second = g.item(own.index, 1);
+    const bool receives = !views.empty() && kind != message::send;
+    if (reduces(kind) && !is_integer(g.containers[views[0].container].type) &&
+        !g.is_constant(second, static_cast<int>(op::add))) {
+      made.fold = static_cast<op>(g[second].immediate);
+      kind = kind == message::reduce_scatter ? message::alltoall : message::allgather;
+      first = second = 0;
+    }
+    if (receives) {
+      made.destination = views[0];
+      const id cells = product_of(g, cells_of(g, views[0]), made.fold != op::none ? ranks(own) : g.integer(1));
+      if (g[cells].data || g[cells].levels != 0) g.report(fault::message_in_gradient, own.where);
+      made.buffers.push(declare_flat(outermost_, views[0], cells));
+    }
+    for (int i = receives ? 1 : 0; i < views.size(); ++i) {
+      made.buffers.push(declare_flat(code, views[i], cells_of(g, views[i])));
+      pack(code, made.buffers.back(), views[i]);
+    }
+    if (kind == message::broadcast) code.when(is_root(own), [&] { pack(code, made.buffers[0], views[0]); });
+    made.staged = flat_message(g, own.container, kind, made.buffers, first, second);
+    code.add(made.staged);
+    return made;
+  }
+
+  constexpr void transfer(builder& code, statement own, const face_transfer& face) {
+    own.sends = message::sendrecv;
+    own.index = g.prepend(face.source, g.prepend(face.destination, 0));
+    const region_of<id> views[] = {face.ghosts, face.own_cells};
+    flight made = start(code, own, {views, 2});
+    finish(code, made);
+  }
+
+  // Adjoints start in the reverse order of the waits, and match in that order. So it must be that of the starts.
+  constexpr void wait(builder& code, id s, list<flight>& flights) {
+    int own = 0;
+    while (own < flights.size() && flights[own].written.other != g.at(s).other) ++own;
+    if (own == flights.size() && open_.contains(g.at(s).other)) g.report(fault::message_in_gradient, g.at(s).where);
+    if (own == flights.size() || flights[own].is_over) return;
+    for (int earlier = 0; earlier < own; ++earlier) {
+      if (flights[earlier].is_over || !may_be_confused(flights[earlier].written, flights[own].written)) continue;
+      id next = g.at(s).next;
+      while (g.at(next).sends == message::wait && g.at(next).other != flights[earlier].written.other)
+        next = g.at(next).next;
+      if (g.at(next).sends != message::wait) g.report(fault::message_in_gradient, g.at(s).where);
+      finish(code, flights[earlier]);
+    }
+    finish(code, flights[own]);
+  }
+
+  constexpr bool may_be_confused(const statement& a, const statement& b) const {
+    const auto differ = [&](int word) {
+      const id x = g.item(a.index, word), y = g.item(b.index, word);
+      return x != y && differ_by_constant(g, x, y);
+    };
+    const bool is_opposite = (a.sends == message::send && b.sends == message::receive) ||
+                             (a.sends == message::receive && b.sends == message::send);
+    const bool may_match = a.sends == b.sends ? !differ(0) && !differ(1) : b.sends == message::sendrecv && !is_opposite;
+    return a.container == b.container && may_match;
+  }
+
+  constexpr void finish(builder& code, flight& own) {
+    own.is_over = true;
+    for (id& request : open_) request = request == own.written.other ? 0 : request;
+    code.add(wait_for(own.staged));
+    if (own.destination.container == 0) return;
+    const message kind = own.written.sends;
+    const id has_source = is_at_most(g, g.integer(0), g.item(own.written.index, 0));
+    const id length = kind == message::alltoallv ? total_of(code, own.buffers[2]) : 0;
+    code.when(kind == message::reduce  ? is_root(own.written)
+              : is_between_peers(kind) ? has_source
+                                       : g.truth(true),
+              [&] {
+                for_each_in_view(g, code, own.destination, [&](id cell, id position) {
+                  code.when(length != 0 ? is_less(g, position, length) : g.truth(true),
+                            [&] { code.store(own.destination.container, cell, arrived(code, own, position)); });
+                });
+              });
+  }
+
+  constexpr id arrived(builder& code, const flight& own, id position) {
+    if (own.fold == op::none) return code.read(own.buffers[0], g.prepend(position, 0));
+    const id pile = code.variable(identity_of(g, operator_for(g, own.fold, g.containers[own.buffers[0]].type)));
+    code.loop(act::map, ranks(own.written), [&](id rank) {
+      const id at = sum_of(g, product_of(g, rank, cells_of(g, own.destination)), position);
+      code.accumulate(pile, 0, code.read(own.buffers[0], g.prepend(at, 0)), own.fold);
+    });
+    return code.read(pile);
+  }
+
+  constexpr id total_of(builder& code, id counts) {
+    const id total = code.variable(g.integer(0));
+    for_each_cell(g, code, counts, [&](id index) { code.accumulate(total, 0, code.read(counts, index)); });
+    return code.read(total);
+  }
+
+  constexpr id declare_flat(builder& code, const region_of<id>& view, id cells) {
+    return code.declare(g.containers[view.container].type, g.containers[view.container].name,
+                        g.prepend(at_least(g, cells, 0), 0));
+  }
+
+  constexpr void pack(builder& code, id flat, const region_of<id>& view) {
+    for_each_in_view(g, code, view, [&](id cell, id position) {
+      code.store(flat, g.prepend(position, 0), read_blindly(g, code, view.container, cell));
+    });
+  }
+
+  constexpr id ranks(const statement& s) { return g.parameter(size_symbol(s.container)); }
+  constexpr id is_root(const statement& s) {
+    return is_equal(g, g.parameter(rank_symbol(s.container)), g.item(s.index, 0));
+  }
+
+  sdfg& g;
+  builder outermost_;
+  list<id> open_;  // Requests of the lists around.
+};
+
+constexpr void stage_messages(sdfg& g) {
+  for (container& c : g.containers) c.travels = false;
+  g.body = message_stager(g).run();
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/normal_form/structure_jumps.hpp
+// Turns jumps into flags and branches, so that every list can be run backward.
+//
+// A loop that could be left gets an `index`, which ends it if it holds after a turn, and an `other`: the read, just
+// after it, of how many turns it took.
+
+
+namespace sdfgxx::detail {
+
+class jump_remover {
+ public:
+  constexpr explicit jump_remover(sdfg& graph) : g(graph) {}
+
+  constexpr id convert(id first, int depth) {
+    builder code(g, depth, g.at(first).where);
+    list<id> exits;
+    convert_list(code, first, exits);
+    return code.close();
+  }
+
+ private:
+  // `exits` gains the labels outside the list that it may be on its way to.
+  constexpr void convert_list(builder& code, id first, list<id>& exits) {
+    const list<id> members = g.members(first);
+    for (const id s : members) {
+      if (g.at(s).kind != act::label) continue;
+      flags_.set(s, code.variable(g.truth(false)));
+      loops_around_.set(s, stops_.size());
+    }
+    convert_range(code, members, 0, members.size(), exits);
+  }
+
+  constexpr void convert_range(builder& code, const list<id>& members, int at, int end, list<id>& exits) {
+    list<id> pending;
+    while (at < end) {
+      int next_label = at;
+      while (next_label < end && !pending.empty() && !pending.contains(members[next_label])) ++next_label;
+      if (next_label > at) {
+        const id is_leaving = any_flag(code, pending);
+        code.when(negation(g, is_leaving), [&] { convert_range(code, members, at, next_label, pending); });
+        at = next_label;
+      } else {
+        convert_statement(code, members[at++], pending);
+      }
+    }
+    for (const id label : pending)
+      if (!exits.contains(label)) exits.push(label);
+  }
+
+  // A flag of the turn's own stands for all that lies outside it, so that no turn depends on one before.
+  constexpr id any_flag(builder& code, const list<id>& labels) {
+    id any = g.truth(false);
+    for (const id label : labels) {
+      const id is_set = code.read(loops_around_[label] < stops_.size() ? stops_.back() : flags_[label]);
+      any = either(g, any, is_set);
+    }
+    return any;
+  }
+
+  constexpr void convert_statement(builder& code, id s, list<id>& pending) {
+    const statement own = g.at(s);
+    code.move_to(own.where);
+    if (own.kind == act::label) {
+      list<id> others;
+      for (const id label : pending)
+        if (label != s) others.push(label);
+      pending = others;
+    } else if (own.kind == act::jump) {
+      code.store(flags_[own.other], 0, g.truth(true));
+      for (int i = loops_around_[own.other]; i < stops_.size(); ++i) code.store(stops_[i], 0, g.truth(true));
+      if (!pending.contains(own.other)) pending.push(own.other);
+    } else if (own.kind == act::branch) {
+      code.branch(
+          own.value, [&] { convert_list(code, own.body, pending); },
+          [&] { convert_list(code, own.otherwise, pending); });
+    } else if (own.is_loop()) {
+      convert_loop(code, s, pending);
+    } else {
+      g.at(s).next = 0;
+      code.adopt(s);
+    }
+  }
+
+  constexpr void convert_loop(builder& code, id s, list<id>& pending) {
+    const statement own = g.at(s);
+    const bool may_stop = !exits_of(g, s).empty();
+    const id turns = may_stop ? code.variable(g.integer(0)) : 0;
+    id stops = 0;
+    const id made = code.loop(own.kind == act::map ? act::map : act::loop, g.count_of(own.value), [&](id) {
+      if (!may_stop) return convert_list(code, own.body, pending);
+      code.accumulate(turns, 0, g.integer(1));
+      stops_.push(code.variable(g.truth(false)));
+      convert_list(code, own.body, pending);
+      stops = code.read(stops_.back());
+      stops_.pop();
+    });
+    const id counted = may_stop ? static_cast<id>(g[code.read(turns)].immediate) : 0;
+    statement& loop = g.at(made);
+    loop = {loop.kind, 0, stops, loop.value, own.combine, 0, counted, 0, loop.body};
+    loop.where = own.where;
+    loop.hint = own.hint;
+  }
+
+  sdfg& g;
+  id_map flags_, loops_around_;  // By label.
+  list<id> stops_;               // Of the open loops that may stop.
+};
+
+constexpr void structure_jumps(sdfg& g) {
+  for (const id s : g.everything(g.body))
+    if (g.at(s).kind == act::label || g.at(s).kind == act::repeat)
+      return void(g.body = jump_remover(g).convert(g.body, 0));
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/reverser.hpp
+// Writes the adjoint of a program in normal form. Each list runs forward and then backward, in one scope, so the values
+// of its own reads are still at hand. Going backward through a map, a loop or a branch does the same to its body.
+
+// ---- sdfgxx/passes/gradient/chain_rule.hpp
+// Carries a gradient from the root of a formula to its leaves.
+//
+// Zero times an infinite slope is a NaN, so a side that was not chosen gets no zero: it gets a condition, under which
+// alone its share counts.
+
+// ---- sdfgxx/analysis/gradient/needs.hpp
+// Which reads the adjoint of a statement needs the values of. That of a linear statement needs none.
+
+
+namespace sdfgxx::detail {
+
+// Whether the derivative by one operand does not depend on that operand.
+constexpr bool is_linear(op kind) {
+  return (op::cast <= kind && kind <= op::multiply) || (op::complex <= kind && kind <= op::imag);
+}
+
+class adjoint_needs {
+ public:
+  constexpr adjoint_needs(const sdfg& graph, const activity& flow, const list<id>& statements) : g(graph) {
+    for (const id s : statements) add_own_needs(g.at(s), flow);
+    // The statement may have to be run again to get them.
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (int i = statements.size() - 1; i >= 0; --i) {
+        const statement& own = g.at(statements[i]);
+        if (!own.is_write() || !containers_.contains(own.container) || !writes_.visit(statements[i])) continue;
+        for (const id formula : {own.index, own.value, own.combine}) need(formula);
+        changed = true;
+      }
+    }
+  }
+
+  constexpr bool has(const statement& read) const { return seen_[read.result] != 0; }
+
+ private:
+  constexpr void add_own_needs(const statement& s, const activity& flow) {
+    if (s.kind == act::declare) need(g.containers[s.container].extents);
+    if (s.kind >= act::branch) need(s.is_loop() ? g.count_of(s.value) : s.value);
+    if (s.kind >= act::branch || s.kind == act::call || flow.is_active(s.container)) need(s.index);
+    if (s.is_loop() && s.other != 0) need(g.at(s.other).result);
+    for (const call_buffer& buffer : buffers_of(g, s))
+      if (s.sends == message::alltoallv && is_integer(g.containers[buffer.container].type))
+        containers_.insert(buffer.container);
+    if (!s.is_write() || !flow.is_active(s.container)) return;
+    for (const id n : flow.nodes_under(differentiated_value(s))) {
+      const node& own = g[n];
+      if (own.kind == op::multiply || own.kind == op::divide) {
+        if (flow.is_active_node(own.a)) need(own.b);
+        if (flow.is_active_node(own.b)) need(own.kind == op::divide ? n : own.a);
+      } else if (own.kind == op::select) {
+        need(own.a);
+      } else if (own.kind > op::placeholder && !is_linear(own.kind)) {
+        need(n);
+      }
+    }
+  }
+
+  constexpr void need(id formula) {
+    for (unseen_.push(formula); !unseen_.empty();) {
+      const id n = unseen_.back();
+      unseen_.pop();
+      const node& own = g[n];
+      if (!own.data || !seen_.visit(n)) continue;
+      if (own.kind == op::result) {
+        const statement& read = g.at(static_cast<id>(own.immediate));
+        containers_.insert(read.container);
+        unseen_.push(read.index);
+      }
+      for (const id operand : {own.a, own.b, own.c})
+        if (operand != 0) unseen_.push(operand);
+    }
+  }
+
+  const sdfg& g;
+  id_map seen_, writes_;
+  id_set containers_;
+  list<id> unseen_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// `factor` is the same in all iterations.
+struct scaled_term {
+  id rest = 0, factor = 0;
+};
+
+constexpr scaled_term without_factor(expressions& e, id term) {
+  const node own = e[term];
+  const bool is_scaled = own.kind == op::multiply && e[own.b].levels == 0 && own.levels != 0;
+  if (own.kind != op::negate && !is_scaled) return {term, constant_in(e, own.type, 1)};
+  const scaled_term inner = without_factor(e, own.a);
+  return {inner.rest, make(e, own.kind, own.type, inner.factor, own.b)};
+}
+
+// Multiples of one gradient stay one multiple, so that the adjoint of a linear stencil is as cheap as that.
+constexpr id sum_of_gradients(expressions& e, id a, id b) {
+  const scalar type = e[a].type;
+  const scaled_term x = without_factor(e, a), y = without_factor(e, b);
+  if (x.rest != y.rest) return make(e, op::add, type, a, b);
+  return make(e, op::multiply, type, x.rest, make(e, op::add, type, x.factor, y.factor));
+}
+
+struct leaf_share {
+  id leaf = 0, gradient = 0;
+};
+
+class chain_rule {
+ public:
+  // `primal` turns a node of the formula into its value where the gradient is computed.
+  constexpr chain_rule(sdfg& graph, const activity& flow, rewriter& primal, place where)
+      : g(graph), flow_(flow), primal_(primal), where_(where) {}
+
+  // If `stops_at_zero`, a seed of zero gives nothing, whatever the slopes: it may come from a side not chosen.
+  constexpr list<leaf_share> pull_back(id root, id seed, bool stops_at_zero) {
+    list<leaf_share> leaves;
+    has_seed_ = stops_at_zero ? negation(g, is_real_zero(g, seed)) : g.truth(true);
+    give(root, {seed, has_seed_, g.truth(true)});
+    for (const id n : flow_.nodes_under(root)) {
+      share own = shares_[position_[n] - 1];
+      const op kind = g[n].kind;
+      if (kind <= op::placeholder || kind == op::add || kind == op::subtract) own = settled(own);
+      if (kind <= op::placeholder)
+        leaves.push({n, own.value});
+      else
+        pass_on(n, own);
+    }
+    return leaves;
+  }
+
+ private:
+  struct share {
+    id value = 0, counts = 0;
+    id unapplied = 0;  // The part of `counts` that may fail without the value being zero.
+  };
+
+  constexpr share settled(share s) {
+    return {choice_of(g, s.unapplied, s.value, zero_like(g, s.value)), s.counts, g.truth(true)};
+  }
+
+  constexpr void give(id n, share more) {
+    if (!flow_.is_active_node(n)) return;
+    if (position_[n] == 0) return position_.set(n, shares_.push(more) + 1);
+    share& own = shares_[position_[n] - 1];
+    if (own.counts != more.counts) {
+      own = settled(own);
+      more = settled(more);
+    }
+    const id sum = sum_of_gradients(g, own.value, more.value);
+    own = {sum, either(g, own.counts, more.counts), own.unapplied == more.unapplied ? own.unapplied : own.counts};
+  }
+
+  constexpr void give_if(id n, share s, id condition) {
+    const id counts = both(g, s.counts, condition);
+    give(n, {s.value, counts, both(g, s.unapplied, condition)});
+  }
+
+  constexpr void pass_on(id n, share own) {
+    const node old = g[n];
+    if (old.kind == op::select) {
+      const id holds = primal_(old.a);
+      give_if(old.b, own, holds);
+      return give_if(old.c, own, negation(g, holds));
+    }
+    if (old.kind == op::min || old.kind == op::max) return pass_to_extreme(old, own);
+    if (old.kind == op::tasklet) return pass_to_tasklet(old, own);
+    const id unapplied = keeps_zero(old, own) ? own.unapplied : own.counts;
+    const id a = primal_(old.a), b = primal_(old.b);
+    const derivative rule(g, old.kind, primal_(n), a, b);
+    if (flow_.is_active_node(old.a)) give(old.a, {rule.by_first(own.value), own.counts, unapplied});
+    if (flow_.is_active_node(old.b) && old.kind != op::copysign)
+      give(old.b, {rule.by_second(own.value), own.counts, unapplied});
+  }
+
+  // A scalar argument is taken to be finite, unless a choice may be there to guard against it.
+  constexpr bool keeps_zero(const node& n, share own) const {
+    const auto is_tame = [&](id factor) {
+      if (g.is_constant(factor)) return is_finite(real_of(g[factor]));
+      return g[factor].kind == op::parameter && !flow_.is_active_node(factor) && own.counts == has_seed_;
+    };
+    if (n.kind == op::divide) return g.is_constant(n.b) && is_finite(real_of(g[n.b])) && !is_zero(real_of(g[n.b]));
+    return n.kind == op::multiply ? is_tame(n.a) || is_tame(n.b) : is_linear(n.kind);
+  }
+
+  // A constant wins a tie, as in a ReLU. Two values share it.
+  constexpr void pass_to_extreme(const node& old, share own) {
+    const bool has_constant = g.is_constant(old.a) || g.is_constant(old.b);
+    const id a = primal_(old.a), b = primal_(old.b);
+    if (!has_constant) {
+      const id half = make(g, op::multiply, old.type, own.value, constant_in(g, old.type, 0.5));
+      own.value = choice_of(g, is_equal(g, a, b), half, own.value);
+    }
+    const op loses = has_constant ? op::less_equal : op::less;
+    const id a_is_lower = make(g, loses, scalar::boolean, a, b), b_is_lower = make(g, loses, scalar::boolean, b, a);
+    give_if(old.a, own, negation(g, old.kind == op::max ? a_is_lower : b_is_lower));
+    give_if(old.b, own, negation(g, old.kind == op::max ? b_is_lower : a_is_lower));
+  }
+
+  constexpr void pass_to_tasklet(const node& old, share own) {
+    const foreign_code code = g.foreign[static_cast<int>(old.immediate / max_tasklet_outputs)];
+    if (code.derivative == nullptr) g.report(fault::no_derivative, where_);
+    const list<id> inputs = g.items(old.a);
+    list<id> zeros(inputs.size() * g.items(old.b).size());
+    for (id& zero : zeros) zero = zero_like(g, own.value);
+    const id numbers = primal_(old.a), outputs = g.tuple(zeros);
+    const int function = g.foreign.push({.tasklet = code.derivative, .probe = code.probe_of_derivative});
+    const scalar type = g[own.value].type;
+    int output = static_cast<int>(old.immediate % max_tasklet_outputs) * inputs.size();
+    for (const id input : inputs) {
+      const id slope =
+          g.intern({op::tasklet, type, numbers, outputs, 0, tasklet_output(function, output++), 0, 0, true});
+      if (flow_.is_active_node(input))
+        give(input, {cast_to(g, promoted(g[input].type), make(g, op::multiply, type, own.value, slope)), own.counts,
+                     own.counts});
+    }
+  }
+
+  sdfg& g;
+  const activity& flow_;
+  rewriter& primal_;
+  place where_;
+  id has_seed_ = 0;
+  id_map position_;
+  list<share> shares_;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/recorder.hpp
+// Runs one list of statements forward, and keeps what their adjoints will read. It answers for the containers that are
+// at home in the list. A read of one of those inside a statement gets the cheapest of these that is right:
+//
+//   the container as it was before the statement, or after it, which is copied only if something overwrites it;
+//   a copy of the state that a branch or a turn began with, to which it then becomes home;
+//   a tape, with a cell for each time that the read runs.
+
+// ---- sdfgxx/analysis/gradient/turn_state.hpp
+// What a container is to the turns of a loop that writes it.
+
+
+namespace sdfgxx::detail {
+
+// Whether a turn may write so much of `c` that copying all of it costs about as much.
+constexpr bool turn_spans(const sdfg& g, const list<access_site>& sites, id c, int level) {
+  for (int axis = 0; axis < g.containers[c].rank; ++axis) {
+    bool is_swept = g.is_constant(g.extent(c, axis)) && g[g.extent(c, axis)].immediate <= 16;
+    for (const access_site& site : sites) {
+      const statement& own = g.at(site.statement);
+      if (own.container == c && own.is_write()) is_swept = is_swept || (g[g.item(own.index, axis)].levels >> level) > 1;
+    }
+    if (!is_swept) return false;
+  }
+  return true;
+}
+
+// The cells that an unguarded store fills, with one loop for each axis that moves.
+struct stored_box {
+  list<id> origin, count;
+
+  constexpr stored_box(sdfg& g, const access_site& store, int level) {
+    level_mask used = 0;
+    for (const id position : g.items(g.at(store.statement).index)) {
+      id start = position, length = g.integer(1);
+      for (const id loop : store.loops) {
+        const id counter = g.at(loop).value;
+        if ((g[counter].varies & used) != 0 || !g.is_constant(slope_of(g, position, counter), 1)) continue;
+        if (start != position || g.level_of(counter) < level) continue;
+        start = difference_of(g, position, counter);
+        length = g.count_of(counter);
+        used |= g[counter].varies;
+      }
+      is_box_ = is_box_ && ((g[start].levels | g[length].levels) >> level) == 0 && !g[start].data && !g[length].data;
+      origin.push(start);
+      count.push(length);
+    }
+    for (const id loop : store.loops)
+      is_box_ = is_box_ && (g.level_of(g.at(loop).value) < level || (g[g.at(loop).value].varies & used) != 0);
+    is_box_ = is_box_ && !store.is_guarded;
+  }
+
+  constexpr bool holds(sdfg& g, const access_site& access) const {
+    prover proof(g);
+    for (const id loop : access.loops) proof.enter(g.at(loop).value);
+    const statement& own = g.at(access.statement);
+    for (int axis = 0; is_box_ && axis < origin.size(); ++axis) {
+      const bool is_whole =
+          g.is_constant(origin[axis], 0) && count[axis] == without_clamp(g, g.extent(own.container, axis));
+      if (!is_whole && !proof.within(difference_of(g, g.item(own.index, axis), origin[axis]), count[axis]))
+        return false;
+    }
+    return is_box_;
+  }
+
+ private:
+  bool is_box_ = true;
+};
+
+// Whether each turn of the loop at `level` sees only what it has stored to `c` itself.
+constexpr bool starts_afresh(sdfg& g, const list<access_site>& sites, id c, int level) {
+  int first = 0;
+  while (g.at(sites[first].statement).container != c) ++first;
+  const access_site& store = sites[first];
+  if (g.at(store.statement).kind != act::store) return false;
+  const stored_box box(g, store, level + 1);
+  for (int i = first + 1; i < sites.size(); ++i) {
+    const statement& own = g.at(sites[i].statement);
+    if (own.container != c || own.kind == act::store) continue;
+    const bool is_in_same_nest = store.loops.size() > 1 && sites[i].loops.contains(store.loops[1]);
+    if (is_in_same_nest || !box.holds(g, sites[i])) return false;
+  }
+  return true;
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/checkpoints.hpp
+// A loop of T turns keeps its state every √T turns. Going back, it runs each such segment again and keeps the state
+// before each of its turns. So it holds 2 √T states, and costs one more run.
+
+
+namespace sdfgxx::detail {
+
+class checkpoints {
+ public:
+  list<id> carried;  // The containers that a turn takes over from the one before.
+  list<id> fresh;    // Those that each turn writes before it reads them.
+
+  constexpr bool empty() const { return carried.empty() && fresh.empty(); }
+
+  constexpr void run_forward(replayer& replay, id loop) {
+    sdfg& g = replay.g;
+    builder& code = replay.code;
+    for (const id c : fresh) models_.push(replay.live[c]);
+    if (carried.empty()) return replay.run(loop);
+    const id turns = at_least(g, replay.count_of(loop), 0), exit = replay.exit_for(loop);
+    stride_ = rough_root(g, turns);
+    const id segments = parts_of(g, turns, stride_);
+    for (const id c : carried) kept_.push({g, code, replay.live[c], segments});
+    code.loop(act::loop, segments, [&](id segment) {
+      for (int i = 0; i < carried.size(); ++i) kept_[i].put(g, code, segment, replay.live[carried[i]]);
+      const id start = product_of(g, segment, stride_);
+      const id made = code.loop(act::loop, length_from(g, start, turns),
+                                [&](id turn) { replay.run_turn(loop, sum_of(g, start, turn), exit); });
+      g.at(made).hint = replay.hints_of(g.at(loop));
+    });
+    code.adopt(exit);
+  }
+
+  // Calls `reverse` for each turn, last first, with the state as that turn found it.
+  template <callable<id> Reverse>
+  constexpr void run_backward(replayer& replay, id loop, id turns, const Reverse& reverse) const {
+    sdfg& g = replay.g;
+    const auto reverse_turn = [&](id position) {
+      declare_fresh(replay);
+      reverse(position);
+    };
+    if (carried.empty()) return count_down(replay, turns, reverse_turn);
+    count_down(replay, parts_of(g, at_least(g, turns, 0), stride_), [&](id segment) {
+      const id start = product_of(g, segment, stride_), length = length_from(g, start, turns);
+      const list<array_stack> states = run_segment(replay, loop, segment, length);
+      count_down(replay, length, [&](id turn) {
+        for (int i = 0; i < carried.size(); ++i) replay.live[carried[i]] = states[i].take(g, replay.code, turn);
+        reverse_turn(sum_of(g, start, turn));
+      });
+    });
+  }
+
+ private:
+  // The least of some tangents, which is within a quarter of the root. Unlike that, it is a formula of sizes.
+  static constexpr id rough_root(sdfg& g, id n) {
+    id least = shifted(g, quotient_of(g, n, g.integer(4)), 1);
+    for (int64_t at = 8; at <= 1 << 15; at *= 4)
+      least = sealed_extreme(g, op::min, least, shifted(g, quotient_of(g, n, g.integer(2 * at)), at / 2));
+    return least;
+  }
+
+  constexpr id length_from(sdfg& g, id start, id turns) const {
+    return lesser_of(g, stride_, difference_of(g, turns, start));
+  }
+
+  template <callable<id> Body>
+  static constexpr void count_down(replayer& replay, id count, const Body& body) {
+    replay.code.loop(act::loop, count,
+                     [&](id turn) { body(shifted(replay.g, difference_of(replay.g, count, turn), -1)); });
+  }
+
+  constexpr void declare_fresh(replayer& replay) const {
+    for (int i = 0; i < fresh.size(); ++i) replay.live[fresh[i]] = declare_like(replay.g, replay.code, models_[i]);
+  }
+
+  constexpr list<array_stack> run_segment(replayer& replay, id loop, id segment, id length) const {
+    sdfg& g = replay.g;
+    builder& code = replay.code;
+    list<array_stack> states;
+    for (int i = 0; i < carried.size(); ++i) {
+      replay.live[carried[i]] = kept_[i].take(g, code, segment);
+      states.push({g, code, replay.live[carried[i]], stride_});
+    }
+    code.loop(act::loop, length, [&](id turn) {
+      for (int i = 0; i < carried.size(); ++i) states[i].put(g, code, turn, replay.live[carried[i]]);
+      code.when(is_less(g, shifted(g, turn, 1), length), [&] {
+        declare_fresh(replay);
+        replay.run_turn(loop, sum_of(g, product_of(g, segment, stride_), turn), 0);
+      });
+    });
+    return states;
+  }
+
+  id stride_ = 0;
+  list<array_stack> kept_;
+  list<id> models_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// What a branch or a loop needs to run again.
+struct kept_state {
+  checkpoints turns;
+  list<id> containers;
+  list<int> versions;  // For a branch.
+};
+
+class recorder {
+ public:
+  constexpr recorder(replayer& replay, const activity& flow, const list<id>& homed, int depth, bool is_in_a_map)
+      : replay_(replay), g(replay.g), flow_(flow), homed_(homed), depth_(depth), is_in_a_map_(is_in_a_map) {}
+
+  // Returns what each member keeps.
+  constexpr list<kept_state> run(const list<id>& members) {
+    list<list<access_site>> sites(members.size());
+    for (int i = 0; i < members.size(); ++i) {
+      sites[i] = sites_in(g, members[i]);
+      for (const access_site& site : sites[i])
+        if (g.at(site.statement).result != 0) last_reader_.set(g.at(site.statement).container, i + 1);
+      for (const call_buffer& counts : buffers_of(g, g.at(members[i])))
+        if (g.at(members[i]).sends == message::alltoallv) last_reader_.set(counts.container, i + 1);
+    }
+    list<kept_state> states(members.size());
+    for (int i = 0; i < members.size(); ++i) run_member(members[i], i + 1, sites[i], states[i]);
+    for (const id c : homed_) replay_.live[c] = 0;
+    return states;
+  }
+
+ private:
+  struct writes {
+    list<id> containers;
+    id_set by_calls;
+  };
+
+  struct later_reads {
+    list<int> of_result, taped;  // Positions among the sites.
+    id_set containers;
+  };
+
+  constexpr void run_member(id s, int position, const list<access_site>& sites, kept_state& state) {
+    replay_.code.move_to(g.at(s).where);
+    const bool is_compound = g.at(s).kind >= act::branch;
+    const writes written = writes_of(s);
+    later_reads later;
+    if (is_compound) plan_reads(s, sites, written, state, later);
+    bool is_needed = !is_compound || replay_.kind != run_kind::again;
+    for (const id c : written.containers) {
+      const bool is_last_word = last_reader_[c] < position + (is_compound ? 1 : 0) && !later.containers.contains(c);
+      if (is_last_word && replay_.kind == run_kind::again) replay_.live[c] = 0;
+      if (replay_.live[c] != 0) set_aside(c);
+      is_needed = is_needed || replay_.live[c] != 0;
+    }
+    measure_turns(s, sites, written, later, !state.turns.carried.empty());
+    for (const int read : later.taped) start_tape(sites[read]);
+    if (is_needed) state.turns.empty() ? replay_.run(s) : state.turns.run_forward(replay_, s);
+    for (const int read : later.taped) replay_.kept[sites[read].statement].is_recorded = false;
+    for (const int read : later.of_result) keep_as_it_is(sites[read].statement);
+    if (g.at(s).kind == act::declare) homed_.push(g.at(s).container);
+  }
+
+  constexpr writes writes_of(id root) const {
+    writes found;
+    const auto add = [&](id c) {
+      if (homed_.contains(c) && !found.containers.contains(c)) found.containers.push(c);
+    };
+    for (const id s : g.tree(root)) {
+      if (g.at(s).is_write()) add(g.at(s).container);
+      for (const call_buffer& buffer : buffers_of(g, g.at(s))) {
+        if (!buffer.is_written) continue;
+        add(viewed_by(g, buffer.container));
+        found.by_calls.insert(viewed_by(g, buffer.container));
+      }
+    }
+    return found;
+  }
+
+  constexpr void plan_reads(id s, const list<access_site>& sites, const writes& written, kept_state& state,
+                            later_reads& later) {
+    list<int> changing;
+    for (int i = 0; i < sites.size(); ++i) {
+      const statement& own = g.at(sites[i].statement);
+      if (own.kind != act::read || !homed_.contains(own.container)) continue;
+      written.containers.contains(own.container) ? void(changing.push(i)) : keep_as_it_is(sites[i].statement);
+    }
+    if (changing.empty()) return;
+    const adjoint_needs needs(g, flow_, g.tree(s));
+    list<precedence> orders(sites.size());
+    for (const int i : changing) {
+      const statement own = g.at(sites[i].statement);
+      if (!needs.has(own)) continue;
+      orders[i] = written.by_calls.contains(own.container) ? precedence{true, true} : writes_around(g, sites, i);
+      if (orders[i].before && orders[i].after && !written.by_calls.contains(own.container))
+        keep_state(s, sites, own.container, state);
+    }
+    for (const int i : changing) {
+      const id read = sites[i].statement, c = g.at(read).container;
+      replay_.kept[read] = {replay_.versions.push(replay_.live[c]), g.at(read).index};
+      if (state.containers.contains(c)) later.containers.insert(c);
+      if (state.containers.contains(c) || !needs.has(g.at(read))) continue;
+      if (orders[i].before) later.containers.insert(c);
+      orders[i].before ? void((orders[i].after ? later.taped : later.of_result).push(i)) : keep_as_it_is(read);
+    }
+  }
+
+  constexpr void keep_state(id s, const list<access_site>& sites, id c, kept_state& state) {
+    const bool has_turns = g.at(s).kind == act::loop && !is_in_a_map_;
+    if (state.containers.contains(c) ||
+        !(g.at(s).kind == act::branch || (has_turns && turn_spans(g, sites, c, depth_))))
+      return;
+    state.containers.push(c);
+    if (has_turns)
+      (starts_afresh(g, sites, c, depth_) ? state.turns.fresh : state.turns.carried).push(c);
+    else
+      state.versions.push(pin(c));
+  }
+
+  // The version that `c` holds now.
+  constexpr int pin(id c) {
+    if (pinned_[c] == 0) pinned_.set(c, replay_.versions.push(replay_.live[c]));
+    return pinned_[c];
+  }
+
+  constexpr void keep_as_it_is(id read) { replay_.kept[read] = {pin(g.at(read).container), g.at(read).index}; }
+
+  // Before a write.
+  constexpr void set_aside(id c) {
+    if (pinned_[c] == 0) return;
+    const id copy = copy_of_array(g, replay_.code, replay_.live[c]);
+    replay_.versions[pinned_[c]] = copy;
+    pinned_.set(c, 0);
+  }
+
+  // Whether the count of a loop in the statement `s` is at hand before that.
+  constexpr bool is_counted_ahead(id loop, id s) const {
+    const node& count = g[g.count_of(g.at(loop).value)];
+    return g.at(loop).index == 0 && (count.levels >> depth_) == 0 && (!count.data || g.at(s).is_loop());
+  }
+
+  // Tapes and checkpoints are sized beforehand. Where the counts do not say how, a trial run does.
+  constexpr void measure_turns(id s, const list<access_site>& sites, const writes& written, const later_reads& later,
+                               bool has_checkpoints) {
+    list<id> loops;
+    if (has_checkpoints && !is_counted_ahead(s, s)) loops.push(s);
+    for (const int read : later.taped)
+      for (const id loop : sites[read].loops)
+        if (!is_counted_ahead(loop, s) && !loops.contains(loop)) loops.push(loop);
+    if (loops.empty()) return;
+    for (const id loop : loops) replay_.turn_meters.set(loop, replay_.code.variable(g.integer(0)));
+    run_on_copies(s, written.containers);
+    for (const id loop : loops) replay_.most_turns[loop] = replay_.code.read(replay_.turn_meters[loop]);
+    replay_.turn_meters = {};
+  }
+
+  constexpr void run_on_copies(id s, const list<id>& written) {
+    const list<id> live = replay_.live;
+    const run_kind kind = replay_.kind;
+    for (const id c : written) {
+      if (live[c] == 0) continue;
+      replay_.live[c] = copy_of_array(g, replay_.code, live[c]);
+      g.containers[replay_.live[c]].travels = g.containers[live[c]].travels;
+    }
+    if (kind == run_kind::first) replay_.kind = run_kind::trial;
+    replay_.run(s);
+    replay_.kind = kind;
+    replay_.live = live;
+  }
+
+  constexpr void start_tape(const access_site& read) {
+    list<id> counts, counters;
+    for (const id loop : read.loops) {
+      counts.push(replay_.most_turns[loop] != 0 ? replay_.most_turns[loop] : replay_.count_of(loop));
+      counters.push(g.at(loop).value);
+    }
+    const container own = g.containers[g.at(read.statement).container];
+    const folded_array tape(g, replay_.code, own.type, own.name, counts);
+    // A condition that is computed again may round the other way.
+    if (read.is_guarded) clear_cells(g, replay_.code, tape.container);
+    replay_.kept[read.statement] = {replay_.versions.push(tape.container), g.tuple(counters), g.tuple(tape.extents),
+                                    true};
+  }
+
+  replayer& replay_;
+  sdfg& g;
+  const activity& flow_;
+  list<id> homed_;
+  int depth_;
+  bool is_in_a_map_;
+  id_map last_reader_, pinned_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class reverser {
+ public:
+  constexpr reverser(sdfg& graph, const activity& flow)
+      : g(graph),
+        flow_(flow),
+        layout_(graph, flow),
+        replay_(graph),
+        adjoints_(replay_, flow),
+        messages_(replay_, flow, adjoints_) {}
+
+  constexpr id write() {
+    list<id> arguments;
+    for (id c = 1; c < replay_.live.size(); ++c) {
+      if (g.containers[c].is_array_argument() || g.containers[c].kind == role::table) replay_.live[c] = c;
+      if (g.containers[c].is_array_argument() && !g.containers[c].is_read_only()) arguments.push(c);
+    }
+    const list<id> members = g.members(g.body);
+    const list<kept_state> states = recorder(replay_, flow_, arguments, 0, false).run(members);
+    replay_.kind = run_kind::again;
+    adjoints_.take_seeds(layout_);
+    go_back(members, states, 0);
+    adjoints_.give_results();
+    return replay_.code.close();
+  }
+
+ private:
+  constexpr void reverse_list(id first, const list<id>& homed, int depth) {
+    const list<id> members = g.members(first);
+    go_back(members, recorder(replay_, flow_, homed, depth, maps_ > 0).run(members), depth);
+  }
+
+  constexpr void go_back(const list<id>& members, const list<kept_state>& states, int depth) {
+    for (const id s : members)
+      if (layout_.is_used_further_in(s))
+        gathered_.set(s, replay_.code.variable(constant_in(g, promoted(g[g.at(s).result].type), 0)));
+    for (int i = members.size() - 1; i >= 0; --i) {
+      const statement own = g.at(members[i]);
+      replay_.code.move_to(own.where);
+      if (own.kind >= act::branch) reverse_compound(members[i], states[i], depth);
+      if (own.kind == act::call) messages_.reverse(members[i]);
+      if (!own.is_access() || !flow_.is_active(own.container)) continue;
+      own.is_write() ? reverse_write(members[i]) : reverse_read(members[i]);
+    }
+  }
+
+  constexpr void reverse_write(id s) {
+    const statement own = g.at(s);
+    if (adjoints_.is_zero(own.container)) return;
+    const id adjoint = adjoints_.of(own.container), index = replay_.primal(own.index);
+    const id seed = replay_.code.read(adjoint, index);
+    if (own.kind == act::store && own.index == 0 && layout_.is_at_home(s))
+      adjoints_.forget(own.container);
+    else if (own.kind == act::store && (layout_.may_overwrite(s) || adjoints_.is_wanted(own.container)))
+      replay_.code.store(adjoint, index, zero_like(g, seed));
+    // A matrix product must stay one, and a later gradient would take the test for a kink.
+    const bool stops_at_zero = g.gradients == 1 && (own.kind == act::store || g[own.value].kind != op::multiply);
+    chain_rule rule(g, flow_, replay_.primal, own.where);
+    for (const leaf_share& share : rule.pull_back(differentiated_value(own), seed, stops_at_zero)) give(s, share);
+  }
+
+  constexpr void give(id write, const leaf_share& share) {
+    const auto source = static_cast<id>(g[share.leaf].immediate);
+    if (g[share.leaf].kind == op::parameter) return adjoints_.add(source, 0, share.gradient);
+    if (layout_.list_of(source) != layout_.list_of(write))
+      return replay_.code.accumulate(gathered_[source], 0, share.gradient);
+    add_to_share(source, share.gradient);
+  }
+
+  constexpr void add_to_share(id read, id more) {
+    shares_.set(read, shares_[read] != 0 ? sum_of_gradients(g, shares_[read], more) : more);
+  }
+
+  constexpr void reverse_read(id s) {
+    if (gathered_[s] != 0) add_to_share(s, replay_.code.read(gathered_[s]));
+    if (shares_[s] != 0) adjoints_.add(g.at(s).container, replay_.primal(g.at(s).index), shares_[s]);
+  }
+
+  // Declares the adjoints that the statement shares with those around it. Returns whether any gradient flows through
+  // it.
+  constexpr bool prepare_adjoints(id root) {
+    id_set inner;
+    list<id> shared;
+    bool is_reached = false;
+    for (const id s : g.tree(root)) {
+      const statement& own = g.at(s);
+      if (own.kind == act::declare) inner.insert(own.container);
+      list<call_buffer> touched = buffers_of(g, own);
+      if (own.is_access()) touched.push({own.container, own.is_write()});
+      for (const call_buffer& use : touched) {
+        if (!flow_.is_active(use.container)) continue;
+        is_reached = is_reached || own.kind == act::call;
+        if (inner.contains(use.container)) continue;
+        is_reached = is_reached || (use.is_written && !adjoints_.is_zero(use.container));
+        shared.push(use.container);
+      }
+    }
+    for (const id c : shared)
+      if (is_reached) adjoints_.of(c);
+    return is_reached;
+  }
+
+  constexpr void reverse_compound(id s, const kept_state& state, int depth) {
+    if (!prepare_adjoints(s)) return;
+    const statement own = g.at(s);
+    const auto reverse_side = [&](id first) {
+      for (int i = 0; first != 0 && i < state.versions.size(); ++i)
+        replay_.live[state.containers[i]] = copy_of_array(g, replay_.code, replay_.versions[state.versions[i]]);
+      if (first != 0) reverse_list(first, state.containers, depth);
+    };
+    const auto reverse_turn = [&](id position) {
+      replay_.primal.replace(own.value, position);
+      reverse_list(own.body, state.containers, depth + 1);
+      replay_.code.move_to(own.where);
+    };
+    if (own.heads == purpose::blocks) {
+      reverse_side(own.body);
+    } else if (own.kind == act::branch) {
+      replay_.code.branch(
+          replay_.primal(own.value), [&] { reverse_side(own.body); }, [&] { reverse_side(own.otherwise); });
+    } else if (own.kind == act::map) {
+      ++maps_;
+      const id made = replay_.code.loop(act::map, replay_.count_of(s), reverse_turn);
+      g.at(made).hint.name = own.hint.name != 0 ? g.add_prefixed_text("d_", own.hint.name) : 0;
+      --maps_;
+    } else {
+      const id turns = own.other != 0 ? replay_.primal(g.at(own.other).result) : replay_.count_of(s);
+      state.turns.run_backward(replay_, s, turns, reverse_turn);
+    }
+  }
+
+  sdfg& g;
+  const activity& flow_;
+  const program_layout layout_;
+  replayer replay_;
+  adjoint_table adjoints_;
+  message_reverser messages_;
+  id_map shares_, gathered_;  // By read: its gradient from its own list, and the variable for that from further in.
+  int maps_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/separate_clearing.hpp
+// The adjoint of a store reads a gradient and then clears it. A product cannot be tiled while its factor changes, so
+// there the clearing moves to a nest of its own.
+
+
+namespace sdfgxx::detail {
+
+// Whether the store can wait until all of the band at `level` is done.
+constexpr bool can_wait(const sdfg& g, id store, int level) {
+  const statement& own = g.at(store);
+  const container& target = g.containers[own.container];
+  if (own.kind != act::store || !g.is_constant(own.value) || g[own.index].data || target.depth > level ||
+      target.group != 0)
+    return false;
+  for (id later = own.next; later != 0; later = g.at(later).next)
+    if (touches(g, later, own.container)) return false;
+  return true;
+}
+
+constexpr void separate_clearing_in(sdfg& g, id map) {
+  const list<id> band = band_of(g, map);
+  const int level = g.level_of(g.at(map).value);
+  list<id> sites, counts;
+  collect_product_sites(g, g.at(map).body, sites);
+  if (sites.empty() || contains_a(g, map, act::jump)) return;
+  for (const id s : band) counts.push(g.count_of(g.at(s).value));
+  for (const id s : g.members(g.at(band.back()).body)) {
+    if (!can_wait(g, s, level)) continue;
+    const statement own = g.at(s);
+    builder code(g, level, own.where);
+    code.nest(act::map, counts, [&](const list<id>&) { code.store(own.container, own.index, own.value); });
+    code.insert_after(map);
+    g.at(s) = {.next = own.next};
+  }
+}
+
+constexpr void separate_clearing(sdfg& g, id first) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::map) separate_clearing_in(g, s);
+    if (g.at(s).kind < act::branch) continue;
+    separate_clearing(g, g.at(s).body);
+    separate_clearing(g, g.at(s).otherwise);
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/stencils/gather_scatters.hpp
+// The adjoint of a stencil adds to the neighbours of each cell. This turns it round, so that each cell collects from
+// its neighbours: a stencil again, which needs no atomics, and which the other passes fuse and tile.
+
+// ---- sdfgxx/passes/gradient/stencils/gather_writer.hpp
+// Writes a nest over the cells of an array, in which each collects what some iterations of another nest add to it.
+
+// ---- sdfgxx/analysis/gradient/scatter.hpp
+// Recognises the additions of a nest to the neighbours of a cell, and works out which iterations reach a given one.
+
+// ---- sdfgxx/analysis/slice.hpp
+// Which statements are needed for the sake of some others.
+
+
+namespace sdfgxx::detail {
+
+class slice {
+ public:
+  // Looks no further than `statements`, which is in program order.
+  constexpr slice(const sdfg& graph, const list<id>& statements) : g(graph) {
+    for (const id s : statements) {
+      const statement& own = g.at(s);
+      if (parent_[s] == 0) parent_.set(s, outermost);
+      if (own.is_write()) {
+        earlier_write_.set(s, last_write_[own.container]);
+        last_write_.set(own.container, s);
+      } else if (own.kind == act::declare) {
+        declaration_.set(own.container, s);
+      } else if (own.kind >= act::branch) {
+        for (const id first : {own.body, own.otherwise})
+          for (id inner = first; inner != 0; inner = g.at(inner).next) parent_.set(inner, s);
+      }
+    }
+  }
+
+  constexpr bool has(id s) const { return needed_[s] != 0; }
+  constexpr bool declares(id c) const { return declaration_[c] != 0; }
+  constexpr int expression_size() const { return expression_size_; }
+
+  constexpr void restart() {
+    needed_ = id_map();
+    wanted_ = id_map();
+    seen_ = id_map();
+  }
+
+  constexpr void need(id s) {
+    push(s);
+    finish();
+  }
+
+  constexpr void need_cells(id c) {
+    push_writes(c);
+    finish();
+  }
+
+ private:
+  static constexpr id outermost = -1;
+
+  constexpr void push(id s) {
+    if (s > 0 && parent_[s] != 0 && needed_.visit(s)) pending_.push(s);
+  }
+
+  constexpr void push_writes(id c) {
+    if (!wanted_.visit(c)) return;
+    for (id s = last_write_[c]; s != 0; s = earlier_write_[s]) push(s);
+  }
+
+  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
+  constexpr void follow(id formula) {
+    if (formula == 0) return;
+    for (unseen_.push(formula); !unseen_.empty();) {
+      const id n = unseen_.back();
+      unseen_.pop();
+      const node& own = g[n];
+      if (!own.data || !seen_.visit(n)) continue;
+      ++expression_size_;
+      if (own.kind == op::result) push(static_cast<id>(own.immediate));
+      if (own.a != 0) unseen_.push(own.a);
+      if (own.b != 0) unseen_.push(own.b);
+      if (own.c != 0) unseen_.push(own.c);
+    }
+  }
+
+  constexpr void finish() {
+    while (!pending_.empty()) {
+      const id s = pending_.back();
+      pending_.pop();
+      const statement& own = g.at(s);
+      push(parent_[s]);
+      follow(own.is_loop() ? g.count_of(own.value) : own.value);
+      follow(own.index);
+      follow(own.combine);
+      if (own.kind == act::jump) push(own.other);
+      if (own.kind == act::declare) follow(g.containers[own.container].extents);
+      if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
+      for (const call_buffer& buffer : buffers_of(g, own)) push(declaration_[buffer.container]);
+      if (own.container == 0 || own.kind == act::check) continue;
+      push(declaration_[own.container]);
+      if (own.result != 0 && declares(own.container)) push_writes(own.container);
+    }
+  }
+
+  const sdfg& g;
+  id_map parent_, declaration_, last_write_, earlier_write_;
+  id_map needed_, wanted_, seen_;
+  list<id> pending_, unseen_;
+  int expression_size_ = 0;
+};
+
+// The statements that something outside the program could notice, and those that they need.
+constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
+  slice needed(g, statements);
+  for (const id s : statements) {
+    const statement& own = g.at(s);
+    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
+    // Workers move whole elements about, so each field has to stay.
+    if (acts_outside || own.stream == stream_use::take || (own.is_write() && !g.containers[own.container].is_scratch()))
+      needed.need(s);
+  }
+  return needed;
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// Cell j of the axis is reached by iteration j - offset - d, for some d below `candidates`.
+struct reach_along_axis {
+  int axis = -1;
+  id offset = 0;
+  int64_t candidates = 1;
+  level_mask taps = 0;
+  bool wraps = false, is_clamped = false;
+};
+
+struct scatter_site : access_site {
+  list<reach_along_axis> reaches;  // For each map of the band.
+  list<id> taps;                   // The loops inside the band.
+};
+
+class scatter_finder {
+ public:
+  constexpr scatter_finder(sdfg& graph, id map)
+      : g(graph),
+        band_(band_of(graph, map)),
+        sites_(sites_in(graph, map)),
+        level_(graph.level_of(graph.at(map).value)) {}
+
+  constexpr const list<id>& band() const { return band_; }
+
+  // The arrays from outside that the nest adds to.
+  constexpr list<id> targets() const {
+    list<id> found;
+    for (const access_site& site : sites_) {
+      const statement& own = g.at(site.statement);
+      if (own.kind == act::accumulate && own.index != 0 && g.containers[own.container].depth <= level_ &&
+          !found.contains(own.container))
+        found.push(own.container);
+    }
+    return found;
+  }
+
+  // Empty unless iterations collide in `c` or need not, and every access to it can be turned round.
+  constexpr list<scatter_site> sites_of(id c, bool must_collide) {
+    list<scatter_site> found;
+    bool collides = !must_collide;
+    for (const access_site& site : sites_) {
+      const statement own = g.at(site.statement);
+      if (g.owner(own.container) != g.owner(c)) continue;
+      scatter_site made{site, {}, {site.loops.begin() + band_.size(), site.loops.size() - band_.size()}};
+      const bool is_sum =
+          own.kind == act::accumulate && own.result == 0 && own.combine == operator_for(g, op::add, g[own.value].type);
+      if (own.container != c || !is_sum || !parse(own, made) || (!found.empty() && !are_alike(found[0], made)))
+        return {};
+      collides = collides || !made.taps.empty() || (!found.empty() && g.at(found[0].statement).index != own.index);
+      for (const reach_along_axis& reach : made.reaches) collides = collides || reach.candidates > 1;
+      found.push(made);
+    }
+    if (!collides) return {};
+    return found;
+  }
+
+  // Whether the part that an addition needs gives the same in a nest of its own before this one, a tap at a time.
+  constexpr bool can_go_first(const scatter_site& site, const slice& needed) {
+    for (int i = 0; i < sites_.size(); ++i) {
+      const id s = sites_[i].statement;
+      const container& c = g.containers[g.at(s).container];
+      if (s == site.statement || !needed.has(s)) continue;
+      if (c.depth <= level_ && (g.at(s).is_write() || c.group != 0 || writes_around(g, sites_, i).before)) return false;
+      for (const id tap : site.taps)
+        if (g.at(s).is_write() && sites_[i].loops.contains(tap) && c.depth <= g.level_of(g.at(tap).value)) return false;
+    }
+    return true;
+  }
+
+ private:
+  static constexpr int widest_clamp = 8;
+
+  constexpr level_mask band_levels() const { return levels_below(band_.size()) << level_; }
+  constexpr bool is_fixed(id n) const { return (g[n].levels >> level_) == 0; }
+
+  constexpr bool parse(const statement& own, scatter_site& site) {
+    site.reaches = list<reach_along_axis>(band_.size());
+    const list<id> index = g.items(own.index);
+    level_mask tapped = 0;
+    for (int axis = 0; axis < index.size(); ++axis) {
+      if (is_fixed(index[axis])) continue;
+      const level_mask moving = g[index[axis]].varies & band_levels();
+      if (g[index[axis]].data || !std::has_single_bit(moving)) return false;
+      reach_along_axis& reach = site.reaches[std::countr_zero(moving) - level_];
+      const id counter = g.at(band_[std::countr_zero(moving) - level_]).value, extent = g.extent(own.container, axis);
+      if (reach.axis >= 0 || !parse_axis(index[axis], counter, extent, reach)) return false;
+      reach.axis = axis;
+      tapped |= reach.taps;
+      // The new nest runs over the whole axis.
+      if (is_fixed(reach.offset) && !differ_by_constant(g, without_clamp(g, extent), g.count_of(counter))) return false;
+    }
+    for (const reach_along_axis& reach : site.reaches)
+      if (reach.axis < 0) return false;
+    for (const id tap : site.taps)
+      if ((g[g.at(tap).value].varies & tapped) == 0 || !is_fixed(g.count_of(g.at(tap).value)) ||
+          g.at(tap).kind == act::repeat)
+        return false;
+    return true;
+  }
+
+  constexpr bool parse_axis(id position, id counter, id extent, reach_along_axis& reach) {
+    const id count = g.count_of(counter);
+    const bool wraps =
+        g[position].kind == op::mod || (g[position].kind == op::remainder && g[g[position].a].nonnegative);
+    reach.wraps = wraps && g[position].b == count && count == extent;
+    if (reach.wraps) position = g[position].a;
+    list<id> limits;  // Of the offset, where the index is clamped.
+    while (!reach.wraps && (g[position].kind == op::min || g[position].kind == op::max)) {
+      const node own = g[position];
+      const id limit = is_fixed(own.b) ? own.b : own.a;
+      limits.push(own.kind == op::max ? limit : shifted(g, difference_of(g, limit, count), 1));
+      position = limit == own.b ? own.a : own.b;
+    }
+    reach.offset = difference_of(g, position, counter);
+    reach.is_clamped = !limits.empty();
+    reach.taps = g[reach.offset].varies;
+    return (g[reach.offset].levels & band_levels()) == 0 && (limits.empty() || widen(reach, limits));
+  }
+
+  constexpr id extreme_over_taps(id offset, bool is_highest) {
+    id extreme = g.integer(constant_of(g, offset));
+    for (term t = first_term(g, terms_of(g, offset)); t.monomial != 0; t = first_term(g, t.rest)) {
+      if (g[t.monomial].kind != op::counter) return offset;
+      if ((t.coefficient > 0) == is_highest)
+        extreme = sum_of(g, extreme, shifted(g, g.count_of(t.monomial), -1), t.coefficient);
+    }
+    return extreme;
+  }
+
+  constexpr bool widen(reach_along_axis& reach, list<id> limits) {
+    for (const bool is_highest : {false, true}) limits.push(extreme_over_taps(reach.offset, is_highest));
+    int64_t lowest = INT32_MAX, highest = INT32_MIN;
+    for (const id limit : limits) {
+      if (!g.is_constant(limit) || g[limit].immediate > INT32_MAX || g[limit].immediate < INT32_MIN) return false;
+      lowest = g[limit].immediate < lowest ? g[limit].immediate : lowest;
+      highest = g[limit].immediate > highest ? g[limit].immediate : highest;
+    }
+    reach.offset = g.integer(lowest);
+    reach.candidates = highest - lowest + 1;
+    return reach.candidates <= widest_clamp + 1;
+  }
+
+  constexpr bool are_alike(const scatter_site& a, const scatter_site& b) const {
+    list<id> first = g.items(g.at(a.statement).index), second = g.items(g.at(b.statement).index);
+    for (int i = 0; i < band_.size(); ++i) {
+      if (a.reaches[i].axis != b.reaches[i].axis) return false;
+      first[a.reaches[i].axis] = second[a.reaches[i].axis];
+    }
+    for (int axis = 0; axis < first.size(); ++axis)
+      if (first[axis] != second[axis]) return false;
+    return true;
+  }
+
+  sdfg& g;
+  list<id> band_;
+  list<access_site> sites_;
+  int level_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class gather_writer {
+ public:
+  constexpr gather_writer(sdfg& graph, builder& into, const list<id>& band) : g(graph), code(into), band_(band) {}
+
+  constexpr void write(const list<scatter_site>& sites) {
+    const statement first = g.at(sites[0].statement);
+    list<id> counts;
+    for (const reach_along_axis& reach : sites[0].reaches)
+      counts.push(without_clamp(g, g.extent(first.container, reach.axis)));
+    const id nest = code.nest(act::map, counts, [&](const list<id>& cell) {
+      cell_ = cell;
+      total_ = code.variable(zero_like(g, first.value));
+      for (const scatter_site& site : sites) collect(site);
+      list<id> index = g.items(first.index);
+      for (int i = 0; i < cell.size(); ++i) index[sites[0].reaches[i].axis] = cell[i];
+      code.accumulate(first.container, g.tuple(index), code.read(total_));
+    });
+    g.at(nest).hint.name = g.at(band_[0]).hint.name;
+  }
+
+ private:
+  constexpr void collect(const scatter_site& site) {
+    tree_copier copier(g, code);
+    slice needed(g, g.tree(band_[0]));
+    needed.need(site.statement);
+    list<id> counts;
+    for (const id tap : site.taps) counts.push(g.count_of(g.at(tap).value));
+    for (const reach_along_axis& reach : site.reaches)
+      if (reach.candidates > 1) counts.push(g.integer(reach.candidates));
+    code.nest(act::map, counts, [&](const list<id>& counters) {
+      for (int i = 0; i < site.taps.size(); ++i) {
+        taps_.set(site.taps[i], counters[i]);
+        copier.rewrite.replace(g.at(site.taps[i]).value, counters[i]);
+      }
+      const id reaches = go_to_iteration(site, counters.begin() + site.taps.size(), copier.rewrite);
+      code.when(reaches, [&] { copy_list(g.at(band_.back()).body, site, needed, copier); });
+    });
+  }
+
+  // Returns whether there is such an iteration, and it reaches the cell.
+  constexpr id go_to_iteration(const scatter_site& site, const id* candidates, rewriter& rewrite) {
+    id reaches = g.truth(true);
+    prover proof(g);
+    const auto demand = [&](id holds) { reaches = proof.holds(holds) ? reaches : both(g, reaches, holds); };
+    for (int i = 0; i < band_.size(); ++i) {
+      const reach_along_axis& reach = site.reaches[i];
+      const id counter = g.at(band_[i]).value, count = g.count_of(counter);
+      id iteration = difference_of(g, cell_[i], rewrite(reach.offset));
+      if (reach.candidates > 1) iteration = difference_of(g, iteration, *candidates++);
+      if (reach.wraps) iteration = make(g, op::mod, scalar::i64, iteration, count);
+      rewrite.replace(counter, iteration);
+      if (reach.wraps) continue;
+      demand(is_at_most(g, g.integer(0), iteration));
+      demand(is_less(g, iteration, count));
+      if (reach.is_clamped) demand(is_equal(g, rewrite(g.item(g.at(site.statement).index, reach.axis)), cell_[i]));
+    }
+    return reaches;
+  }
+
+  constexpr void copy_list(id first, const scatter_site& site, const slice& needed, tree_copier& copier) {
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (s == site.statement) {
+        code.accumulate(total_, 0, copier.rewrite(g.at(s).value));
+      } else if (site.taps.contains(s)) {
+        copier.rewrite.replace(g.at(s).value, taps_[s]);  // A loop before it may have had the same counter.
+        copy_list(g.at(s).body, site, needed, copier);
+      } else if (needed.has(s)) {
+        copier.copy(s, [&](id inner) { copy_list(inner, site, needed, copier); });
+      }
+    }
+  }
+
+  sdfg& g;
+  builder& code;
+  const list<id>& band_;
+  list<id> cell_;
+  id_map taps_;
+  id total_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/stencils/single_writers.hpp
+// An adjoint is cleared, and then several nests add to it. Fusion wants one writer for each array, so where those nests
+// cover it cell by cell, each stores the sum so far to an array of its own, and the last to the adjoint.
+
+
+namespace sdfgxx::detail {
+
+// The only access of the nest to `c`, if each of its cells gets that from just one iteration; or none.
+constexpr id sole_whole_access(const sdfg& g, id map, id c) {
+  if (g.at(map).kind != act::map || g.containers[c].group != 0 || g.containers[c].travels) return 0;
+  const list<id> band = band_of(g, map);
+  const id access = only_user(g, g.at(band.back()).body, c);
+  if (!g.at(access).is_access() || band.size() != g.containers[c].rank || contains_a(g, map, act::jump)) return 0;
+  level_mask covered = 0;
+  for (int axis = 0; axis < band.size(); ++axis) {
+    const id position = g.item(g.at(access).index, axis);
+    if (g[position].kind == op::counter && g.count_of(position) == without_clamp(g, g.extent(c, axis)))
+      covered |= g[position].varies;
+  }
+  return covered == levels_below(band.size()) << g.level_of(g.at(map).value) ? access : 0;
+}
+
+// The array that the nest fills with zeros and does nothing else, or none.
+constexpr id cleared_by(sdfg& g, id map) {
+  if (g.at(map).kind != act::map) return 0;
+  const statement own = g.at(g.at(band_of(g, map).back()).body);
+  const bool stores_zero = own.kind == act::store && own.next == 0 && own.value == zero_like(g, own.value);
+  return stores_zero && sole_whole_access(g, map, own.container) != 0 ? own.container : 0;
+}
+
+// The nests after `clearing` that add to all of `c`, up to the first that does anything else with it.
+constexpr list<id> whole_additions_after(sdfg& g, id clearing, id c) {
+  list<id> nests;
+  for (id s = g.at(clearing).next; s != 0; s = g.at(s).next) {
+    if (g.at(s).kind == act::label || (g.at(s).kind >= act::jump && !exits_of(g, s).empty())) break;
+    if (!touches(g, s, c)) continue;
+    const statement own = g.at(sole_whole_access(g, s, c));
+    if (own.kind != act::accumulate || own.result != 0 || own.combine != operator_for(g, op::add, g.containers[c].type))
+      break;
+    nests.push(s);
+  }
+  return nests;
+}
+
+constexpr void give_single_writers(sdfg& g, id first) {
+  for (id s = first; s != 0; s = g.at(s).next) {
+    give_single_writers(g, g.at(s).body);
+    give_single_writers(g, g.at(s).otherwise);
+    const id c = cleared_by(g, s);
+    const list<id> nests = whole_additions_after(g, c != 0 ? s : 0, c);
+    if (nests.empty()) continue;
+    const int depth = g.level_of(g.at(s).value);
+    builder declarations(g, depth, g.at(s).where);
+    id so_far = 0;
+    for (const id nest : nests) {
+      const id addition = sole_whole_access(g, nest, c),
+               sum = nest != nests.back() ? declare_like(g, declarations, c) : c;
+      const statement own = g.at(addition);
+      builder code(g, depth + g.containers[c].rank, own.where);
+      code.store(sum, own.index,
+                 so_far != 0 ? combined(g, own.combine, code.read(so_far, own.index), own.value) : own.value);
+      code.insert_after(addition);
+      g.at(addition) = {.next = g.at(addition).next};
+      so_far = sum;
+    }
+    g.at(s) = {.next = g.at(s).next};
+    declarations.insert_after(s);
+  }
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/gradient/stencils/term_stager.hpp
+// Computes what each addition adds just once, into an array, and moves the additions to a nest of their own.
+
+
+namespace sdfgxx::detail {
+
+class term_stager {
+ public:
+  constexpr term_stager(sdfg& graph, const list<id>& band)
+      : g(graph),
+        band_(band),
+        level_(graph.level_of(graph.at(band[0]).value)),
+        before_(graph, level_, graph.at(band[0]).where) {
+    for (const id map : band) {
+      counters_.push(g.at(map).value);
+      counts_.push(g.count_of(g.at(map).value));
+    }
+  }
+
+  constexpr void stage(const list<scatter_site>& sites) {
+    builder after(g, level_, g.at(band_[0]).where);
+    after.nest(act::map, counts_, [&](const list<id>&) {
+      for (const scatter_site& site : sites) {
+        const statement own = g.at(site.statement);
+        after.accumulate(own.container, own.index, move_out(own.value, site, after));
+        g.at(site.statement) = {.next = g.at(site.statement).next};
+      }
+    });
+    after.insert_after(insert_before(g, before_, band_[0]));
+  }
+
+ private:
+  // Fixed coefficients stay with the addition, so that several can share an array.
+  constexpr id move_out(id term, const scatter_site& site, builder& after) {
+    const node own = g[term];
+    const auto is_fixed = [&](id n) { return (g[n].levels >> level_) == 0; };
+    if (!site.is_guarded && own.kind == op::negate) return make(g, op::negate, own.type, move_out(own.a, site, after));
+    if (!site.is_guarded && (own.kind == op::multiply || own.kind == op::divide) && is_fixed(own.b))
+      return make(g, own.kind, own.type, move_out(own.a, site, after), own.b);
+    if (!site.is_guarded && moved_[term] != 0) return moved_[term];
+    const folded_array cells(g, before_, own.type, g.containers[g.at(site.statement).container].name, counts_);
+    const id index = cells.index(g, counters_);
+    builder code(g, level_ + band_.size(), g.at(site.statement).where);
+    code.store(cells.container, index, term);
+    code.insert_after(site.statement);
+    if (site.is_guarded)
+      g.at(band_.back()).body = g.add({.kind = act::store,
+                                       .container = cells.container,
+                                       .index = index,
+                                       .value = zero_like(g, term),
+                                       .next = g.at(band_.back()).body,
+                                       .where = g.at(site.statement).where});
+    const id value = after.read(cells.container, index);
+    if (!site.is_guarded) moved_.set(term, value);
+    return value;
+  }
+
+  sdfg& g;
+  const list<id>& band_;
+  int level_;
+  builder before_;
+  list<id> counters_, counts_;
+  id_map moved_;
+};
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+class scatter_turner {
+ public:
+  constexpr explicit scatter_turner(sdfg& graph) : g(graph) {}
+
+  constexpr void turn_list(id first) {
+    id_set cleared;
+    for (id s = first; s != 0; s = g.at(s).next) {
+      if (g.at(s).kind == act::map) turn_one(s, cleared);
+      if (const id c = cleared_by(g, s)) cleared.insert(c);
+      if (g.at(s).kind < act::branch) continue;
+      turn_list(g.at(s).body);
+      turn_list(g.at(s).otherwise);
+    }
+  }
+
+ private:
+  static constexpr int cheap_term = 4;
+
+  // What it makes takes the place of the nest, which then comes up again.
+  constexpr void turn_one(id map, const id_set& cleared) {
+    if (contains_a(g, map, act::check) || contains_a(g, map, act::jump)) return;
+    scatter_finder finder(g, map);
+    for (const id c : finder.targets()) {
+      // Where it is only a part of an array that was cleared, a gather saves the clearing.
+      const list<scatter_site> sites = finder.sites_of(c, !cleared.contains(c) || sole_whole_access(g, map, c) != 0);
+      bool has_taps = false, can_go_first = true, is_cheap = true;
+      for (const scatter_site& site : sites) {
+        const list<id> statements = g.tree(map);
+        slice needed(g, statements);
+        needed.need(site.statement);
+        has_taps = has_taps || !site.taps.empty();
+        can_go_first = can_go_first && finder.can_go_first(site, needed);
+        is_cheap = is_cheap && cost_of_slice(statements, needed) <= cheap_term;
+      }
+      if (sites.empty() || (has_taps && !can_go_first)) continue;
+      if (can_go_first && (has_taps || is_cheap || staged_.contains(c)))
+        gather(finder.band(), sites);
+      else
+        term_stager(g, finder.band()).stage(sites);
+      staged_.insert(c);
+      return;
+    }
+  }
+
+  constexpr int cost_of_slice(const list<id>& statements, const slice& needed) const {
+    cost_meter meter(g);
+    int cost = 0;
+    for (const id s : statements)
+      if (needed.has(s)) cost += meter.of(g.at(s)).total;
+    return cost;
+  }
+
+  constexpr void gather(const list<id>& band, const list<scatter_site>& sites) {
+    builder code(g, g.level_of(g.at(band[0]).value), g.at(band[0]).where);
+    gather_writer(g, code, band).write(sites);
+    for (const scatter_site& site : sites) g.at(site.statement) = {.next = g.at(site.statement).next};
+    insert_before(g, code, band[0]);
+  }
+
+  sdfg& g;
+  id_set staged_;
+};
+
+constexpr void gather_scatters(sdfg& g) {
+  scatter_turner(g).turn_list(g.body);
+  give_single_writers(g, g.body);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/remove_dead_code.hpp
+// Removes every statement that nothing outside the program could notice.
+
+
+namespace sdfgxx::detail {
+
+constexpr id keep_needed(sdfg& g, id first, const slice& needed) {
+  list<id> kept;
+  for (id s = first; s != 0; s = g.at(s).next) {
+    if (!needed.has(s)) continue;
+    kept.push(s);
+    g.change_lists(s, [&](id inner) { return keep_needed(g, inner, needed); });
+  }
+  return g.chain(kept);
+}
+
+constexpr void remove_dead_code(sdfg& g) { g.body = keep_needed(g, g.body, observable_part(g, g.everything(g.body))); }
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/simplify.hpp
+// Replaces each read whose value is already known, and folds what follows from that: constants, branches, repeated
+// checks, and stores that are overwritten unseen. Pure expressions need no such pass, since equal ones are one node.
+
+
+namespace sdfgxx::detail {
+
+class simplifier {
+ public:
+  constexpr explicit simplifier(sdfg& graph) : g(graph), rewrite_(graph), cells_(graph.containers.size()) {}
+
+  constexpr id simplify_list(id first, int depth) {
+    const int outer = block_;
+    block_ = open_.push(true);
+    list<id> kept;
+    for (const id s : g.members(first)) simplify(s, depth, kept);
+    open_[block_] = false;
+    block_ = outer;
+    return g.chain(kept);
+  }
+
+ private:
+  static constexpr int max_known = 128;  // For each container, so that a long unrolled program stays linear.
+  static constexpr id measurements = 0;  // The extents of references are kept as if they were cells of no container.
+
+  struct known {
+    id container = 0, index = 0, value = 0;
+    int block = 0;
+    id unseen_store = 0;
+    int fences = 0;
+  };
+
+  constexpr void simplify(id s, int depth, list<id>& kept) {
+    if (g.at(s).kind == act::none) return;
+    rewrite_.update_own(s, depth);
+    const statement own = g.at(s);
+    if (own.kind == act::branch && g.is_constant(own.value)) {
+      for (const id inner : g.members(g[own.value].immediate != 0 ? own.body : own.otherwise))
+        simplify(inner, depth, kept);
+      return;
+    }
+    if (own.is_loop() && g.is_constant(g.count_of(own.value)) && g[g.count_of(own.value)].immediate <= 0) return;
+    if (own.kind == act::check && (g.is_constant(own.value, 1) || open_[checked_in_[own.value]])) return;
+    if (own.kind == act::read && reuse(s, g.owner(own.container), own.index, depth)) return;
+    if (own.kind == act::measure && reuse(s, measurements, g.integer(own.axis), depth)) return;
+    kept.push(s);
+    if (own.kind == act::accumulate) accumulate(s, depth);
+    if (g.at(s).kind == act::store) store(s);
+    if (own.kind == act::check) checked_in_.set(own.value, block_);
+    if (own.kind == act::label) pass_label(own);
+    if (own.kind == act::check || own.kind == act::jump || own.kind == act::call) ++fences_;
+    if (!own.is_access()) forget_what_changes(s);
+    if (own.is_loop())
+      for (const id inner : g.everything(own.body)) forget_what_changes(inner);
+    g.change_lists(s, [&](id inner) { return simplify_list(inner, depth + (own.is_loop() ? 1 : 0)); });
+  }
+
+  constexpr id value_at(id owner, id c, id index) const {
+    for (const known& cell : cells_[owner])
+      if (cell.index == index && cell.container == c && open_[cell.block]) return cell.value;
+    const container& table = g.containers[c];
+    if (table.kind != role::table || !g.is_constant(g[index].a)) return 0;
+    const int64_t position = g[g[index].a].immediate;
+    if (position < 0 || position >= g[g.extent(c, 0)].immediate) return 0;
+    return constant(g, table.type, g.numbers[table.first_number + static_cast<int>(position)]);
+  }
+
+  constexpr void remember(id owner, const known& cell) {
+    if (cells_[owner].size() == max_known) cells_[owner].truncate(0);
+    cells_[owner].push(cell);
+  }
+
+  constexpr bool reuse(id s, id owner, id index, int depth) {
+    const id c = g.at(s).container;
+    if (const id value = value_at(owner, c, index)) {
+      rewrite_.replace(g.at(s).result, value);
+      return true;
+    }
+    rewrite_.renew_result(s, depth);
+    if (!g.containers[c].is_read_only()) see_stores(owner);
+    if (g.at(s).stream != stream_use::watch) remember(owner, {c, index, g.at(s).result, block_});
+    return false;
+  }
+
+  constexpr void see_stores(id owner) {
+    for (known& cell : cells_[owner]) cell.unseen_store = 0;
+  }
+
+  // An iteration that knows the cell's value has it to itself, or the program races. So a store will do.
+  constexpr void accumulate(id s, int depth) {
+    const statement own = g.at(s);
+    if (const id old = value_at(g.owner(own.container), own.container, own.index)) {
+      if (own.result != 0) rewrite_.replace(own.result, old);
+      const id value = combined(g, own.combine, old, own.value);
+      g.at(s) = {
+          .kind = act::store, .container = own.container, .index = own.index, .value = value, .where = own.where};
+      return;
+    }
+    rewrite_.renew_result(s, depth);
+    see_stores(g.owner(own.container));
+    overwrite(own);
+  }
+
+  constexpr void store(id s) {
+    const statement own = g.at(s);
+    const id owner = g.owner(own.container);
+    for (const known& cell : cells_[owner])
+      if (cell.unseen_store != 0 && cell.index == own.index && cell.container == own.container &&
+          cell.block == block_ && cell.fences == fences_)
+        g.at(cell.unseen_store).kind = act::none;
+    overwrite(own);
+    remember(owner, {own.container, own.index, own.value, block_, s, fences_});
+  }
+
+  constexpr void overwrite(const statement& write) {
+    list<known>& cells = cells_[g.owner(write.container)];
+    int size = 0;
+    for (const known& cell : cells)
+      if (open_[cell.block] && cell.container == write.container && are_apart(g, cell.index, write.index))
+        cells[size++] = known(cell);
+    cells.truncate(size);
+  }
+
+  constexpr void forget_what_changes(id s) {
+    const statement& own = g.at(s);
+    const bool rebinds = own.kind == act::bind || own.kind == act::swap;
+    if (own.is_write() || own.kind == act::declare || rebinds) cells_[g.owner(own.container)].truncate(0);
+    if (rebinds) cells_[measurements].truncate(0);
+    if (own.kind != act::call) return;
+    for (const call_buffer& buffer : buffers_of(g, own))
+      if (buffer.is_written) cells_[g.owner(buffer.container)].truncate(0);
+  }
+
+  // A jump may have skipped what this list did so far, or come back from what it does later.
+  constexpr void pass_label(const statement& label) {
+    open_[block_] = false;
+    block_ = open_.push(true);
+    if (label.backward)
+      for (list<known>& cells : cells_) cells.truncate(0);
+  }
+
+  sdfg& g;
+  rewriter rewrite_;
+  list<list<known>> cells_;  // By owner.
+  id_map checked_in_;
+  list<bool> open_{1};  // What was learnt in a block holds while the block is open.
+  int block_ = 0;
+  int fences_ = 0;  // Counts the places where a store could be seen from outside.
+};
+
+constexpr void simplify(sdfg& g) { g.body = simplifier(g).simplify_list(g.body, 0); }
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
+
+// A persistent array has a value before any list runs, so its home is the outermost.
+constexpr void declare_persistent_first(sdfg& g) {
+  builder code(g, 0, {});
+  for (const id s : g.everything(g.body)) {
+    const statement own = g.at(s);
+    if (own.kind != act::declare || !g.containers[own.container].persistent) continue;
+    code.move_to(own.where);
+    code.add(own);
+    g.at(s) = {.next = own.next};
+  }
+  code.adopt(g.body);
+  g.body = code.close();
+}
+
+constexpr void remove_aliases(sdfg& g) {
+  refuse_streams_and_gotos(g);
+  if (g.problem.kind != fault::none) return;
+  declare_persistent_first(g);
+  if (g.requests != 0) stage_messages(g);
+  inline_references(g);
+  if (g.problem.kind != fault::none) return;
+  simplify(g);
+  find_sums(g);
+  remove_dead_code(g);
+}
+
+constexpr void make_reversible(sdfg& g) {
+  block_attention(g);
+  const activity flow(g);
+  refuse_host_writes(g, flow);
+  name_factors(g, flow);
+  pile_opener(g, flow).open_all();
+  structure_jumps(g);  // Last, since no other pass knows the loops that it makes.
+}
+
+constexpr void add_adjoint(sdfg& g) {
+  const activity flow(g);
+  g.body = reverser(g, flow).write();
+  for (const list<id>* arguments : {&flow.seeds, &flow.results})
+    for (const id c : *arguments) g.containers[c].order = 0;
+}
+
+constexpr void tidy_adjoint(sdfg& g) {
+  remove_dead_code(g);
+  simplify(g);
+  remove_dead_code(g);
+}
+
+constexpr void reshape_adjoint(sdfg& g) {
+  gather_scatters(g);
+  separate_clearing(g, g.body);
+}
+
+constexpr void finish_gradient(sdfg& g) {
+  for (id c = 1; c < g.containers.size(); ++c) {
+    if (g.containers[c].communicator != c) continue;
+    doubt_finder finder(g, c);
+    agree_on_collectives(g, c, finder);
+  }
+  compact(g);
+  --g.gradients;
+}
+
+inline constexpr void (*gradient_steps[])(sdfg&) = {remove_aliases,  make_reversible, add_adjoint,    tidy_adjoint,
+                                                    reshape_adjoint, tidy_adjoint,    finish_gradient};
+inline constexpr int gradient_step_count = sizeof gradient_steps / sizeof *gradient_steps;
+
+// All the steps at once.
+constexpr void differentiate(sdfg& g) {
+  for (int step = 0; g.gradients != 0 && g.problem.kind == fault::none; step = (step + 1) % gradient_step_count)
+    gradient_steps[step](g);
+}
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/pipeline.hpp
+// The passes, in order. Each step is one constant evaluation, with a budget of its own.
+
+// ---- sdfgxx/passes/choose_vector_loops.hpp
+// Marks the maps whose iterations become the lanes of vectors: in each nest the cheapest, which need not be the
+// innermost, or none where scalar code is cheaper.
+
+#include <utility>
+
+// ---- sdfgxx/analysis/columns.hpp
+// A sweep is a loop that walks along an array in order, inside a map whose iterations each have a column of it.
+
 
 namespace sdfgxx::detail {
 
@@ -8309,181 +13686,6 @@ constexpr void choose_vector_loops(sdfg& g) { vector_chooser(g).choose_in(g.body
 // Where a loop runs maps level by level and their columns are independent, moves the loop inside one map over the
 // columns. That map can then fuse with its neighbours, and the arrays between them shrink to a column.
 
-// ---- sdfgxx/ir/builder.hpp
-// Writes new statements for a pass, as the front end does for a program.
-
-#include <concepts>
-
-
-namespace sdfgxx::detail {
-
-constexpr id lesser_of(expressions& e, id a, id b) { return make(e, op::min, e[a].type, a, b); }
-constexpr id greater_of(expressions& e, id a, id b) { return make(e, op::max, e[a].type, a, b); }
-constexpr id at_least(expressions& e, id a, int64_t least) { return greater_of(e, a, e.integer(least)); }
-constexpr id quotient_of(expressions& e, id a, id b) { return make(e, op::floor_div, scalar::i64, a, b); }
-constexpr id parts_of(expressions& e, id count, id size) {
-  return quotient_of(e, shifted(e, sum_of(e, count, size), -1), size);
-}
-
-constexpr id tile_size(expressions& e, id size) {
-  const id one = e.integer(1);
-  return is_sealed(e[size]) && e[size].kind == op::max && e[size].b == one ? size
-                                                                           : sealed_extreme(e, op::max, size, one);
-}
-
-constexpr id container_of(const expressions& e, id recalled) { return static_cast<id>(e[recalled].immediate >> 32); }
-
-class builder {
- public:
-  // The statements are for a place inside `depth` loops.
-  constexpr builder(sdfg& graph, int depth, place where) : g(graph), depth_(depth), where_(where) {}
-
-  constexpr int depth() const { return depth_; }
-
-  constexpr id add(statement s) {
-    s.where = where_;
-    return open_[open_.push(g.add(s))];
-  }
-
-  constexpr void adopt(id first) { open_.append(g.members(first)); }
-
-  // Puts the statements after `s`, in its list.
-  constexpr void insert_after(id s) {
-    adopt(g.at(s).next);
-    g.at(s).next = g.chain(open_);
-  }
-
-  // Puts the statements where `s` is, which gives its id to the first.
-  constexpr void replace(id s) {
-    adopt(g.at(s).next);
-    g.at(s) = g.at(g.chain(open_));
-  }
-
-  // Returns the first of the statements, as a list of their own.
-  constexpr id close() { return close(0); }
-
-  constexpr id declare(scalar type, id name = 0, id extents = 0) {
-    const id c = g.containers.push({role::transient, type, g.items(extents).size(), extents, name, where_, depth_});
-    add({.kind = act::declare, .container = c});
-    return c;
-  }
-
-  constexpr id variable(id start) {
-    const id c = declare(g[start].type);
-    store(c, 0, start);
-    return c;
-  }
-
-  constexpr id read(id c, id index = 0) {
-    const id s = add({.kind = act::read, .container = c, .index = index});
-    const id result = g.result_of(s, depth_);
-    return g.at(s).result = result;
-  }
-
-  constexpr void store(id c, id index, id value) {
-    add({.kind = act::store, .container = c, .index = index, .value = value});
-  }
-
-  constexpr void accumulate(id c, id index, id value, op kind = op::add) {
-    const id combine = operator_for(g, kind, g.containers[c].type);
-    add({.kind = act::accumulate, .container = c, .index = index, .value = value, .combine = combine});
-  }
-
-  // Adds to an index variable, and returns its old value.
-  constexpr id fetch(id c, int64_t step) {
-    accumulate(c, 0, g.integer(step));
-    const id result = g.result_of(open_.back(), depth_);
-    return g.at(open_.back()).result = result;
-  }
-
-  // One loop for each count, outermost first. Returns the outermost, if any. The body gets their counters.
-  template <callable<const list<id>&> Body>
-  constexpr id nest(act kind, const list<id>& counts, const Body& body) {
-    list<id> counters;
-    for (const id count : counts) counters.push(g.counter(depth_++, count));
-    const int start = open_.size();
-    body(counters);
-    for (int i = counters.size() - 1; i >= 0; --i, --depth_)
-      add({.kind = kind, .value = counters[i], .body = close(start)});
-    return counts.empty() ? 0 : open_.back();
-  }
-
-  template <callable<id> Body>
-  constexpr id loop(act kind, id count, const Body& body) {
-    return nest(kind, {&count, 1}, [&](const list<id>& counters) { body(counters[0]); });
-  }
-
-  template <callable Body>
-  constexpr void when(id condition, const Body& body) {
-    const int start = open_.size();
-    body();
-    if (!g.is_constant(condition, 1)) add({.kind = act::branch, .value = condition, .body = close(start)});
-  }
-
-  // The value of a formula, after reads of the cells that it recalls.
-  constexpr id evaluate(id formula) {
-    id_map known;
-    return evaluate(formula, known);
-  }
-
- private:
-  constexpr id close(int start) {
-    const id first = g.chain({open_.begin() + start, open_.size() - start});
-    open_.truncate(start);
-    return first;
-  }
-
-  constexpr id evaluate(id n, id_map& known) {
-    const node own = g[n];
-    if (!own.data || own.kind <= op::placeholder) return n;
-    if (known[n] != 0) return known[n];
-    const id a = evaluate(own.a, known);
-    id value = 0;
-    if (own.kind == op::recalled) {
-      value = read(container_of(g, n), a);
-    } else if (own.kind == op::guarded) {
-      value = choose(a, own, known);
-    } else {
-      const id b = evaluate(own.b, known);
-      value = remake(g, own, a, b, evaluate(own.c, known));
-    }
-    known.set(n, value);
-    return value;
-  }
-
-  // A side that reads a cell, or might trap, needs a branch around it.
-  constexpr id choose(id condition, const node& guarded, const id_map& known) {
-    if (is_harmless(guarded.b, known) && is_harmless(guarded.c, known)) {
-      id_map same = known;
-      const id taken = evaluate(guarded.b, same);
-      return make(g, op::select, guarded.type, condition, taken, evaluate(guarded.c, same));
-    }
-    const id chosen = declare(guarded.type);
-    id sides[] = {guarded.b, guarded.c};
-    for (id& side : sides) {
-      const int start = open_.size();
-      id_map inside = known;
-      store(chosen, 0, evaluate(side, inside));
-      side = close(start);
-    }
-    add({.kind = act::branch, .value = condition, .body = sides[0], .otherwise = sides[1]});
-    return read(chosen);
-  }
-
-  constexpr bool is_harmless(id n, const id_map& known) const {
-    const node& own = g[n];
-    if (!own.data || own.kind <= op::placeholder || known[n] != 0) return true;
-    if (own.kind == op::recalled || own.kind == op::tasklet) return false;
-    return is_harmless(own.a, known) && is_harmless(own.b, known) && is_harmless(own.c, known);
-  }
-
-  sdfg& g;
-  int depth_;
-  place where_;
-  list<id> open_;
-};
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/merge_maps.hpp
 // Merges maps whose iterations pair up: producer with consumer, map with reduction, or side by side. It merges the
 // outermost ranges and then does the same inside, so two nests merge as deep as they can.
@@ -8493,41 +13695,6 @@ class builder {
 // ---- sdfgxx/passes/alignment.hpp
 // Whether, and how, the iterations of two maps pair up so that one map can run both.
 
-// ---- sdfgxx/analysis/band.hpp
-// A band is a run of maps, each the whole body of the one before, with independent ranges. It is what `g.map` with
-// several ranges makes, and also what nested calls make, so those need no pass to collapse them.
-
-
-namespace sdfgxx::detail {
-
-constexpr list<id> band_of(const sdfg& g, id map) {
-  list<id> band;
-  const int level = g.level_of(g.at(map).value);
-  for (id s = map; band.size() < max_band; s = g.at(s).body) {
-    band.push(s);
-    const statement& inner = g.at(g.at(s).body);
-    if (inner.kind != act::map || inner.next != 0 || (g[g.count_of(inner.value)].levels >> level) != 0) break;
-  }
-  return band;
-}
-
-// Position p gets the range that position order[p] had.
-constexpr void permute_band(sdfg& g, const list<id>& band, const list<int>& order) {
-  const int level = g.level_of(g.at(band[0]).value);
-  list<statement> old;
-  for (const id s : band) old.push(g.at(s));
-  rewriter rewrite(g);
-  for (int p = 0; p < band.size(); ++p) {
-    const statement& from = old[order[p]];
-    const id counter = g.counter(level + p, g.count_of(from.value));
-    rewrite.replace(from.value, counter);
-    g.at(band[p]).value = counter;
-    g.at(band[p]).hint.tile = from.hint.tile;
-  }
-  rewrite.update_list(g.at(band.back()).body, level + band.size());
-}
-
-}  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
@@ -8821,291 +13988,6 @@ class map_merger {
 
 constexpr void merge_even_maps(sdfg& g) { g.body = map_merger(g, false).merge_list(g.body); }
 constexpr void merge_uneven_maps(sdfg& g) { g.body = map_merger(g, true).merge_list(g.body); }
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/remove_dead_code.hpp
-// Removes every statement that nothing outside the program could notice.
-
-// ---- sdfgxx/analysis/slice.hpp
-// Which statements are needed for the sake of some others.
-
-
-namespace sdfgxx::detail {
-
-class slice {
- public:
-  // Looks no further than `statements`, which is in program order.
-  constexpr slice(const sdfg& graph, const list<id>& statements) : g(graph) {
-    for (const id s : statements) {
-      const statement& own = g.at(s);
-      if (parent_[s] == 0) parent_.set(s, outermost);
-      if (own.is_write()) {
-        earlier_write_.set(s, last_write_[own.container]);
-        last_write_.set(own.container, s);
-      } else if (own.kind == act::declare) {
-        declaration_.set(own.container, s);
-      } else if (own.kind >= act::branch) {
-        for (const id first : {own.body, own.otherwise})
-          for (id inner = first; inner != 0; inner = g.at(inner).next) parent_.set(inner, s);
-      }
-    }
-  }
-
-  constexpr bool has(id s) const { return needed_[s] != 0; }
-  constexpr bool declares(id c) const { return declaration_[c] != 0; }
-  constexpr int expression_size() const { return expression_size_; }
-
-  constexpr void restart() {
-    needed_ = id_map();
-    wanted_ = id_map();
-    seen_ = id_map();
-  }
-
-  constexpr void need(id s) {
-    push(s);
-    finish();
-  }
-
-  constexpr void need_cells(id c) {
-    push_writes(c);
-    finish();
-  }
-
- private:
-  static constexpr id outermost = -1;
-
-  constexpr void push(id s) {
-    if (s > 0 && parent_[s] != 0 && needed_.visit(s)) pending_.push(s);
-  }
-
-  constexpr void push_writes(id c) {
-    if (!wanted_.visit(c)) return;
-    for (id s = last_write_[c]; s != 0; s = earlier_write_[s]) push(s);
-  }
-
-  // A chain of operations may be deeper than the compiler's limit on recursion, hence the explicit stack.
-  constexpr void follow(id formula) {
-    if (formula == 0) return;
-    for (unseen_.push(formula); !unseen_.empty();) {
-      const id n = unseen_.back();
-      unseen_.pop();
-      const node& own = g[n];
-      if (!own.data || !seen_.visit(n)) continue;
-      ++expression_size_;
-      if (own.kind == op::result) push(static_cast<id>(own.immediate));
-      if (own.a != 0) unseen_.push(own.a);
-      if (own.b != 0) unseen_.push(own.b);
-      if (own.c != 0) unseen_.push(own.c);
-    }
-  }
-
-  constexpr void finish() {
-    while (!pending_.empty()) {
-      const id s = pending_.back();
-      pending_.pop();
-      const statement& own = g.at(s);
-      push(parent_[s]);
-      follow(own.is_loop() ? g.count_of(own.value) : own.value);
-      follow(own.index);
-      follow(own.combine);
-      if (own.kind == act::jump) push(own.other);
-      if (own.kind == act::declare) follow(g.containers[own.container].extents);
-      if (own.kind == act::bind || own.kind == act::swap) push(declaration_[own.other]);
-      for (const call_buffer& buffer : buffers_of(g, own)) push(declaration_[buffer.container]);
-      if (own.container == 0 || own.kind == act::check) continue;
-      push(declaration_[own.container]);
-      if (own.result != 0 && declares(own.container)) push_writes(own.container);
-    }
-  }
-
-  const sdfg& g;
-  id_map parent_, declaration_, last_write_, earlier_write_;
-  id_map needed_, wanted_, seen_;
-  list<id> pending_, unseen_;
-  int expression_size_ = 0;
-};
-
-// The statements that something outside the program could notice, and those that they need.
-constexpr slice observable_part(const sdfg& g, const list<id>& statements) {
-  slice needed(g, statements);
-  for (const id s : statements) {
-    const statement& own = g.at(s);
-    const bool acts_outside = act::bind <= own.kind && own.kind <= act::jump && own.kind != act::label;
-    // Workers move whole elements about, so each field has to stay.
-    if (acts_outside || own.stream == stream_use::take || (own.is_write() && !g.containers[own.container].is_scratch()))
-      needed.need(s);
-  }
-  return needed;
-}
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-constexpr id keep_needed(sdfg& g, id first, const slice& needed) {
-  list<id> kept;
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (!needed.has(s)) continue;
-    kept.push(s);
-    g.change_lists(s, [&](id inner) { return keep_needed(g, inner, needed); });
-  }
-  return g.chain(kept);
-}
-
-constexpr void remove_dead_code(sdfg& g) { g.body = keep_needed(g, g.body, observable_part(g, g.everything(g.body))); }
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/simplify.hpp
-// Replaces each read whose value is already known, and folds what follows from that: constants, branches, repeated
-// checks, and stores that are overwritten unseen. Pure expressions need no such pass, since equal ones are one node.
-
-
-namespace sdfgxx::detail {
-
-class simplifier {
- public:
-  constexpr explicit simplifier(sdfg& graph) : g(graph), rewrite_(graph), cells_(graph.containers.size()) {}
-
-  constexpr id simplify_list(id first, int depth) {
-    const int outer = block_;
-    block_ = open_.push(true);
-    list<id> kept;
-    for (const id s : g.members(first)) simplify(s, depth, kept);
-    open_[block_] = false;
-    block_ = outer;
-    return g.chain(kept);
-  }
-
- private:
-  static constexpr int max_known = 128;  // For each container, so that a long unrolled program stays linear.
-  static constexpr id measurements = 0;  // The extents of references are kept as if they were cells of no container.
-
-  struct known {
-    id container = 0, index = 0, value = 0;
-    int block = 0;
-    id unseen_store = 0;
-    int fences = 0;
-  };
-
-  constexpr void simplify(id s, int depth, list<id>& kept) {
-    if (g.at(s).kind == act::none) return;
-    rewrite_.update_own(s, depth);
-    const statement own = g.at(s);
-    if (own.kind == act::branch && g.is_constant(own.value)) {
-      for (const id inner : g.members(g[own.value].immediate != 0 ? own.body : own.otherwise))
-        simplify(inner, depth, kept);
-      return;
-    }
-    if (own.is_loop() && g.is_constant(g.count_of(own.value)) && g[g.count_of(own.value)].immediate <= 0) return;
-    if (own.kind == act::check && (g.is_constant(own.value, 1) || open_[checked_in_[own.value]])) return;
-    if (own.kind == act::read && reuse(s, g.owner(own.container), own.index, depth)) return;
-    if (own.kind == act::measure && reuse(s, measurements, g.integer(own.axis), depth)) return;
-    kept.push(s);
-    if (own.kind == act::accumulate) accumulate(s, depth);
-    if (g.at(s).kind == act::store) store(s);
-    if (own.kind == act::check) checked_in_.set(own.value, block_);
-    if (own.kind == act::label) pass_label(own);
-    if (own.kind == act::check || own.kind == act::jump || own.kind == act::call) ++fences_;
-    if (!own.is_access()) forget_what_changes(s);
-    if (own.is_loop())
-      for (const id inner : g.everything(own.body)) forget_what_changes(inner);
-    g.change_lists(s, [&](id inner) { return simplify_list(inner, depth + (own.is_loop() ? 1 : 0)); });
-  }
-
-  constexpr id value_at(id owner, id c, id index) const {
-    for (const known& cell : cells_[owner])
-      if (cell.index == index && cell.container == c && open_[cell.block]) return cell.value;
-    const container& table = g.containers[c];
-    if (table.kind != role::table || !g.is_constant(g[index].a)) return 0;
-    const int64_t position = g[g[index].a].immediate;
-    if (position < 0 || position >= g[g.extent(c, 0)].immediate) return 0;
-    return constant(g, table.type, g.numbers[table.first_number + static_cast<int>(position)]);
-  }
-
-  constexpr void remember(id owner, const known& cell) {
-    if (cells_[owner].size() == max_known) cells_[owner].truncate(0);
-    cells_[owner].push(cell);
-  }
-
-  constexpr bool reuse(id s, id owner, id index, int depth) {
-    const id c = g.at(s).container;
-    if (const id value = value_at(owner, c, index)) {
-      rewrite_.replace(g.at(s).result, value);
-      return true;
-    }
-    rewrite_.renew_result(s, depth);
-    if (!g.containers[c].is_read_only()) see_stores(owner);
-    if (g.at(s).stream != stream_use::watch) remember(owner, {c, index, g.at(s).result, block_});
-    return false;
-  }
-
-  constexpr void see_stores(id owner) {
-    for (known& cell : cells_[owner]) cell.unseen_store = 0;
-  }
-
-  // An iteration that knows the cell's value has it to itself, or the program races. So a store will do.
-  constexpr void accumulate(id s, int depth) {
-    const statement own = g.at(s);
-    if (const id old = value_at(g.owner(own.container), own.container, own.index)) {
-      if (own.result != 0) rewrite_.replace(own.result, old);
-      const id value = combined(g, own.combine, old, own.value);
-      g.at(s) = {
-          .kind = act::store, .container = own.container, .index = own.index, .value = value, .where = own.where};
-      return;
-    }
-    rewrite_.renew_result(s, depth);
-    see_stores(g.owner(own.container));
-    overwrite(own);
-  }
-
-  constexpr void store(id s) {
-    const statement own = g.at(s);
-    const id owner = g.owner(own.container);
-    for (const known& cell : cells_[owner])
-      if (cell.unseen_store != 0 && cell.index == own.index && cell.container == own.container &&
-          cell.block == block_ && cell.fences == fences_)
-        g.at(cell.unseen_store).kind = act::none;
-    overwrite(own);
-    remember(owner, {own.container, own.index, own.value, block_, s, fences_});
-  }
-
-  constexpr void overwrite(const statement& write) {
-    list<known>& cells = cells_[g.owner(write.container)];
-    int size = 0;
-    for (const known& cell : cells)
-      if (open_[cell.block] && cell.container == write.container && are_apart(g, cell.index, write.index))
-        cells[size++] = known(cell);
-    cells.truncate(size);
-  }
-
-  constexpr void forget_what_changes(id s) {
-    const statement& own = g.at(s);
-    const bool rebinds = own.kind == act::bind || own.kind == act::swap;
-    if (own.is_write() || own.kind == act::declare || rebinds) cells_[g.owner(own.container)].truncate(0);
-    if (rebinds) cells_[measurements].truncate(0);
-    if (own.kind != act::call) return;
-    for (const call_buffer& buffer : buffers_of(g, own))
-      if (buffer.is_written) cells_[g.owner(buffer.container)].truncate(0);
-  }
-
-  // A jump may have skipped what this list did so far, or come back from what it does later.
-  constexpr void pass_label(const statement& label) {
-    open_[block_] = false;
-    block_ = open_.push(true);
-    if (label.backward)
-      for (list<known>& cells : cells_) cells.truncate(0);
-  }
-
-  sdfg& g;
-  rewriter rewrite_;
-  list<list<known>> cells_;  // By owner.
-  id_map checked_in_;
-  list<bool> open_{1};  // What was learnt in a block holds while the block is open.
-  int block_ = 0;
-  int fences_ = 0;  // Counts the places where a store could be seen from outside.
-};
-
-constexpr void simplify(sdfg& g) { g.body = simplifier(g).simplify_list(g.body, 0); }
 
 }  // namespace sdfgxx::detail
 
@@ -9792,283 +14674,6 @@ constexpr void sweep_columns(sdfg& g) {
 // A map that gives the same cells whichever rank runs it: it covers just the rank's own cells, reads at fixed
 // distances, and does not look at where it is. Such a map can compute ghost cells in place of receiving them.
 
-// ---- sdfgxx/analysis/communication/doubts.hpp
-// Which values and which control flow are the same on all the ranks of a communicator.
-//
-// Constants are, and what a collective gives to all. An argument's cells and the rank are not. Sizes and scalars may
-// be: each such formula is an *assumption*, which the ranks can compare when a call begins.
-
-
-namespace sdfgxx::detail {
-
-// A bit for each assumption that something needs in order to be the same everywhere.
-using doubts = uint64_t;
-inline constexpr doubts may_differ = doubts{1} << 63;
-
-class doubt_finder {
- public:
-  list<id> assumptions;
-
-  constexpr doubt_finder(sdfg& graph, id communicator)
-      : g(graph), communicator_(communicator), of_statements_(graph.statements.size()) {
-    do {
-      has_changed_ = false;
-      cells_ = list<doubts>(g.containers.size());
-      for (id c = 1; c < g.containers.size(); ++c) {
-        const container& own = g.containers[c];
-        if (own.kind == role::input || own.kind == role::inout || own.persistent || own.group != 0)
-          cells_[g.owner(c)] = may_differ;
-      }
-      walk_list(g.body, 0, false);
-    } while (has_changed_);
-  }
-
-  // That all ranks come to the statement together.
-  constexpr doubts reaching(id s) const { return of_statements_[s].reaching; }
-  // That they take the same side of a branch, or as many turns of a loop.
-  constexpr doubts deciding(id s) const { return of_statements_[s].deciding; }
-  // That a read gives them the same.
-  constexpr doubts reading(id s) const { return of_statements_[s].reading; }
-
-  // If it `ignores_results`, those count as the same everywhere.
-  constexpr doubts about(id formula, bool ignores_results = false) {
-    doubts found = 0;
-    id_map seen;
-    for (list<id> unseen(&formula, 1); !unseen.empty() && found < may_differ;) {
-      const id n = unseen.back();
-      unseen.pop();
-      const node own = g[n];
-      if (own.kind <= op::constant || own.kind == op::counter || !seen.visit(n)) continue;
-      if (own.kind == op::result) {
-        found |= ignores_results ? 0 : reading(static_cast<id>(own.immediate));
-      } else if (own.kind == op::parameter || (own.kind != op::tuple && is_known_at_entry(g, n))) {
-        found |= about_entry_value(n);
-      } else {
-        for (const id operand : {own.a, own.b, own.c}) unseen.push(operand);
-      }
-    }
-    return found;
-  }
-
- private:
-  struct statement_doubts {
-    doubts reaching = 0, deciding = 0, reading = 0;  // A label's `deciding` is that of the jumps to it.
-    list<doubts> cells;                              // With which control comes back to a loop, or jumps to a label.
-  };
-
-  constexpr doubts assume(id formula) {
-    int position = 0;
-    while (position < assumptions.size() && assumptions[position] != formula) ++position;
-    if (position == assumptions.size() && position < 63) assumptions.push(formula);
-    return doubts{1} << position;
-  }
-
-  // 0 if it is made of constants and of the communicator's shape, 2 if it holds a rank's place, and else 1.
-  constexpr int variety_of(id formula) const {
-    const node& own = g[formula];
-    if (own.kind <= op::constant) return 0;
-    if (own.kind != op::parameter)
-      return static_cast<int>(larger(variety_of(own.a), larger(variety_of(own.b), variety_of(own.c))));
-    const id c = static_cast<id>(own.immediate), group = g.containers[c].communicator;
-    if (group != communicator_) return 1;
-    const bool is_coord = c >= coord_symbol(group, 0) && (c - coord_symbol(group, 0)) % 3 == 0;
-    return c == rank_symbol(group) || is_coord ? 2 : 0;
-  }
-
-  constexpr doubts about_entry_value(id formula) {
-    const int variety = variety_of(formula);
-    return variety == 0 ? 0 : variety == 1 ? assume(formula) : may_differ;
-  }
-
-  constexpr void raise(doubts& kept, doubts more) {
-    has_changed_ = has_changed_ || (more & ~kept) != 0;
-    kept |= more;
-  }
-
-  constexpr void keep_cells_for(id s) {
-    list<doubts>& kept = of_statements_[s].cells;
-    if (kept.empty()) kept = list<doubts>(cells_.size());
-    for (int c = 0; c < cells_.size(); ++c) raise(kept[c], cells_[c]);
-  }
-
-  constexpr void join(const list<doubts>& other) {
-    for (int c = 0; c < other.size(); ++c) cells_[c] |= other[c];
-  }
-
-  // What a jump may skip or repeat is as doubtful as the jump.
-  constexpr void walk_list(id first, doubts around, bool in_map) {
-    list<id> jumped_to;
-    for (id s = first; s != 0; s = g.at(s).next) {
-      if (g.at(s).backward) around |= deciding(s);
-      doubts reached = around;
-      for (id& label : jumped_to) {
-        if (label == s) label = 0;
-        reached |= deciding(label);
-      }
-      list<id> exits;
-      if (g.at(s).kind >= act::jump && g.at(s).kind != act::map) exits = exits_of(g, s);
-      for (const id label : exits)
-        if (g.at(s).is_loop()) raise(of_statements_[s].deciding, deciding(label));
-      walk(s, reached, in_map);
-      jumped_to.append(exits);
-    }
-  }
-
-  constexpr void walk(id s, doubts reached, bool in_map) {
-    const statement own = g.at(s);
-    of_statements_[s].reaching = reached;
-    const id owner = g.owner(own.container);
-    const bool is_ordered_by_chance = in_map && own.is_write();
-    if (own.result != 0)
-      raise(of_statements_[s].reading, is_ordered_by_chance ? may_differ : cells_[owner] | about(own.index));
-    if (own.is_write()) write(own, reached, in_map);
-    if (own.kind == act::call) call(own, reached);
-    if (own.kind == act::label) join(of_statements_[s].cells);
-    if (own.kind == act::jump) {
-      raise(of_statements_[own.other].deciding, reached);
-      if (!in_map) keep_cells_for(own.other);
-    }
-    if (own.kind >= act::branch) walk_inside(s, reached, in_map || own.kind == act::map);
-  }
-
-  // Threads may add up floating terms in another order on each rank.
-  constexpr void write(const statement& s, doubts reached, bool in_map) {
-    const container& target = g.containers[s.container];
-    const bool replaces = s.kind == act::store && target.rank == 0 && target.group == 0 && !in_map;
-    doubts& kept = cells_[g.owner(s.container)];
-    if (replaces) kept = 0;
-    if (s.kind == act::accumulate && in_map && !is_integer(target.type)) kept = may_differ;
-    for (const id formula : {s.value, s.index, s.combine})
-      if (kept < may_differ) kept |= reached | about(formula);
-  }
-
-  constexpr void call(const statement& s, doubts reached) {
-    if (s.sends >= message::wait) return;
-    const bool gives_to_all =
-        s.sends == message::allreduce || s.sends == message::broadcast || s.sends == message::allgather;
-    for (const call_buffer& buffer : buffers_of(g, s)) {
-      if (!buffer.is_written) continue;
-      doubts& kept = cells_[g.owner(buffer.container)];
-      if (gives_to_all && is_whole(view_in(g, s, 0))) kept = 0;
-      // Another communicator stands for the assumption that these ranks all belong to one such.
-      kept |=
-          !gives_to_all ? may_differ : reached | (s.container == communicator_ ? 0 : assume(g.parameter(s.container)));
-      if (gives_to_all && !is_whole(view_in(g, s, 0))) kept |= about(s.index);
-    }
-  }
-
-  constexpr bool is_whole(const region_of<id>& view) {
-    const container own = g.containers[view.container];
-    id cells = g.integer(1);
-    for (const id extent : g.items(own.extents)) cells = product_of(g, cells, extent);
-    return own.group == 0 && cells == cells_of(g, view);
-  }
-
-  constexpr void walk_inside(id s, doubts reached, bool in_map) {
-    const statement own = g.at(s);
-    raise(of_statements_[s].deciding, about(own.is_loop() ? g.count_of(own.value) : own.value));
-    if (own.is_loop() && own.kind != act::map) join(of_statements_[s].cells);
-    list<doubts> before;
-    if (!in_map) before = cells_;
-    walk_list(own.body, reached | deciding(s), in_map);
-    if (own.is_loop() && own.kind != act::map) keep_cells_for(s);
-    if (!in_map) std::swap(before, cells_);
-    walk_list(own.otherwise, reached | deciding(s), in_map);
-    join(before);
-  }
-
-  sdfg& g;
-  id communicator_;
-  list<statement_doubts> of_statements_;
-  list<doubts> cells_;  // By owner.
-  bool has_changed_ = false;
-};
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/analysis/communication/fields.hpp
-// The fields of a grid of ranks, and how far an index reaches into their ghost cells.
-
-
-namespace sdfgxx::detail {
-
-// Arrays that one reference may stand for are cut alike, so the first of them speaks for all.
-class field_table {
- public:
-  constexpr field_table(sdfg& graph, id grid) : g(graph) {
-    for (id s = g.openings; s != 0; s = g.at(s).next)
-      if (g.at(s).sends == message::distribute && g.at(s).container == grid) add(s);
-  }
-
-  constexpr void add(id distribute) {
-    declarations_.push(distribute);
-    const id owner = g.owner(fields_[fields_.push(field_in(g.nodes.begin(), g.at(distribute)))].container);
-    if (position_[owner] == 0) position_.set(owner, fields_.size());
-  }
-
-  constexpr bool has(id c) const { return c != 0 && position_[g.owner(c)] != 0; }
-  constexpr const field& of(id c) const { return fields_[position_[g.owner(c)] - 1]; }
-
-  // The arrays that `c` may stand for.
-  constexpr list<id> behind(id c) const {
-    list<id> found;
-    for (const field& own : fields_)
-      if (g.owner(own.container) == g.owner(c)) found.push(own.container);
-    return found;
-  }
-
-  // Has the call check that the blocks are thick enough.
-  constexpr void want(id c, ghost_depths depths, int deep = 0) {
-    for (int i = 0; i < fields_.size(); ++i) {
-      if (g.owner(fields_[i].container) != g.owner(c)) continue;
-      fields_[i].wanted.raise(depths);
-      fields_[i].deep = deep > fields_[i].deep ? deep : fields_[i].deep;
-      const id words = fields_[i].spell(g);
-      g.at(declarations_[i]).index = words;
-    }
-  }
-
-  // The fewest layers that the index provably keeps to on one side, or one more than there are.
-  constexpr int reach(prover& proof, id c, id index, int axis, int side) const {
-    const field_axis cut = of(c).along[axis];
-    const id position = g.item(index, cut.axis), last = shifted(g, g.extent(of(c).container, cut.axis), -1);
-    const id from_edge = side < 0 ? position : difference_of(g, last, position);
-    int least = 0, most = cut.layers(side) + 1;
-    while (least < most) {
-      const int middle = least == 0 ? 0 : (least + most) / 2;
-      proof.nonnegative(shifted(g, from_edge, middle - cut.layers(side))) ? most = middle : least = middle + 1;
-    }
-    return least;
-  }
-
-  constexpr ghost_depths depths_at(prover& proof, id c, id index) const {
-    ghost_depths found;
-    for (int axis = 0; axis < of(c).axes; ++axis)
-      for (const int side : {-1, 1}) {
-        const int layers = of(c).along[axis].layers(side),
-                  reached = layers == 0 ? 0 : reach(proof, c, index, axis, side);
-        found.raise(axis, side, reached < layers ? reached : layers);
-      }
-    return found;
-  }
-
-  // The loops that move an index along those axes of the grid on which `depths` has any.
-  constexpr level_mask levels_along(id c, id index, ghost_depths depths) const {
-    level_mask levels = 0;
-    for (int axis = 0; axis < of(c).axes; ++axis) {
-      const node& position = g[g.item(index, of(c).along[axis].axis)];
-      if (!position.data && depths.at(axis, -1) + depths.at(axis, 1) != 0) levels |= position.varies;
-    }
-    return levels;
-  }
-
- private:
-  sdfg& g;
-  list<id> declarations_;
-  list<field> fields_;
-  id_map position_;
-};
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/analysis/gpu/sides.hpp
 // Which of the statements outside maps belong on a device, and which values the host must have for itself.
 
@@ -10557,56 +15162,6 @@ constexpr id mark_on(sdfg& g, id grid, message kind, const list<id>& containers,
   for (const id c : containers) coded.push(g.integer(call_buffer{c, kind == message::restore_corners}.code()));
   const id value = g.tuple(coded);
   return g.add({.kind = act::call, .container = grid, .value = value, .other = request, .sends = kind, .where = where});
-}
-
-}  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/communication/openings.hpp
-// Lists what the ranks compare when a call begins.
-
-
-namespace sdfgxx::detail {
-
-// `about` is the statement that needs it, and lends its line to the error.
-constexpr void agree_on(sdfg& g, id communicator, id formula, agreement strength, id about) {
-  if (g.is_constant(formula)) return;
-  id last = 0;
-  for (id s = g.openings; s != 0; last = s, s = g.at(s).next)
-    if (g.at(s).value == formula && g.at(s).container == communicator && g.at(s).axis == static_cast<int>(strength))
-      return;
-  const id added = g.add({.kind = act::check,
-                          .container = communicator,
-                          .value = formula,
-                          .other = static_cast<id>(g.at(about).sends),
-                          .axis = static_cast<int>(strength),
-                          .where = g.at(about).where});
-  (last != 0 ? g.at(last).next : g.openings) = added;
-}
-
-// The rank stands for whatever may differ.
-constexpr void agree_on(sdfg& g, id communicator, const doubt_finder& finder, doubts open, agreement strength,
-                        id about) {
-  if (open >= may_differ) return agree_on(g, communicator, g.parameter(rank_symbol(communicator)), strength, about);
-  for (int i = 0; i < finder.assumptions.size(); ++i)
-    if ((open >> i & 1) != 0) agree_on(g, communicator, finder.assumptions[i], strength, about);
-}
-
-// A collective that every call comes to refuses at once if its ranks differ. Any other may never be reached.
-constexpr void agree_on_collectives(sdfg& g, id communicator, doubt_finder& finder) {
-  const list<id> outermost = g.members(g.body);
-  for (const id s : g.everything(g.body)) {
-    const statement own = g.at(s);
-    if (!is_collective(own.sends) || own.container != communicator) continue;
-    const bool is_sure = finder.reaching(s) == 0 && outermost.contains(s);
-    agree_on(g, communicator, finder, finder.reaching(s), agreement::hoped, s);
-    const bool has_count = own.sends != message::barrier && own.sends != message::alltoallv;
-    for (const id number : {g.item(own.index, 0), has_count ? cells_of(g, view_in(g, own, 0)) : g.integer(0)}) {
-      if (is_sure && is_known_at_entry(g, number)) {
-        agree_on(g, communicator, number, agreement::needed, s);
-      } else {
-        agree_on(g, communicator, finder, finder.about(number), agreement::hoped, s);
-      }
-    }
-  }
 }
 
 }  // namespace sdfgxx::detail
@@ -11431,564 +15986,6 @@ class transient_contractor {
 constexpr void contract_transients(sdfg& g) { transient_contractor(g).contract_in(g.body); }
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/find_sums.hpp
-// Reads `c = c + a * b` in a loop over the factors as `c += a * b`, which is how later passes know a sum.
-
-// ---- sdfgxx/analysis/contraction.hpp
-// Finds sums of products, however they were spelled, and which of the loops around them are rows, columns and depth.
-
-#include <bit>
-#include <utility>
-
-// ---- sdfgxx/analysis/recall.hpp
-// What a value is, as one formula of the cells that it comes from, however the program spread it over statements.
-// A cell is an op::recalled: `a` is its index, `b` the iteration of the loops still open, and `immediate` its version.
-
-#include <bit>
-
-// ---- sdfgxx/analysis/provenance.hpp
-// Which write each read sees. Every write, and every end of a loop or a branch around one, makes a new version of its
-// container.
-
-
-namespace sdfgxx::detail {
-
-enum class origin : std::uint8_t {
-  unknown,
-  stored,
-  piled,   // `before`, combined with the term of each iteration that reaches the cell.
-  chosen,  // `taken` if the branch was, else `before`.
-};
-
-struct version_of_cells {
-  id container = 0;
-  origin kind = origin::unknown;
-  id statement = 0, index = 0;
-  int before = 0, taken = 0;
-  int open = 0;  // Loops around the statement that have not ended. Each of the others is an axis, or is summed over.
-  int born = 0, replaced = INT32_MAX;
-};
-
-class provenance {
- public:
-  constexpr explicit provenance(const sdfg& graph)
-      : g(graph), facts_(graph.statements.size()), current_(graph.containers.size()), reads_(graph.containers.size()) {
-    for (id c = 0; c < g.containers.size(); ++c) current_[c] = versions_.push({c});
-    walk_list(g.body, 0, 0);
-  }
-
-  constexpr const version_of_cells& operator[](int version) const { return versions_[version]; }
-  constexpr int seen_by(id read) const { return facts_[read].seen; }
-  constexpr int reads_of(id c) const { return reads_[c]; }
-  constexpr id parent_of(id s) const { return facts_[s].parent; }
-
-  constexpr bool is_in_a_map(id s) const {
-    while (s != 0 && g.at(parent_of(s)).kind != act::map) s = parent_of(s);
-    return s != 0;
-  }
-  // Whether `s` holds a check, a jump or a call, past which no read may move.
-  constexpr bool holds_fence(id s) const { return facts_[s].holds_fence; }
-
-  constexpr bool lasts_through(int version, id s) const {
-    return versions_[version].born < facts_[s].start && facts_[s].end < versions_[version].replaced;
-  }
-
-  constexpr bool is_in_scope(id read, id s) const {
-    return facts_[read].start < facts_[s].start && facts_[s].start <= facts_[read].end_of_list;
-  }
-
-  // The counters of the loops around `s`, outermost first.
-  constexpr id counters_around(id s, sdfg& graph) const {
-    id counters = 0;
-    for (s = parent_of(s); s != 0; s = parent_of(s))
-      if (g.at(s).is_loop()) counters = graph.prepend(g.at(s).value, counters);
-    return counters;
-  }
-
- private:
-  struct facts {
-    id parent = 0;
-    int start = 0, end = 0, end_of_list = 0, seen = 0;
-    bool holds_fence = false;
-  };
-
-  // `write` is none unless it is a store or an accumulation.
-  struct change {
-    id owner = 0, write = 0;
-    int before = 0;
-  };
-
-  constexpr void renew(id owner, version_of_cells fresh = {}, id write = 0) {
-    changes_.push({owner, write, current_[owner]});
-    if (!g.containers[owner].is_scratch()) fresh = {};
-    fresh.container = owner;
-    fresh.born = clock_;
-    fresh.replaced = INT32_MAX;
-    int& replaced = versions_[current_[owner]].replaced;
-    if (replaced > clock_) replaced = clock_;
-    current_[owner] = versions_.push(fresh);
-  }
-
-  constexpr void walk_list(id first, id parent, int depth) {
-    for (id s = first; s != 0; s = g.at(s).next) {
-      facts_[s] = {parent, ++clock_};
-      walk(s, depth);
-      facts_[s].end = clock_;
-      if (facts_[s].holds_fence) facts_[parent].holds_fence = true;
-    }
-    for (id s = first; s != 0; s = g.at(s).next) facts_[s].end_of_list = clock_;
-  }
-
-  constexpr void walk(id s, int depth) {
-    const statement& own = g.at(s);
-    const id owner = g.owner(own.container);
-    if (own.result != 0) ++reads_[own.container];
-    if (own.kind == act::read) {
-      facts_[s].seen = current_[owner];
-    } else if (own.is_write()) {
-      const origin kind = g[own.index].data ? origin::unknown : own.kind == act::store ? origin::stored : origin::piled;
-      renew(owner, {.kind = kind, .statement = s, .index = own.index, .before = current_[owner], .open = depth}, s);
-    } else if (own.kind == act::branch) {
-      walk_branch(s, depth);
-    } else if (own.is_loop()) {
-      walk_loop(s, depth);
-    } else if (own.kind != act::none) {
-      facts_[s].holds_fence = own.kind != act::declare;
-      if (own.kind == act::declare || own.kind == act::bind || own.kind == act::swap) renew(owner);
-      for (const call_buffer& buffer : buffers_of(g, own))
-        if (buffer.is_written) renew(g.owner(buffer.container));
-      for (id c = 1; own.kind == act::label && c < g.containers.size(); ++c)
-        if (!g.containers[c].is_read_only() || g.containers[c].group != 0) renew(g.owner(c));
-    }
-  }
-
-  // The first change to each owner since `start`, with `before` as it was then.
-  constexpr list<change> changed_since(int start) const {
-    list<change> first;
-    id_set seen;
-    for (int i = start; i < changes_.size(); ++i) {
-      if (!seen.contains(changes_[i].owner)) first.push(changes_[i]);
-      seen.insert(changes_[i].owner);
-    }
-    return first;
-  }
-
-  constexpr void walk_branch(id s, int depth) {
-    const int start = changes_.size();
-    walk_list(g.at(s).body, s, depth);
-    id_map taken;
-    for (const change& made : changed_since(start)) {
-      taken.set(made.owner, current_[made.owner]);
-      current_[made.owner] = made.before;
-    }
-    walk_list(g.at(s).otherwise, s, depth);
-    ++clock_;
-    for (const change& made : changed_since(start)) {
-      const int then = taken[made.owner] != 0 ? taken[made.owner] : made.before, otherwise = current_[made.owner];
-      const version_of_cells written = versions_[then != made.before ? then : otherwise];
-      const bool is_one_cell = written.kind != origin::unknown && (g[written.index].levels >> depth) == 0;
-      versions_[then].replaced = versions_[then].replaced < clock_ ? versions_[then].replaced : clock_;
-      renew(made.owner, {0, is_one_cell ? origin::chosen : origin::unknown, s, written.index, otherwise, then, depth});
-    }
-  }
-
-  constexpr void walk_loop(id s, int depth) {
-    const int start = changes_.size();
-    if (g.at(s).kind != act::map) forget_what_turns_change(s);
-    walk_list(g.at(s).body, s, depth + 1);
-    ++clock_;
-    for (const change& made : changed_since(start)) {
-      version_of_cells closed = versions_[current_[made.owner]];
-      if (g.containers[made.owner].depth > depth || !can_close(s, closed, made, start)) closed = {};
-      closed.open = depth;
-      renew(made.owner, closed);
-    }
-  }
-
-  // A turn of a loop sees what the turn before it wrote.
-  constexpr void forget_what_turns_change(id loop) {
-    for (const id s : g.everything(g.at(loop).body))
-      if (g.at(s).is_write() || g.at(s).kind == act::bind || g.at(s).kind == act::swap)
-        renew(g.owner(g.at(s).container));
-  }
-
-  // Either each iteration has cells of its own, or one accumulation piles all iterations onto the same.
-  constexpr bool can_close(id loop, version_of_cells& last, const change& first, int start) const {
-    const statement& own = g.at(loop);
-    if (last.kind == origin::unknown || own.kind == act::repeat || own.hint.no_fusion) return false;
-    int axis = 0, writes = 0;
-    id position = last.index;
-    for (; position != 0 && g[position].a != own.value; position = g[position].b) ++axis;
-    for (int i = start; i < changes_.size(); ++i) {
-      if (changes_[i].owner != first.owner || changes_[i].write == 0) continue;
-      if (position != 0 && g.item(g.at(changes_[i].write).index, axis) != own.value) return false;
-      ++writes;
-    }
-    const bool piles_alone = last.kind == origin::piled && writes == 1;
-    if (piles_alone) last.before = first.before;
-    return position != 0 || (piles_alone && (g[last.index].levels & g[own.value].varies) == 0);
-  }
-
-  const sdfg& g;
-  list<facts> facts_;
-  list<version_of_cells> versions_;
-  list<int> current_, reads_;
-  list<change> changes_;
-  int clock_ = 0;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-// Calls `visit` with each cell that `formula` reads, and with whether a branch guards it.
-template <callable<id, bool> Visit>
-constexpr void for_each_recalled(const sdfg& g, id formula, const Visit& visit, bool guarded = false) {
-  const node n = g[formula];
-  if (!n.data || n.kind <= op::placeholder) return;
-  if (n.kind == op::recalled) visit(formula, guarded);
-  for_each_recalled(g, n.a, visit, guarded);
-  for_each_recalled(g, n.b, visit, guarded || n.kind == op::guarded);
-  for_each_recalled(g, n.c, visit, guarded || n.kind == op::guarded);
-}
-
-constexpr int version_in(const sdfg& g, id cell) { return static_cast<int>(g[cell].immediate & INT32_MAX); }
-
-// Whether several loops move one axis, so that neighbouring iterations read the same cells.
-constexpr bool is_window(const sdfg& g, id index) {
-  for (; index != 0; index = g[index].b)
-    if (std::popcount(g[g[index].a].varies) > 1) return true;
-  return false;
-}
-
-// A cell that one loop accumulated: `start`, combined with `term` for each value of `counter`.
-struct opened_pile {
-  id combine = 0, start = 0, counter = 0, term = 0;
-};
-
-// How far to look through transients. Variables are always looked through.
-enum class sight : std::uint8_t {
-  variables,
-  producers,   // Those that are cheap, and that nothing else needs.
-  everything,  // Up to the reductions.
-};
-
-class recaller {
- public:
-  // Values that are at hand outside the loop at level `boundary` around `site` stay as they are.
-  constexpr recaller(sdfg& graph, const provenance& versions, id site, int boundary)
-      : g(graph), versions_(versions), site_(site), boundary_(boundary) {}
-
-  // A value as the statement `s` sees it; none if it is too large, or depends on what a fetch gave.
-  constexpr id recall(id n, id s, sight reach) { return recall_in(n, versions_.counters_around(s, g), reach); }
-
-  // Whether the formula gives the same anywhere in `s`.
-  constexpr bool can_read_in(id formula, id s) const {
-    bool lasts = formula != 0;
-    for_each_recalled(g, formula,
-                      [&](id cell, bool) { lasts = lasts && versions_.lasts_through(version_in(g, cell), s); });
-    return lasts;
-  }
-
-  // A cell or a result that serves at the site in place of a formula that was recalled, or none.
-  constexpr id cell_holding(id formula) const { return holders_[formula]; }
-
-  // Empty unless exactly one loop piled up the cell. Its counter gets the given level.
-  constexpr opened_pile open(id cell, int level, sight reach) {
-    const node n = g[cell];
-    if (n.kind != op::recalled || versions_[version_in(g, cell)].kind != origin::piled) return {};
-    const version_of_cells version = versions_[version_in(g, cell)];
-    const statement own = g.at(version.statement);
-    opened_pile pile{own.combine};
-    const id iteration = iteration_writing(version, n.a, n.b, level, &pile.counter);
-    if (pile.counter == 0 || iteration == 0) return {};
-    pile.term = recall_in(own.value, iteration, reach);
-    pile.start = look(own.container, version.before, n.a, iteration, reach);
-    return pile.term != 0 && pile.start != 0 ? pile : opened_pile{};
-  }
-
- private:
-  static constexpr int max_steps = 300, max_weight = 200, max_producer_weight = 64;
-
-  constexpr id recall_in(id n, id iteration, sight reach) {
-    fuel_ = max_steps;
-    const id formula = translate(n, iteration, reach);
-    return g[formula].weight <= max_weight ? formula : 0;
-  }
-
-  constexpr id translate(id n, id iteration, sight reach) {
-    const node own = g[n];
-    if (own.levels == 0 && !own.data) return n;
-    if (own.kind == op::counter) return g.item(iteration, static_cast<int>(own.immediate));
-    if (own.kind == op::result) return translate_read(n, iteration, reach);
-    if (own.kind <= op::placeholder) return n;
-    if (own.data && --fuel_ < 0) return 0;
-    id operands[] = {own.a, own.b, own.c};
-    for (id& operand : operands)
-      if (operand != 0 && (operand = translate(operand, iteration, reach)) == 0) return 0;
-    if (operands[0] == own.a && operands[1] == own.b && operands[2] == own.c) return n;
-    return remake(g, own, operands[0], operands[1], operands[2]);
-  }
-
-  constexpr id translate_read(id result, id iteration, sight reach) {
-    const auto s = static_cast<id>(g[result].immediate);
-    if ((g[result].levels >> boundary_) != 0 || !versions_.is_in_scope(s, site_))
-      return cell_read_by(s, iteration, reach);
-    if (reach != sight::everything || !g.containers[g.at(s).container].is_scratch()) return result;
-    const id value = cell_read_by(s, iteration, reach);
-    if (value != 0) holders_.set(value, result);
-    return value != 0 ? value : result;
-  }
-
-  constexpr id cell_read_by(id s, id iteration, sight reach) {
-    const statement own = g.at(s);
-    const id index = own.index != 0 ? translate(own.index, iteration, sight::variables) : 0;
-    if (own.kind != act::read || (index == 0 && own.index != 0)) return 0;
-    return look(own.container, versions_.seen_by(s), index, iteration, reach);
-  }
-
-  constexpr id look(id c, int seen, id index, id iteration, sight reach) {
-    const version_of_cells version = versions_[seen];
-    list<id> open = g.items(iteration);
-    open.truncate(version.open);
-    const id still_open = g.tuple(open);
-    const id cell =
-        g.intern({op::recalled, g.containers[c].type, index, still_open, 0, int64_t{c} << 32 | seen, 0, 0, true});
-    if (version.kind != origin::stored && version.kind != origin::chosen) return cell;
-    const bool is_optional =
-        reach != sight::everything && g.containers[c].rank > 0 && versions_.lasts_through(seen, site_);
-    if (is_optional && (reach == sight::variables || versions_.reads_of(c) > 1 || is_window(g, index))) return cell;
-    const id value = value_written(c, version, index, still_open, reach);
-    if (value != 0 && reach == sight::everything && versions_.lasts_through(seen, site_) && is_whole(c, index))
-      holders_.set(value, cell);
-    const bool serves = !is_optional || (g[value].weight <= max_producer_weight && can_read_in(value, site_));
-    return value != 0 && serves ? value : cell;
-  }
-
-  constexpr bool is_whole(id c, id index) const {
-    for (int axis = 0; index != 0; index = g[index].b, ++axis)
-      if (g[g[index].a].kind != op::counter || g.count_of(g[index].a) != without_clamp(g, g.extent(c, axis)))
-        return false;
-    return true;
-  }
-
-  constexpr id value_written(id c, const version_of_cells& version, id index, id still_open, sight reach) {
-    const id iteration = iteration_writing(version, index, still_open, 0, nullptr);
-    if (iteration == 0 || --fuel_ < 0) return 0;
-    const id value = translate(g.at(version.statement).value, iteration, reach);
-    if (version.kind == origin::stored || value == 0) return value;
-    const id taken = look(c, version.taken, index, iteration, reach);
-    const id otherwise = look(c, version.before, index, iteration, reach);
-    return g.intern({op::guarded, g.containers[c].type, value, taken, otherwise, 0, 0, 0, true});
-  }
-
-  // The iteration that wrote the cell, and one more item so that it is never empty; none if there may be no such.
-  constexpr id iteration_writing(const version_of_cells& version, id index, id still_open, int level, id* summed) {
-    list<id> iteration = g.items(still_open);
-    const list<id> counters = g.items(versions_.counters_around(version.statement, g));
-    for (int l = version.open; l < counters.size(); ++l) {
-      const id count = translate(g.count_of(counters[l]), g.tuple(iteration), sight::variables);
-      int axis = 0;
-      id written = version.index;
-      for (; written != 0 && g[written].a != counters[l]; written = g[written].b) ++axis;
-      if (count == 0 || (written == 0 && (summed == nullptr || *summed != 0))) return 0;
-      const id position = written != 0 ? g.item(index, axis) : * summed = g.counter(level, count);
-      const bool fills_axis =
-          written != 0 && g.count_of(counters[l]) == without_clamp(g, g.extent(version.container, axis));
-      if (!fills_axis && (g[position].kind != op::counter || g.count_of(position) != count)) return 0;
-      iteration.push(position);
-    }
-    iteration.push(g.integer(0));
-    const id found = g.tuple(iteration);
-    return version.index == 0 || translate(version.index, found, sight::variables) == index ? found : 0;
-  }
-
-  sdfg& g;
-  const provenance& versions_;
-  id site_;
-  int boundary_;
-  int fuel_ = 0;
-  id_map holders_;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-inline constexpr int max_product_axes = 4;  // Of the rows, of the columns, and of the depth.
-
-struct contraction {
-  id site = 0;                 // The accumulation.
-  id left = 0, right = 0;      // Recalled. Only the left varies along the rows, and only the right along the columns.
-  list<id> outputs{}, sums{};  // The loops that move the target and those that do not, outermost first.
-  level_mask rows = 0, columns = 0;
-  id anchor = 0;  // The outermost of the loops. Nothing in it changes the factors.
-
-  constexpr int sides() const { return (rows != 0 ? 1 : 0) + (columns != 0 ? 1 : 0); }
-  constexpr bool is_of_matrices() const { return sides() == 2; }
-  constexpr bool sums_innermost(const sdfg& g) const {
-    return outputs.empty() || g.level_of(g.at(outputs.back()).value) < g.level_of(g.at(sums[0]).value);
-  }
-};
-
-constexpr bool has_product_kernel(scalar type) { return type >= scalar::i32 && !is_narrow_real(type); }
-
-constexpr bool adds_a_product(sdfg& g, const statement& s) {
-  if (s.kind != act::accumulate || s.result != 0) return false;
-  const node term = g[s.value].kind == op::negate ? g[g[s.value].a] : g[s.value];
-  return term.kind == op::multiply && term.data && has_product_kernel(term.type) &&
-         s.combine == operator_for(g, op::add, term.type);
-}
-
-class contraction_finder {
- public:
-  constexpr contraction_finder(sdfg& graph, const provenance& versions, id site)
-      : g(graph), versions_(versions), own_(graph.at(site)), found_{site} {}
-
-  // It takes in the loops from the inside out. Returns no anchor if there is no sum.
-  constexpr contraction find() {
-    if (!recall_factors(found_, 0, sight::variables)) return {};
-    contraction best;
-    bool is_perfect = true;  // Since `best`.
-    for (id inner = found_.site, loop = versions_.parent_of(inner); take_in(loop); loop = versions_.parent_of(inner)) {
-      is_perfect = is_perfect && g.at(loop).body == inner && g.at(inner).next == 0;
-      inner = loop;
-      const bool gains = best.anchor == 0 || found_.sides() > best.sides();
-      if (found_.sums.empty() || !(is_perfect || gains)) continue;
-      best = found_;
-      is_perfect = true;
-    }
-    if (best.anchor == 0) return {};
-    const statement& anchor = g.at(best.anchor);
-    if (!recall_factors(best, g.level_of(anchor.value), anchor.hint.no_fusion ? sight::variables : sight::producers))
-      return {};
-    return oriented(best);
-  }
-
- private:
-  // The factors stay grouped as they were written, and a sign goes with the smaller, so that every term keeps its bits.
-  constexpr bool recall_factors(contraction& into, int boundary, sight reach) {
-    recaller memory(g, versions_, into.anchor != 0 ? into.anchor : into.site, boundary);
-    const bool is_negated = g[own_.value].kind == op::negate;
-    const node term = g[is_negated ? g[own_.value].a : own_.value];
-    into.left = memory.recall(term.a, into.site, reach);
-    into.right = memory.recall(term.b, into.site, reach);
-    if (into.left == 0 || into.right == 0) return false;
-    id& smaller = std::popcount(g[into.right].varies) < std::popcount(g[into.left].varies) ? into.right : into.left;
-    if (is_negated) smaller = make(g, op::negate, term.type, smaller);
-    return into.anchor == 0 || factors_last(into, into.anchor);
-  }
-
-  constexpr bool factors_last(const contraction& of, id loop) const {
-    const recaller memory(g, versions_, loop, 0);
-    return memory.can_read_in(of.left, loop) && memory.can_read_in(of.right, loop);
-  }
-
-  constexpr bool take_in(id loop) {
-    const statement own = g.at(loop);
-    if ((own.kind != act::map && own.kind != act::loop) || versions_.holds_fence(loop)) return false;
-    const level_mask bit = g[own.value].varies;
-    if (own.hint.tile != 0 || (counts_use_ & bit) != 0) return false;
-    const bool in_left = (g[found_.left].varies & bit) != 0, in_right = (g[found_.right].varies & bit) != 0;
-    const bool is_output =
-        (g[own_.index].levels & bit) != 0 || g.containers[own_.container].depth > g.level_of(own.value);
-    if (!factors_last(found_, loop) || !(is_output ? own.kind == act::map : (in_left || in_right) && can_sum(loop)))
-      return false;
-    put_first(is_output ? found_.outputs : found_.sums, loop);
-    level_mask& side = in_left ? found_.rows : found_.columns;
-    if (is_output && in_left != in_right && std::popcount(side) < max_product_axes) side |= bit;
-    counts_use_ |= g[g.count_of(own.value)].levels;
-    found_.anchor = loop;
-    return true;
-  }
-
-  // Nothing may see the partial sums.
-  constexpr bool can_sum(id loop) const {
-    if (found_.sums.size() == max_product_axes || g[own_.index].data) return false;
-    for (const id s : g.everything(g.at(loop).body)) {
-      const statement& other = g.at(s);
-      if (s == found_.site || !other.is_access()) continue;
-      if (g.owner(other.container) == g.owner(own_.container) && !commute(other, own_)) return false;
-    }
-    return true;
-  }
-
-  static constexpr void put_first(list<id>& loops, id loop) {
-    list<id> longer(&loop, 1);
-    longer.append(loops);
-    loops = longer;
-  }
-
-  // The innermost output walks along memory, as the columns of a tile do.
-  static constexpr contraction oriented(contraction found) {
-    if (found.rows > found.columns) {
-      std::swap(found.rows, found.columns);
-      std::swap(found.left, found.right);
-    }
-    return found;
-  }
-
-  sdfg& g;
-  const provenance& versions_;
-  const statement own_;
-  contraction found_;
-  level_mask counts_use_ = 0;
-};
-
-constexpr void collect_product_sites(sdfg& g, id first, list<id>& sites) {
-  for (id s = first; s != 0; s = g.at(s).next) {
-    if (g.at(s).kind == act::accumulate && adds_a_product(g, g.at(s))) sites.push(s);
-    if (g.at(s).kind < act::branch || g.at(s).heads == purpose::product) continue;
-    collect_product_sites(g, g.at(s).body, sites);
-    collect_product_sites(g, g.at(s).otherwise, sites);
-  }
-}
-
-// The accumulations of products that no pass has tiled yet.
-constexpr list<id> product_sites(sdfg& g) {
-  list<id> sites;
-  collect_product_sites(g, g.body, sites);
-  return sites;
-}
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-// The accumulation that does what the store does, given a read of its cell that is still current; or no statement.
-constexpr statement as_accumulation(sdfg& g, statement store, id old_value) {
-  const node sum = g[store.value];
-  const id term = sum.a == old_value ? sum.b : sum.b == old_value && sum.kind == op::add ? sum.a : 0;
-  if (term == 0 || (sum.kind != op::add && sum.kind != op::subtract)) return {};
-  store.kind = act::accumulate;
-  store.value = sum.kind == op::subtract ? make(g, op::negate, sum.type, term) : term;
-  store.combine = operator_for(g, op::add, sum.type);
-  return adds_a_product(g, store) ? store : statement{};
-}
-
-// `ordered` has a bit for each loop around the list that is not a map.
-constexpr void find_sums_in(sdfg& g, id first, level_mask ordered) {
-  list<id> reads;  // Since the last statement of another kind.
-  for (id s = first; s != 0; s = g.at(s).next) {
-    const statement own = g.at(s);
-    level_mask walked = 0;
-    if (own.kind == act::store && ordered != 0)
-      for (const id read : reads) walked |= g[g.at(read).index].varies;
-    if ((walked & ordered & ~g[own.index].levels) != 0)
-      for (const id read : reads) {
-        if (g.at(read).container != own.container || g.at(read).index != own.index) continue;
-        if (const statement sum = as_accumulation(g, own, g.at(read).result); sum.kind != act::none) g.at(s) = sum;
-      }
-    own.kind == act::read ? void(reads.push(s)) : reads.truncate(0);
-    if (own.kind < act::branch) continue;
-    find_sums_in(g, own.body, ordered | (own.kind == act::loop ? g[own.value].varies : 0));
-    find_sums_in(g, own.otherwise, ordered);
-  }
-}
-
-constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/gpu/cap_arrays.hpp
 // A kernel cannot allocate. Where its own data decides the size of an array, it gets a fixed room, and a check.
 
@@ -12507,295 +16504,6 @@ constexpr void gather_reductions(sdfg& g) {
 
 #include <utility>
 
-// ---- sdfgxx/analysis/attention.hpp
-// Finds attention: a sum over keys of weight * value, whose weights are exp(score - the largest score), perhaps scaled.
-
-#include <bit>
-
-// ---- sdfgxx/analysis/scores.hpp
-// Takes the formula of a score apart into matrix products, and element-wise work that can be done on a tile of them.
-
-
-namespace sdfgxx::detail {
-
-// The sum of query * key over `counter`.
-struct dot_product {
-  id cell = 0;  // What stands for it in the formula.
-  id counter = 0, query = 0, key = 0;
-};
-
-// A reduction for each query, such as its norm, that fusion has left no array for. A tile works it out again.
-struct query_pile {
-  id cell = 0;
-  opened_pile pile{};
-};
-
-// `formula`, with the nodes that `replacements` names replaced.
-constexpr id substituted(sdfg& g, id formula, const id_map& replacements) {
-  const node n = g[formula];
-  if (formula != 0 && replacements[formula] != 0) return replacements[formula];
-  if (!n.data || n.kind <= op::placeholder) return formula;
-  const id a = substituted(g, n.a, replacements), b = substituted(g, n.b, replacements);
-  return remake(g, n, a, b, substituted(g, n.c, replacements));
-}
-
-class score_parser {
- public:
-  list<dot_product> dots;
-  list<query_pile> piles;
-
-  // The scores are needed in `anchor`, for the counter `keys` and the loops `queries`.
-  constexpr score_parser(sdfg& graph, recaller& memory, id anchor, id keys, level_mask queries)
-      : g(graph), memory_(memory), anchor_(anchor), keys_(keys), queries_(queries) {}
-
-  // The same value, from dot products and cells that can be read in the anchor; or none.
-  constexpr id parse(id formula, bool is_guarded = false) {
-    const node n = g[formula];
-    if (!n.data || n.kind <= op::placeholder) return formula;
-    const id stored = memory_.cell_holding(formula);
-    const bool is_matrix = (n.varies & g[keys_].varies) != 0 && (queries_ == 0 || (n.varies & queries_) != 0);
-    if (stored != 0 && !is_matrix && reads_cells(formula)) return stored;
-    const int known = dots.size();
-    const id parsed =
-        n.kind != op::recalled ? parse_operands(n, is_guarded) : parse_cell(formula, is_matrix, is_guarded);
-    if (parsed == 0) dots.truncate(known);
-    return parsed != 0 ? parsed : stored;
-  }
-
- private:
-  static constexpr int max_dots = 3;
-
-  constexpr bool reads_cells(id formula) const {
-    bool any = false;
-    for_each_recalled(g, formula, [&](id, bool) { any = true; });
-    return any;
-  }
-
-  constexpr id parse_operands(const node& n, bool is_guarded) {
-    id operands[] = {n.a, n.b, n.c};
-    for (id& operand : operands) {
-      const bool is_side = n.kind == op::guarded && &operand != operands;
-      if (operand != 0 && (operand = parse(operand, is_guarded || is_side)) == 0) return 0;
-    }
-    return remake(g, n, operands[0], operands[1], operands[2]);
-  }
-
-  constexpr id parse_cell(id cell, bool is_matrix, bool is_guarded) {
-    if (const id sum = is_matrix ? parse_dot(cell, is_guarded) : 0) return sum;
-    if (memory_.can_read_in(cell, anchor_)) return cell;
-    if (is_guarded || (g[cell].varies & g[keys_].varies) != 0) return 0;
-    const opened_pile pile = open(cell);
-    if (!g.is_constant(pile.start) || (g[pile.combine].levels & ~placeholder_bit) != 0) return 0;
-    piles.push({cell, pile});
-    return cell;
-  }
-
-  // Empty unless a tile can run the loop.
-  constexpr opened_pile open(id cell) {
-    const opened_pile pile = memory_.open(cell, g.level_of(keys_) + 1, sight::variables);
-    const node length = g[g.count_of(pile.counter)];
-    const bool can_run =
-        !length.data && (length.levels >> anchor_level()) == 0 && memory_.can_read_in(pile.term, anchor_);
-    return can_run ? pile : opened_pile{};
-  }
-
-  constexpr id parse_dot(id cell, bool is_guarded) {
-    const scalar type = g[cell].type;
-    const opened_pile pile = open(cell);
-    const node term = g[pile.term];
-    if (pile.combine != operator_for(g, op::add, type) || term.kind != op::multiply || !has_product_kernel(type))
-      return 0;
-    const bool is_key_first = (g[term.a].varies & g[keys_].varies) != 0;
-    const dot_product dot{cell, pile.counter, is_key_first ? term.b : term.a, is_key_first ? term.a : term.b};
-    if ((g[dot.query].varies & g[keys_].varies) != 0 || (is_guarded && !is_always_safe(pile.term))) return 0;
-    const id start = parse(pile.start, is_guarded);
-    if (start == 0 || dots.size() == max_dots) return 0;
-    bool is_known = false;
-    for (const dot_product& other : dots) is_known = is_known || other.cell == cell;
-    if (!is_known) dots.push(dot);
-    return make(g, op::add, type, start, cell);
-  }
-
-  // A tile computes a product also where the program would not have.
-  constexpr bool is_always_safe(id term) const {
-    bool is_safe = true;
-    prover proof(g);
-    for_each_recalled(g, term, [&](id cell, bool) {
-      const container from = g.containers[container_of(g, cell)];
-      is_safe = is_safe && (from.is_read_only() || from.kind == role::inout);
-      for (int axis = 0; axis < from.rank && is_safe; ++axis)
-        is_safe = proof.within(g.item(g[cell].a, axis), g.item(from.extents, axis));
-    });
-    return is_safe;
-  }
-
-  constexpr int anchor_level() const { return g.level_of(g.at(anchor_).value); }
-
-  sdfg& g;
-  recaller& memory_;
-  id anchor_, keys_;
-  level_mask queries_;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-// The weights are the left factor, so the rows are the queries, and the one sum is over the keys.
-struct attention : contraction {
-  id score = 0;
-  list<dot_product> dots{};
-  list<query_pile> piles{};
-  id peak = 0, lowest_peak = 0;     // The cell with the largest score, and what that starts from.
-  bool spares_hidden_rows = false;  // A peak of minus infinity is not subtracted.
-  id per_query = 0, per_key = 0;    // The other factors of a weight: the scale that waits for the total, and the rest.
-  list<id> totals{};                // The cells in `per_query` with the sum of the exponentials.
-  list<id> peak_reads{}, total_reads{};  // Statements in the anchor.
-};
-
-class attention_finder {
- public:
-  constexpr attention_finder(sdfg& graph, const provenance& versions, const contraction& product)
-      : g(graph),
-        product_(product),
-        keys_(graph.at(product.sums[0]).value),
-        memory_(graph, versions, product.anchor, graph.level_of(graph.at(product.anchor).value)) {}
-
-  // Returns no anchor if it is not attention.
-  constexpr attention find() {
-    const node term = g[g.at(product_.site).value];
-    if (product_.sums.size() != 1 || !is_real(term.type) || term.kind != op::multiply) return {};
-    if (g.tile_limit == 0 && trips_of(g, keys_, fewest_keys) < fewest_keys) return {};
-    if (match(term.a, term.b) || match(term.b, term.a)) return found_;
-    return {};
-  }
-
- private:
-  static constexpr double fewest_keys = 32;  // A shorter row is no larger than a query.
-
-  constexpr bool match(id weights, id values) {
-    found_ = {product_};
-    found_.right = memory_.recall(values, product_.site, sight::variables);  // Each task would compute them again.
-    found_.left = memory_.recall(weights, product_.site, sight::everything);
-    if (found_.left == 0 || !memory_.can_read_in(found_.right, found_.anchor) || !match_weights()) return false;
-
-    score_parser parser(g, memory_, found_.anchor, keys_, outputs_only_in(found_.left, g[found_.right].varies));
-    found_.score = parser.parse(g[g[exponential_].a].a);
-    found_.dots = parser.dots;
-    found_.piles = parser.piles;
-    if (found_.score == 0) return false;
-    level_mask of_keys = g[found_.right].varies;
-    for (const dot_product& dot : found_.dots) of_keys |= g[dot.key].varies;
-    found_.rows = outputs_only_in(found_.left, of_keys);
-    found_.columns = outputs_only_in(found_.right, g[found_.left].varies);
-    find_reads_of_statistics();
-    return (found_.rows | found_.columns) != 0;
-  }
-
-  // The innermost few, if there are too many.
-  constexpr level_mask outputs_only_in(id operand, level_mask others) const {
-    level_mask loops = 0;
-    for (const id loop : product_.outputs) loops |= g[g.at(loop).value].varies & g[operand].varies & ~others;
-    while (std::popcount(loops) > max_product_axes) loops &= loops - 1;
-    return loops;
-  }
-
-  struct factor {
-    id value = 0;
-    op how = op::multiply;
-  };
-
-  constexpr void take_apart(factor whole, list<factor>& factors) const {
-    const node n = g[whole.value];
-    const bool splits = whole.how == op::multiply && (n.kind == op::multiply || n.kind == op::divide);
-    if (!splits) return void(factors.push(whole));
-    take_apart({n.a}, factors);
-    take_apart({n.b, n.kind}, factors);
-  }
-
-  // Only the softmax's own scale leaves the sum. Any other factor stays in it.
-  constexpr bool match_weights() {
-    list<factor> factors;
-    take_apart({found_.left}, factors);
-    const factor* exponential = factors.begin();
-    while (exponential != factors.end() &&
-           !(exponential->how == op::multiply && match_exponential(g[exponential->value])))
-      ++exponential;
-    if (exponential == factors.end()) return false;
-    exponential_ = exponential->value;
-    found_.per_query = found_.per_key = g.real(1, g[exponential_].type);
-    for (const factor& other : factors) {
-      if (&other == exponential) continue;
-      const bool is_scale = is_scale_of_softmax(other.value);
-      if (!is_scale && !memory_.can_read_in(other.value, found_.anchor)) return false;
-      id& product = is_scale ? found_.per_query : found_.per_key;
-      product = make(g, other.how, g[product].type, product, other.value);
-    }
-    return true;
-  }
-
-  constexpr bool match_exponential(node n) {
-    if (n.kind != op::exp || g[n.a].kind != op::subtract || (n.varies & g[keys_].varies) == 0) return false;
-    const id score = g[n.a].a, shift = g[n.a].b;
-    const node choice = g[shift];
-    found_.spares_hidden_rows = choice.kind == op::select || choice.kind == op::guarded;
-    found_.peak = found_.spares_hidden_rows ? choice.c : shift;
-    if (found_.spares_hidden_rows &&
-        (choice.a != is_equal(g, choice.c, extreme_of(g, n.type, false)) || !is_real_zero(choice.b)))
-      return false;
-    found_.lowest_peak = over_keys(found_.peak, op::max, score).start;
-    return g.is_constant(found_.lowest_peak);
-  }
-
-  constexpr bool is_real_zero(id n) const { return g.is_constant(n) && is_zero(real_of(g[n])); }
-
-  // Empty unless the cell combines just these terms.
-  constexpr opened_pile over_keys(id cell, op kind, id term) {
-    if (g[cell].type != g[term].type || (g[cell].varies & g[keys_].varies) != 0) return {};
-    const opened_pile pile = memory_.open(cell, g.level_of(keys_), sight::everything);
-    const bool is_same =
-        pile.counter == keys_ && pile.term == term && pile.combine == operator_for(g, kind, g[term].type);
-    return is_same ? pile : opened_pile{};
-  }
-
-  constexpr bool is_total(id cell) { return is_real_zero(over_keys(cell, op::add, exponential_).start); }
-
-  constexpr bool is_scale_of_softmax(id value) {
-    bool has_total = false, knows_all = (g[value].varies & g[keys_].varies) == 0;
-    for_each_recalled(g, value, [&](id cell, bool) {
-      if (is_total(cell)) {
-        found_.totals.push(cell);
-        has_total = true;
-      } else {
-        knows_all = knows_all && memory_.can_read_in(cell, found_.anchor);
-      }
-    });
-    return has_total && knows_all;
-  }
-
-  // A program may divide by the total after the product. Unless the tile answers that read, all scores are still made.
-  constexpr void find_reads_of_statistics() {
-    const list<id> in_sum = g.tree(found_.sums[0]);
-    for (const id s : g.tree(found_.anchor)) {
-      const statement own = g.at(s);
-      if (own.kind != act::read || !g.containers[own.container].is_scratch() || in_sum.contains(s)) continue;
-      if ((g[own.result].levels >> g.level_of(keys_)) != 0) continue;
-      const id cell = memory_.recall(own.result, s, sight::everything);
-      if (cell == 0 || (g[cell].varies & ~g[found_.peak].varies) != 0) continue;
-      if (cell == found_.peak) found_.peak_reads.push(s);
-      if (is_total(cell)) found_.total_reads.push(s);
-    }
-  }
-
-  sdfg& g;
-  const contraction product_;
-  const id keys_;
-  recaller memory_;
-  attention found_;
-  id exponential_ = 0;
-};
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/task_nest.hpp
 // Cuts the outputs of a sum into tasks. Each computes its sums into a private tile, and then runs the nest as it was
 // written over the same cells, with the tile in place of the sum. So whatever was fused to the sum follows from cache.
@@ -13687,55 +17395,6 @@ class sum_mover {
 // ---- sdfgxx/passes/lift_products.hpp
 // Turns each matrix product into tasks, in which a kernel computes a tile.
 
-// ---- sdfgxx/analysis/product_size.hpp
-// Which products are worth a kernel. Plain loops over a few known cells beat any, since the C++ compiler unrolls them.
-
-
-namespace sdfgxx::detail {
-
-// A product with no more rows or columns than this is bound by memory, as that of a matrix and a vector is.
-inline constexpr int thin_side = 4;
-
-struct product_size {
-  double rows = 1, columns = 1, depth = 1;
-
-  constexpr product_size(const sdfg& g, const contraction& found) {
-    constexpr double many = 1000;
-    for (const id loop : found.outputs) {
-      const id counter = g.at(loop).value;
-      if ((g[counter].varies & found.rows) != 0) rows *= trips_of(g, counter, many);
-      if ((g[counter].varies & found.columns) != 0) columns *= trips_of(g, counter, many);
-    }
-    for (const id loop : found.sums) depth *= trips_of(g, g.at(loop).value, many);
-  }
-};
-
-constexpr bool deserves_a_kernel(const sdfg& g, const contraction& found) {
-  constexpr double fewest_terms = 2048;
-  if (g.tile_limit != 0) return found.is_of_matrices();
-  const product_size size(g, found);
-  return size.rows > thin_side && size.columns > thin_side && size.depth > thin_side &&
-         size.rows * size.columns * size.depth >= fewest_terms;
-}
-
-// Whether it streams a large matrix past a few vectors, and does nothing else that could share the pass.
-constexpr bool streams_a_matrix(const sdfg& g, const provenance& versions, const contraction& found) {
-  constexpr double shortest = 64;
-  if (found.sides() == 0 || found.sums.size() != 1 || g.at(found.sums[0]).kind != act::map) return false;
-  if (!is_real(g[found.left].type) || versions.is_in_a_map(found.anchor)) return false;
-  const product_size size(g, found);
-  if (g.tile_limit == 0 && (size.depth < shortest || (size.rows < shortest && size.columns < shortest))) return false;
-  const node matrix = g[size.rows > size.columns ? found.left : found.right];
-  if (matrix.kind != op::recalled || is_window(g, matrix.a)) return false;
-  for (const id s : g.tree(found.anchor)) {
-    const statement& own = g.at(s);
-    if (own.is_loop() && !found.outputs.contains(s) && s != found.sums[0]) return false;
-    if (own.is_write() && s != found.site && versions.parent_of(s) == found.sums[0]) return false;
-  }
-  return true;
-}
-
-}  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/offer_to_library.hpp
 // Offers a whole product to a vendor's library, where nothing was fused to it. The library may decline at the call,
 // because of sizes or strides, so the tasks stand by.
@@ -15345,7 +19004,8 @@ class recomputer {
     for (const id s : does.accesses) {
       const id c = g.at(s).container;
       if (g.at(s).kind == act::store && g.at(s).stream == stream_use::none && g.containers[c].is_scratch() &&
-          g.containers[c].rank > 0 && g.containers[c].depth <= depth && c < reads_.size() && !products.contains(c))
+          !g.containers[c].stays_stored && g.containers[c].rank > 0 && g.containers[c].depth <= depth &&
+          c < reads_.size() && !products.contains(c))
         products.push(c);
     }
     return products;
@@ -17383,10 +21043,21 @@ constexpr bool runs_once_for(const sdfg& g, id map, id c) {
   return g.containers[c].depth == g.level_of(g.at(map).value);
 }
 
+// What was overwritten may have been a transient that has since been recomputed.
+constexpr bool keeps_inputs(sdfg& g, const note& refusal) {
+  const producer source(g, refusal.first, refusal.container);
+  for (id s = refusal.first; s != 0 && source.is_regular(); s = g.at(s).next) {
+    if (effects_of(g, s).writes.shared_with(source.inputs) != 0) return false;
+    if (s == refusal.second) return true;
+  }
+  return false;
+}
+
 constexpr void offer_windows(sdfg& g) {
   for (const note& refusal : g.notes) {
     const id c = refusal.container;
-    if (refusal.kind != verdict::not_covered && refusal.kind != verdict::irregular_producer) continue;
+    const bool is_irregular = refusal.kind == verdict::not_covered || refusal.kind == verdict::irregular_producer;
+    if (!is_irregular && !(refusal.kind == verdict::inputs_overwritten && keeps_inputs(g, refusal))) continue;
     if (has_long_rows(g, c) && runs_once_for(g, refusal.first, c) && reads_several_cells(g, refusal.second, c))
       g.has_windows = g.containers[c].wants_window = true;
   }
@@ -19640,14 +23311,35 @@ struct canonical_stage : later_stage<validated_stage<Program>> {
 template <program auto Program, bool ForGpu>
 using written_stage = std::conditional_t<ForGpu, canonical_stage<Program>, validated_stage<Program>>;
 
-template <program auto Program, bool CheckData, bool ForGpu = false>
-struct prepared_stage : later_stage<written_stage<Program, ForGpu>> {
+template <stage Written, bool CheckData>
+struct meaning_stage : later_stage<Written> {
   static constexpr sdfg make() {
-    sdfg g = outcome<written_stage<Program, ForGpu>>().thaw();
+    sdfg g = outcome<Written>().thaw();
     if (g.problem.kind == fault::none) prepare(g, CheckData);
     return g;
   }
 };
+
+template <stage Before, int Step>
+struct gradient_stage : later_stage<Before> {
+  static constexpr sdfg make() {
+    sdfg g = outcome<Before>().thaw();
+    if (g.problem.kind == fault::none) gradient_steps[Step](g);
+    return g;
+  }
+};
+
+template <stage Before, int Step = 0>
+constexpr auto after_gradients() {
+  if constexpr (outcome<Before>().gradients == 0 || outcome<Before>().problem.kind != fault::none) {
+    return Before{};
+  } else {
+    return after_gradients<gradient_stage<Before, Step>, (Step + 1) % gradient_step_count>();
+  }
+}
+
+template <program auto Program, bool CheckData, bool ForGpu = false>
+using prepared_stage = decltype(after_gradients<meaning_stage<written_stage<Program, ForGpu>, CheckData>>());
 
 template <stage Prepared>
 struct checked_for_gpu_stage : later_stage<Prepared> {
@@ -23685,6 +27377,7 @@ class work_counter {
     survey(timed, {});
     variables_ = list<int64_t>(graph.containers.size());
     results_ = list<int64_t>(graph.statements.size());
+    memo_ = list<known_value>(graph.nodes.size());
   }
   work_counter() = default;
 
@@ -23692,6 +27385,7 @@ class work_counter {
   SDFGXX_COLD work_done count(const array_state* arrays, const int64_t* integers) {
     arrays_ = arrays;
     integers_ = integers;
+    first_evaluation_ = ++evaluations_;
     done_ = {.is_known = g->at(timed_).kind != act::call};
     accesses_ = list<double>(2 * touched_.size());
     visit(timed_, 1, most_samples);
@@ -23705,6 +27399,10 @@ class work_counter {
   }
 
  private:
+  struct known_value {
+    int64_t evaluation = 0, value = 0;
+  };
+
   // A loop whose turns differ is sampled evenly, if it is long.
   static constexpr int64_t most_samples = 4096, most_samples_of_loop = 32, fewest_samples_of_loop = 4;
   static constexpr int64_t unknown = INT64_MIN, heaviest_formula = 200;
@@ -23760,18 +27458,27 @@ class work_counter {
     return can_evaluate(own.a) && can_evaluate(own.b) && can_evaluate(own.c);
   }
 
-  SDFGXX_COLD int64_t evaluate(id formula, int64_t old = unknown, int64_t term = unknown) const {
+  SDFGXX_COLD int64_t evaluate(id formula, int64_t old = unknown, int64_t term = unknown) {
     if (!can_evaluate(formula)) return unknown;
-    bool is_known = true;
-    const int64_t value = evaluate_formula(g->nodes.begin(), formula, [&](const node& leaf) {
-      if (const int position = position_[static_cast<id>(&leaf - g->nodes.begin())]) return integers_[position - 1];
-      if (leaf.kind == op::counter) return counters_[leaf.immediate];
-      if (leaf.kind == op::parameter) return arrays_[leaf.immediate].integer();
-      const int64_t held = leaf.kind == op::result ? results_[int(leaf.immediate)] : leaf.immediate == 0 ? old : term;
-      is_known = is_known && held != unknown;
-      return held;
-    });
-    return is_known ? value : unknown;
+    ++evaluations_;
+    return value_of(formula, old, term);
+  }
+
+  // The bounds of tiles are built from each other, so a node may come up thousands of times in one formula.
+  SDFGXX_COMPACT int64_t value_of(id formula, int64_t old, int64_t term) {
+    const node& n = (*g)[formula];
+    if (n.kind <= op::constant) return n.immediate;
+    if (const int position = n.kind <= op::placeholder ? position_[formula] : 0) return integers_[position - 1];
+    if (n.kind == op::counter) return counters_[n.immediate];
+    if (n.kind == op::parameter) return arrays_[n.immediate].integer();
+    if (n.kind <= op::placeholder)
+      return n.kind == op::result ? results_[int(n.immediate)] : n.immediate == 0 ? old : term;
+    const int64_t now = n.levels == 0 && !n.data ? first_evaluation_ : evaluations_;
+    if (memo_[formula].evaluation == now) return memo_[formula].value;
+    const int64_t a = value_of(n.a, old, term), b = value_of(n.b, old, term), c = value_of(n.c, old, term);
+    const bool is_known = !n.data || (a != unknown && b != unknown && c != unknown);
+    memo_[formula] = {now, is_known ? integer_result(n, (*g)[n.a].type, a, b, c) : unknown};
+    return memo_[formula].value;
   }
 
   SDFGXX_COMPACT void follow_variable(id s) {
@@ -23841,6 +27548,8 @@ class work_counter {
   int64_t counters_[max_levels]{};
   list<double> accesses_;              // The reads and the writes of each array that is touched.
   list<int64_t> variables_, results_;  // By container, and by statement.
+  list<known_value> memo_;
+  int64_t evaluations_ = 0, first_evaluation_ = 0;  // The second is of this count.
   work_done done_;
 };
 
@@ -29513,6 +33222,102 @@ void run(Arguments&&... arguments) {
 
 }  // namespace SDFGXX_BUILD
 }  // namespace sdfgxx
+// ---- sdfgxx/driver/gradient.hpp
+// sx::gradient: a program that runs another, and then its adjoint.
+
+// ---- sdfgxx/frontend/gradient.hpp
+// Declares the arguments that a gradient adds to a program. The passes write its statements.
+
+
+namespace sdfgxx::detail {
+
+constexpr id argument_named(const sdfg& g, const char* name) {
+  for (id c = 1; c < g.containers.size(); ++c)
+    if (g.containers[c].is_argument() && g.text_is(g.containers[c].name, name)) return c;
+  return 0;
+}
+
+// "d_x", or "d_d_x" if that is taken.
+constexpr id name_for_gradient(sdfg& g, id of, const char* prefix) {
+  const id made = g.add_prefixed_text(prefix, of);
+  return argument_named(g, g.text_of(made)) == 0 ? made : name_for_gradient(g, made, "d_");
+}
+
+constexpr void declare_gradient(sdfg& g, role kind, id of) {
+  const container own = g.containers[of];
+  const bool has_two = kind == role::output && own.kind >= role::output;
+  const id name = name_for_gradient(g, own.name, has_two ? "d_initial_" : "d_");
+  container made{kind, own.type, own.rank, own.extents, name, own.where};
+  made.column_major = own.column_major;
+  made.gradient_of = of;
+  made.order = static_cast<std::int8_t>(g.gradients);
+  g.containers.push(made);
+}
+
+// `wanted` has positions among the arguments.
+constexpr void request_gradient(tracer& t, const list<int>& wanted) {
+  sdfg& g = t.g;
+  list<id> arguments;
+  for (id c = 1; c < g.containers.size(); ++c)
+    if (g.containers[c].is_argument()) arguments.push(c);
+  ++g.gradients;
+  for (const id c : arguments)
+    if (g.containers[c].kind >= role::output && !is_integer(g.containers[c].type)) declare_gradient(g, role::input, c);
+  for (const int position : wanted)
+    if (position < arguments.size()) declare_gradient(g, role::output, arguments[position]);
+  t.end_program();
+}
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx {
+namespace detail {
+
+inline constexpr int no_such_argument = -1, integer_argument = -2;
+
+template <stage Traced>
+constexpr int position_of_argument(const char* name) {
+  const auto& g = outcome<Traced>();
+  if (g.problem.kind != fault::none) return 0;  // That is reported in its place.
+  int position = 0;
+  for (id c = 1; c < g.containers.size; ++c) {
+    if (!g.containers[c].is_argument()) continue;
+    if (same_text(name, g.text.items + g.containers[c].name))
+      return is_integer(g.containers[c].type) ? integer_argument : position;
+    ++position;
+  }
+  return no_such_argument;
+}
+
+template <program auto Program, argument_name Name>
+consteval int key_of_argument() {
+  constexpr int position = position_of_argument<traced_stage<Program>>(Name.letters);
+  static_assert(position != no_such_argument,
+                "sdfgxx: sx::gradient names no argument of the program; spell it as declared");
+  static_assert(position != integer_argument, "sdfgxx: an integer has no gradient; name only floating-point arguments");
+  return position < 0 ? 0 : position;
+}
+
+// nvcc cannot name a kernel that has a string among its template arguments, so these are positions.
+template <program auto Program, int... Wanted>
+constexpr void gradient_of(graph& g) {
+  tracer& t = inside::target(g);
+  if (t.g.containers.size() > 1 || t.scopes.size() > 1) t.fail(fault::gradient_as_subprogram);
+  constexpr auto write = Program;
+  write(g);
+  list<int> wanted;
+  (wanted.push(Wanted), ...);
+  request_gradient(inside::target(g), wanted);
+}
+
+}  // namespace detail
+
+// Its arguments are those of the program, then an input for each floating-point output or inout, with the gradient of
+// its final value, and then an output for each name, for the gradient of its initial value.
+template <detail::program auto Program, detail::argument_name... Names>
+inline constexpr auto gradient = &detail::gradient_of<Program, detail::key_of_argument<Program, Names>()...>;
+
+}  // namespace sdfgxx
 // ---- sdfgxx/driver/stats.hpp
 // Figures about the optimised program, as constants, so that a static_assert can hold on to a fusion.
 
@@ -30029,6 +33834,7 @@ template <class... T>
 struct tasklet_outputs {
   static constexpr std::size_t count = sizeof...(T);
   static constexpr bool has_complex = (complex_number<T> || ...);
+  static constexpr bool are_real = ((std::floating_point<T> || narrow_real<T>) && ...);
 };
 template <element_type... T>
 struct tasklet_outputs<std::tuple<T...>> : tasklet_outputs<T...> {};
@@ -30057,6 +33863,30 @@ struct tasklet_thunk<F, std::index_sequence<Position...>, In...> {
     return nullptr;
   }
 };
+
+template <std::default_initializable F, std::default_initializable Derivative>
+struct with_derivative {
+  template <element_type... In>
+  constexpr auto operator()(In... inputs) const {
+    return F{}(inputs...);
+  }
+};
+
+template <element_type... In>
+constexpr void add_derivative(foreign_code& /*code*/, const void* /*function*/) {}
+
+template <element_type... In, std::default_initializable F, std::default_initializable Derivative>
+constexpr void add_derivative(foreign_code& code, const with_derivative<F, Derivative>* /*function*/) {
+  using values = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<F, In...>>>;
+  using slopes = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<Derivative, In...>>>;
+  static_assert(
+      slopes::count == values::count * sizeof...(In) && slopes::count <= max_tasklet_outputs && slopes::are_real &&
+          !values::has_complex && !(complex_number<In> || ...),
+      "sdfgxx: a tasklet's derivative returns one real floating number for each output and input, at most 64");
+  using thunk = tasklet_thunk<Derivative, std::index_sequence_for<In...>, In...>;
+  code.derivative = &thunk::run;
+  code.probe_of_derivative = thunk::probe();
+}
 
 constexpr handle tuple_of() { return {}; }
 
@@ -30092,6 +33922,15 @@ struct number_in<X> {
 
 }  // namespace detail
 
+// A function for sx::tasklet that a gradient can pass through. The derivative takes the same numbers, and returns that
+// of the first output by each of them, then those of the second, and so on.
+template <std::destructible F, std::destructible Derivative>
+constexpr auto differentiable(const F& /*function*/, const Derivative& /*derivative*/) {
+  static_assert(std::is_empty_v<F> && std::is_empty_v<Derivative>,
+                "sdfgxx: a tasklet and its derivative are lambdas with [] or empty function objects");
+  return detail::with_derivative<F, Derivative>{};
+}
+
 template <std::destructible F, detail::operand... X>
 constexpr auto tasklet(const F&, const X&... values) {
   static_assert(std::is_empty_v<F> && std::is_default_constructible_v<F>,
@@ -30100,7 +33939,8 @@ constexpr auto tasklet(const F&, const X&... values) {
   static_assert(detail::element_type<result> || detail::is_number_tuple<result>,
                 "sdfgxx: a tasklet returns a number, or a std::tuple of 1 to 64 numbers");
   using thunk = detail::tasklet_thunk<F, std::index_sequence_for<X...>, typename detail::number_in<X>::type...>;
-  const detail::foreign_code code{.tasklet = &thunk::run, .probe = thunk::probe()};
+  detail::foreign_code code{.tasklet = &thunk::run, .probe = thunk::probe()};
+  detail::add_derivative<typename detail::number_in<X>::type...>(code, static_cast<const F*>(nullptr));
   const detail::handle inputs = detail::tuple_of(values...);
   if constexpr (detail::element_type<result>) {
     return detail::inside::make<value<result>>(detail::first_output<result>(code, inputs));
@@ -30518,7 +34358,8 @@ namespace sdfgxx::detail {
 class axis_reduction {
  public:
   // `axes` has a bit for each axis to reduce.
-  constexpr axis_reduction(const window& source, unsigned axes) : source_(source), t(*source.owner), axes_(axes) {
+  constexpr axis_reduction(const window& source, unsigned axes, tie_rule ties = tie_rule::shared)
+      : source_(source), t(*source.owner), axes_(axes), ties_(ties) {
     list<id> kept, reduced;
     for (const id extent : t.g.items(source.extents())) (is_reduced(rank_++) ? reduced : kept).push(extent);
     kept_ = t.g.tuple(kept);
@@ -30577,7 +34418,7 @@ class axis_reduction {
     new_array result(t, name, t.g[start].type, kept_);
     running_total total(t, start, reduced_);
     const id term = value_at(cells, interleaved(result.indices(), total.indices()));
-    return result.finish(total.finish(term, combine), operands_);
+    return result.finish(total.finish(term, combine, ties_), operands_);
   }
 
   constexpr id interleaved(id kept, id reduced) const {
@@ -30609,6 +34450,7 @@ class axis_reduction {
   const window& source_;
   tracer& t;
   unsigned axes_;
+  tie_rule ties_;
   int rank_ = 0;
   id kept_ = 0, reduced_ = 0, operands_ = 0;
 };
@@ -30800,6 +34642,13 @@ constexpr array<T, Rank> computed_once(const char* name, const array<T, Rank>& e
   return inside::make<array<T, Rank>>(stored(inside::target(expression), name));
 }
 
+// The largest cell of each row, for a result that would be the same with any other shift.
+template <int Axis, element_type T, int Rank>
+constexpr array<T, Rank> shift_of_rows(const array<T, Rank>& x, place where) {
+  const axis_reduction over(window_of(x, where), axis_bits<Rank, Axis>(), tie_rule::none);
+  return inside::make<array<T, Rank>>(over.with_all_axes(over.fold("amax", op::max, ordered_type<T>())));
+}
+
 // A weight or a bias may stretch, but must not stretch the rows.
 template <whole_or_operand X>
 constexpr void check_fits_rows(const window& rows, const X& x) {
@@ -30817,7 +34666,7 @@ constexpr void check_fits_rows(const window& rows, const X& x) {
 template <int Axis, detail::element_type T, int Rank>
 constexpr auto softmax(const array<T, Rank>& x, detail::place where = detail::place::here()) {
   const auto logits = cast<detail::floating_for<T>>(x);
-  const auto peak = amax<Axis>(logits, keepdims, where);
+  const auto peak = detail::shift_of_rows<Axis>(logits, where);
   const auto shift = cellwise([](const auto& m) { return select(m == detail::minus_infinity, 0, m); }, peak);
   const auto weights = detail::computed_once("softmax", exp(logits - shift));
   const auto total = sum<Axis>(weights, keepdims, where);
@@ -30827,7 +34676,7 @@ constexpr auto softmax(const array<T, Rank>& x, detail::place where = detail::pl
 template <int Axis, detail::element_type T, int Rank>
 constexpr auto log_softmax(const array<T, Rank>& x, detail::place where = detail::place::here()) {
   const auto logits = cast<detail::floating_for<T>>(x);
-  const auto shifted = logits - amax<Axis>(logits, keepdims, where);
+  const auto shifted = logits - detail::shift_of_rows<Axis>(logits, where);
   const auto total = sum<Axis>(exp(shifted), keepdims, where);
   return shifted - log(total);
 }
@@ -31237,7 +35086,7 @@ constexpr window pool(const window& x, const pool_options& how, const char* name
   list<id> indices = g.items(result.indices());
   cells.move_to_cell(g, indices, g.items(total.indices()));
   const id term = value_at(input, g.tuple(indices));
-  return result.finish(total.finish(term, operator_for(g, kind, type)), operands);
+  return result.finish(total.finish(term, operator_for(g, kind, type), tie_rule::first), operands);
 }
 
 }  // namespace detail

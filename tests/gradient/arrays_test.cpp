@@ -15,7 +15,10 @@ any_program of_matrices(Formula formula) {
     auto b = g.input<double>("b", H, W);
     auto total = g.output<double>("total");
     const auto result = formula(g, a, b);
-    if constexpr (detail::whole<decltype(result)>) total() = sx::sum(sx::sin(result)); else total() = result;
+    if constexpr (detail::whole<decltype(result)>)
+      total() = sx::sum(sx::sin(result));
+    else
+      total() = result;
   };
 }
 
@@ -25,15 +28,17 @@ cell_values slopes_at(const cell_values& cells, const std::function<sx::value<do
     auto y = g.output<double>("y");
     y() = formula(x);
   };
-  return graph_caller(graph_of(gradient_by_all(program)), {static_cast<int>(cells.size())})({cells, {0}, {1}, cells})[3];
+  return graph_caller(graph_of(gradient_by_all(program)),
+                      {static_cast<int>(cells.size())})({cells, {0}, {1}, cells})[3];
 }
 
 }  // namespace
 
-#define CHECK_ARRAYS(...)                                                                                              \
-  SUBCASE(#__VA_ARGS__) {                                                                                              \
-    check_against_differences(of_matrices(                                                                             \
-        []([[maybe_unused]] sx::graph& g, matrix a, [[maybe_unused]] matrix b) { return __VA_ARGS__; }), {6, 8}); \
+#define CHECK_ARRAYS(...)                                                                                            \
+  SUBCASE(#__VA_ARGS__) {                                                                                            \
+    check_against_differences(                                                                                       \
+        of_matrices([]([[maybe_unused]] sx::graph& g, matrix a, [[maybe_unused]] matrix b) { return __VA_ARGS__; }), \
+        {6, 8});                                                                                                     \
   }
 
 TEST_CASE("reductions and scans") {
@@ -63,12 +68,14 @@ TEST_CASE("products") {
 TEST_CASE("neural networks") {
   CHECK_ARRAYS(sx::softmax<0>(a) * b + sx::log_softmax<1>(b));
   CHECK_ARRAYS(sx::layer_norm(a, b[0], b[1]));
-  CHECK_ARRAYS(sx::conv(sx::reshape(a, 1, 4, 3, 4), sx::reshape(b, 6, 2, 2, 2), {.stride = {1, 2}, .padding = 1, .groups = 2}));
+  CHECK_ARRAYS(
+      sx::conv(sx::reshape(a, 1, 4, 3, 4), sx::reshape(b, 6, 2, 2, 2), {.stride = {1, 2}, .padding = 1, .groups = 2}));
   CHECK_ARRAYS(sx::conv(sx::reshape(a * a, 2, 2, 12), sx::reshape(b, 8, 2, 3), {.dilation = 2}));
   CHECK_ARRAYS(sx::max_pool(sx::reshape(a, 1, 2, 4, 6), {.window = 3, .stride = 2, .padding = 1}));
   CHECK_ARRAYS(sx::avg_pool(sx::reshape(a, 1, 2, 4, 6), {.window = 2, .stride = 1}));
   CHECK_ARRAYS(sx::attention(a, b, a * b));
-  CHECK_ARRAYS(sx::attention(sx::reshape(a, 2, 2, 4, 3), sx::reshape(b, 2, 1, 8, 3), sx::reshape(a, 2, 1, 8, 3), {.causal = true}));
+  CHECK_ARRAYS(sx::attention(sx::reshape(a, 2, 2, 4, 3), sx::reshape(b, 2, 1, 8, 3), sx::reshape(a, 2, 1, 8, 3),
+                             {.causal = true}));
 }
 
 TEST_CASE("ties share the gradient of amax, a pool gives it to the first, and a product may hold zeros") {

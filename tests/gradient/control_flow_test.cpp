@@ -65,7 +65,8 @@ TEST_CASE("time loops") {
 TEST_CASE("references") {
   check_steps([](sx::graph& g, const fields& f) {
     auto spare = g.transient<double>("spare", f.N);
-    auto before = g.reference<double, 1>("before"), now = g.reference<double, 1>("now"), next = g.reference<double, 1>("next");
+    auto before = g.reference<double, 1>("before"), now = g.reference<double, 1>("now"),
+         next = g.reference<double, 1>("next");
     spare = f.a;
     before.bind(f.u);
     now.bind(f.v);
@@ -92,13 +93,14 @@ TEST_CASE("references") {
 TEST_CASE("loops that data ends") {
   check_steps([](sx::graph& g, const fields& f) {
     auto budget = g.local<double>(f.steps);
-    g.while_([&] { return budget > 0.01; }, [&] {
-      f.relax(f.u, f.v);
-      budget -= 1 + f.u(2) * f.u(2);
-      g.if_(f.u(3) > 0.5, [&] { g.continue_(); });
-      f.relax(f.v, f.u);
-      g.if_(f.v(1) > 0.9, [&] { g.break_(); });
-    });
+    g.while_([&] { return budget > 0.01; },
+             [&] {
+               f.relax(f.u, f.v);
+               budget -= 1 + f.u(2) * f.u(2);
+               g.if_(f.u(3) > 0.5, [&] { g.continue_(); });
+               f.relax(f.v, f.u);
+               g.if_(f.v(1) > 0.9, [&] { g.break_(); });
+             });
   });
   check_steps([](sx::graph& g, const fields& f) {
     g.map(f.N, [&](sx::index i) {
@@ -159,7 +161,8 @@ TEST_CASE("a time loop's memory grows as the root of its steps, or not at all if
   CHECK(workspace_for(400, curved) > workspace_for(25, curved));
   CHECK(workspace_for(400, curved) <= 4 * workspace_for(25, curved));
   const auto linear = [](sx::graph& g, const fields& f) {
-    g.loop(f.steps, [&](sx::index) { f.u.slice({1, f.N - 1}) = 0.5 * (f.u.slice({0, f.N - 2}) + f.u.slice({2, f.N})); });
+    g.loop(f.steps,
+           [&](sx::index) { f.u.slice({1, f.N - 1}) = 0.5 * (f.u.slice({0, f.N - 2}) + f.u.slice({2, f.N})); });
   };
   CHECK(workspace_for(400, linear) == workspace_for(25, linear));
 }

@@ -60,7 +60,8 @@ struct surroundings {
 // Symbols take these sizes in turn, and so do integer scalars. Integer cells are from 0 to 2.
 class graph_caller {
  public:
-  graph_caller(const detail::sdfg& graph, const std::vector<int>& sizes, surroundings around = {}) : g(graph), around_(std::move(around)) {
+  graph_caller(const detail::sdfg& graph, const std::vector<int>& sizes, surroundings around = {})
+      : g(graph), around_(std::move(around)) {
     if (g.problem.kind != detail::fault::none) throw sx::error(sentence_for(g.problem.kind));
     detail::grow_to(memory_.arrays, g.containers.size());
     around_.describe(g, memory_);
@@ -117,7 +118,8 @@ class graph_caller {
       if (own.kind < detail::role::output) continue;
       std::int64_t at = 0;
       for (std::complex<double>& value : values[i]) {
-        const detail::number cell = load_number(own.type, detail::cell_address(storage[i].data(), at++, bytes_of(own.type)));
+        const detail::number cell =
+            load_number(own.type, detail::cell_address(storage[i].data(), at++, bytes_of(own.type)));
         value = {is_integer(own.type) ? static_cast<double>(cell.integer) : cell.real, cell.imag};
       }
     }
@@ -150,7 +152,8 @@ inline bool are_close(const cell_values& got, const cell_values& want, double to
 }
 
 // Along a random direction for each argument. The gradient runs as it was made, and after the passes.
-inline void check_against_differences(const any_program& program, const std::vector<int>& sizes = {5, 7, 4}, int seed = 1, const surroundings& around = {}) {
+inline void check_against_differences(const any_program& program, const std::vector<int>& sizes = {5, 7, 4},
+                                      int seed = 1, const surroundings& around = {}) {
   constexpr double nudge = 1e-7;
   dice roll(seed + 1000 * around.rank);
   const detail::sdfg plain = graph_of(program);

@@ -41,7 +41,8 @@ bool scatters(const any_program& program) {
         const detail::statement a = g.at(one.statement), b = g.at(other.statement);
         if (a.kind != detail::act::accumulate || a.index == 0 || a.container != b.container) continue;
         for (const detail::id map : one.loops)
-          if (const detail::id k = g.at(map).value; !meet_only_in_step(g, a.index, b.index, {k, k, g.level_of(k)})) return true;
+          if (const detail::id k = g.at(map).value; !meet_only_in_step(g, a.index, b.index, {k, k, g.level_of(k)}))
+            return true;
       }
   }
   return false;
@@ -70,8 +71,9 @@ TEST_CASE("the adjoint of a stencil gathers") {
   const neighbour wrapped = [](sx::index i, sx::index n) { return sx::mod(i, n); };
   const neighbour clamped = [](sx::index i, sx::index n) { return sx::clamp(i, 0, n - 1); };
   const neighbour halved = [](sx::index i, sx::index n) { return sx::mod(i / 2, n); };
-  for (const any_program& program : {stencil_with(wrapped, false), stencil_with(wrapped, true), stencil_with(clamped, false),
-                                     stencil_with(clamped, true), any_program(interior)}) {
+  for (const any_program& program :
+       {stencil_with(wrapped, false), stencil_with(wrapped, true), stencil_with(clamped, false),
+        stencil_with(clamped, true), any_program(interior)}) {
     CHECK(!scatters(program));
     for (const int size : {0, 1, 2, 3, 9}) check_against_differences(program, {size, 1 + size % 4});
   }

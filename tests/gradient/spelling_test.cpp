@@ -31,7 +31,8 @@ constexpr void driven(sx::graph& g) {
   auto count = g.transient<float>("count", 1).lifetime(sx::lifetime::persistent);
   count += 1;
   g.loop(3, [&](sx::index) {
-    g.call([](sx::view<float, 1> cells) { *cells.data() = static_cast<float>(++calls); }, sx::reads(), sx::writes(factor));
+    g.call([](sx::view<float, 1> cells) { *cells.data() = static_cast<float>(++calls); }, sx::reads(),
+           sx::writes(factor));
     u *= factor;
   });
   u *= count;

@@ -27,11 +27,10 @@ call_values slopes(const std::function<real(real, real)>& formula, const cell_va
 
 }  // namespace
 
-#define CHECK_FORMULA(T, ...)                                                                                  \
-  SUBCASE(#__VA_ARGS__) {                                                                                      \
-    check_against_differences(                                                                                 \
-        pointwise<T::value_type>([]([[maybe_unused]] T a, [[maybe_unused]] T b) -> T { return __VA_ARGS__; }), \
-        {20});                                                                                                 \
+#define CHECK_FORMULA(T, ...)                                                                                         \
+  SUBCASE(#__VA_ARGS__) {                                                                                             \
+    check_against_differences(                                                                                        \
+        pointwise<T::value_type>([]([[maybe_unused]] T a, [[maybe_unused]] T b) -> T { return __VA_ARGS__; }), {20}); \
   }
 
 TEST_CASE("each function of real numbers has its derivative") {
@@ -59,12 +58,13 @@ TEST_CASE("a complex gradient holds the derivatives by the real and the imaginar
 }
 
 TEST_CASE("a tasklet takes its derivative from the user") {
-  constexpr auto polar = sx::differentiable(
-      [](double r, double angle, int turns) { return std::tuple(r * std::cos(angle * turns), r * std::sin(angle * turns)); },
-      [](double r, double angle, int turns) {
-        const double c = std::cos(angle * turns), s = std::sin(angle * turns);
-        return std::tuple(c, -r * s * turns, 0.0, s, r * c * turns, 0.0);
-      });
+  constexpr auto polar =
+      sx::differentiable([](double r, double angle,
+                            int turns) { return std::tuple(r * std::cos(angle * turns), r * std::sin(angle * turns)); },
+                         [](double r, double angle, int turns) {
+                           const double c = std::cos(angle * turns), s = std::sin(angle * turns);
+                           return std::tuple(c, -r * s * turns, 0.0, s, r * c * turns, 0.0);
+                         });
   check_against_differences(pointwise<double>([&](real a, real b) {
     const auto [x, y] = sx::tasklet(polar, a, b, 3);
     return x + x * y;
@@ -75,7 +75,8 @@ TEST_CASE("a side that is not chosen gives no NaN") {
   const call_values safe = {{0, 0, 0.25}, {0, 0, 0}};
   const cell_values a = {-1, 0, 4}, b = {0, 0, 0};
   CHECK(slopes([](real x, real) { return sx::select(x > 0, sx::sqrt(x), 0); }, a, b) == safe);
-  CHECK(slopes([](real x, real) { return sx::select(x > 0, sx::select(x > -9, 2 * sx::sqrt(x), x), 0) / 2; }, a, b) == safe);
+  CHECK(slopes([](real x, real) { return sx::select(x > 0, sx::select(x > -9, 2 * sx::sqrt(x), x), 0) / 2; }, a, b) ==
+        safe);
   CHECK(slopes([](real x, real y) { return sx::select(y != 0, x / y, 0); }, a, b) == call_values{b, b});
 
   const any_program over_a_scalar = [](sx::graph& g) {
@@ -98,6 +99,7 @@ TEST_CASE("a side that is not chosen gives no NaN") {
 
 TEST_CASE("kinks have PyTorch's slopes") {
   CHECK(slopes([](real a, real b) { return sx::max(a, b); }, {1, 2}, {1, 1}) == call_values{{0.5, 1}, {0.5, 0}});
-  CHECK(slopes([](real a, real b) { return sx::relu(a) + sx::abs(b); }, {0, 2}, {0, -1}) == call_values{{0, 1}, {0, -1}});
+  CHECK(slopes([](real a, real b) { return sx::relu(a) + sx::abs(b); }, {0, 2}, {0, -1}) ==
+        call_values{{0, 1}, {0, -1}});
   CHECK(slopes([](real a, real b) { return sx::pow(a, b); }, {0, 0}, {0, 2}) == call_values{{0, 0}, {0, 0}});
 }

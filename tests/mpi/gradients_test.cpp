@@ -15,7 +15,9 @@ std::unique_ptr<detail::post_office> office_for(MPI_Comm ranks, const detail::sd
 }
 
 void check_on(const team& ranks, const any_program& program, const std::vector<int>& sizes = {5, 3}) {
-  const auto describe = [&](const detail::sdfg& g, detail::workspace& memory) { office_for(ranks.all, view_of(g), memory); };
+  const auto describe = [&](const detail::sdfg& g, detail::workspace& memory) {
+    office_for(ranks.all, view_of(g), memory);
+  };
   const auto run = [&](const detail::sdfg& g, detail::workspace& memory) {
     const detail::sdfg_view view = view_of(g);
     const auto office = office_for(ranks.all, view, memory);
@@ -33,7 +35,8 @@ void check_on(const team& ranks, const any_program& program, const std::vector<i
 struct buffers {
   sx::graph& g;
   sx::communicator world = g.communicator("world");
-  sx::index N = g.symbol("N"), left = sx::mod(world.rank() - 1, world.size()), right = sx::mod(world.rank() + 1, world.size());
+  sx::index N = g.symbol("N"), left = sx::mod(world.rank() - 1, world.size()),
+            right = sx::mod(world.rank() + 1, world.size());
   sx::array<double, 1> a = g.inout<double>("a", N), b = g.inout<double>("b", N);
   sx::array<double, 2> all = g.inout<double>("all", N, world.size());
 };
@@ -61,7 +64,8 @@ constexpr void squared_norm(sx::graph& g) {
 TEST_CASE("collectives have adjoints") {
   check_message([](sx::graph&, const buffers& m) { m.world.allreduce(m.b, m.a * m.b, sx::average); });
   check_message([](sx::graph&, const buffers& m) { m.world.allreduce(m.a, m.a, sx::max); });
-  check_message([](sx::graph&, const buffers& m) { m.world.allreduce(m.b, m.a, [](auto x, auto y) { return x + y + x * y; }); });
+  check_message(
+      [](sx::graph&, const buffers& m) { m.world.allreduce(m.b, m.a, [](auto x, auto y) { return x + y + x * y; }); });
   check_message([](sx::graph&, const buffers& m) { m.world.reduce(m.b, m.a, sx::plus, m.world.size() - 1); });
   check_message([](sx::graph&, const buffers& m) { m.world.reduce(m.b, m.a, sx::times, 0); });
   check_message([](sx::graph&, const buffers& m) { m.world.broadcast(m.b, m.world.size() - 1); });
@@ -77,7 +81,9 @@ TEST_CASE("collectives have adjoints") {
 }
 
 TEST_CASE("sends and receives have adjoints") {
-  check_message([](sx::graph&, const buffers& m) { m.world.sendrecv(m.b, m.world.rank() - 1, m.a, sx::select(m.right > 0, m.right, -1)); });
+  check_message([](sx::graph&, const buffers& m) {
+    m.world.sendrecv(m.b, m.world.rank() - 1, m.a, sx::select(m.right > 0, m.right, -1));
+  });
   check_message([](sx::graph& g, const buffers& m) {
     g.if_(m.world.rank() > 0, [&] { m.world.recv(m.b, m.left); });
     g.if_(m.right > 0, [&] { m.world.send(m.a * m.b, m.right); });
@@ -96,11 +102,12 @@ TEST_CASE("sends and receives have adjoints") {
 TEST_CASE("a loop that an all-reduce ends has an adjoint") {
   check_message([](sx::graph& g, const buffers& m) {
     auto size = g.local<double>(1);
-    g.while_([&] { return size > 0.01; }, [&] {
-      m.b = sx::sin(m.b) * 0.5;
-      m.world.allreduce(size, sx::sum(m.b * m.b), sx::plus);
-      m.a *= 1 + size;
-    });
+    g.while_([&] { return size > 0.01; },
+             [&] {
+               m.b = sx::sin(m.b) * 0.5;
+               m.world.allreduce(size, sx::sum(m.b * m.b), sx::plus);
+               m.a *= 1 + size;
+             });
   });
 }
 

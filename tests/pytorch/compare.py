@@ -192,9 +192,17 @@ def transformer_inputs():
 
 
 GRADIENTS = [
-    ("d_perceptron", lambda: draw("NI IH H HO", N=LARGE, I=(1, 9), H=LARGE, O=(2, 20)), perceptron),
+    (
+        "d_perceptron",
+        lambda: draw("NI IH H HO", N=LARGE, I=(1, 9), H=LARGE, O=(2, 20)),
+        perceptron,
+    ),
     ("d_convolutions", convolution_inputs, convolutions),
-    ("d_embedding", embedding_inputs, lambda table, tokens: table[tokens.long()].tanh().mean(1)),
+    (
+        "d_embedding",
+        embedding_inputs,
+        lambda table, tokens: table[tokens.long()].tanh().mean(1),
+    ),
     ("d_transformer", transformer_inputs, transformer),
 ]
 
@@ -207,8 +215,12 @@ def difference(program, arguments, results, expected):
     for position, (result, answer) in enumerate(zip(results, expected, strict=True)):
         # A sum's rounding error follows its terms, not its total.
         size = answer.abs().max().item() if answer.numel() > 0 else 0
-        if not torch.allclose(result.double(), answer, rtol=2e-5, atol=2e-5 * size + 1e-6):
-            return f"result {position} differs by {(result - answer).abs().max().item()}"
+        if not torch.allclose(
+            result.double(), answer, rtol=2e-5, atol=2e-5 * size + 1e-6
+        ):
+            return (
+                f"result {position} differs by {(result - answer).abs().max().item()}"
+            )
     return None
 
 
@@ -231,7 +243,9 @@ def disagreement_of_gradients(program, inputs, answer):
     # The transformer block updates its first argument.
     result = inputs[0] if answer is transformer else poisoned(out)
     own = inputs if answer is transformer else [*inputs, result]
-    return difference(program, [*own, seed, *slopes], [result, *slopes], [out, *expected])
+    return difference(
+        program, [*own, seed, *slopes], [result, *slopes], [out, *expected]
+    )
 
 
 def main():

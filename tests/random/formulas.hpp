@@ -93,8 +93,9 @@ class formula_writer {
   std::vector<field<T>> fields;
 
  private:
-  using raise_or_keep = decltype(sx::differentiable([](T a, T b) { return static_cast<T>(a < b ? a + 1 : b); },
-                                                    [](T a, T b) { return std::tuple(a < b ? 1.0 : 0.0, a < b ? 0.0 : 1.0); }));
+  using raise_or_keep =
+      decltype(sx::differentiable([](T a, T b) { return static_cast<T>(a < b ? a + 1 : b); },
+                                  [](T a, T b) { return std::tuple(a < b ? 1.0 : 0.0, a < b ? 0.0 : 1.0); }));
 
   constexpr value combination(const point& p, int depth) {
     if (depth == 0) return read(p);

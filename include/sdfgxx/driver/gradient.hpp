@@ -26,7 +26,8 @@ constexpr int position_of_argument(const char* name) {
 template <program auto Program, argument_name Name>
 consteval int key_of_argument() {
   constexpr int position = position_of_argument<traced_stage<Program>>(Name.letters);
-  static_assert(position != no_such_argument, "sdfgxx: sx::gradient names no argument of the program; spell it as declared");
+  static_assert(position != no_such_argument,
+                "sdfgxx: sx::gradient names no argument of the program; spell it as declared");
   static_assert(position != integer_argument, "sdfgxx: an integer has no gradient; name only floating-point arguments");
   return position < 0 ? 0 : position;
 }

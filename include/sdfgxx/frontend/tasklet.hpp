@@ -66,9 +66,10 @@ template <element_type... In, std::default_initializable F, std::default_initial
 constexpr void add_derivative(foreign_code& code, const with_derivative<F, Derivative>* /*function*/) {
   using values = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<F, In...>>>;
   using slopes = tasklet_outputs<std::remove_cvref_t<std::invoke_result_t<Derivative, In...>>>;
-  static_assert(slopes::count == values::count * sizeof...(In) && slopes::count <= max_tasklet_outputs &&
-                    slopes::are_real && !values::has_complex && !(complex_number<In> || ...),
-                "sdfgxx: a tasklet's derivative returns one real floating number for each output and input, at most 64");
+  static_assert(
+      slopes::count == values::count * sizeof...(In) && slopes::count <= max_tasklet_outputs && slopes::are_real &&
+          !values::has_complex && !(complex_number<In> || ...),
+      "sdfgxx: a tasklet's derivative returns one real floating number for each output and input, at most 64");
   using thunk = tasklet_thunk<Derivative, std::index_sequence_for<In...>, In...>;
   code.derivative = &thunk::run;
   code.probe_of_derivative = thunk::probe();

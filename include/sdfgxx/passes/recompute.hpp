@@ -51,7 +51,8 @@ class recomputer {
     for (const id s : does.accesses) {
       const id c = g.at(s).container;
       if (g.at(s).kind == act::store && g.at(s).stream == stream_use::none && g.containers[c].is_scratch() &&
-          !g.containers[c].stays_stored && g.containers[c].rank > 0 && g.containers[c].depth <= depth && c < reads_.size() && !products.contains(c))
+          !g.containers[c].stays_stored && g.containers[c].rank > 0 && g.containers[c].depth <= depth &&
+          c < reads_.size() && !products.contains(c))
         products.push(c);
     }
     return products;

@@ -107,7 +107,8 @@ class activity {
     }
   }
 
-  // Both ends of a message must be reversed or neither, so the buffers of all sends and receives stand or fall together.
+  // Both ends of a message must be reversed or neither, so the buffers of all sends and receives stand or fall
+  // together.
   constexpr void add_call(const statement& s) {
     list<call_buffer> buffers;
     for (const call_buffer& buffer : buffers_of(g, s))

@@ -25,7 +25,10 @@ struct scatter_site : access_site {
 class scatter_finder {
  public:
   constexpr scatter_finder(sdfg& graph, id map)
-      : g(graph), band_(band_of(graph, map)), sites_(sites_in(graph, map)), level_(graph.level_of(graph.at(map).value)) {}
+      : g(graph),
+        band_(band_of(graph, map)),
+        sites_(sites_in(graph, map)),
+        level_(graph.level_of(graph.at(map).value)) {}
 
   constexpr const list<id>& band() const { return band_; }
 
@@ -34,7 +37,8 @@ class scatter_finder {
     list<id> found;
     for (const access_site& site : sites_) {
       const statement& own = g.at(site.statement);
-      if (own.kind == act::accumulate && own.index != 0 && g.containers[own.container].depth <= level_ && !found.contains(own.container))
+      if (own.kind == act::accumulate && own.index != 0 && g.containers[own.container].depth <= level_ &&
+          !found.contains(own.container))
         found.push(own.container);
     }
     return found;
@@ -48,8 +52,10 @@ class scatter_finder {
       const statement own = g.at(site.statement);
       if (g.owner(own.container) != g.owner(c)) continue;
       scatter_site made{site, {}, {site.loops.begin() + band_.size(), site.loops.size() - band_.size()}};
-      const bool is_sum = own.kind == act::accumulate && own.result == 0 && own.combine == operator_for(g, op::add, g[own.value].type);
-      if (own.container != c || !is_sum || !parse(own, made) || (!found.empty() && !are_alike(found[0], made))) return {};
+      const bool is_sum =
+          own.kind == act::accumulate && own.result == 0 && own.combine == operator_for(g, op::add, g[own.value].type);
+      if (own.container != c || !is_sum || !parse(own, made) || (!found.empty() && !are_alike(found[0], made)))
+        return {};
       collides = collides || !made.taps.empty() || (!found.empty() && g.at(found[0].statement).index != own.index);
       for (const reach_along_axis& reach : made.reaches) collides = collides || reach.candidates > 1;
       found.push(made);
@@ -96,13 +102,16 @@ class scatter_finder {
     for (const reach_along_axis& reach : site.reaches)
       if (reach.axis < 0) return false;
     for (const id tap : site.taps)
-      if ((g[g.at(tap).value].varies & tapped) == 0 || !is_fixed(g.count_of(g.at(tap).value)) || g.at(tap).kind == act::repeat) return false;
+      if ((g[g.at(tap).value].varies & tapped) == 0 || !is_fixed(g.count_of(g.at(tap).value)) ||
+          g.at(tap).kind == act::repeat)
+        return false;
     return true;
   }
 
   constexpr bool parse_axis(id position, id counter, id extent, reach_along_axis& reach) {
     const id count = g.count_of(counter);
-    const bool wraps = g[position].kind == op::mod || (g[position].kind == op::remainder && g[g[position].a].nonnegative);
+    const bool wraps =
+        g[position].kind == op::mod || (g[position].kind == op::remainder && g[g[position].a].nonnegative);
     reach.wraps = wraps && g[position].b == count && count == extent;
     if (reach.wraps) position = g[position].a;
     list<id> limits;  // Of the offset, where the index is clamped.
@@ -122,7 +131,8 @@ class scatter_finder {
     id extreme = g.integer(constant_of(g, offset));
     for (term t = first_term(g, terms_of(g, offset)); t.monomial != 0; t = first_term(g, t.rest)) {
       if (g[t.monomial].kind != op::counter) return offset;
-      if ((t.coefficient > 0) == is_highest) extreme = sum_of(g, extreme, shifted(g, g.count_of(t.monomial), -1), t.coefficient);
+      if ((t.coefficient > 0) == is_highest)
+        extreme = sum_of(g, extreme, shifted(g, g.count_of(t.monomial), -1), t.coefficient);
     }
     return extreme;
   }

@@ -16,7 +16,8 @@ struct score_chain {
 
 class score_chain_finder {
  public:
-  constexpr score_chain_finder(sdfg& graph, const provenance& versions, id site) : g(graph), versions_(versions), site_(site) {}
+  constexpr score_chain_finder(sdfg& graph, const provenance& versions, id site)
+      : g(graph), versions_(versions), site_(site) {}
 
   constexpr score_chain find() {
     const contraction product = contraction_finder(g, versions_, site_).find();
@@ -24,7 +25,8 @@ class score_chain_finder {
     const attention found = attention_finder(g, versions_, product).find();
     if (found.anchor == 0 || found.rows == 0) return {};
     id last = found.anchor;
-    while (g.at(versions_.parent_of(last)).kind == act::map && g.at(versions_.parent_of(last)).body == last) last = versions_.parent_of(last);
+    while (g.at(versions_.parent_of(last)).kind == act::map && g.at(versions_.parent_of(last)).body == last)
+      last = versions_.parent_of(last);
     if (g.at(last).kind != act::map) return {};
     for (const id map : band_of(g, last))
       if ((found.rows >> g.level_of(g.at(map).value)) != 0) chain_.counts.push(g.count_of(g.at(map).value));
@@ -45,7 +47,8 @@ class score_chain_finder {
 
   constexpr bool is_by_keys(id c) const {
     const container& own = g.containers[c];
-    return own.is_scratch() && own.rank == chain_.counts.size() + 1 && without_clamp(g, g.extent(c, own.rank - 1)) == keys_;
+    return own.is_scratch() && own.rank == chain_.counts.size() + 1 &&
+           without_clamp(g, g.extent(c, own.rank - 1)) == keys_;
   }
 
   // Back from the output through the arrays of scores, and then on to whatever else reads those.
@@ -55,13 +58,15 @@ class score_chain_finder {
     id_set scores;
     list<bool> is_in(members.size());
     for (int i = members.size() - 1; i >= 0; --i) {
-      is_in[i] = g.at(members[i]).kind == act::map && (i + 1 == members.size() || does[i].writes.shared_with(scores) != 0);
+      is_in[i] =
+          g.at(members[i]).kind == act::map && (i + 1 == members.size() || does[i].writes.shared_with(scores) != 0);
       if (!is_in[i] || (i + 1 < members.size() && !product_sites_in(members[i]).empty())) continue;
       for (const id s : does[i].accesses)
         if (is_by_keys(g.at(s).container)) scores.insert(g.at(s).container);
     }
     for (int i = 0; i < members.size(); ++i)
-      if (is_in[i] || (g.at(members[i]).kind == act::map && does[i].reads.shared_with(scores) != 0)) chain_.statements.push(members[i]);
+      if (is_in[i] || (g.at(members[i]).kind == act::map && does[i].reads.shared_with(scores) != 0))
+        chain_.statements.push(members[i]);
     for (const id s : chain_.statements)
       if (!starts_with_rows(s)) return false;
     for (const id s : members) {
@@ -122,7 +127,8 @@ class score_chain_finder {
       const effects own = effects_of(g, s);
       if (chain_.statements.contains(s))
         chain.add(g, own);
-      else if (!chain.accesses.empty() && (own.conflict_with(chain) != 0 || own.jumps || g.at(s).kind == act::label || g.at(s).kind == act::call))
+      else if (!chain.accesses.empty() &&
+               (own.conflict_with(chain) != 0 || own.jumps || g.at(s).kind == act::label || g.at(s).kind == act::call))
         return false;
     }
     const int level = g.level_of(g.at(chain_.statements[0]).value);

@@ -61,7 +61,7 @@ constexpr precedence precedence_of(sdfg& g, const list<access_site>& sites, int 
     const precedence turns = precedence_of_turns(g, g.at(loops[i]).value, index, other_index);
     if (turns.before || turns.after) return turns;
   }
-  return {other < own, other > own};
+  return {other<own, other> own};
 }
 
 // Which writes of the statement may come before a read of it, and after.

@@ -48,8 +48,10 @@ struct stored_box {
     for (const id loop : access.loops) proof.enter(g.at(loop).value);
     const statement& own = g.at(access.statement);
     for (int axis = 0; is_box_ && axis < origin.size(); ++axis) {
-      const bool is_whole = g.is_constant(origin[axis], 0) && count[axis] == without_clamp(g, g.extent(own.container, axis));
-      if (!is_whole && !proof.within(difference_of(g, g.item(own.index, axis), origin[axis]), count[axis])) return false;
+      const bool is_whole =
+          g.is_constant(origin[axis], 0) && count[axis] == without_clamp(g, g.extent(own.container, axis));
+      if (!is_whole && !proof.within(difference_of(g, g.item(own.index, axis), origin[axis]), count[axis]))
+        return false;
     }
     return is_box_;
   }

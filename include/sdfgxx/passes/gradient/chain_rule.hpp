@@ -136,9 +136,11 @@ class chain_rule {
     const scalar type = g[own.value].type;
     int output = static_cast<int>(old.immediate % max_tasklet_outputs) * inputs.size();
     for (const id input : inputs) {
-      const id slope = g.intern({op::tasklet, type, numbers, outputs, 0, tasklet_output(function, output++), 0, 0, true});
+      const id slope =
+          g.intern({op::tasklet, type, numbers, outputs, 0, tasklet_output(function, output++), 0, 0, true});
       if (flow_.is_active_node(input))
-        give(input, {cast_to(g, promoted(g[input].type), make(g, op::multiply, type, own.value, slope)), own.counts, own.counts});
+        give(input, {cast_to(g, promoted(g[input].type), make(g, op::multiply, type, own.value, slope)), own.counts,
+                     own.counts});
     }
   }
 

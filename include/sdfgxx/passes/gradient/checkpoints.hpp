@@ -1,5 +1,5 @@
-// A loop of T turns keeps its state every √T turns. Going back, it runs each such segment again and keeps the state before
-// each of its turns. So it holds 2 √T states, and costs one more run.
+// A loop of T turns keeps its state every √T turns. Going back, it runs each such segment again and keeps the state
+// before each of its turns. So it holds 2 √T states, and costs one more run.
 #pragma once
 
 #include "sdfgxx/passes/gradient/replayer.hpp"
@@ -60,11 +60,14 @@ class checkpoints {
     return least;
   }
 
-  constexpr id length_from(sdfg& g, id start, id turns) const { return lesser_of(g, stride_, difference_of(g, turns, start)); }
+  constexpr id length_from(sdfg& g, id start, id turns) const {
+    return lesser_of(g, stride_, difference_of(g, turns, start));
+  }
 
   template <callable<id> Body>
   static constexpr void count_down(replayer& replay, id count, const Body& body) {
-    replay.code.loop(act::loop, count, [&](id turn) { body(shifted(replay.g, difference_of(replay.g, count, turn), -1)); });
+    replay.code.loop(act::loop, count,
+                     [&](id turn) { body(shifted(replay.g, difference_of(replay.g, count, turn), -1)); });
   }
 
   constexpr void declare_fresh(replayer& replay) const {

@@ -1,8 +1,9 @@
-// Drops the statements and expressions that nothing leads to. Every later stage copies the graph, so they would cost there.
+// Drops the statements and expressions that nothing leads to. Every later stage copies the graph, so they would cost
+// there.
 #pragma once
 
-#include "sdfgxx/passes/gpu/canonical/transcriber.hpp"
 #include "sdfgxx/ir/sdfg.hpp"
+#include "sdfgxx/passes/gpu/canonical/transcriber.hpp"
 
 namespace sdfgxx::detail {
 
@@ -36,7 +37,8 @@ class compactor {
   constexpr id write_list(id first, int depth) {
     list<id> written;
     for (id s = first; s != 0; s = old_.at(s).next)
-      if (old_.at(s).kind != act::none) written.push(is_in_body_ && old_.at(s).kind == act::label ? label_for(s) : write_statement(s, depth));
+      if (old_.at(s).kind != act::none)
+        written.push(is_in_body_ && old_.at(s).kind == act::label ? label_for(s) : write_statement(s, depth));
     return g.chain(written);
   }
 

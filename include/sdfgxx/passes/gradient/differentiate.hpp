@@ -4,7 +4,6 @@
 #include "sdfgxx/passes/communication/openings.hpp"
 #include "sdfgxx/passes/find_sums.hpp"
 #include "sdfgxx/passes/gradient/compact.hpp"
-#include "sdfgxx/passes/gradient/stencils/gather_scatters.hpp"
 #include "sdfgxx/passes/gradient/normal_form/block_attention.hpp"
 #include "sdfgxx/passes/gradient/normal_form/inline_references.hpp"
 #include "sdfgxx/passes/gradient/normal_form/name_factors.hpp"
@@ -14,6 +13,7 @@
 #include "sdfgxx/passes/gradient/normal_form/structure_jumps.hpp"
 #include "sdfgxx/passes/gradient/reverser.hpp"
 #include "sdfgxx/passes/gradient/separate_clearing.hpp"
+#include "sdfgxx/passes/gradient/stencils/gather_scatters.hpp"
 #include "sdfgxx/passes/remove_dead_code.hpp"
 #include "sdfgxx/passes/simplify.hpp"
 
@@ -82,7 +82,8 @@ constexpr void finish_gradient(sdfg& g) {
   --g.gradients;
 }
 
-inline constexpr void (*gradient_steps[])(sdfg&) = {remove_aliases, make_reversible, add_adjoint, tidy_adjoint, reshape_adjoint, tidy_adjoint, finish_gradient};
+inline constexpr void (*gradient_steps[])(sdfg&) = {remove_aliases,  make_reversible, add_adjoint,    tidy_adjoint,
+                                                    reshape_adjoint, tidy_adjoint,    finish_gradient};
 inline constexpr int gradient_step_count = sizeof gradient_steps / sizeof *gradient_steps;
 
 // All the steps at once.

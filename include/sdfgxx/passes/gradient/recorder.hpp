@@ -118,7 +118,8 @@ class recorder {
 
   constexpr void keep_state(id s, const list<access_site>& sites, id c, kept_state& state) {
     const bool has_turns = g.at(s).kind == act::loop && !is_in_a_map_;
-    if (state.containers.contains(c) || !(g.at(s).kind == act::branch || (has_turns && turn_spans(g, sites, c, depth_))))
+    if (state.containers.contains(c) ||
+        !(g.at(s).kind == act::branch || (has_turns && turn_spans(g, sites, c, depth_))))
       return;
     state.containers.push(c);
     if (has_turns)
@@ -188,7 +189,8 @@ class recorder {
     const folded_array tape(g, replay_.code, own.type, own.name, counts);
     // A condition that is computed again may round the other way.
     if (read.is_guarded) clear_cells(g, replay_.code, tape.container);
-    replay_.kept[read.statement] = {replay_.versions.push(tape.container), g.tuple(counters), g.tuple(tape.extents), true};
+    replay_.kept[read.statement] = {replay_.versions.push(tape.container), g.tuple(counters), g.tuple(tape.extents),
+                                    true};
   }
 
   replayer& replay_;

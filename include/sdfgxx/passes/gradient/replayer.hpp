@@ -35,7 +35,7 @@ class replayer {
   builder code;
   rewriter primal;  // From the program's formulas to their values in `code`.
   run_kind kind = run_kind::first;
-  list<id> live;          // What stands for each container. With none, writes to it are dropped.
+  list<id> live;  // What stands for each container. With none, writes to it are dropped.
   list<id> last_declared;
   list<kept_value> kept;  // By read.
   list<id> versions{1};   // The container that holds each.
@@ -76,7 +76,8 @@ class replayer {
     return g.at(loop).index != 0 ? g.add({.kind = act::label, .where = g.at(loop).where}) : 0;
   }
 
-  // What the threads of a GPU share would be out of reach of the maps that a gradient adds, so only a first run keeps it.
+  // What the threads of a GPU share would be out of reach of the maps that a gradient adds, so only a first run keeps
+  // it.
   constexpr hints hints_of(const statement& loop) const {
     if (kind == run_kind::first) return loop.hint;
     return {.name = loop.hint.name, .no_fusion = loop.hint.no_fusion};
@@ -127,7 +128,8 @@ class replayer {
 
   constexpr void copy(statement own) {
     if (own.kind == act::call) rename_buffers(own);
-    if (kind == run_kind::trial && (own.kind == act::bind || (own.kind == act::call && own.sends == message::none))) return;
+    if (kind == run_kind::trial && (own.kind == act::bind || (own.kind == act::call && own.sends == message::none)))
+      return;
     if (own.kind == act::bind) own.other = live[own.other];
     if (own.kind != act::check && own.kind != act::call) own.container = live[own.container];
     own.index = primal(own.index);

@@ -1,5 +1,5 @@
-// The adjoint of a message carries gradients the other way. It starts where the message was waited for, and is waited for
-// where that started. In normal form, both its buffers are flat arrays that serve nothing else.
+// The adjoint of a message carries gradients the other way. It starts where the message was waited for, and is waited
+// for where that started. In normal form, both its buffers are flat arrays that serve nothing else.
 #pragma once
 
 #include "sdfgxx/passes/gradient/adjoints.hpp"

@@ -12,7 +12,12 @@ namespace sdfgxx::detail {
 class reverser {
  public:
   constexpr reverser(sdfg& graph, const activity& flow)
-      : g(graph), flow_(flow), layout_(graph, flow), replay_(graph), adjoints_(replay_, flow), messages_(replay_, flow, adjoints_) {}
+      : g(graph),
+        flow_(flow),
+        layout_(graph, flow),
+        replay_(graph),
+        adjoints_(replay_, flow),
+        messages_(replay_, flow, adjoints_) {}
 
   constexpr id write() {
     list<id> arguments;
@@ -67,7 +72,8 @@ class reverser {
   constexpr void give(id write, const leaf_share& share) {
     const auto source = static_cast<id>(g[share.leaf].immediate);
     if (g[share.leaf].kind == op::parameter) return adjoints_.add(source, 0, share.gradient);
-    if (layout_.list_of(source) != layout_.list_of(write)) return replay_.code.accumulate(gathered_[source], 0, share.gradient);
+    if (layout_.list_of(source) != layout_.list_of(write))
+      return replay_.code.accumulate(gathered_[source], 0, share.gradient);
     add_to_share(source, share.gradient);
   }
 
@@ -80,7 +86,8 @@ class reverser {
     if (shares_[s] != 0) adjoints_.add(g.at(s).container, replay_.primal(g.at(s).index), shares_[s]);
   }
 
-  // Declares the adjoints that the statement shares with those around it. Returns whether any gradient flows through it.
+  // Declares the adjoints that the statement shares with those around it. Returns whether any gradient flows through
+  // it.
   constexpr bool prepare_adjoints(id root) {
     id_set inner;
     list<id> shared;
@@ -119,7 +126,8 @@ class reverser {
     if (own.heads == purpose::blocks) {
       reverse_side(own.body);
     } else if (own.kind == act::branch) {
-      replay_.code.branch(replay_.primal(own.value), [&] { reverse_side(own.body); }, [&] { reverse_side(own.otherwise); });
+      replay_.code.branch(
+          replay_.primal(own.value), [&] { reverse_side(own.body); }, [&] { reverse_side(own.otherwise); });
     } else if (own.kind == act::map) {
       ++maps_;
       const id made = replay_.code.loop(act::map, replay_.count_of(s), reverse_turn);

@@ -12,7 +12,8 @@ namespace sdfgxx::detail {
 constexpr bool can_wait(const sdfg& g, id store, int level) {
   const statement& own = g.at(store);
   const container& target = g.containers[own.container];
-  if (own.kind != act::store || !g.is_constant(own.value) || g[own.index].data || target.depth > level || target.group != 0)
+  if (own.kind != act::store || !g.is_constant(own.value) || g[own.index].data || target.depth > level ||
+      target.group != 0)
     return false;
   for (id later = own.next; later != 0; later = g.at(later).next)
     if (touches(g, later, own.container)) return false;

@@ -114,7 +114,8 @@ class work_counter {
     if (const int position = n.kind <= op::placeholder ? position_[formula] : 0) return integers_[position - 1];
     if (n.kind == op::counter) return counters_[n.immediate];
     if (n.kind == op::parameter) return arrays_[n.immediate].integer();
-    if (n.kind <= op::placeholder) return n.kind == op::result ? results_[int(n.immediate)] : n.immediate == 0 ? old : term;
+    if (n.kind <= op::placeholder)
+      return n.kind == op::result ? results_[int(n.immediate)] : n.immediate == 0 ? old : term;
     const int64_t now = n.levels == 0 && !n.data ? first_evaluation_ : evaluations_;
     if (memo_[formula].evaluation == now) return memo_[formula].value;
     const int64_t a = value_of(n.a, old, term), b = value_of(n.b, old, term), c = value_of(n.c, old, term);

@@ -1,5 +1,5 @@
-// Attention runs forward as it was written, so that it is tiled as ever and stores no scores. Its adjoint needs them, so
-// it is that of a second form, which computes them again for a block of queries at a time.
+// Attention runs forward as it was written, so that it is tiled as ever and stores no scores. Its adjoint needs them,
+// so it is that of a second form, which computes them again for a block of queries at a time.
 #pragma once
 
 #include "sdfgxx/analysis/gradient/score_chain.hpp"
@@ -86,7 +86,13 @@ constexpr void join_forms(sdfg& g, const score_chain& chain, int depth) {
     }
   }
   const id whole = written.close();
-  g.at(last) = {.kind = act::branch, .value = g.truth(true), .next = old.next, .body = blocked, .otherwise = whole, .heads = purpose::blocks, .where = old.where};
+  g.at(last) = {.kind = act::branch,
+                .value = g.truth(true),
+                .next = old.next,
+                .body = blocked,
+                .otherwise = whole,
+                .heads = purpose::blocks,
+                .where = old.where};
 }
 
 constexpr void block_attention(sdfg& g) {

@@ -28,14 +28,17 @@ struct face_transfer {
 };
 
 // A direction has a digit of base 3 for each axis of the grid.
-constexpr int side_in(int direction, int axis) { return axis == 0 ? direction % 3 - 1 : side_in(direction / 3, axis - 1); }
+constexpr int side_in(int direction, int axis) {
+  return axis == 0 ? direction % 3 - 1 : side_in(direction / 3, axis - 1);
+}
 
 // Or -1, beyond an edge that is not periodic.
 constexpr id neighbour_in(sdfg& g, id grid, int direction, int sign) {
   id rank = g.integer(0), exists = g.truth(true);
   for (int axis = 0; axis < g.containers[grid].grid_axes; ++axis) {
     const int side = sign * side_in(direction, axis);
-    const id extent = g.parameter(extent_symbol(grid, axis)), moved = shifted(g, g.parameter(coord_symbol(grid, axis)), side);
+    const id extent = g.parameter(extent_symbol(grid, axis)),
+             moved = shifted(g, g.parameter(coord_symbol(grid, axis)), side);
     const id rows = product_of(g, rank, extent);
     rank = sum_of(g, rows, side != 0 ? make(g, op::mod, scalar::i64, moved, extent) : moved);
     if (side != 0) exists = both(g, exists, is_less(g, g.integer(0), has_neighbour(g, grid, axis, side)));
@@ -50,13 +53,15 @@ constexpr face_transfer face_of(sdfg& g, id grid, id c, const field& cut, int di
   for (int axis = 0; axis < face.ghosts.rank; ++axis) {
     face.ghosts.origin[axis] = g.integer(0);
     face.ghosts.extent[axis] = g.extent(cut.container, axis);
-    for (int along = 0; along < face.ghosts.rank; ++along) face.ghosts.step[axis][along] = g.integer(axis == along ? 1 : 0);
+    for (int along = 0; along < face.ghosts.rank; ++along)
+      face.ghosts.step[axis][along] = g.integer(axis == along ? 1 : 0);
   }
   face.own_cells = face.ghosts;
   for (int d = 0; d < cut.axes; ++d) {
     const int axis = cut.along[d].axis, side = side_in(direction, d), depth = side != 0 ? depths.at(d, side) : 0;
     const id begin = g.integer(cut.along[d].low), end = shifted(g, g.extent(cut.container, axis), -cut.along[d].high);
-    face.ghosts.extent[axis] = face.own_cells.extent[axis] = side != 0 ? g.integer(depth) : difference_of(g, end, begin);
+    face.ghosts.extent[axis] = face.own_cells.extent[axis] =
+        side != 0 ? g.integer(depth) : difference_of(g, end, begin);
     face.ghosts.origin[axis] = side > 0 ? end : shifted(g, begin, -depth);
     face.own_cells.origin[axis] = side < 0 ? shifted(g, end, -depth) : begin;
   }

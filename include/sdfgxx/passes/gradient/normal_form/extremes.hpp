@@ -1,5 +1,5 @@
-// A minimum or a maximum keeps its value, but is differentiated as the mean of the terms that equal it. That formula is the
-// `combine` of its store.
+// A minimum or a maximum keeps its value, but is differentiated as the mean of the terms that equal it. That formula is
+// the `combine` of its store.
 #pragma once
 
 #include "sdfgxx/passes/gradient/arrays.hpp"
@@ -11,7 +11,10 @@ class extreme_writer {
  public:
   // `maps` are around the accumulation `site`, and all their iterations meet in its cell.
   constexpr extreme_writer(sdfg& graph, id site, const list<id>& maps)
-      : g(graph), own_(graph.at(site)), type_(promoted(graph[own_.combine].type)), level_(graph.level_of(graph.at(maps[0]).value)) {
+      : g(graph),
+        own_(graph.at(site)),
+        type_(promoted(graph[own_.combine].type)),
+        level_(graph.level_of(graph.at(maps[0]).value)) {
     for (const id map : maps) counts_.push(g.count_of(g.at(map).value));
   }
 
@@ -19,8 +22,15 @@ class extreme_writer {
   constexpr void store_terms(id site, id nest, const list<id>& counters, bool is_guarded) {
     builder code(g, level_, own_.where);
     terms_ = folded_array(g, code, g[own_.combine].type, g.containers[own_.container].name, counts_);
-    if (is_guarded) for_each_cell(g, code, terms_.container, [&](id at) { code.store(terms_.container, at, identity_of(g, own_.combine)); });
-    g.at(site) = {.kind = act::store, .container = terms_.container, .index = terms_.index(g, counters), .value = own_.value, .next = own_.next, .where = own_.where};
+    if (is_guarded)
+      for_each_cell(g, code, terms_.container,
+                    [&](id at) { code.store(terms_.container, at, identity_of(g, own_.combine)); });
+    g.at(site) = {.kind = act::store,
+                  .container = terms_.container,
+                  .index = terms_.index(g, counters),
+                  .value = own_.value,
+                  .next = own_.next,
+                  .where = own_.where};
     g.at(nest).hint.no_fusion = true;
     nest_ = insert_before(g, code, nest);
   }
@@ -62,11 +72,15 @@ class extreme_writer {
     return either(g, is_equal(g, own, best_), is_nan);
   }
 
-  constexpr id if_won(id wins, id term) { return choice_of(g, wins, cast_to(g, type_, term), constant_in(g, type_, 0)); }
+  constexpr id if_won(id wins, id term) {
+    return choice_of(g, wins, cast_to(g, type_, term), constant_in(g, type_, 0));
+  }
 
   constexpr id first_match(builder& code) {
     const id nowhere = g.integer(INT64_MAX), least = code.variable(nowhere);
-    for_each_term(code, [&](id term, id position) { code.accumulate(least, 0, choice_of(g, matches(term), position, nowhere), op::min); });
+    for_each_term(code, [&](id term, id position) {
+      code.accumulate(least, 0, choice_of(g, matches(term), position, nowhere), op::min);
+    });
     return code.read(least);
   }
 

@@ -74,7 +74,8 @@ class reference_inliner {
     const statement own = g.at(s);
     const int cycle = own.kind == act::loop && std::has_single_bit(entry) ? cycle_of(s, std::countr_zero(entry)) : 0;
     if (cycle == 0) return false;
-    const id count = at_least(g, copier_.rewrite(g.count_of(own.value)), 0), turns = quotient_of(g, count, g.integer(cycle));
+    const id count = at_least(g, copier_.rewrite(g.count_of(own.value)), 0),
+             turns = quotient_of(g, count, g.integer(cycle));
     const auto step = [&](id turn, int phase) {
       copier_.rewrite.replace(own.value, shifted(g, scaled(g, turn, cycle), phase));
       entry = copy_list(own.body, entry);
@@ -115,8 +116,9 @@ class reference_inliner {
   constexpr void choose(id present, choices now, const Version& version) {
     const int first = std::countr_zero(now);
     if (std::has_single_bit(now)) return version(first);
-    code_.branch(is_equal(g, present, g.integer(first)), [&] { version(first); },
-                 [&] { choose(present, now & (now - 1), version); });
+    code_.branch(
+        is_equal(g, present, g.integer(first)), [&] { version(first); },
+        [&] { choose(present, now & (now - 1), version); });
   }
 
   constexpr void copy_for(id s, int combination) {
@@ -129,7 +131,8 @@ class reference_inliner {
     const bound_view view = survey_.view_in(combination, own.container);
     if (own.kind == act::measure) return copier_.rewrite.replace(own.result, measure(view, own.axis));
     if (view.container == 0 && own.result != 0) copier_.rewrite.replace(own.result, zero_like(g, own.result));
-    if (view.container == 0 || (own.is_write() && g.containers[view.container].is_read_only())) return;  // It is refused.
+    if (view.container == 0 || (own.is_write() && g.containers[view.container].is_read_only()))
+      return;  // It is refused.
     own.container = view.container;
     own.index = fill_in(g, view.formula, copier_.rewrite(own.index));
     code_.move_to(own.where);

@@ -1,5 +1,5 @@
-// Stores each computed factor of a matrix product in an array. The gradient of an array is a matrix product again, which
-// that of a formula inside the sum would not be.
+// Stores each computed factor of a matrix product in an array. The gradient of an array is a matrix product again,
+// which that of a formula inside the sum would not be.
 #pragma once
 
 #include "sdfgxx/analysis/gradient/activity.hpp"
@@ -87,7 +87,8 @@ constexpr void name_factors(sdfg& g, const activity& flow) {
   if (sites.empty()) return;
   id_set only_forward;
   for (const id s : g.everything(g.body))
-    for (const id inner : g.everything(g.at(s).heads == purpose::blocks ? g.at(s).otherwise : 0)) only_forward.insert(inner);
+    for (const id inner : g.everything(g.at(s).heads == purpose::blocks ? g.at(s).otherwise : 0))
+      only_forward.insert(inner);
   const provenance versions(g);
   list<contraction> products;
   id_set taken;

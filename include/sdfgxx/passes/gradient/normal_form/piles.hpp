@@ -1,6 +1,6 @@
-// Leaves addition as the only operator that a gradient meets in an accumulation. Unless it is a plain minimum or maximum,
-// any other becomes a read and a store, and the maps that collide there become loops. So does any fetch, which then
-// gives the same when it runs again.
+// Leaves addition as the only operator that a gradient meets in an accumulation. Unless it is a plain minimum or
+// maximum, any other becomes a read and a store, and the maps that collide there become loops. So does any fetch, which
+// then gives the same when it runs again.
 #pragma once
 
 #include "sdfgxx/analysis/effects.hpp"
@@ -27,7 +27,9 @@ class pile_opener {
     return own.result != 0 || (flow_.is_active(own.container) && !is_operator(own, op::add));
   }
 
-  constexpr bool is_operator(const statement& s, op kind) { return s.combine == operator_for(g, kind, g[s.combine].type); }
+  constexpr bool is_operator(const statement& s, op kind) {
+    return s.combine == operator_for(g, kind, g[s.combine].type);
+  }
 
   constexpr bool open_one(id root) {
     const list<access_site> sites = sites_in(g, root);
@@ -60,7 +62,8 @@ class pile_opener {
     }
     // The read keeps the statement's id, and so the result of a fetch.
     const int depth = site.loops.size();
-    g.at(site.statement) = {.kind = act::read, .container = own.container, .index = own.index, .next = own.next, .where = own.where};
+    g.at(site.statement) = {
+        .kind = act::read, .container = own.container, .index = own.index, .next = own.next, .where = own.where};
     const id old = g.result_of(site.statement, depth);
     g.at(site.statement).result = old;
     builder code(g, depth, own.where);
@@ -77,7 +80,8 @@ class pile_opener {
       const statement& map = g.at(site.loops[start - 1]);
       if (map.kind != act::map || (fixed >> g.level_of(map.value)) != 0) break;
       for (const access_site& other : sites)
-        if (&other != &site && g.at(other.statement).container == own.container && other.loops.contains(site.loops[start - 1]))
+        if (&other != &site && g.at(other.statement).container == own.container &&
+            other.loops.contains(site.loops[start - 1]))
           return start;
       fixed |= g[g.count_of(map.value)].levels;
     }
@@ -107,7 +111,8 @@ class pile_opener {
     for (const id s : g.everything(g.body)) {
       const statement& own = g.at(s);
       if (own.next == nest)
-        return own.kind == act::store && own.container == pile.container && own.index == pile.index && g.is_constant(own.value);
+        return own.kind == act::store && own.container == pile.container && own.index == pile.index &&
+               g.is_constant(own.value);
     }
     return false;
   }

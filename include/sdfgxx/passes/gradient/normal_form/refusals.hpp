@@ -8,7 +8,8 @@ namespace sdfgxx::detail {
 constexpr void refuse_streams_and_gotos(sdfg& g) {
   for (const id s : g.everything(g.body)) {
     const statement own = g.at(s);
-    if (own.stream != stream_use::none) g.report(fault::stream_in_gradient, own.where, g.containers[own.container].name);
+    if (own.stream != stream_use::none)
+      g.report(fault::stream_in_gradient, own.where, g.containers[own.container].name);
     if (own.kind == act::jump && g.at(own.other).hint.name != 0)
       g.report(fault::goto_in_gradient, own.where, g.at(own.other).hint.name);
   }

@@ -1,5 +1,5 @@
-// Gives each message flat buffers of its own. What arrives lands in an array of the outermost list, from which a tape can
-// keep it, so that no message is ever sent twice.
+// Gives each message flat buffers of its own. What arrives lands in an array of the outermost list, from which a tape
+// can keep it, so that no message is ever sent twice.
 #pragma once
 
 #include "sdfgxx/passes/gradient/normal_form/exchanges.hpp"
@@ -60,7 +60,8 @@ class message_stager {
     message kind = own.sends;
     id first = g.item(own.index, 0), second = g.item(own.index, 1);
     const bool receives = !views.empty() && kind != message::send;
-    if (reduces(kind) && !is_integer(g.containers[views[0].container].type) && !g.is_constant(second, static_cast<int>(op::add))) {
+    if (reduces(kind) && !is_integer(g.containers[views[0].container].type) &&
+        !g.is_constant(second, static_cast<int>(op::add))) {
       made.fold = static_cast<op>(g[second].immediate);
       kind = kind == message::reduce_scatter ? message::alltoall : message::allgather;
       first = second = 0;
@@ -98,7 +99,8 @@ class message_stager {
     for (int earlier = 0; earlier < own; ++earlier) {
       if (flights[earlier].is_over || !may_be_confused(flights[earlier].written, flights[own].written)) continue;
       id next = g.at(s).next;
-      while (g.at(next).sends == message::wait && g.at(next).other != flights[earlier].written.other) next = g.at(next).next;
+      while (g.at(next).sends == message::wait && g.at(next).other != flights[earlier].written.other)
+        next = g.at(next).next;
       if (g.at(next).sends != message::wait) g.report(fault::message_in_gradient, g.at(s).where);
       finish(code, flights[earlier]);
     }
@@ -110,7 +112,8 @@ class message_stager {
       const id x = g.item(a.index, word), y = g.item(b.index, word);
       return x != y && differ_by_constant(g, x, y);
     };
-    const bool is_opposite = (a.sends == message::send && b.sends == message::receive) || (a.sends == message::receive && b.sends == message::send);
+    const bool is_opposite = (a.sends == message::send && b.sends == message::receive) ||
+                             (a.sends == message::receive && b.sends == message::send);
     const bool may_match = a.sends == b.sends ? !differ(0) && !differ(1) : b.sends == message::sendrecv && !is_opposite;
     return a.container == b.container && may_match;
   }
@@ -123,12 +126,15 @@ class message_stager {
     const message kind = own.written.sends;
     const id has_source = is_at_most(g, g.integer(0), g.item(own.written.index, 0));
     const id length = kind == message::alltoallv ? total_of(code, own.buffers[2]) : 0;
-    code.when(kind == message::reduce ? is_root(own.written) : is_between_peers(kind) ? has_source : g.truth(true), [&] {
-      for_each_in_view(g, code, own.destination, [&](id cell, id position) {
-        code.when(length != 0 ? is_less(g, position, length) : g.truth(true),
-                  [&] { code.store(own.destination.container, cell, arrived(code, own, position)); });
-      });
-    });
+    code.when(kind == message::reduce  ? is_root(own.written)
+              : is_between_peers(kind) ? has_source
+                                       : g.truth(true),
+              [&] {
+                for_each_in_view(g, code, own.destination, [&](id cell, id position) {
+                  code.when(length != 0 ? is_less(g, position, length) : g.truth(true),
+                            [&] { code.store(own.destination.container, cell, arrived(code, own, position)); });
+                });
+              });
   }
 
   constexpr id arrived(builder& code, const flight& own, id position) {
@@ -148,7 +154,8 @@ class message_stager {
   }
 
   constexpr id declare_flat(builder& code, const region_of<id>& view, id cells) {
-    return code.declare(g.containers[view.container].type, g.containers[view.container].name, g.prepend(at_least(g, cells, 0), 0));
+    return code.declare(g.containers[view.container].type, g.containers[view.container].name,
+                        g.prepend(at_least(g, cells, 0), 0));
   }
 
   constexpr void pack(builder& code, id flat, const region_of<id>& view) {
@@ -158,7 +165,9 @@ class message_stager {
   }
 
   constexpr id ranks(const statement& s) { return g.parameter(size_symbol(s.container)); }
-  constexpr id is_root(const statement& s) { return is_equal(g, g.parameter(rank_symbol(s.container)), g.item(s.index, 0)); }
+  constexpr id is_root(const statement& s) {
+    return is_equal(g, g.parameter(rank_symbol(s.container)), g.item(s.index, 0));
+  }
 
   sdfg& g;
   builder outermost_;

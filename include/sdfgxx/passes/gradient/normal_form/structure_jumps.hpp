@@ -1,7 +1,7 @@
 // Turns jumps into flags and branches, so that every list can be run backward.
 //
-// A loop that could be left gets an `index`, which ends it if it holds after a turn, and an `other`: the read, just after
-// it, of how many turns it took.
+// A loop that could be left gets an `index`, which ends it if it holds after a turn, and an `other`: the read, just
+// after it, of how many turns it took.
 #pragma once
 
 #include "sdfgxx/analysis/effects.hpp"
@@ -72,7 +72,9 @@ class jump_remover {
       for (int i = loops_around_[own.other]; i < stops_.size(); ++i) code.store(stops_[i], 0, g.truth(true));
       if (!pending.contains(own.other)) pending.push(own.other);
     } else if (own.kind == act::branch) {
-      code.branch(own.value, [&] { convert_list(code, own.body, pending); }, [&] { convert_list(code, own.otherwise, pending); });
+      code.branch(
+          own.value, [&] { convert_list(code, own.body, pending); },
+          [&] { convert_list(code, own.otherwise, pending); });
     } else if (own.is_loop()) {
       convert_loop(code, s, pending);
     } else {
@@ -108,7 +110,8 @@ class jump_remover {
 
 constexpr void structure_jumps(sdfg& g) {
   for (const id s : g.everything(g.body))
-    if (g.at(s).kind == act::label || g.at(s).kind == act::repeat) return void(g.body = jump_remover(g).convert(g.body, 0));
+    if (g.at(s).kind == act::label || g.at(s).kind == act::repeat)
+      return void(g.body = jump_remover(g).convert(g.body, 0));
 }
 
 }  // namespace sdfgxx::detail

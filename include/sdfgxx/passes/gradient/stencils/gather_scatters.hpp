@@ -1,5 +1,5 @@
-// The adjoint of a stencil adds to the neighbours of each cell. This turns it round, so that each cell collects from its
-// neighbours: a stencil again, which needs no atomics, and which the other passes fuse and tile.
+// The adjoint of a stencil adds to the neighbours of each cell. This turns it round, so that each cell collects from
+// its neighbours: a stencil again, which needs no atomics, and which the other passes fuse and tile.
 #pragma once
 
 #include "sdfgxx/analysis/cost.hpp"

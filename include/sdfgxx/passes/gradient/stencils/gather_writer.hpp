@@ -14,7 +14,8 @@ class gather_writer {
   constexpr void write(const list<scatter_site>& sites) {
     const statement first = g.at(sites[0].statement);
     list<id> counts;
-    for (const reach_along_axis& reach : sites[0].reaches) counts.push(without_clamp(g, g.extent(first.container, reach.axis)));
+    for (const reach_along_axis& reach : sites[0].reaches)
+      counts.push(without_clamp(g, g.extent(first.container, reach.axis)));
     const id nest = code.nest(act::map, counts, [&](const list<id>& cell) {
       cell_ = cell;
       total_ = code.variable(zero_like(g, first.value));

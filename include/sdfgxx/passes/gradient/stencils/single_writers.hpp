@@ -39,7 +39,8 @@ constexpr list<id> whole_additions_after(sdfg& g, id clearing, id c) {
     if (g.at(s).kind == act::label || (g.at(s).kind >= act::jump && !exits_of(g, s).empty())) break;
     if (!touches(g, s, c)) continue;
     const statement own = g.at(sole_whole_access(g, s, c));
-    if (own.kind != act::accumulate || own.result != 0 || own.combine != operator_for(g, op::add, g.containers[c].type)) break;
+    if (own.kind != act::accumulate || own.result != 0 || own.combine != operator_for(g, op::add, g.containers[c].type))
+      break;
     nests.push(s);
   }
   return nests;
@@ -56,10 +57,12 @@ constexpr void give_single_writers(sdfg& g, id first) {
     builder declarations(g, depth, g.at(s).where);
     id so_far = 0;
     for (const id nest : nests) {
-      const id addition = sole_whole_access(g, nest, c), sum = nest != nests.back() ? declare_like(g, declarations, c) : c;
+      const id addition = sole_whole_access(g, nest, c),
+               sum = nest != nests.back() ? declare_like(g, declarations, c) : c;
       const statement own = g.at(addition);
       builder code(g, depth + g.containers[c].rank, own.where);
-      code.store(sum, own.index, so_far != 0 ? combined(g, own.combine, code.read(so_far, own.index), own.value) : own.value);
+      code.store(sum, own.index,
+                 so_far != 0 ? combined(g, own.combine, code.read(so_far, own.index), own.value) : own.value);
       code.insert_after(addition);
       g.at(addition) = {.next = g.at(addition).next};
       so_far = sum;

@@ -10,7 +10,10 @@ namespace sdfgxx::detail {
 class term_stager {
  public:
   constexpr term_stager(sdfg& graph, const list<id>& band)
-      : g(graph), band_(band), level_(graph.level_of(graph.at(band[0]).value)), before_(graph, level_, graph.at(band[0]).where) {
+      : g(graph),
+        band_(band),
+        level_(graph.level_of(graph.at(band[0]).value)),
+        before_(graph, level_, graph.at(band[0]).where) {
     for (const id map : band) {
       counters_.push(g.at(map).value);
       counts_.push(g.count_of(g.at(map).value));
@@ -44,7 +47,12 @@ class term_stager {
     code.store(cells.container, index, term);
     code.insert_after(site.statement);
     if (site.is_guarded)
-      g.at(band_.back()).body = g.add({.kind = act::store, .container = cells.container, .index = index, .value = zero_like(g, term), .next = g.at(band_.back()).body, .where = g.at(site.statement).where});
+      g.at(band_.back()).body = g.add({.kind = act::store,
+                                       .container = cells.container,
+                                       .index = index,
+                                       .value = zero_like(g, term),
+                                       .next = g.at(band_.back()).body,
+                                       .where = g.at(site.statement).where});
     const id value = after.read(cells.container, index);
     if (!site.is_guarded) moved_.set(term, value);
     return value;
