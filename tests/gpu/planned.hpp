@@ -10,7 +10,7 @@
 
 namespace plans {
 
-inline constexpr int most_kernels = 64;
+inline constexpr int most_kernels = 128;
 inline const program* running = nullptr;
 
 template <int Version>

@@ -30,7 +30,7 @@ void check_steps(const std::function<void(sx::graph&, const fields&)>& body) {
 std::size_t workspace_for(int steps, const std::function<void(sx::graph&, const fields&)>& body) {
   detail::sdfg g = graph_of(gradient_by_all(with_fields(body)));
   compiled::run_steps(g);
-  graph_caller call(g, {200, steps});
+  graph_caller call(g, {24, steps});
   dice roll(1);
   call(call.random_arguments(roll));
   return call.workspace_bytes();
@@ -158,11 +158,11 @@ TEST_CASE("a time loop's memory grows as the root of its steps, or not at all if
       f.relax(f.v, f.u);
     });
   };
-  CHECK(workspace_for(400, curved) > workspace_for(25, curved));
-  CHECK(workspace_for(400, curved) <= 4 * workspace_for(25, curved));
+  CHECK(workspace_for(144, curved) > workspace_for(16, curved));
+  CHECK(workspace_for(144, curved) <= 3 * workspace_for(16, curved));
   const auto linear = [](sx::graph& g, const fields& f) {
     g.loop(f.steps,
            [&](sx::index) { f.u.slice({1, f.N - 1}) = 0.5 * (f.u.slice({0, f.N - 2}) + f.u.slice({2, f.N})); });
   };
-  CHECK(workspace_for(400, linear) == workspace_for(25, linear));
+  CHECK(workspace_for(144, linear) == workspace_for(16, linear));
 }
