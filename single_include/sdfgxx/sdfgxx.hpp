@@ -1268,6 +1268,7 @@ struct library_jobs {
   X(unsafe_exchange, "an exchange is needed in a map, or under a condition that may differ between ranks; " \
                      "use g.loop, or allreduce the condition") \
   X(gradient_as_subprogram, "sx::gradient is a whole program; put the other statements in the program that it is of") \
+  X(bad_gradient_name, "sx::gradient takes the names of floating-point arguments, once each; spell them as declared") \
   X(no_derivative, "a gradient passes through a tasklet with no derivative; give it one with sx::differentiable") \
   X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its own") \
   X(goto_in_gradient, "a program with g.goto_ has no gradient; use g.while_, g.break_ or g.return_") \
@@ -33225,6 +33226,9 @@ void run(Arguments&&... arguments) {
 // ---- sdfgxx/driver/gradient.hpp
 // sx::gradient: a program that runs another, and then its adjoint.
 
+#include <array>
+#include <utility>
+
 // ---- sdfgxx/frontend/gradient.hpp
 // Declares the arguments that a gradient adds to a program. The passes write its statements.
 
@@ -33254,17 +33258,29 @@ constexpr void declare_gradient(sdfg& g, role kind, id of) {
   g.containers.push(made);
 }
 
-// `wanted` has positions among the arguments.
-constexpr void request_gradient(tracer& t, const list<int>& wanted) {
+// Each name ends in a zero.
+constexpr list<id> arguments_named(tracer& t, const char* names, int length) {
+  list<id> found;
+  for (int at = 0; at < length; ++at) {
+    if (at > 0 && names[at - 1] != '\0') continue;
+    const id c = argument_named(t.g, names + at);
+    if (c != 0) t.last_place = t.g.containers[c].where;
+    if (c == 0 || is_integer(t.g.containers[c].type) || found.contains(c))
+      t.fail(fault::bad_gradient_name, t.g.add_text(names + at));
+    else
+      found.push(c);
+  }
+  return found;
+}
+
+constexpr void request_gradient(tracer& t, const list<id>& wanted) {
   sdfg& g = t.g;
-  list<id> arguments;
-  for (id c = 1; c < g.containers.size(); ++c)
-    if (g.containers[c].is_argument()) arguments.push(c);
   ++g.gradients;
-  for (const id c : arguments)
-    if (g.containers[c].kind >= role::output && !is_integer(g.containers[c].type)) declare_gradient(g, role::input, c);
-  for (const int position : wanted)
-    if (position < arguments.size()) declare_gradient(g, role::output, arguments[position]);
+  for (id c = 1, declared = g.containers.size(); c < declared; ++c) {
+    const container own = g.containers[c];
+    if (own.is_array_argument() && !own.is_read_only() && !is_integer(own.type)) declare_gradient(g, role::input, c);
+  }
+  for (const id c : wanted) declare_gradient(g, role::output, c);
   t.end_program();
 }
 
@@ -33273,41 +33289,34 @@ constexpr void request_gradient(tracer& t, const list<int>& wanted) {
 namespace sdfgxx {
 namespace detail {
 
-inline constexpr int no_such_argument = -1, integer_argument = -2;
-
-template <stage Traced>
-constexpr int position_of_argument(const char* name) {
-  const auto& g = outcome<Traced>();
-  if (g.problem.kind != fault::none) return 0;  // That is reported in its place.
-  int position = 0;
-  for (id c = 1; c < g.containers.size; ++c) {
-    if (!g.containers[c].is_argument()) continue;
-    if (same_text(name, g.text.items + g.containers[c].name))
-      return is_integer(g.containers[c].type) ? integer_argument : position;
-    ++position;
-  }
-  return no_such_argument;
-}
-
-template <program auto Program, argument_name Name>
-consteval int key_of_argument() {
-  constexpr int position = position_of_argument<traced_stage<Program>>(Name.letters);
-  static_assert(position != no_such_argument,
-                "sdfgxx: sx::gradient names no argument of the program; spell it as declared");
-  static_assert(position != integer_argument, "sdfgxx: an integer has no gradient; name only floating-point arguments");
-  return position < 0 ? 0 : position;
-}
-
-// nvcc cannot name a kernel that has a string among its template arguments, so these are positions.
-template <program auto Program, int... Wanted>
+// nvcc cannot name a kernel that has a string among its template arguments. So these are the letters of the names, each
+// of which ends in a zero. Finding their positions instead would trace the program early, and lose the lines of errors.
+template <program auto Program, char... Letter>
 constexpr void gradient_of(graph& g) {
   tracer& t = inside::target(g);
   if (t.g.containers.size() > 1 || t.scopes.size() > 1) t.fail(fault::gradient_as_subprogram);
   constexpr auto write = Program;
   write(g);
-  list<int> wanted;
-  (wanted.push(Wanted), ...);
-  request_gradient(inside::target(g), wanted);
+  const char names[] = {Letter..., '\0'};
+  const list<id> wanted = arguments_named(inside::target(g), names, int{sizeof...(Letter)});
+  request_gradient(t, wanted);
+}
+
+template <argument_name... Names>
+inline constexpr auto letters_of = [] {
+  std::array<char, (sizeof Names.letters + ... + 0)> all{};
+  [[maybe_unused]] std::size_t next = 0;
+  (
+      [&](const auto& name) {
+        for (const char letter : name.letters) all[next++] = letter;
+      }(Names),
+      ...);
+  return all;
+}();
+
+template <program auto Program, auto Letters, std::size_t... Position>
+constexpr auto spelled_gradient(std::index_sequence<Position...> /*positions*/) {
+  return &gradient_of<Program, Letters[Position]...>;
 }
 
 }  // namespace detail
@@ -33315,7 +33324,8 @@ constexpr void gradient_of(graph& g) {
 // Its arguments are those of the program, then an input for each floating-point output or inout, with the gradient of
 // its final value, and then an output for each name, for the gradient of its initial value.
 template <detail::program auto Program, detail::argument_name... Names>
-inline constexpr auto gradient = &detail::gradient_of<Program, detail::key_of_argument<Program, Names>()...>;
+inline constexpr auto gradient = detail::spelled_gradient<Program, detail::letters_of<Names...>>(
+    std::make_index_sequence<detail::letters_of<Names...>.size()>{});
 
 }  // namespace sdfgxx
 // ---- sdfgxx/driver/stats.hpp

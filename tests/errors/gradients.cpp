@@ -31,9 +31,11 @@ constexpr void square(sx::graph& g) {
 
 int main() {
 #if FAULT == 7
-  sx::compile<sx::gradient<square, "z">>();  // error 7: sx::gradient names no argument of the program
+  sx::compile<sx::gradient<square, "z">>();  // error 7: takes the names of floating-point arguments
 #elif FAULT == 8
-  sx::compile<sx::gradient<square, "turns">>();  // error 8: an integer has no gradient
+  sx::compile<sx::gradient<square, "turns">>();  // error 8: takes the names of floating-point arguments
+#elif FAULT == 9
+  sx::compile<sx::gradient<square, "x", "x">>();  // error 9: once each
 #else
   sx::compile<sx::gradient<square, "x">, sx::interpreter>();
 #endif

@@ -29,13 +29,13 @@ inline std::vector<detail::container> arguments_of(const detail::sdfg& g) {
 inline any_program gradient_by_all(const any_program& program) {
   return [program](sx::graph& g) {
     program(g);
-    detail::list<int> wanted;
-    int position = 0;
-    for (const detail::container& c : arguments_of(detail::inside::target(g).g)) {
-      if (!is_integer(c.type) && c.kind != detail::role::output) wanted.push(position);
-      ++position;
+    detail::tracer& t = detail::inside::target(g);
+    detail::list<detail::id> wanted;
+    for (detail::id c = 1; c < t.g.containers.size(); ++c) {
+      const detail::container& own = t.g.containers[c];
+      if (own.is_argument() && !is_integer(own.type) && own.kind != detail::role::output) wanted.push(c);
     }
-    request_gradient(detail::inside::target(g), wanted);
+    request_gradient(t, wanted);
   };
 }
 

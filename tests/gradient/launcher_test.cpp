@@ -32,8 +32,8 @@ struct gradient_arguments {
 detail::sdfg random_gradient(int seed) {
   return graph_of([&](sx::graph& g) {
     program_writer<double>(g, seed).write();
-    const int wanted[] = {1, 2, 3};
-    request_gradient(detail::inside::target(g), {wanted, 3});
+    detail::tracer& t = detail::inside::target(g);
+    request_gradient(t, arguments_named(t, "a\0b\0c", 6));
   });
 }
 

@@ -28,17 +28,29 @@ constexpr void declare_gradient(sdfg& g, role kind, id of) {
   g.containers.push(made);
 }
 
-// `wanted` has positions among the arguments.
-constexpr void request_gradient(tracer& t, const list<int>& wanted) {
+// Each name ends in a zero.
+constexpr list<id> arguments_named(tracer& t, const char* names, int length) {
+  list<id> found;
+  for (int at = 0; at < length; ++at) {
+    if (at > 0 && names[at - 1] != '\0') continue;
+    const id c = argument_named(t.g, names + at);
+    if (c != 0) t.last_place = t.g.containers[c].where;
+    if (c == 0 || is_integer(t.g.containers[c].type) || found.contains(c))
+      t.fail(fault::bad_gradient_name, t.g.add_text(names + at));
+    else
+      found.push(c);
+  }
+  return found;
+}
+
+constexpr void request_gradient(tracer& t, const list<id>& wanted) {
   sdfg& g = t.g;
-  list<id> arguments;
-  for (id c = 1; c < g.containers.size(); ++c)
-    if (g.containers[c].is_argument()) arguments.push(c);
   ++g.gradients;
-  for (const id c : arguments)
-    if (g.containers[c].kind >= role::output && !is_integer(g.containers[c].type)) declare_gradient(g, role::input, c);
-  for (const int position : wanted)
-    if (position < arguments.size()) declare_gradient(g, role::output, arguments[position]);
+  for (id c = 1, declared = g.containers.size(); c < declared; ++c) {
+    const container own = g.containers[c];
+    if (own.is_array_argument() && !own.is_read_only() && !is_integer(own.type)) declare_gradient(g, role::input, c);
+  }
+  for (const id c : wanted) declare_gradient(g, role::output, c);
   t.end_program();
 }
 

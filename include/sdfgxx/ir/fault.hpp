@@ -55,6 +55,7 @@
   X(unsafe_exchange, "an exchange is needed in a map, or under a condition that may differ between ranks; " \
                      "use g.loop, or allreduce the condition") \
   X(gradient_as_subprogram, "sx::gradient is a whole program; put the other statements in the program that it is of") \
+  X(bad_gradient_name, "sx::gradient takes the names of floating-point arguments, once each; spell them as declared") \
   X(no_derivative, "a gradient passes through a tasklet with no derivative; give it one with sx::differentiable") \
   X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its own") \
   X(goto_in_gradient, "a program with g.goto_ has no gradient; use g.while_, g.break_ or g.return_") \
