@@ -1419,8 +1419,8 @@ struct container {
   bool is_for_call = false;     // A reference that only hands a view to g.call.
   std::int8_t grid_axes = 0;    // Of a communicator.
   id communicator = 0;          // That it is, or is a symbol of.
-  id gradient_of = 0;     // An input has the gradient of that one's final value, and an output of its initial one.
-  std::int8_t order = 0;  // Of such an argument: 1, or more for the gradient of a gradient.
+  id gradient_of = 0;           // Of an adjoint. As an input it is that of the final value.
+  std::int8_t order = 0;        // Of such an argument: 1, or more for the gradient of a gradient.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }
@@ -9640,7 +9640,8 @@ constexpr void block_attention(sdfg& g) {
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/gradient/normal_form/inline_references.hpp
 // Replaces references by the arrays that they stand for. A variable holds the number of the present combination of
-// bindings, and a statement that uses references gets a version for each that it may meet.
+// bindings, and a statement that uses references gets a version for each that it may meet. A call is never
+// copied, since its request is its name.
 
 #include <bit>
 
@@ -9875,7 +9876,7 @@ class reference_inliner {
       if (own.kind == act::label && !std::has_single_bit(survey_.met_by(s))) now = survey_.met_by(s);
       if (survey_.rebinds(own)) {
         now = rebind(own, now);
-      } else if (own.kind >= act::branch && holds_rebinding(s)) {
+      } else if (own.kind >= act::branch && (holds_rebinding(s) || contains_a(g, s, act::call))) {
         if (!unroll(s, now)) copier_.copy(s, [&](id inner) { copy_list(inner, survey_.met_by(inner)); });
         now = survey_.met_by(own.next);
       } else {
@@ -10746,13 +10747,17 @@ constexpr void refuse_streams_and_gotos(sdfg& g) {
 // Host code runs once, so what it writes must outlive the list that it stands in, unless that is the outermost.
 constexpr void refuse_host_writes(sdfg& g, const activity& flow) {
   id_set outermost;
+  id_map views;
+  for (const id s : g.everything(g.body))
+    if (g.at(s).kind == act::bind) views.set(g.at(s).container, views[g.at(s).container] + 1);
   for (const id s : g.members(g.body))
     if (g.at(s).kind == act::declare) outermost.insert(g.at(s).container);
   for (const id s : g.everything(g.body)) {
     for (const call_buffer& buffer : buffers_of(g, g.at(s))) {
       const id c = viewed_by(g, buffer.container);
       const bool lasts = outermost.contains(c) || g.containers[c].is_argument();
-      if (g.at(s).sends == message::none && buffer.is_written && (flow.is_active(c) || !lasts))
+      if (g.at(s).sends == message::none && buffer.is_written &&
+          (flow.is_active(c) || !lasts || views[buffer.container] > 1))
         g.report(fault::call_in_gradient, g.at(s).where, g.containers[c].name);
     }
   }
@@ -11218,6 +11223,7 @@ class adjoint_table {
     const container own = g.containers[c];
     if (results_[c] != 0 && !is_narrow_real(own.type)) return adjoints_[c] = results_[c];
     adjoints_[c] = declare_like(g, replay_.code, c, promoted(own.type), replay_.primal(own.extents));
+    g.containers[adjoints_[c]].gradient_of = c;
     if (own.name != 0) g.containers[adjoints_[c]].name = g.add_prefixed_text("d_", own.name);
     return adjoints_[c];
   }
@@ -12822,7 +12828,7 @@ constexpr void give_single_writers(sdfg& g, id first) {
     give_single_writers(g, g.at(s).body);
     give_single_writers(g, g.at(s).otherwise);
     const id c = cleared_by(g, s);
-    const list<id> nests = whole_additions_after(g, c != 0 ? s : 0, c);
+    const list<id> nests = whole_additions_after(g, g.containers[c].gradient_of != 0 ? s : 0, c);
     if (nests.empty()) continue;
     const int depth = g.level_of(g.at(s).value);
     builder declarations(g, depth, g.at(s).where);
@@ -12936,6 +12942,7 @@ class scatter_turner {
     if (contains_a(g, map, act::check) || contains_a(g, map, act::jump)) return;
     scatter_finder finder(g, map);
     for (const id c : finder.targets()) {
+      if (g.containers[c].gradient_of == 0) continue;  // The program's own sums keep their signed zeros.
       // Where it is only a part of an array that was cleared, a gather saves the clearing.
       const list<scatter_site> sites = finder.sites_of(c, !cleared.contains(c) || sole_whole_access(g, map, c) != 0);
       bool has_taps = false, can_go_first = true, is_cheap = true;

@@ -85,3 +85,13 @@ TEST_CASE("the workspace of attention's gradient grows as the length, not as its
   CHECK(workspace_of_attention(96) <= 4 * workspace_of_attention(24));
   check_against_differences(attend, {9}, 2);
 }
+
+TEST_CASE("the program's own sums keep their signed zeros") {
+  const any_program program = [](sx::graph& g) {
+    auto x = g.input<double>("x", 1);
+    auto y = g.output<double>("y", 1);
+    y = 0;
+    y += x;
+  };
+  CHECK(!std::signbit(graph_caller(graph_of(gradient_by_all(program)), {})({{-0.0}, {1}, {1}, {1}})[1][0].real()));
+}

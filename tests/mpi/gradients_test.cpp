@@ -99,6 +99,17 @@ TEST_CASE("sends and receives have adjoints") {
   });
 }
 
+TEST_CASE("a message may go through a reference that a branch has swapped") {
+  check_message([](sx::graph& g, const buffers& m) {
+    auto first = g.reference<double, 1>("first");
+    auto second = g.reference<double, 1>("second");
+    first.bind(m.a);
+    second.bind(m.b);
+    g.if_(m.world.rank() % 2 == 0, [&] { g.swap(first, second); });
+    g.loop(2, [&](sx::index) { m.world.allreduce(first, first * second, sx::average); });
+  });
+}
+
 TEST_CASE("a loop that an all-reduce ends has an adjoint") {
   check_message([](sx::graph& g, const buffers& m) {
     auto size = g.local<double>(1);

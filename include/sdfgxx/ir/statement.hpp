@@ -36,8 +36,8 @@ struct container {
   bool is_for_call = false;     // A reference that only hands a view to g.call.
   std::int8_t grid_axes = 0;    // Of a communicator.
   id communicator = 0;          // That it is, or is a symbol of.
-  id gradient_of = 0;     // An input has the gradient of that one's final value, and an output of its initial one.
-  std::int8_t order = 0;  // Of such an argument: 1, or more for the gradient of a gradient.
+  id gradient_of = 0;           // Of an adjoint. As an input it is that of the final value.
+  std::int8_t order = 0;        // Of such an argument: 1, or more for the gradient of a gradient.
 
   constexpr bool is_argument() const { return role::scalar <= kind && kind <= role::inout; }
   constexpr bool is_array_argument() const { return role::input <= kind && kind <= role::inout; }

@@ -53,6 +53,7 @@ class adjoint_table {
     const container own = g.containers[c];
     if (results_[c] != 0 && !is_narrow_real(own.type)) return adjoints_[c] = results_[c];
     adjoints_[c] = declare_like(g, replay_.code, c, promoted(own.type), replay_.primal(own.extents));
+    g.containers[adjoints_[c]].gradient_of = c;
     if (own.name != 0) g.containers[adjoints_[c]].name = g.add_prefixed_text("d_", own.name);
     return adjoints_[c];
   }

@@ -1,5 +1,6 @@
 // Replaces references by the arrays that they stand for. A variable holds the number of the present combination of
-// bindings, and a statement that uses references gets a version for each that it may meet.
+// bindings, and a statement that uses references gets a version for each that it may meet. A call is never
+// copied, since its request is its name.
 #pragma once
 
 #include <bit>
@@ -34,7 +35,7 @@ class reference_inliner {
       if (own.kind == act::label && !std::has_single_bit(survey_.met_by(s))) now = survey_.met_by(s);
       if (survey_.rebinds(own)) {
         now = rebind(own, now);
-      } else if (own.kind >= act::branch && holds_rebinding(s)) {
+      } else if (own.kind >= act::branch && (holds_rebinding(s) || contains_a(g, s, act::call))) {
         if (!unroll(s, now)) copier_.copy(s, [&](id inner) { copy_list(inner, survey_.met_by(inner)); });
         now = survey_.met_by(own.next);
       } else {

@@ -33,6 +33,7 @@ class scatter_turner {
     if (contains_a(g, map, act::check) || contains_a(g, map, act::jump)) return;
     scatter_finder finder(g, map);
     for (const id c : finder.targets()) {
+      if (g.containers[c].gradient_of == 0) continue;  // The program's own sums keep their signed zeros.
       // Where it is only a part of an array that was cleared, a gather saves the clearing.
       const list<scatter_site> sites = finder.sites_of(c, !cleared.contains(c) || sole_whole_access(g, map, c) != 0);
       bool has_taps = false, can_go_first = true, is_cheap = true;

@@ -51,7 +51,7 @@ constexpr void give_single_writers(sdfg& g, id first) {
     give_single_writers(g, g.at(s).body);
     give_single_writers(g, g.at(s).otherwise);
     const id c = cleared_by(g, s);
-    const list<id> nests = whole_additions_after(g, c != 0 ? s : 0, c);
+    const list<id> nests = whole_additions_after(g, g.containers[c].gradient_of != 0 ? s : 0, c);
     if (nests.empty()) continue;
     const int depth = g.level_of(g.at(s).value);
     builder declarations(g, depth, g.at(s).where);
