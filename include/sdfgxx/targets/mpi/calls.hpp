@@ -45,7 +45,8 @@ void keep_extremes(void* terms, void* totals, int* count,
   const T* __restrict const from = static_cast<const T*>(terms);
   T* __restrict const to = static_cast<T*>(totals);
   const int end = *count;
-#ifdef _OPENMP
+  // clang needs no pragma, and would warn whenever a sanitizer keeps the loop scalar.
+#if defined(_OPENMP) && !defined(__clang__)
 #pragma omp simd
 #endif
   for (int i = 0; i < end; ++i) {
