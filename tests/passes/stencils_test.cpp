@@ -162,6 +162,24 @@ TEST_CASE("tiles stay within the compiler's budget") {
   CHECK(tight.says("define SDFGXX_RAISED_LIMITS"));
 }
 
+TEST_CASE("tiles in time stream the history that they write, and prefetch the one that they read") {
+  const inspection writing = in_time([](sx::graph& g, const planes& p, sx::index step) {
+    const auto history = g.output<double>("history", p.steps, p.H, p.W);
+    g.map({1, p.H - 1}, p.W, [&](sx::index y, sx::index x) { history(step, y, x) = p.a(y + 1, x) - p.a(y - 1, x); });
+  });
+  const inspection reading = in_time([](sx::graph& g, const planes& p, sx::index step) {
+    p.a += g.input<double>("history", p.steps, p.H, p.W)[step];
+  });
+  const inspection neither = in_time([](sx::graph& g, const planes& p, sx::index) {
+    g.output<double>("last", p.H, p.W) = p.a * g.input<double>("weight", p.H, p.W);
+  });
+  for (const inspection* found : {&writing, &reading, &neither}) {
+    CHECK(found->says("is tiled in time"));
+    CHECK((found->count(code::plan_stream) > 0) == (found == &writing));
+    CHECK((found->count(code::prefetch) > 0) == (found == &reading));
+  }
+}
+
 TEST_CASE("a window keeps a few rows, in a time loop too, and with a border too") {
   CHECK(buffer_of(chain(no_hint)) == std::vector<std::int64_t>{4, -1});
   CHECK(chain(no_hint).count(code::prefetch) > 0);

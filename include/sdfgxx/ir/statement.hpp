@@ -133,6 +133,7 @@ enum class purpose : std::uint8_t {
   sliding_tiles,  // The tiles of a window.
   second_row,     // A branch with the rest of a loop's body, for the next row if there is one.
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
+  tile_steps,     // The loop over those steps.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
   parts,          // A loop over the interior of a map and its edges, with the wait for an exchange after the first.

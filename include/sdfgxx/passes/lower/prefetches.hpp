@@ -14,6 +14,7 @@ class prefetch_lowering : public row_store_lowering {
  protected:
   constexpr void prefetch_next_rows() {
     if (open_loops_.size() < 2) return;
+    if (tile_steps() != 0) prefetch_histories();
     g.at(open_loops_[0]).heads == purpose::sliding_tiles ? prefetch_for_window() : prefetch_after_last_read();
   }
 
@@ -31,8 +32,7 @@ class prefetch_lowering : public row_store_lowering {
     list<id> served;
     for (const id stage : stages)
       if ((2 * cost_of_turn(stage) >= cost_of_turn(stages.back()) ? stage : stages.back()) == loop) served.push(stage);
-    const bool takes_pairs = g.at(g.members(g.at(loop).body).back()).heads == purpose::second_row;
-    for (int turns = 2; turns <= (takes_pairs ? 3 : 2) && !served.empty(); ++turns)
+    for (int turns = 2; turns <= (takes_pairs(g.at(loop).body) ? 3 : 2) && !served.empty(); ++turns)
       for (const statement& read : foremost_reads(walk, served, turns)) emit(located(read, {.kind = code::prefetch}));
   }
 
@@ -75,6 +75,30 @@ class prefetch_lowering : public row_store_lowering {
     }
     foremost.push(read);
   }
+
+  // Each step of a time tile reads a few rows of a history, too few for hardware prefetchers to get going.
+  constexpr void prefetch_histories() {
+    const id body = usual_body_of(g, open_loops_.back());
+    list<statement> foremost;
+    for (const id s : g.everything(body)) {
+      const statement read = g.at(s);
+      const bool is_in_inner_loop = (g[read.index].levels >> g.level_of(lane_counter_)) > 1;
+      if (read.kind == act::read && !is_in_inner_loop && is_shared_row(read) && is_to_history(read))
+        keep_foremost(read, foremost);
+    }
+    for (statement read : foremost) {
+      const container history = g.containers[read.container];
+      list<id> positions = g.items(read.index);
+      for (int rows = 0; history.rank > 2 && rows < (takes_pairs(body) ? 2 : 1); ++rows) {
+        id& row = positions[history.axis_in_memory(history.rank - 2)];
+        row = shifted(g, row, 1);
+        read.index = g.tuple(positions);
+        emit(located(read, {.kind = code::prefetch}));
+      }
+    }
+  }
+
+  constexpr bool takes_pairs(id body) const { return g.at(g.members(body).back()).heads == purpose::second_row; }
 
   // While a row is read again from the cache, memory is idle. So the last loop to read it fetches the next row.
   constexpr void prefetch_after_last_read() {

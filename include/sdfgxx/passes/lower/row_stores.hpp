@@ -40,6 +40,19 @@ class row_store_lowering : public access_lowering {
     if (has_streamed_ != 0) when(has_streamed_, 1, [&] { emit({.kind = code::end_streams}); });
   }
 
+  // The loop over the steps of the time tile that this is in, or none.
+  constexpr id tile_steps() const {
+    for (const id loop : open_loops_)
+      if (g.at(loop).heads == purpose::tile_steps) return loop;
+    return 0;
+  }
+
+  // A history has a level for each step, so a time tile keeps none of it in the cache.
+  constexpr bool is_to_history(const statement& access) const {
+    const id outermost = g.item(access.index, g.containers[access.container].axis_in_memory(0));
+    return g[outermost].levels >> g.level_of(g.at(tile_steps()).value) == 1;
+  }
+
  private:
   static constexpr int64_t least_streamed_bytes = 16 << 20, least_streamed_row_bytes = 512;
   // What is read later is streamed only if the kernel's arrays together would push it out of a last-level cache.
@@ -88,8 +101,7 @@ class row_store_lowering : public access_lowering {
   constexpr id streaming_pays(const statement& store) {
     const int arrays = arrays_beside(store.container);
     if (store.kind != act::store || !is_outside(store.container) || arrays == 0) return g.truth(false);
-    for (const id loop : open_loops_)
-      if (g.at(loop).heads == purpose::time_tiles) return g.truth(false);
+    if (tile_steps() != 0 && !is_to_history(store)) return g.truth(false);
     const bool may_be_cached = beyond_caches / arrays > least_streamed_bytes && is_wanted_later(store.container);
     const id is_large =
         reaches(store, cells_stored_by(store), may_be_cached ? beyond_caches / arrays : least_streamed_bytes);

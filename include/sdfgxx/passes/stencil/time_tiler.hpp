@@ -73,7 +73,8 @@ class time_tiler : time_tasks {
         tile_.along[axis] = {begin, sealed_extreme(g, op::min, sum_of(g, begin, size), cells.end)};
         limits_.along[axis] = moved_down(task[axis].limits, turned[axis]);
       }
-      code.loop(act::loop, parts(steps_now, number(cycle)), [&](id turn) { write_cycle(code, turn); });
+      const id turns = code.loop(act::loop, parts(steps_now, number(cycle)), [&](id turn) { write_cycle(code, turn); });
+      g.at(turns).heads = purpose::tile_steps;
     });
   }
 
