@@ -1,22 +1,10 @@
 // Attention, for compare.py to time.
-#include "exported.hpp"
+#include "attention_program.hpp"
 
-constexpr void attention(sx::graph& g) {
-  const auto q = input(g, "q", "BHLD");
-  const auto k = input(g, "k", "BHSD");
-  const auto v = input(g, "v", "BHSE");
-  const auto out = output(g, "BHLE");
-  out = sx::attention(q, k, v);
-}
+constexpr auto attention = attend<false>;
 EXPORT(attention, 4, 4, 4, 4)
 
-constexpr void causal(sx::graph& g) {
-  const auto q = input(g, "q", "BHLD");
-  const auto k = input(g, "k", "BHSD");
-  const auto v = input(g, "v", "BHSE");
-  const auto out = output(g, "BHLE");
-  out = sx::attention(q, k, v, {.causal = true});
-}
+constexpr auto causal = attend<true>;
 EXPORT(causal, 4, 4, 4, 4)
 
 // A score falls with the distance between its query and its key, at a slope of each head's own.
@@ -32,9 +20,6 @@ constexpr void position_bias(sx::graph& g) {
 }
 EXPORT(position_bias, 4, 4, 4, 1, 4)
 
-// What a new executable holds after one call.
 extern "C" std::size_t workspace_of_attention(const tensor* arguments) {
-  auto run = sx::compile<attention>();
-  run(view_of<4>(arguments[0]), view_of<4>(arguments[1]), view_of<4>(arguments[2]), view_of<4>(arguments[3]));
-  return run.workspace_bytes();
+  return workspace_of<attention>(arguments, std::make_index_sequence<4>{});
 }

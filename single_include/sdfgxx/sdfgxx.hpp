@@ -1245,7 +1245,8 @@ struct library_jobs {
   X(misplaced_hint, "this hint does not apply here; a lifetime or a storage needs a whole transient, " \
                     "a layout a whole array, and a tile one positive constant per range") \
   X(persistent_in_loop, "a persistent transient is declared in a map or loop; declare it outside") \
-  X(jump_out_of_map, "a jump would leave a map or a consume scope; put the rest of its body under g.if_, or use g.loop") \
+  X(jump_out_of_map, "a jump would leave a map or a consume scope; put the rest of its body under g.if_, or use " \
+                     "g.loop") \
   X(jump_outside_loop, "g.break_ or g.continue_ stands outside any loop; use g.return_") \
   X(misplaced_label, "a label must be placed once, outside maps, in a scope that holds every g.goto_ to it") \
   X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
@@ -1270,14 +1271,15 @@ struct library_jobs {
   X(gradient_as_subprogram, "sx::gradient is a whole program; put the other statements in the program that it is of") \
   X(bad_gradient_name, "sx::gradient takes the names of floating-point arguments, once each; spell them as declared") \
   X(no_derivative, "a gradient passes through a tasklet with no derivative; give it one with sx::differentiable") \
-  X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its own") \
+  X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its " \
+                        "own") \
   X(goto_in_gradient, "a program with g.goto_ has no gradient; use g.while_, g.break_ or g.return_") \
   X(call_in_gradient, "a gradient cannot pass through g.call, nor repeat it; let it write only arrays that are " \
                       "declared outside loops and branches, and that the gradient does not flow through") \
   X(reference_in_gradient, "a gradient cannot follow these references; bind them to views that sizes alone " \
                            "determine, in at most 64 combinations") \
-  X(message_in_gradient, "a gradient cannot reverse this message; give it extents that sizes alone determine, and wait " \
-                         "for it in its own scope, in the order of the starts, outside any loop that data ends") \
+  X(message_in_gradient, "a gradient cannot reverse this message; give it extents that sizes alone determine, and " \
+                         "wait for it in its own scope, in the order of the starts, outside any loop that data ends") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")
@@ -1516,6 +1518,7 @@ enum class purpose : std::uint8_t {
   sliding_tiles,  // The tiles of a window.
   second_row,     // A branch with the rest of a loop's body, for the next row if there is one.
   time_tiles,     // Tasks that each run several steps of a time loop, on cells that stay in cache.
+  tile_steps,     // The loop over those steps.
   columns,        // A map whose iterations are columns that lie side by side in vectors, or a loop along them.
   split_row,      // A branch that is the whole body of a map, with the parts that analysis/split_row.hpp names.
   parts,          // A loop over the interior of a map and its edges, with the wait for an exchange after the first.
@@ -7407,7 +7410,160 @@ struct frozen_sdfg : sdfg_roots {
 // nvcc plans a program for the device, and its host compiler plans it again for the launcher. They must agree, yet in a
 // constant evaluation g++ takes the left side of `a(i) = b(i)` first, and nvcc the right.
 
-// ---- sdfgxx/passes/gpu/canonical/transcriber.hpp
+// ---- sdfgxx/passes/gpu/canonical/turns.hpp
+// When each read, measurement and check of a list runs, by what it depends on and not by when it was traced.
+//
+// The other statements are anchors, and keep their order. A check runs as early as it can, after the reads that feed
+// it, so it still guards all that it did. Any other read runs as late as it can.
+
+
+namespace sdfgxx::detail {
+
+constexpr bool is_anchor(const statement& s) {
+  return s.kind == act::check ? s.about == demand::requirement : s.kind != act::read && s.kind != act::measure;
+}
+
+// Statements with the same turn do not depend on each other, except that a check may divide by what another checks.
+struct turn {
+  enum class stage : std::uint8_t { early, late, anchor };
+  enum class step : std::uint8_t { measure, check, read };
+
+  int gap = 0;  // The number of anchors before it.
+  stage in_gap = stage::late;
+  int level = 0;  // The longest chain of reads that it waits for.
+  step in_level = step::read;
+
+  constexpr int64_t order() const {
+    return int64_t{gap} << 40 | int64_t(in_gap) << 32 | int64_t{level} << 8 | int64_t(in_level);
+  }
+};
+
+class turn_taking {
+ public:
+  constexpr turn_taking(const sdfg& graph, const list<id>& members) : g(graph), all_(members.size()) {
+    for (int i = 0; i < members.size(); ++i) describe(i, members[i]);
+    for (int i = members.size() - 1; i >= 0; --i)
+      if (all_[i].when.in_gap == turn::stage::early)
+        for (const int source : all_[i].sources)
+          if (all_[source].when.in_gap == turn::stage::late) all_[source].when.in_gap = turn::stage::early;
+    hoist_early();
+    sink_late();
+  }
+
+  constexpr turn operator[](int position) const { return all_[position].when; }
+
+ private:
+  struct member {
+    id statement = 0;
+    turn when{};
+    list<int> sources;   // The members whose results it uses.
+    list<id> written;    // Owners.
+    bool fence = false;  // Nothing crosses it.
+  };
+
+  static constexpr void raise(int& bound, int least) { bound = bound < least ? least : bound; }
+  static constexpr void lower(int& bound, int most) { bound = bound > most ? most : bound; }
+
+  static constexpr void delay(turn& t, turn until) {
+    raise(t.gap, until.gap);
+    raise(t.level, until.level);
+  }
+
+  // The first gap and level in which a result is there.
+  static constexpr turn after(turn giving) {
+    if (giving.in_gap == turn::stage::anchor) return {.gap = giving.gap + 1};
+    return {.gap = giving.gap, .level = giving.level + (giving.in_level == turn::step::read ? 1 : 0)};
+  }
+
+  constexpr void describe(int position, id s) {
+    const statement& own = g.at(s);
+    member& made = all_[position];
+    made.statement = s;
+    made.when.gap = anchors_;
+    if (is_anchor(own)) {
+      made.when.in_gap = turn::stage::anchor;
+      made.fence = own.kind == act::label || (own.kind >= act::jump && !exits_of(g, s).empty());
+      ++anchors_;
+    } else if (own.kind == act::check) {
+      made.when = {anchors_, turn::stage::early, 0, turn::step::check};
+    } else if (own.kind == act::measure) {
+      made.when.in_level = turn::step::measure;
+    }
+    id_map seen;
+    for (const id inner : g.tree(s)) add_part(made, g.at(inner), seen);
+    if (own.result != 0) positions_.set(own.result, position + 1);
+  }
+
+  // A fetch may be part of an operand; a store that the caller can see ends a C++ statement.
+  constexpr void add_part(member& whole, const statement& part, id_map& seen) {
+    const bool declares = part.kind == act::declare;
+    if (part.is_write() || declares) whole.written.push(g.owner(part.container));
+    whole.fence = whole.fence || part.kind == act::bind || part.kind == act::swap || part.kind == act::call ||
+                  (part.kind == act::check && is_anchor(part)) ||
+                  (part.is_write() && part.result == 0 && !g.containers[part.container].is_scratch());
+    list<id> unseen;
+    for (const id formula : {part.index, part.is_loop() ? g.count_of(part.value) : part.value, part.combine,
+                             declares ? g.containers[part.container].extents : 0})
+      unseen.push(formula);
+    while (!unseen.empty()) {
+      const id n = unseen.back();
+      unseen.pop();
+      if (!g[n].data || !seen.visit(n)) continue;
+      if (const int position = positions_[n]) whole.sources.push(position - 1);
+      for (const id operand : {g[n].a, g[n].b, g[n].c}) unseen.push(operand);
+    }
+  }
+
+  // Also gives every level.
+  constexpr void hoist_early() {
+    int fence = 0;
+    id_map written;                          // The gap after the last write.
+    list<turn> guards(g.containers.size());  // No check of that container so far is later. The first is for all.
+    for (member& m : all_) {
+      const statement& own = g.at(m.statement);
+      if (m.when.in_gap == turn::stage::anchor) {
+        for (const id owner : m.written) written.set(owner, m.when.gap + 1);
+        if (m.fence) fence = m.when.gap + 1;
+        continue;
+      }
+      turn least{.gap = own.kind == act::check ? 0 : written[g.owner(own.container)]};
+      raise(least.gap, fence);
+      for (const int source : m.sources) delay(least, after(all_[source].when));
+      if (own.in_bounds && m.when.in_gap == turn::stage::early) delay(least, guards[own.of_view ? own.container : 0]);
+      if (own.kind == act::check)
+        for (const id guarded : {own.container, 0}) delay(guards[guarded], least);
+      m.when.level = least.level;
+      m.when.gap = m.when.in_gap == turn::stage::early ? least.gap : anchors_;
+    }
+  }
+
+  constexpr void sink_late() {
+    int fence = anchors_;
+    id_map overwritten;  // One more than the gap before the next write.
+    for (int i = all_.size() - 1; i >= 0; --i) {
+      member& m = all_[i];
+      if (m.fence) fence = m.when.gap;
+      for (const id owner : m.written) overwritten.set(owner, m.when.gap + 1);
+      if (m.when.in_gap == turn::stage::late) {
+        lower(m.when.gap, fence);
+        if (const int after = overwritten[g.owner(g.at(m.statement).container)]) lower(m.when.gap, after - 1);
+      }
+      for (const int source : m.sources)
+        if (all_[source].when.in_gap == turn::stage::late) lower(all_[source].when.gap, m.when.gap);
+    }
+  }
+
+  const sdfg& g;
+  list<member> all_;
+  id_map positions_;  // Of each result's statement, from one.
+  int anchors_ = 0;
+};
+
+}  // namespace sdfgxx::detail
+// ---- sdfgxx/passes/graph_copier.hpp
+// What the passes share that write a graph afresh, in tables that hold nothing else.
+
+// ---- sdfgxx/passes/transcriber.hpp
 // Copies expressions into a new table, in an order that owes nothing to their old ids. A polynomial is sorted by id, so
 // its terms and factors are taken by a hash of what they mean.
 
@@ -7561,173 +7717,65 @@ class transcriber {
 };
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/gpu/canonical/turns.hpp
-// When each read, measurement and check of a list runs, by what it depends on and not by when it was traced.
-//
-// The other statements are anchors, and keep their order. A check runs as early as it can, after the reads that feed
-// it, so it still guards all that it did. Any other read runs as late as it can.
-
 
 namespace sdfgxx::detail {
 
-constexpr bool is_anchor(const statement& s) {
-  return s.kind == act::check ? s.about == demand::requirement : s.kind != act::read && s.kind != act::measure;
-}
-
-// Statements with the same turn do not depend on each other, except that a check may divide by what another checks.
-struct turn {
-  enum class stage : std::uint8_t { early, late, anchor };
-  enum class step : std::uint8_t { measure, check, read };
-
-  int gap = 0;  // The number of anchors before it.
-  stage in_gap = stage::late;
-  int level = 0;  // The longest chain of reads that it waits for.
-  step in_level = step::read;
-
-  constexpr int64_t order() const {
-    return int64_t{gap} << 40 | int64_t(in_gap) << 32 | int64_t{level} << 8 | int64_t(in_level);
-  }
-};
-
-class turn_taking {
- public:
-  constexpr turn_taking(const sdfg& graph, const list<id>& members) : g(graph), all_(members.size()) {
-    for (int i = 0; i < members.size(); ++i) describe(i, members[i]);
-    for (int i = members.size() - 1; i >= 0; --i)
-      if (all_[i].when.in_gap == turn::stage::early)
-        for (const int source : all_[i].sources)
-          if (all_[source].when.in_gap == turn::stage::late) all_[source].when.in_gap = turn::stage::early;
-    hoist_early();
-    sink_late();
+class graph_copier {
+ protected:
+  // The graph keeps its containers, and loses its statements and its expressions.
+  constexpr explicit graph_copier(sdfg& graph) : old_(graph), g(graph), copy_(old_, g) {
+    g.nodes = list<node>(1);
+    g.buckets = list<id>(256);
+    g.statements = list<statement>(1);
   }
 
-  constexpr turn operator[](int position) const { return all_[position].when; }
+  constexpr void copy_equations() {
+    for (equation& e : g.equations) {
+      e.factor = copy_(e.factor);
+      e.rest = copy_(e.rest);
+    }
+  }
+
+  constexpr statement with_new_formulas(statement s) {
+    for (id* formula : {&s.index, &s.value, &s.combine}) *formula = copy_(*formula);
+    if (s.kind == act::declare) g.containers[s.container].extents = copy_(old_.containers[s.container].extents);
+    return s;
+  }
+
+  constexpr id label_for(id old_label) {
+    if (labels_[old_label] == 0) labels_.set(old_label, g.add(old_.at(old_label)));
+    return labels_[old_label];
+  }
+
+  // It gets a result of its own. Its lists are still the old ones.
+  constexpr id add(const statement& own, int depth) {
+    const id s = g.add(own);
+    if (own.result != 0) g.at(s).result = g.result_of(s, depth);
+    return s;
+  }
+
+  const sdfg old_;
+  sdfg& g;
+  transcriber copy_;
 
  private:
-  struct member {
-    id statement = 0;
-    turn when{};
-    list<int> sources;   // The members whose results it uses.
-    list<id> written;    // Owners.
-    bool fence = false;  // Nothing crosses it.
-  };
-
-  static constexpr void raise(int& bound, int least) { bound = bound < least ? least : bound; }
-  static constexpr void lower(int& bound, int most) { bound = bound > most ? most : bound; }
-
-  static constexpr void delay(turn& t, turn until) {
-    raise(t.gap, until.gap);
-    raise(t.level, until.level);
-  }
-
-  // The first gap and level in which a result is there.
-  static constexpr turn after(turn giving) {
-    if (giving.in_gap == turn::stage::anchor) return {.gap = giving.gap + 1};
-    return {.gap = giving.gap, .level = giving.level + (giving.in_level == turn::step::read ? 1 : 0)};
-  }
-
-  constexpr void describe(int position, id s) {
-    const statement& own = g.at(s);
-    member& made = all_[position];
-    made.statement = s;
-    made.when.gap = anchors_;
-    if (is_anchor(own)) {
-      made.when.in_gap = turn::stage::anchor;
-      made.fence = own.kind == act::label || (own.kind >= act::jump && !exits_of(g, s).empty());
-      ++anchors_;
-    } else if (own.kind == act::check) {
-      made.when = {anchors_, turn::stage::early, 0, turn::step::check};
-    } else if (own.kind == act::measure) {
-      made.when.in_level = turn::step::measure;
-    }
-    id_map seen;
-    for (const id inner : g.tree(s)) add_part(made, g.at(inner), seen);
-    if (own.result != 0) positions_.set(own.result, position + 1);
-  }
-
-  // A fetch may be part of an operand; a store that the caller can see ends a C++ statement.
-  constexpr void add_part(member& whole, const statement& part, id_map& seen) {
-    const bool declares = part.kind == act::declare;
-    if (part.is_write() || declares) whole.written.push(g.owner(part.container));
-    whole.fence = whole.fence || part.kind == act::bind || part.kind == act::swap || part.kind == act::call ||
-                  (part.kind == act::check && is_anchor(part)) ||
-                  (part.is_write() && part.result == 0 && !g.containers[part.container].is_scratch());
-    list<id> unseen;
-    for (const id formula : {part.index, part.is_loop() ? g.count_of(part.value) : part.value, part.combine,
-                             declares ? g.containers[part.container].extents : 0})
-      unseen.push(formula);
-    while (!unseen.empty()) {
-      const id n = unseen.back();
-      unseen.pop();
-      if (!g[n].data || !seen.visit(n)) continue;
-      if (const int position = positions_[n]) whole.sources.push(position - 1);
-      for (const id operand : {g[n].a, g[n].b, g[n].c}) unseen.push(operand);
-    }
-  }
-
-  // Also gives every level.
-  constexpr void hoist_early() {
-    int fence = 0;
-    id_map written;                          // The gap after the last write.
-    list<turn> guards(g.containers.size());  // No check of that container so far is later. The first is for all.
-    for (member& m : all_) {
-      const statement& own = g.at(m.statement);
-      if (m.when.in_gap == turn::stage::anchor) {
-        for (const id owner : m.written) written.set(owner, m.when.gap + 1);
-        if (m.fence) fence = m.when.gap + 1;
-        continue;
-      }
-      turn least{.gap = own.kind == act::check ? 0 : written[g.owner(own.container)]};
-      raise(least.gap, fence);
-      for (const int source : m.sources) delay(least, after(all_[source].when));
-      if (own.in_bounds && m.when.in_gap == turn::stage::early) delay(least, guards[own.of_view ? own.container : 0]);
-      if (own.kind == act::check)
-        for (const id guarded : {own.container, 0}) delay(guards[guarded], least);
-      m.when.level = least.level;
-      m.when.gap = m.when.in_gap == turn::stage::early ? least.gap : anchors_;
-    }
-  }
-
-  constexpr void sink_late() {
-    int fence = anchors_;
-    id_map overwritten;  // One more than the gap before the next write.
-    for (int i = all_.size() - 1; i >= 0; --i) {
-      member& m = all_[i];
-      if (m.fence) fence = m.when.gap;
-      for (const id owner : m.written) overwritten.set(owner, m.when.gap + 1);
-      if (m.when.in_gap == turn::stage::late) {
-        lower(m.when.gap, fence);
-        if (const int after = overwritten[g.owner(g.at(m.statement).container)]) lower(m.when.gap, after - 1);
-      }
-      for (const int source : m.sources)
-        if (all_[source].when.in_gap == turn::stage::late) lower(all_[source].when.gap, m.when.gap);
-    }
-  }
-
-  const sdfg& g;
-  list<member> all_;
-  id_map positions_;  // Of each result's statement, from one.
-  int anchors_ = 0;
+  id_map labels_;
 };
 
 }  // namespace sdfgxx::detail
 
 namespace sdfgxx::detail {
 
-class canonical_writer {
+class canonical_writer : graph_copier {
  public:
-  // `to` has the containers of `from`, and neither its statements nor its expressions.
-  constexpr canonical_writer(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
+  constexpr explicit canonical_writer(sdfg& graph) : graph_copier(graph) {}
 
   constexpr void write() {
     for (id c = 1; c < g.containers.size(); ++c)
       if (g.containers[c].kind <= role::scalar) g.parameter(c);
     for (container& c : g.containers)
       if (!old_[c.extents].data && old_[c.extents].levels == 0) c.extents = copy_(c.extents);
-    for (equation& e : g.equations) {
-      e.factor = copy_(e.factor);
-      e.rest = copy_(e.rest);
-    }
+    copy_equations();
     g.body = write_list(old_.body, 0);
   }
 
@@ -7793,43 +7841,23 @@ class canonical_writer {
            x.axis == y.axis && x.about == y.about && x.in_bounds == y.in_bounds && x.of_view == y.of_view;
   }
 
-  constexpr statement with_new_operands(statement s) {
-    s.index = copy_(s.index);
-    s.value = copy_(s.value);
-    s.combine = copy_(s.combine);
+  constexpr statement with_new_operands(const statement& old) {
+    statement s = with_new_formulas(old);
     if (s.kind == act::jump) s.other = label_for(s.other);
     if (s.kind == act::read) s.other = 0;
-    if (s.kind == act::declare) g.containers[s.container].extents = copy_(old_.containers[s.container].extents);
     return s;
-  }
-
-  constexpr id label_for(id old_label) {
-    if (labels_[old_label] == 0) labels_.set(old_label, g.add(old_.at(old_label)));
-    return labels_[old_label];
   }
 
   constexpr id write_statement(id old, const statement& own, int depth) {
     if (own.kind == act::label) return label_for(old);
-    const id s = g.add(own);
-    if (own.result != 0) g.at(s).result = g.result_of(s, depth);
+    const id s = add(own, depth);
     g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
     return s;
   }
-
-  const sdfg& old_;
-  sdfg& g;
-  transcriber copy_;
-  id_map labels_;
 };
 
 // For a valid graph, before its checks are placed.
-constexpr void make_canonical(sdfg& g) {
-  const sdfg old = g;
-  g.nodes = list<node>(1);
-  g.buckets = list<id>(256);
-  g.statements = list<statement>(1);
-  canonical_writer(old, g).write();
-}
+constexpr void make_canonical(sdfg& g) { canonical_writer(g).write(); }
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/gradient/differentiate.hpp
@@ -8892,9 +8920,9 @@ constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
 
 namespace sdfgxx::detail {
 
-class compactor {
+class compactor : graph_copier {
  public:
-  constexpr compactor(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
+  constexpr explicit compactor(sdfg& graph) : graph_copier(graph) {}
 
   constexpr void write() {
     // What a transient that is not declared any more was sized by may be gone.
@@ -8903,10 +8931,7 @@ class compactor {
       c.extents = copy_(c.extents);
       c.persistent = false;
     }
-    for (equation& e : g.equations) {
-      e.factor = copy_(e.factor);
-      e.rest = copy_(e.rest);
-    }
+    copy_equations();
     g.body = write_list(old_.body, 0);
     g.openings = write_list(old_.openings, 0);
     is_in_body_ = false;
@@ -8914,11 +8939,6 @@ class compactor {
   }
 
  private:
-  constexpr id label_for(id old) {
-    if (labels_[old] == 0) labels_.set(old, g.add(old_.at(old)));
-    return labels_[old];
-  }
-
   constexpr id write_list(id first, int depth) {
     list<id> written;
     for (id s = first; s != 0; s = old_.at(s).next)
@@ -8929,36 +8949,19 @@ class compactor {
 
   // Among the preconditions, a jump and its label only have to name the same number.
   constexpr id write_statement(id old, int depth) {
-    statement own = old_.at(old);
-    for (id* formula : {&own.index, &own.value, &own.combine}) *formula = copy_(*formula);
+    if (const id c = old_.at(old).container; old_.at(old).kind == act::declare) g.containers[c] = old_.containers[c];
+    statement own = with_new_formulas(old_.at(old));
     if (own.kind == act::jump && is_in_body_) own.other = label_for(own.other);
-    if (own.kind == act::declare) {
-      g.containers[own.container] = old_.containers[own.container];
-      g.containers[own.container].extents = copy_(old_.containers[own.container].extents);
-    }
-    const id s = g.add(own);
-    if (own.result != 0) {
-      g.at(s).result = g.result_of(s, depth);
-      copy_.rename(own.result, g.at(s).result);
-    }
+    const id s = add(own, depth);
+    if (own.result != 0) copy_.rename(own.result, g.at(s).result);
     g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
     return s;
   }
 
-  const sdfg& old_;
-  sdfg& g;
-  transcriber copy_;
-  id_map labels_;
   bool is_in_body_ = true;
 };
 
-constexpr void compact(sdfg& g) {
-  const sdfg old = g;
-  g.nodes = list<node>(1);
-  g.buckets = list<id>(256);
-  g.statements = list<statement>(1);
-  compactor(old, g).write();
-}
+constexpr void compact(sdfg& g) { compactor(g).write(); }
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/gradient/normal_form/block_attention.hpp
@@ -9273,6 +9276,18 @@ constexpr list<id> band_of(const sdfg& g, id map) {
     if (inner.kind != act::map || inner.next != 0 || (g[g.count_of(inner.value)].levels >> level) != 0) break;
   }
   return band;
+}
+
+// Whether the band's iterations, at this index, name each cell of `c` once.
+constexpr bool covers_each_cell(const sdfg& g, const list<id>& band, id c, id index) {
+  if (band.size() != g.containers[c].rank) return false;
+  level_mask covered = 0;
+  for (int axis = 0; axis < band.size(); ++axis) {
+    const id position = g.item(index, axis);
+    if (g[position].kind == op::counter && g.count_of(position) == without_clamp(g, g.extent(c, axis)))
+      covered |= g[position].varies;
+  }
+  return covered == levels_below(band.size()) << g.level_of(g.at(band[0]).value);
 }
 
 // Position p gets the range that position order[p] had.
@@ -10218,6 +10233,9 @@ constexpr bool streams_a_matrix(const sdfg& g, const provenance& versions, const
 // ---- sdfgxx/passes/gradient/arrays.hpp
 // Whole arrays, as a gradient copies, clears and stacks them.
 
+// ---- sdfgxx/passes/whole_arrays.hpp
+// Nests over all the cells of an array.
+
 
 namespace sdfgxx::detail {
 
@@ -10247,6 +10265,10 @@ constexpr void copy_cells(sdfg& g, builder& code, id to, id from) {
     code.store(to, index, cast_to(g, g.containers[to].type, value));
   });
 }
+
+}  // namespace sdfgxx::detail
+
+namespace sdfgxx::detail {
 
 constexpr void clear_cells(sdfg& g, builder& code, id c) {
   for_each_cell(g, code, c, [&](id index) { code.store(c, index, constant_in(g, g.containers[c].type, 0)); });
@@ -12791,14 +12813,8 @@ constexpr id sole_whole_access(const sdfg& g, id map, id c) {
   if (g.at(map).kind != act::map || g.containers[c].group != 0 || g.containers[c].travels) return 0;
   const list<id> band = band_of(g, map);
   const id access = only_user(g, g.at(band.back()).body, c);
-  if (!g.at(access).is_access() || band.size() != g.containers[c].rank || contains_a(g, map, act::jump)) return 0;
-  level_mask covered = 0;
-  for (int axis = 0; axis < band.size(); ++axis) {
-    const id position = g.item(g.at(access).index, axis);
-    if (g[position].kind == op::counter && g.count_of(position) == without_clamp(g, g.extent(c, axis)))
-      covered |= g[position].varies;
-  }
-  return covered == levels_below(band.size()) << g.level_of(g.at(map).value) ? access : 0;
+  if (!g.at(access).is_access() || contains_a(g, map, act::jump)) return 0;
+  return covers_each_cell(g, band, c, g.at(access).index) ? access : 0;
 }
 
 // The array that the nest fills with zeros and does nothing else, or none.
@@ -19131,14 +19147,8 @@ constexpr whole_copy as_whole_copy(const sdfg& g, id map) {
   if (read.kind != act::read || store.kind != act::store || store.next != 0) return {};
   const container &from = g.containers[read.container], &to = g.containers[store.container];
   if (store.value != read.result || store.index != read.index || from.extents != to.extents) return {};
-  if (!from.is_scratch() || to.group != 0 || read.container == store.container || from.rank != band.size()) return {};
-  level_mask covered = 0;
-  for (int axis = 0; axis < from.rank; ++axis) {
-    const id position = g.item(read.index, axis);
-    if (g[position].kind == op::counter && g.count_of(position) == without_clamp(g, g.item(from.extents, axis)))
-      covered |= g[position].varies;
-  }
-  const bool is_whole = covered == levels_below(band.size()) << g.level_of(g.at(map).value);
+  if (!from.is_scratch() || to.group != 0 || read.container == store.container) return {};
+  const bool is_whole = covers_each_cell(g, band, read.container, read.index);
   return is_whole ? whole_copy{read.container, store.container} : whole_copy{};
 }
 
@@ -22085,7 +22095,8 @@ class time_tiler : time_tasks {
         tile_.along[axis] = {begin, sealed_extreme(g, op::min, sum_of(g, begin, size), cells.end)};
         limits_.along[axis] = moved_down(task[axis].limits, turned[axis]);
       }
-      code.loop(act::loop, parts(steps_now, number(cycle)), [&](id turn) { write_cycle(code, turn); });
+      const id turns = code.loop(act::loop, parts(steps_now, number(cycle)), [&](id turn) { write_cycle(code, turn); });
+      g.at(turns).heads = purpose::tile_steps;
     });
   }
 
@@ -22970,10 +22981,10 @@ class accumulator_widener {
                 .column_major = wide.column_major};
         const id copy = g.containers.push(wide);
         result.push(g.add({.kind = act::declare, .container = copy, .where = wide.where}));
-        result.append(copy_cells(copy, c, depth));
+        result.append(copying(copy, c, depth));
         redirect(s, c, copy, depth);
         round_before_exits(s, exits_of(g, s), c, copy, depth);
-        after.append(copy_cells(c, copy, depth));
+        after.append(copying(c, copy, depth));
       }
       const int map = g.at(s).kind == act::map ? 1 : 0;
       maps_ += map;
@@ -23008,23 +23019,10 @@ class accumulator_widener {
                           : void(found.push(own.container));
   }
 
-  constexpr list<id> copy_cells(id to, id from, int depth) {
-    const place where = g.containers[from].where;
-    list<id> counters, statements;
-    for (const id extent : g.items(g.containers[from].extents))
-      counters.push(g.counter(depth + counters.size(), extent));
-    const id index = g.tuple(counters);
-    statements.push(g.add({.kind = act::read, .container = from, .index = index, .blind = true, .where = where}));
-    const id cell = g.result_of(statements[0], depth + counters.size());
-    g.at(statements[0]).result = cell;
-    const id value = cast_to(g, g.containers[to].type, cell);
-    statements.push(g.add({.kind = act::store, .container = to, .index = index, .value = value, .where = where}));
-    for (; !counters.empty(); counters.pop()) {
-      const id body = g.chain(statements);
-      statements.truncate(0);
-      statements.push(g.add({.kind = act::map, .value = counters.back(), .body = body, .where = where}));
-    }
-    return statements;
+  constexpr list<id> copying(id to, id from, int depth) {
+    builder code(g, depth, g.containers[from].where);
+    copy_cells(g, code, to, from);
+    return g.members(code.close());
   }
 
   // A jump out of the loop passes by the copy that follows it.
@@ -23036,7 +23034,7 @@ class accumulator_widener {
       for (const id inner : g.members(first)) {
         round_before_exits(inner, exits, narrow, wide, depth);
         const bool leaves = g.at(inner).kind == act::jump && exits.contains(g.at(inner).other);
-        if (leaves) result.append(copy_cells(narrow, wide, depth));
+        if (leaves) result.append(copying(narrow, wide, depth));
         result.push(inner);
       }
       return g.chain(result);
@@ -25125,6 +25123,19 @@ class row_store_lowering : public access_lowering {
     if (has_streamed_ != 0) when(has_streamed_, 1, [&] { emit({.kind = code::end_streams}); });
   }
 
+  // The loop over the steps of the time tile that this is in, or none.
+  constexpr id tile_steps() const {
+    for (const id loop : open_loops_)
+      if (g.at(loop).heads == purpose::tile_steps) return loop;
+    return 0;
+  }
+
+  // A history has a level for each step, so a time tile keeps none of it in the cache.
+  constexpr bool is_to_history(const statement& access) const {
+    const id outermost = g.item(access.index, g.containers[access.container].axis_in_memory(0));
+    return g[outermost].levels >> g.level_of(g.at(tile_steps()).value) == 1;
+  }
+
  private:
   static constexpr int64_t least_streamed_bytes = 16 << 20, least_streamed_row_bytes = 512;
   // What is read later is streamed only if the kernel's arrays together would push it out of a last-level cache.
@@ -25173,8 +25184,7 @@ class row_store_lowering : public access_lowering {
   constexpr id streaming_pays(const statement& store) {
     const int arrays = arrays_beside(store.container);
     if (store.kind != act::store || !is_outside(store.container) || arrays == 0) return g.truth(false);
-    for (const id loop : open_loops_)
-      if (g.at(loop).heads == purpose::time_tiles) return g.truth(false);
+    if (tile_steps() != 0 && !is_to_history(store)) return g.truth(false);
     const bool may_be_cached = beyond_caches / arrays > least_streamed_bytes && is_wanted_later(store.container);
     const id is_large =
         reaches(store, cells_stored_by(store), may_be_cached ? beyond_caches / arrays : least_streamed_bytes);
@@ -25247,6 +25257,7 @@ class prefetch_lowering : public row_store_lowering {
  protected:
   constexpr void prefetch_next_rows() {
     if (open_loops_.size() < 2) return;
+    if (tile_steps() != 0) prefetch_histories();
     g.at(open_loops_[0]).heads == purpose::sliding_tiles ? prefetch_for_window() : prefetch_after_last_read();
   }
 
@@ -25264,8 +25275,7 @@ class prefetch_lowering : public row_store_lowering {
     list<id> served;
     for (const id stage : stages)
       if ((2 * cost_of_turn(stage) >= cost_of_turn(stages.back()) ? stage : stages.back()) == loop) served.push(stage);
-    const bool takes_pairs = g.at(g.members(g.at(loop).body).back()).heads == purpose::second_row;
-    for (int turns = 2; turns <= (takes_pairs ? 3 : 2) && !served.empty(); ++turns)
+    for (int turns = 2; turns <= (takes_pairs(g.at(loop).body) ? 3 : 2) && !served.empty(); ++turns)
       for (const statement& read : foremost_reads(walk, served, turns)) emit(located(read, {.kind = code::prefetch}));
   }
 
@@ -25308,6 +25318,30 @@ class prefetch_lowering : public row_store_lowering {
     }
     foremost.push(read);
   }
+
+  // Each step of a time tile reads a few rows of a history, too few for hardware prefetchers to get going.
+  constexpr void prefetch_histories() {
+    const id body = usual_body_of(g, open_loops_.back());
+    list<statement> foremost;
+    for (const id s : g.everything(body)) {
+      const statement read = g.at(s);
+      const bool is_in_inner_loop = (g[read.index].levels >> g.level_of(lane_counter_)) > 1;
+      if (read.kind == act::read && !is_in_inner_loop && is_shared_row(read) && is_to_history(read))
+        keep_foremost(read, foremost);
+    }
+    for (statement read : foremost) {
+      const container history = g.containers[read.container];
+      list<id> positions = g.items(read.index);
+      for (int rows = 0; history.rank > 2 && rows < (takes_pairs(body) ? 2 : 1); ++rows) {
+        id& row = positions[history.axis_in_memory(history.rank - 2)];
+        row = shifted(g, row, 1);
+        read.index = g.tuple(positions);
+        emit(located(read, {.kind = code::prefetch}));
+      }
+    }
+  }
+
+  constexpr bool takes_pairs(id body) const { return g.at(g.members(body).back()).heads == purpose::second_row; }
 
   // While a row is read again from the cache, memory is idle. So the last loop to read it fetches the next row.
   constexpr void prefetch_after_last_read() {
@@ -43486,7 +43520,8 @@ class source_printer : protected code_writer {
                          names.of(own.container) + (own.axis < 0 ? ".binding()" : join({".extent(", own.axis, ")"})));
       case act::bind: return write_binding(own);
       case act::swap: return line({"swap(", names.of(own.container), ", ", names.of(own.other), ");"});
-      case act::check: return line({"require(", formula(own.value).text, ", ", in_quotes(describe_check(g, own)), ");"});
+      case act::check:
+        return line({"require(", formula(own.value).text, ", ", in_quotes(describe_check(g, own)), ");"});
       case act::call: return line({describe_call(g, names, own), ";"});
       case act::label: return line({"label_", number_of(s), ":;"});
       case act::jump: return line({"goto label_", number_of(own.other), ";"});
@@ -44241,8 +44276,8 @@ class tasklet_writer final : connector_writer {
 
   SDFGXX_COLD void make_opaque() {
     if (std::exchange(made_.label, "opaque").empty())
-      line(
-          {R"(static_assert(false, "sdfgxx: this stands for C++ or a message that only the program has; write it here");)"});
+      line({R"(static_assert(false, "sdfgxx: this stands for C++ or a message that only the program has; )"
+            R"(write it here");)"});
   }
 
   SDFGXX_COLD void write(id s) {

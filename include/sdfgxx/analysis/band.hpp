@@ -17,6 +17,18 @@ constexpr list<id> band_of(const sdfg& g, id map) {
   return band;
 }
 
+// Whether the band's iterations, at this index, name each cell of `c` once.
+constexpr bool covers_each_cell(const sdfg& g, const list<id>& band, id c, id index) {
+  if (band.size() != g.containers[c].rank) return false;
+  level_mask covered = 0;
+  for (int axis = 0; axis < band.size(); ++axis) {
+    const id position = g.item(index, axis);
+    if (g[position].kind == op::counter && g.count_of(position) == without_clamp(g, g.extent(c, axis)))
+      covered |= g[position].varies;
+  }
+  return covered == levels_below(band.size()) << g.level_of(g.at(band[0]).value);
+}
+
 // Position p gets the range that position order[p] had.
 constexpr void permute_band(sdfg& g, const list<id>& band, const list<int>& order) {
   const int level = g.level_of(g.at(band[0]).value);

@@ -32,7 +32,8 @@
   X(misplaced_hint, "this hint does not apply here; a lifetime or a storage needs a whole transient, " \
                     "a layout a whole array, and a tile one positive constant per range") \
   X(persistent_in_loop, "a persistent transient is declared in a map or loop; declare it outside") \
-  X(jump_out_of_map, "a jump would leave a map or a consume scope; put the rest of its body under g.if_, or use g.loop") \
+  X(jump_out_of_map, "a jump would leave a map or a consume scope; put the rest of its body under g.if_, or use " \
+                     "g.loop") \
   X(jump_outside_loop, "g.break_ or g.continue_ stands outside any loop; use g.return_") \
   X(misplaced_label, "a label must be placed once, outside maps, in a scope that holds every g.goto_ to it") \
   X(call_in_map, "g.call stands in a map; use sx::tasklet there, or g.loop") \
@@ -57,14 +58,15 @@
   X(gradient_as_subprogram, "sx::gradient is a whole program; put the other statements in the program that it is of") \
   X(bad_gradient_name, "sx::gradient takes the names of floating-point arguments, once each; spell them as declared") \
   X(no_derivative, "a gradient passes through a tasklet with no derivative; give it one with sx::differentiable") \
-  X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its own") \
+  X(stream_in_gradient, "a program with a stream has no gradient; use arrays, or run that part as a program of its " \
+                        "own") \
   X(goto_in_gradient, "a program with g.goto_ has no gradient; use g.while_, g.break_ or g.return_") \
   X(call_in_gradient, "a gradient cannot pass through g.call, nor repeat it; let it write only arrays that are " \
                       "declared outside loops and branches, and that the gradient does not flow through") \
   X(reference_in_gradient, "a gradient cannot follow these references; bind them to views that sizes alone " \
                            "determine, in at most 64 combinations") \
-  X(message_in_gradient, "a gradient cannot reverse this message; give it extents that sizes alone determine, and wait " \
-                         "for it in its own scope, in the order of the starts, outside any loop that data ends") \
+  X(message_in_gradient, "a gradient cannot reverse this message; give it extents that sizes alone determine, and " \
+                         "wait for it in its own scope, in the order of the starts, outside any loop that data ends") \
   X(too_deep, "maps and loops nest more than 24 deep; merge some of their ranges") \
   X(too_large, "the program has more than 8192 statements or 65536 expressions; " \
                "turn a C++ for into g.loop, or split the program")

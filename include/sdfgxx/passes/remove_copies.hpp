@@ -17,14 +17,8 @@ constexpr whole_copy as_whole_copy(const sdfg& g, id map) {
   if (read.kind != act::read || store.kind != act::store || store.next != 0) return {};
   const container &from = g.containers[read.container], &to = g.containers[store.container];
   if (store.value != read.result || store.index != read.index || from.extents != to.extents) return {};
-  if (!from.is_scratch() || to.group != 0 || read.container == store.container || from.rank != band.size()) return {};
-  level_mask covered = 0;
-  for (int axis = 0; axis < from.rank; ++axis) {
-    const id position = g.item(read.index, axis);
-    if (g[position].kind == op::counter && g.count_of(position) == without_clamp(g, g.item(from.extents, axis)))
-      covered |= g[position].varies;
-  }
-  const bool is_whole = covered == levels_below(band.size()) << g.level_of(g.at(map).value);
+  if (!from.is_scratch() || to.group != 0 || read.container == store.container) return {};
+  const bool is_whole = covers_each_cell(g, band, read.container, read.index);
   return is_whole ? whole_copy{read.container, store.container} : whole_copy{};
 }
 

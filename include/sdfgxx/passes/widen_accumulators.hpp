@@ -6,6 +6,7 @@
 #include "sdfgxx/analysis/effects.hpp"
 #include "sdfgxx/ir/operators.hpp"
 #include "sdfgxx/ir/rewriter.hpp"
+#include "sdfgxx/passes/whole_arrays.hpp"
 
 namespace sdfgxx::detail {
 
@@ -29,10 +30,10 @@ class accumulator_widener {
                 .column_major = wide.column_major};
         const id copy = g.containers.push(wide);
         result.push(g.add({.kind = act::declare, .container = copy, .where = wide.where}));
-        result.append(copy_cells(copy, c, depth));
+        result.append(copying(copy, c, depth));
         redirect(s, c, copy, depth);
         round_before_exits(s, exits_of(g, s), c, copy, depth);
-        after.append(copy_cells(c, copy, depth));
+        after.append(copying(c, copy, depth));
       }
       const int map = g.at(s).kind == act::map ? 1 : 0;
       maps_ += map;
@@ -67,23 +68,10 @@ class accumulator_widener {
                           : void(found.push(own.container));
   }
 
-  constexpr list<id> copy_cells(id to, id from, int depth) {
-    const place where = g.containers[from].where;
-    list<id> counters, statements;
-    for (const id extent : g.items(g.containers[from].extents))
-      counters.push(g.counter(depth + counters.size(), extent));
-    const id index = g.tuple(counters);
-    statements.push(g.add({.kind = act::read, .container = from, .index = index, .blind = true, .where = where}));
-    const id cell = g.result_of(statements[0], depth + counters.size());
-    g.at(statements[0]).result = cell;
-    const id value = cast_to(g, g.containers[to].type, cell);
-    statements.push(g.add({.kind = act::store, .container = to, .index = index, .value = value, .where = where}));
-    for (; !counters.empty(); counters.pop()) {
-      const id body = g.chain(statements);
-      statements.truncate(0);
-      statements.push(g.add({.kind = act::map, .value = counters.back(), .body = body, .where = where}));
-    }
-    return statements;
+  constexpr list<id> copying(id to, id from, int depth) {
+    builder code(g, depth, g.containers[from].where);
+    copy_cells(g, code, to, from);
+    return g.members(code.close());
   }
 
   // A jump out of the loop passes by the copy that follows it.
@@ -95,7 +83,7 @@ class accumulator_widener {
       for (const id inner : g.members(first)) {
         round_before_exits(inner, exits, narrow, wide, depth);
         const bool leaves = g.at(inner).kind == act::jump && exits.contains(g.at(inner).other);
-        if (leaves) result.append(copy_cells(narrow, wide, depth));
+        if (leaves) result.append(copying(narrow, wide, depth));
         result.push(inner);
       }
       return g.chain(result);

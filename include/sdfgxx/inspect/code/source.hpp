@@ -151,7 +151,8 @@ class source_printer : protected code_writer {
                          names.of(own.container) + (own.axis < 0 ? ".binding()" : join({".extent(", own.axis, ")"})));
       case act::bind: return write_binding(own);
       case act::swap: return line({"swap(", names.of(own.container), ", ", names.of(own.other), ");"});
-      case act::check: return line({"require(", formula(own.value).text, ", ", in_quotes(describe_check(g, own)), ");"});
+      case act::check:
+        return line({"require(", formula(own.value).text, ", ", in_quotes(describe_check(g, own)), ");"});
       case act::call: return line({describe_call(g, names, own), ";"});
       case act::label: return line({"label_", number_of(s), ":;"});
       case act::jump: return line({"goto label_", number_of(own.other), ";"});

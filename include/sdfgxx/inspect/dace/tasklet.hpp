@@ -64,8 +64,8 @@ class tasklet_writer final : connector_writer {
 
   SDFGXX_COLD void make_opaque() {
     if (std::exchange(made_.label, "opaque").empty())
-      line(
-          {R"(static_assert(false, "sdfgxx: this stands for C++ or a message that only the program has; write it here");)"});
+      line({R"(static_assert(false, "sdfgxx: this stands for C++ or a message that only the program has; )"
+            R"(write it here");)"});
   }
 
   SDFGXX_COLD void write(id s) {

@@ -14,14 +14,8 @@ constexpr id sole_whole_access(const sdfg& g, id map, id c) {
   if (g.at(map).kind != act::map || g.containers[c].group != 0 || g.containers[c].travels) return 0;
   const list<id> band = band_of(g, map);
   const id access = only_user(g, g.at(band.back()).body, c);
-  if (!g.at(access).is_access() || band.size() != g.containers[c].rank || contains_a(g, map, act::jump)) return 0;
-  level_mask covered = 0;
-  for (int axis = 0; axis < band.size(); ++axis) {
-    const id position = g.item(g.at(access).index, axis);
-    if (g[position].kind == op::counter && g.count_of(position) == without_clamp(g, g.extent(c, axis)))
-      covered |= g[position].varies;
-  }
-  return covered == levels_below(band.size()) << g.level_of(g.at(map).value) ? access : 0;
+  if (!g.at(access).is_access() || contains_a(g, map, act::jump)) return 0;
+  return covers_each_cell(g, band, c, g.at(access).index) ? access : 0;
 }
 
 // The array that the nest fills with zeros and does nothing else, or none.
