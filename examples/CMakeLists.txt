@@ -62,3 +62,13 @@ if(TARGET shallow_water)
   add_refusal_test(bad_steps "STEPS must be a whole number from 0" 64 -1)
   add_refusal_test(bad_file "cannot write 'missing/water.png': No such file" 64 1 missing/water.png)
 endif()
+
+# Never built: it shows the C++ of the PyTorch backend to clang-tidy. pytest builds it.
+set(torch_support ${CMAKE_CURRENT_SOURCE_DIR}/torch_backend/sdfgxx_torch/cpp)
+if(TARGET sdfgxx::mpi)
+  add_library(torch_backend_sources OBJECT EXCLUDE_FROM_ALL
+    torch_backend/tests/application.cpp ${torch_support}/sdfgxx_torch/communicator.cpp)
+  target_include_directories(torch_backend_sources PRIVATE ${torch_support} torch_backend/tests/exported)
+  target_compile_options(torch_backend_sources PRIVATE --include=sdfgxx_torch/entry.hpp)
+  target_link_libraries(torch_backend_sources PRIVATE sdfgxx::mpi)
+endif()

@@ -1,0 +1,1 @@
+"""Writes a model out for a C++ application."""

@@ -1,0 +1,1 @@
+"""From an ATen graph to programs, and to the graph that calls them."""

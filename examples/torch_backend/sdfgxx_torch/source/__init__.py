@@ -1,0 +1,1 @@
+"""The pieces that C++ source is written from."""
