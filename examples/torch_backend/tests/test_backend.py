@@ -137,6 +137,16 @@ def test_sizes_that_data_decides_and_types_that_are_left():
 
 
 @slow
+def test_as_strided_sees_the_storage_that_it_sees_in_eager_mode():
+    def function(x):
+        shifted = x[1:].slice_scatter(x[:2] * 2, 0, 0, 2)
+        return (x * 3).as_strided((2, 2), (1, 2), 1) + shifted.as_strided((2,), (2,), 1)
+
+    with pytest.warns(FallbackWarning, match="as_strided"):
+        assert_matches(compiled(function), function, torch.randn(6))
+
+
+@slow
 def test_dropout_draws_what_it_draws_in_eager_mode():
     def function(x):
         return torch.nn.functional.dropout(x + 1, 0.5)

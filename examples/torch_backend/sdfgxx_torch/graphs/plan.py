@@ -56,6 +56,8 @@ class Plan:
         self.floating: set[Node] = set()
         self._name_of, self._is_row_major = name_of, is_row_major
         self._places = {node: place for place, node in enumerate(graph.nodes)}
+        # Such an operator may reach cells beside a result, which a program leaves unset.
+        self._reads_storage = any("as_strided" in str(n.target) for n in graph.nodes)
         self._lowered: set[Node] = set()
         runs: list[Node | list[Node]] = []
         for node in graph.nodes:
@@ -111,10 +113,8 @@ class Plan:
                 n for t in trial.outputs.values() for n in (*t.strides, *trial.symbols)
             ]
             require(all(size.free_symbols <= self.origins.keys() for size in needed))
-            # What lies between the cells of a result could be read by `as_strided`.
-            require(
-                is_view(node) or all(fills_its_storage(example(n)) for n in outputs)
-            )
+            if self._reads_storage and not is_view(node):
+                require(all(fills_its_storage(example(n)) for n in outputs))
         except Unsupported:
             return False
         return True

@@ -56,7 +56,7 @@ def sample(size: Size) -> int:
 def fills_its_storage(tensor: torch.Tensor) -> bool:
     shape, strides = ([sample(n) for n in f(tensor)] for f in (shape_of, strides_of))
     last = sum((n - 1) * stride for n, stride in zip(shape, strides, strict=True))
-    is_packed = 0 in shape or last + 1 == math.prod(shape)
+    is_packed = any(n <= 0 for n in shape) or last + 1 == math.prod(shape)
     return is_packed and size_of(tensor.storage_offset()) == 0
 
 
