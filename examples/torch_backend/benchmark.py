@@ -17,6 +17,7 @@ from torch._inductor.cpu_vec_isa import pick_vec_isa
 sys.path.insert(0, str(Path(__file__).parent / "tests"))
 
 import models  # noqa: E402
+
 import sdfgxx_torch  # noqa: E402
 
 ROUNDS, SECONDS_IN_A_TURN = 9, 0.1
@@ -65,21 +66,17 @@ def row_for(name: str, trains: bool) -> str:
     model, example = make()
     model.train(trains)
     x = example(batch, length)
-    runs = (
-        model,
-        torch.compile(model),
-        torch.compile(model, backend=sdfgxx_torch.backend),
-    )
+    runs = (model, torch.compile(model), torch.compile(model, backend=sdfgxx_torch.backend))
     steps = [step_of(run, model, x, trains) for run in runs]
     compiling = []
     for step in steps[1:]:
         compiling.append(seconds_for(step))
         check(step(), steps[0]())
     rounds = [[seconds_for(step) for step in steps] for _ in range(ROUNDS)]
-    eager, inductor, ours = (
-        1e3 * statistics.median(own) for own in zip(*rounds, strict=True)
+    eager, inductor, ours = (1e3 * statistics.median(own) for own in zip(*rounds, strict=True))
+    times = (
+        f"{eager:.2f} | {inductor:.2f} | {ours:.2f} | {eager / ours:.2f}× | {inductor / ours:.2f}×"
     )
-    times = f"{eager:.2f} | {inductor:.2f} | {ours:.2f} | {eager / ours:.2f}× | {inductor / ours:.2f}×"
     return f"| {name}{', training' * trains} | {times} | {compiling[0]:.0f} | {compiling[1]:.0f} |"
 
 
@@ -87,18 +84,13 @@ def main() -> None:
     warnings.simplefilter("error", sdfgxx_torch.FallbackWarning)
     wanted = re.compile(sys.argv[1] if len(sys.argv) > 1 else "")
     print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads")
-    print(
-        "| Model | Eager, ms | Inductor | sdfgxx | Over eager | Over Inductor |",
-        end=" ",
-    )
+    print("| Model | Eager, ms | Inductor | sdfgxx | Over eager | Over Inductor |", end=" ")
     print("Inductor compiles in, s | sdfgxx |\n|---|" + "--:|" * 7)
     with tempfile.TemporaryDirectory() as cold:
         os.environ["TORCHINDUCTOR_CACHE_DIR"] = f"{cold}/inductor"
         os.environ["SDFGXX_CACHE"] = f"{cold}/sdfgxx"
         if not pick_vec_isa():
-            sys.exit(
-                "benchmark.py: Inductor finds no vectors; preload PyTorch's libsleef.so"
-            )
+            sys.exit("benchmark.py: Inductor finds no vectors; preload PyTorch's libsleef.so")
         for name, (*_, is_trained) in PROBLEMS.items():
             for trains in (False, True)[: 1 + is_trained]:
                 if wanted.search(name + ", training" * trains):

@@ -25,9 +25,7 @@ _USUAL_OPTIONS: dict[str, Any] = {"target": "cpu", "largest_part": LARGEST_PART}
 
 def _checked(options: dict[str, Any]) -> dict[str, Any]:
     if unknown := options.keys() - _USUAL_OPTIONS.keys():
-        raise ValueError(
-            f"sdfgxx: the options are {list(_USUAL_OPTIONS)}, not {sorted(unknown)}"
-        )
+        raise ValueError(f"sdfgxx: the options are {list(_USUAL_OPTIONS)}, not {sorted(unknown)}")
     options = _USUAL_OPTIONS | options
     if options["target"] not in ("cpu", "interpreter"):
         raise ValueError("sdfgxx: the option 'target' is 'cpu' or 'interpreter'")
@@ -43,9 +41,7 @@ def _kernels_of(plan: Plan, title: str, target: str) -> list[Kernel]:
         sources.setdefault(part.form, source_of(part.program, title, target))
     if any(part.program.groups for part in parts):
         sources["mpi"] = mpi.helper_source()
-    libraries = dict(
-        zip(sources, libraries_of(list(sources.values()), title), strict=True)
-    )
+    libraries = dict(zip(sources, libraries_of(list(sources.values()), title), strict=True))
     communicator = functools.partial(mpi.communicator_of, str(libraries.get("mpi")))
     return [Kernel(part.program, libraries[part.form], communicator) for part in parts]
 
@@ -59,27 +55,17 @@ class _Compilation:
 
     def compile(self, title: str, module: GraphModule, _: Any) -> Callable[..., Any]:
         clean(module)
-        plan = Plan(
-            module.graph,
-            namer(module.graph, self._inputs),
-            self._options["largest_part"],
-        )
-        if missing := [
-            name for name in plan.left_to_pytorch() if name not in self._reported
-        ]:
+        plan = Plan(module.graph, namer(module.graph, self._inputs), self._options["largest_part"])
+        if missing := [name for name in plan.left_to_pytorch() if name not in self._reported]:
             self._reported.update(missing)
             text = f"sdfgxx leaves these operators to PyTorch: {', '.join(missing)}"
             warnings.warn(text, FallbackWarning, stacklevel=1)
         kernels = _kernels_of(plan, title, self._options["target"])
-        boxed: Callable[..., Any] = make_boxed_func(
-            caller_of(module, plan, kernels).forward
-        )
+        boxed: Callable[..., Any] = make_boxed_func(caller_of(module, plan, kernels).forward)
         return boxed
 
 
-def backend(
-    captured: GraphModule, inputs: list[Any], options: dict[str, Any] | None = None
-) -> Any:
+def backend(captured: GraphModule, inputs: list[Any], options: dict[str, Any] | None = None) -> Any:
     compilation = _Compilation(captured, options or {})
     return aot_autograd(
         fw_compiler=functools.partial(compilation.compile, "forward"),

@@ -4,11 +4,7 @@ from torch.utils._pytree import tree_leaves
 
 def compiled(function, dynamic=False, **options):
     return torch.compile(
-        function,
-        backend="sdfgxx",
-        dynamic=dynamic,
-        fullgraph=True,
-        options=options or None,
+        function, backend="sdfgxx", dynamic=dynamic, fullgraph=True, options=options or None
     )
 
 

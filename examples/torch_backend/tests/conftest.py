@@ -3,14 +3,13 @@ import warnings
 from pathlib import Path
 
 import pytest
-import sdfgxx_torch
 import torch
+
+import sdfgxx_torch
 from sdfgxx_torch.running.cache import Entry
 
 # Kept between runs, like any other build.
-os.environ.setdefault(
-    "SDFGXX_CACHE", str(Path(__file__).parents[3] / "build/torch-cache")
-)
+os.environ.setdefault("SDFGXX_CACHE", str(Path(__file__).parents[3] / "build/torch-cache"))
 
 
 @pytest.fixture(autouse=True)

@@ -30,13 +30,7 @@ def lenet():
     model = nn.Sequential(
         *(nn.Conv2d(1, 6, 5, padding=2), nn.ReLU(), nn.MaxPool2d(2)),
         *(nn.Conv2d(6, 16, 5), nn.ReLU(), nn.MaxPool2d(2), nn.Flatten()),
-        *(
-            nn.Linear(400, 120),
-            nn.ReLU(),
-            nn.Linear(120, 84),
-            nn.ReLU(),
-            nn.Linear(84, 10),
-        ),
+        *(nn.Linear(400, 120), nn.ReLU(), nn.Linear(120, 84), nn.ReLU(), nn.Linear(84, 10)),
     )
     return model, lambda batch, _: torch.randn(batch, 1, 28, 28)
 
@@ -46,9 +40,7 @@ def embedding(width=6):
 
 
 def encoder_block(width=32, heads=4):
-    model = nn.TransformerEncoderLayer(
-        width, heads, 4 * width, 0, "gelu", batch_first=True
-    )
+    model = nn.TransformerEncoderLayer(width, heads, 4 * width, 0, "gelu", batch_first=True)
     return model, lambda batch, length: torch.randn(batch, length, width)
 
 
@@ -72,6 +64,4 @@ def distilgpt2():
     import transformers
 
     model = transformers.AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
-    return Logits(model).eval(), lambda batch, length: torch.randint(
-        50_257, (batch, length)
-    )
+    return Logits(model).eval(), lambda batch, length: torch.randint(50_257, (batch, length))

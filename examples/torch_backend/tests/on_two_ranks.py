@@ -14,6 +14,7 @@ import torch
 import torch.distributed as dist
 import torch.distributed._functional_collectives as collectives
 from comparing import compiled
+
 from sdfgxx_torch import FallbackWarning
 from sdfgxx_torch.running import ranks
 from sdfgxx_torch.running.compiler import Compiler
@@ -39,23 +40,15 @@ def training(rank, _):
         )
 
     def shared_loss(weights, x, labels):
-        return loss_of(
-            {name: Shared.apply(w) for name, w in weights.items()}, x, labels
-        )
+        return loss_of({name: Shared.apply(w) for name, w in weights.items()}, x, labels)
 
     def stepped(loss):
         gradients = torch.autograd.grad(loss, list(weights.values()))
         return [w - 0.1 * d for w, d in zip(weights.values(), gradients, strict=True)]
 
     model, example = models.mlp()
-    weights, x, labels = (
-        dict(model.named_parameters()),
-        example(16, 0),
-        torch.randint(10, (16,)),
-    )
-    ours = stepped(
-        compiled(shared_loss)(weights, x.chunk(2)[rank], labels.chunk(2)[rank])
-    )
+    weights, x, labels = (dict(model.named_parameters()), example(16, 0), torch.randint(10, (16,)))
+    ours = stepped(compiled(shared_loss)(weights, x.chunk(2)[rank], labels.chunk(2)[rank]))
     torch.testing.assert_close(ours, stepped(loss_of(weights, x, labels)))
 
 

@@ -6,23 +6,7 @@ import torch
 import torch.nn.functional as F
 
 CASES = {}
-EDGES = [
-    -math.inf,
-    -7.5,
-    -2.5,
-    -2,
-    -1,
-    -0.5,
-    -0.0,
-    0.0,
-    0.5,
-    1,
-    1.5,
-    2.5,
-    3,
-    math.inf,
-    math.nan,
-]
+EDGES = [-math.inf, -7.5, -2.5, -2, -1, -0.5, -0.0, 0.0, 0.5, 1, 1.5, 2.5, 3, math.inf, math.nan]
 
 
 def case(inputs):
@@ -45,9 +29,7 @@ def edges(more):
 
 
 def integers(more):
-    return torch.arange(-9, 10 + more)[:, None], torch.tensor(
-        [-70, -4, -1, 1, 3, 7, 64]
-    )
+    return torch.arange(-9, 10 + more)[:, None], torch.tensor([-70, -4, -1, 1, 3, 7, 64])
 
 
 @case(edges)
@@ -93,20 +75,8 @@ def promotion(a, b):
             byte + b.to(torch.int8),
             (a * 30.5).to(torch.uint8),
         ),
-        "truths": (
-            truth + (a > 0),
-            truth * 2.5,
-            ~truth,
-            truth.sum(),
-            torch.maximum(truth, a > 0),
-        ),
-        "mixed": (
-            a * 0.5,
-            a > 0.5,
-            a.int() + b[0],
-            half + b.double()[0],
-            half * b.bfloat16(),
-        ),
+        "truths": (truth + (a > 0), truth * 2.5, ~truth, truth.sum(), torch.maximum(truth, a > 0)),
+        "mixed": (a * 0.5, a > 0.5, a.int() + b[0], half + b.double()[0], half * b.bfloat16()),
         "narrow": (
             half * half + half,
             half.exp(),
@@ -121,9 +91,7 @@ def promotion(a, b):
 @case(lambda more: (real(5 + more, 6),))
 def activations(x):
     names = "gelu silu elu hardtanh leaky_relu softplus hardswish mish logsigmoid"
-    return [getattr(F, name)(x) for name in names.split()], F.gelu(
-        x, approximate="tanh"
-    )
+    return [getattr(F, name)(x) for name in names.split()], F.gelu(x, approximate="tanh")
 
 
 @case(lambda more: (real(3 + more, 4, 6), real(5 + more, 4)))
@@ -136,15 +104,8 @@ def rearrangements(x, y):
         ),
         "slices": (x[1:, -3:, ::4] * 2, x[-1, :, 2:100] * 2, x[2:1] + 1, y[-4:-1] * 2),
         "split": [part.cos() for part in (*x.split([1, 5], 2), *x.unbind(1)[:2])],
-        "joined": (
-            torch.cat([x[..., 0], y]),
-            torch.stack([y, -y], 1),
-            y.repeat(2, 1, 2),
-        ),
-        "padded": (
-            F.pad(x, (2, -1, -1, 3), value=1.5),
-            F.pad(x, (2, 1), mode="reflect"),
-        ),
+        "joined": (torch.cat([x[..., 0], y]), torch.stack([y, -y], 1), y.repeat(2, 1, 2)),
+        "padded": (F.pad(x, (2, -1, -1, 3), value=1.5), F.pad(x, (2, 1), mode="reflect")),
         "others": (x.flip(0, 2), y.expand(2, -1, -1) + 1, y.roll(2, 0), y.tril(-1)),
         "windows": (x.detach().diagonal(-1, 2, 0) * 2, x.unfold(2, 3, 2) * 2),
     }
@@ -183,20 +144,9 @@ def reductions(x):
             x.prod(2).detach(),
             x.sum().sum(),
         ),
-        "extremes": (
-            x.amax((0, 1)),
-            x.min(),
-            *x.max(1),
-            x.argmax(),
-            x.argmin(-1, keepdim=True),
-        ),
+        "extremes": (x.amax((0, 1)), x.min(), *x.max(1), x.argmax(), x.argmin(-1, keepdim=True)),
         "truths": ((x > 1).any(1), (x > -3).all()),
-        "spreads": (
-            x.var(1),
-            x.std((0, 2), correction=0),
-            x.logsumexp(2),
-            x.norm(dim=1),
-        ),
+        "spreads": (x.var(1), x.std((0, 2), correction=0), x.logsumexp(2), x.norm(dim=1)),
         "scans": (x.cumsum(0), (x > 0).cumsum(1), x.detach().cumprod(2)),
     }
 
@@ -240,42 +190,28 @@ def products(x, w, v):
 
 @case(lambda more: (real(2 + more, 4, 9 + more, 8), real(6, 2, 3, 2), real(6)))
 def convolution(x, w, bias):
-    return F.conv2d(
-        x, w, bias, stride=(2, 3), padding=(1, 2), dilation=(2, 1), groups=2
-    )
+    return F.conv2d(x, w, bias, stride=(2, 3), padding=(1, 2), dilation=(2, 1), groups=2)
 
 
 @case(lambda more: (real(2 + more, 4, 7 + more), real(4, 3, 3), real(6)))
 def transposed_convolution(x, w, bias):
-    return F.conv_transpose1d(
-        x, w, bias, stride=2, padding=1, output_padding=1, groups=2
-    )
+    return F.conv_transpose1d(x, w, bias, stride=2, padding=1, output_padding=1, groups=2)
 
 
 @case(lambda more: (real(2 + more, 3, 9 + more, 8),))
 def pooling(x):
     return (
         F.max_pool2d(x.detach(), 3, 2, 1),
-        *F.max_pool2d(
-            x.relu(), (3, 2), 2, 1, dilation=2, ceil_mode=True, return_indices=True
-        ),
+        *F.max_pool2d(x.relu(), (3, 2), 2, 1, dilation=2, ceil_mode=True, return_indices=True),
         F.avg_pool2d(x, 3, 2, 1, ceil_mode=True),
         F.avg_pool2d(x, (2, 3), padding=1, count_include_pad=False),
         F.adaptive_avg_pool2d(x, (4, 3)),
     )
 
 
-@case(
-    lambda more: (
-        real(2 + more, 4, 35 + more, 8),
-        real(2 + more, 2, 40, 8),
-        real(35 + more, 40),
-    )
-)
+@case(lambda more: (real(2 + more, 4, 35 + more, 8), real(2 + more, 2, 40, 8), real(35 + more, 40)))
 def attention(q, k, mask):
-    causal = F.scaled_dot_product_attention(
-        q, k, k * 2, is_causal=True, enable_gqa=True
-    )
+    causal = F.scaled_dot_product_attention(q, k, k * 2, is_causal=True, enable_gqa=True)
     return causal, F.scaled_dot_product_attention(
         q[:, :2], k, k, mask.detach() > 0, scale=0.2
     ) + mask.sum()
@@ -319,9 +255,7 @@ def loops(x):
     def body(turns, a, b):
         return turns + 1, a + b, a.clone()
 
-    return torch.while_loop(
-        lambda _, a, b: a.sum() < 100, body, (torch.tensor(0), x, x * 2)
-    )
+    return torch.while_loop(lambda _, a, b: a.sum() < 100, body, (torch.tensor(0), x, x * 2))
 
 
 @case(lambda more: (real(5 + more, 2, 3), real(3, 3)))

@@ -7,6 +7,7 @@ import models
 import pytest
 import torch
 from comparing import assert_matches, compiled
+
 from sdfgxx_torch import FallbackWarning
 from sdfgxx_torch.running import compiler, kernel
 from sdfgxx_torch.source.names import Names, identifier
@@ -53,9 +54,7 @@ def test_any_text_may_name_a_weight(sources):
 
 
 def test_no_identifier_is_a_macro_or_is_given_twice():
-    includes = "".join(
-        f'#include "{path}"\n' for path in compiler.SUPPORT.rglob("*.hpp")
-    )
+    includes = "".join(f'#include "{path}"\n' for path in compiler.SUPPORT.rglob("*.hpp"))
     command = "g++ -std=gnu++20 -fopenmp -dM -E -x c++ -".split()
     found = subprocess.run(
         [*command, f"-I{compiler.library_headers()}"],
@@ -67,9 +66,7 @@ def test_no_identifier_is_a_macro_or_is_given_twice():
     macros = set(re.findall(r"#define (\w+)", found.stdout))
     assert "errno" in macros and not macros & set(map(identifier, macros))
     names = Names()
-    given = [
-        names.fresh(wish) for wish in ["x_2", "x", "x", "X", "x_3", *AWKWARD, *AWKWARD]
-    ]
+    given = [names.fresh(wish) for wish in ["x_2", "x", "x", "X", "x_3", *AWKWARD, *AWKWARD]]
     assert len(set(given)) == len(given)
     assert all(re.fullmatch("[a-z][a-z0-9_]*", name) for name in given)
 
@@ -86,9 +83,7 @@ def test_no_identifier_is_a_macro_or_is_given_twice():
 def test_tensors_are_passed_where_they_are(view, monkeypatch):
     addresses, describe = [], kernel._described
     monkeypatch.setattr(
-        kernel,
-        "_described",
-        lambda x, d: addresses.append(x.data_ptr()) or describe(x, d),
+        kernel, "_described", lambda x, d: addresses.append(x.data_ptr()) or describe(x, d)
     )
     x = view(torch.randn(5, 6, 7))
     y = compiled(lambda x: (x * 2).mT)(x)
@@ -102,9 +97,7 @@ def test_inputs_and_buffers_may_be_changed():
     x = torch.randn(5, 3)
     y = x.clone()
     with torch.no_grad():
-        torch.testing.assert_close(
-            compiled(lambda x: ours(x.mul_(2)))(x), eager(y.mul_(2))
-        )
+        torch.testing.assert_close(compiled(lambda x: ours(x.mul_(2)))(x), eager(y.mul_(2)))
     torch.testing.assert_close((x, ours.state_dict()), (y, eager.state_dict()))
 
 
@@ -122,14 +115,9 @@ def test_one_warning_names_what_is_left_to_pytorch():
 def test_sizes_that_data_decides_and_types_that_are_left():
     def function(x):
         chosen = x[x > 0]
-        return chosen.exp().cumsum(0) * x.argmax().item(), (
-            torch.fft.rfft(x + 1) * 2
-        ).abs()
+        return chosen.exp().cumsum(0) * x.argmax().item(), (torch.fft.rfft(x + 1) * 2).abs()
 
-    captures = {
-        "capture_dynamic_output_shape_ops": True,
-        "capture_scalar_outputs": True,
-    }
+    captures = {"capture_dynamic_output_shape_ops": True, "capture_scalar_outputs": True}
     with torch._dynamo.config.patch(captures), pytest.warns(FallbackWarning):
         run = compiled(function, dynamic=True)
         for x in (torch.randn(9), torch.randn(30), -torch.rand(6)):
@@ -156,9 +144,7 @@ def test_dropout_draws_what_it_draws_in_eager_mode():
 
     with pytest.warns(FallbackWarning, match="native_dropout"):
         assert_matches(
-            seeded(compiled(function)),
-            seeded(function),
-            torch.randn(50, requires_grad=True),
+            seeded(compiled(function)), seeded(function), torch.randn(50, requires_grad=True)
         )
 
 
@@ -173,9 +159,7 @@ def test_bad_data_raises_and_the_next_call_works():
     assert_matches(run, function, table, torch.tensor([0, 4]), one)
 
 
-@pytest.mark.parametrize(
-    "options", [{"speed": 1}, {"target": "cpu>; //"}, {"largest_part": 0}]
-)
+@pytest.mark.parametrize("options", [{"speed": 1}, {"target": "cpu>; //"}, {"largest_part": 0}])
 def test_bad_options_are_refused(options):
     with pytest.raises(Exception, match="sdfgxx: the option"):
         compiled(lambda x: x + 1, **options)(torch.ones(2))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from sdfgxx_torch import CompileError
 from sdfgxx_torch.running import building
 from sdfgxx_torch.running.compiler import Source
@@ -47,16 +48,12 @@ print(flush=True)
 sys.stdin.read()
 print(ctypes.CDLL(libraries_of([Source({ANSWER!r})], "")[0]).answer())"""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    racers = [
-        subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(3)
-    ]
+    racers = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(3)]
     for racer in racers:
         racer.stdout.readline()
     for racer in racers:
         racer.stdin.close()
-    assert [(racer.stdout.read(), racer.wait()) for racer in racers] == [
-        ("42\n", 0)
-    ] * 3
+    assert [(racer.stdout.read(), racer.wait()) for racer in racers] == [("42\n", 0)] * 3
     assert compilations() == 1
 
 

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 import torch
+from torch import nn
+
 from sdfgxx_torch import ExportError, export
 from sdfgxx_torch.running.compiler import library_headers
-from torch import nn
 
 HERE = Path(__file__).parent
 STRANGE_NAME = "shift é??/ */ $(x)"
@@ -15,21 +16,17 @@ class Tagger(nn.Module):
     def __init__(self):
         super().__init__()
         self.words = nn.Embedding(11, 4)
-        self.layers = nn.Sequential(
-            *(nn.Sequential(nn.Linear(4, 4), nn.Tanh()) for _ in range(4))
-        )
+        self.layers = nn.Sequential(*(nn.Sequential(nn.Linear(4, 4), nn.Tanh()) for _ in range(4)))
         self.register_buffer(STRANGE_NAME, torch.arange(16, dtype=torch.int8))
         # Weights that owe nothing to a generator, so that a stored file stays right.
         for number, weight in enumerate(self.parameters()):
-            weight.data = (
-                torch.arange(weight.numel()) * (number + 3) % 7 / 4 - 0.75
-            ).view_as(weight)
+            weight.data = (torch.arange(weight.numel()) * (number + 3) % 7 / 4 - 0.75).view_as(
+                weight
+            )
 
     def forward(self, tokens):
         scores = self.layers(self.words(tokens))
-        return scores.mT, scores.argmax(-1) + self._buffers[STRANGE_NAME][
-            : tokens.shape[1]
-        ]
+        return scores.mT, scores.argmax(-1) + self._buffers[STRANGE_NAME][: tokens.shape[1]]
 
 
 @pytest.fixture(scope="module")
@@ -46,42 +43,26 @@ def folder(tmp_path_factory):
     flags = "-std=c++20 -Wall -Wextra -Wconversion -Werror -fsanitize=address".split()
     includes = f"-I{library_headers()}", f"-I{folder}"
     subprocess.run(
-        [
-            "g++",
-            *flags,
-            *includes,
-            HERE / "application.cpp",
-            "-o",
-            folder / "application",
-        ],
+        ["g++", *flags, *includes, HERE / "application.cpp", "-o", folder / "application"],
         check=True,
     )
     return folder
 
 
 def lines_for(folder, *files):
-    done = subprocess.run(
-        [folder / "application", *files], capture_output=True, check=True
-    )
+    done = subprocess.run([folder / "application", *files], capture_output=True, check=True)
     return done.stdout.decode(errors="replace").splitlines()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("stored", [None, "exported/tagger.safetensors"])
 def test_an_application_gets_pytorchs_results(folder, stored):
-    (line,) = lines_for(
-        folder, HERE / stored if stored else folder / "tagger.safetensors"
-    )
+    (line,) = lines_for(folder, HERE / stored if stored else folder / "tagger.safetensors")
     numbers, refusal = line.split("| ")
     inputs = (torch.arange(b * n).view(b, n) ** 2 % 11 for b, n in ((1, 3), (4, 7)))
     expected = torch.cat([y.flatten() for tokens in inputs for y in Tagger()(tokens)])
-    torch.testing.assert_close(
-        torch.tensor([float(x) for x in numbers.split()]), expected
-    )
-    assert (
-        refusal
-        == "sdfgxx: axis 1 of 'tokens' has 17 cells, but the model takes 0 to 15"
-    )
+    torch.testing.assert_close(torch.tensor([float(x) for x in numbers.split()]), expected)
+    assert refusal == "sdfgxx: axis 1 of 'tokens' has 17 cells, but the model takes 0 to 15"
     assert (folder / "tagger.hpp").read_text().count("sx::matmul") <= 2
 
 
@@ -89,34 +70,22 @@ def test_an_application_gets_pytorchs_results(folder, stored):
 def test_damage_is_refused_or_harmless(folder):
     whole = (folder / "tagger.safetensors").read_bytes()
     flipped = [
-        whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :]
-        for at in range(len(whole))
+        whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :] for at in range(len(whole))
     ]
-    versions = [
-        whole + b"\0",
-        *(whole[:at] for at in range(0, len(whole), 7)),
-        *flipped,
-    ]
+    versions = [whole + b"\0", *(whole[:at] for at in range(0, len(whole), 7)), *flipped]
     for number, version in enumerate(versions):
         (folder / str(number)).write_bytes(version)
     right, *lines = lines_for(
-        folder,
-        folder / "tagger.safetensors",
-        *(folder / str(n) for n in range(len(versions))),
+        folder, folder / "tagger.safetensors", *(folder / str(n) for n in range(len(versions)))
     )
     assert len(lines) == len(versions)
     accepted = [
-        n
-        for n, line in enumerate(lines)
-        if not line.startswith("| sdfgxx: cannot load weights")
+        n for n, line in enumerate(lines) if not line.startswith("| sdfgxx: cannot load weights")
     ]
     # Only the note for other readers is of no consequence.
     start = len(versions) - len(whole) + whole.index(b'"format":"pt"')
     assert all(start < n < start + 13 and lines[n] == right for n in accepted)
-    assert all(
-        "cannot be opened" in line
-        for line in lines_for(folder, folder / "missing", folder)
-    )
+    assert all("cannot be opened" in line for line in lines_for(folder, folder / "missing", folder))
 
 
 def test_other_readers_open_the_weights(tmp_path):
@@ -134,8 +103,7 @@ class Sorter(nn.Module):
 
 
 @pytest.mark.parametrize(
-    ("model", "words"),
-    [(Sorter(), "aten.sort"), (nn.BatchNorm1d(3), r"model.eval\(\)")],
+    ("model", "words"), [(Sorter(), "aten.sort"), (nn.BatchNorm1d(3), r"model.eval\(\)")]
 )
 def test_what_needs_pytorch_is_refused(model, words, tmp_path):
     with pytest.raises(ExportError, match=words):

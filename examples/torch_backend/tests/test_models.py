@@ -21,9 +21,7 @@ def test_training_compiles_once_for_all_sizes(make, sources):
     run, counts = compiled(model, dynamic=True), set()
     for batch, length in ((3, 37), (7, 5), (20, 130)):
         x = example(batch, length)
-        assert_matches(
-            run, model, x.requires_grad_(x.is_floating_point()), rtol=1e-4, atol=5e-4
-        )
+        assert_matches(run, model, x.requires_grad_(x.is_floating_point()), rtol=1e-4, atol=5e-4)
         counts.add(len(set(sources)))
     assert len(counts) == 1 and sources
 
@@ -39,9 +37,7 @@ def test_the_encoder_block_in_inference():
 
 @slow
 def test_the_masks_of_fused_layers():
-    layer = torch.nn.TransformerEncoderLayer(
-        16, 2, 8, batch_first=True, norm_first=True
-    ).eval()
+    layer = torch.nn.TransformerEncoderLayer(16, 2, 8, batch_first=True, norm_first=True).eval()
 
     def masked(x, is_padding, is_later):
         attended = layer.self_attn(x, x, x, attn_mask=is_later)

@@ -6,8 +6,7 @@ IN_CI = "pairs_at_their_edges", "loops"
 
 
 @pytest.mark.parametrize(
-    "name",
-    [pytest.param(n, marks=() if n in IN_CI else pytest.mark.slow) for n in CASES],
+    "name", [pytest.param(n, marks=() if n in IN_CI else pytest.mark.slow) for n in CASES]
 )
 def test_with_fixed_sizes(name):
     function, inputs = CASES[name]

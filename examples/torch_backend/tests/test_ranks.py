@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from sdfgxx_torch.running.compiler import SUPPORT, library_headers
 
 pytestmark = pytest.mark.slow
@@ -16,9 +17,7 @@ def under_mpi(scenario, folder):
     """Returns the source of the program that communicates."""
     launcher = HERE.parents[2] / "cmake/launch_ranks.sh"
     subprocess.run([launcher, "2", *PROGRAM, scenario, folder], check=True, timeout=600)
-    (source,) = (
-        p for p in folder.glob("cache1/*/*.cpp") if "allreduce" in p.read_text()
-    )
+    (source,) = (p for p in folder.glob("cache1/*/*.cpp") if "allreduce" in p.read_text())
     return source
 
 
@@ -30,7 +29,9 @@ def test_every_collective(tmp_path):
 
 def test_a_data_parallel_step_overlaps_its_averages(tmp_path):
     source = under_mpi("training", tmp_path)
-    main = "#include <sdfgxx/inspect.hpp>\nint main() { std::puts(sx::explain<backward>().c_str()); }"
+    main = (
+        "#include <sdfgxx/inspect.hpp>\nint main() { std::puts(sx::explain<backward>().c_str()); }"
+    )
     (tmp_path / "main.cpp").write_text(source.read_text().split('extern "C"')[0] + main)
     command = (
         "mpicxx",
@@ -48,17 +49,11 @@ def test_a_data_parallel_step_overlaps_its_averages(tmp_path):
 
 @pytest.mark.parametrize(
     "scenario",
-    [
-        "distributed_data_parallel",
-        "collectives_without_mpi",
-        "failure",
-        "graph_of_one_rank",
-    ],
+    ["distributed_data_parallel", "collectives_without_mpi", "failure", "graph_of_one_rank"],
 )
 def test_under_any_launcher(scenario, tmp_path):
     ranks = [
-        subprocess.Popen([*PROGRAM, scenario, tmp_path], env=os.environ | {"RANK": n})
-        for n in "01"
+        subprocess.Popen([*PROGRAM, scenario, tmp_path], env=os.environ | {"RANK": n}) for n in "01"
     ]
     try:
         assert [rank.wait(600) for rank in ranks] == [0, 0]

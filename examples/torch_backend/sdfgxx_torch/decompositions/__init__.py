@@ -24,10 +24,7 @@ _BEYOND_CORE = """
 
 def _split(x: Tensor, sizes: list[Any], dim: int = 0) -> list[Tensor]:
     starts = itertools.accumulate(sizes, initial=0)
-    return [
-        aten.slice(x, dim, start, start + n)
-        for start, n in zip(starts, sizes, strict=False)
-    ]
+    return [aten.slice(x, dim, start, start + n) for start, n in zip(starts, sizes, strict=False)]
 
 
 _OWN = {

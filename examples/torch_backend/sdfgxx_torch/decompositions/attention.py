@@ -44,9 +44,7 @@ def backward(
         d_k, d_v = (x.unflatten(1, (heads, -1)).sum(2) for x in (d_k, d_v))
     # PyTorch's kernel stores each with its positions outside its heads.
     gradients = d_scores @ k, d_k, d_v
-    return tuple(
-        x.to(dtype).transpose(1, 2).contiguous().transpose(1, 2) for x in gradients
-    )
+    return tuple(x.to(dtype).transpose(1, 2).contiguous().transpose(1, 2) for x in gradients)
 
 
 def multi_head(
@@ -93,9 +91,7 @@ def encoder_layer(x: Tensor, *rest: Any) -> Tensor:
         return multi_head(y, y, y, *attending, mask, False, False, mask_type)[0]
 
     def feed_forward(y: Tensor) -> Tensor:
-        return F.linear(
-            (F.gelu if uses_gelu else F.relu)(F.linear(y, *widening)), *narrowing
-        )
+        return F.linear((F.gelu if uses_gelu else F.relu)(F.linear(y, *widening)), *narrowing)
 
     for layer, norm in ((attend, norm_1), (feed_forward, norm_2)):
         if norms_first:

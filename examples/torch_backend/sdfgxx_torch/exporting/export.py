@@ -50,39 +50,27 @@ def _own_results(graph: Graph) -> list[Node]:
 def _interface_of(traced: Any) -> Interface:
     signature = traced.graph_signature
     if any(spec.kind != OutputKind.USER_OUTPUT for spec in signature.output_specs):
-        raise ExportError(
-            "sdfgxx: the model changes a buffer or an input; call model.eval() first"
-        )
+        raise ExportError("sdfgxx: the model changes a buffer or an input; call model.eval() first")
     inputs, weights = [], {}
     for node, spec in zip(
         traced.graph.find_nodes(op="placeholder"), signature.input_specs, strict=True
     ):
-        if spec.kind == InputKind.USER_INPUT and isinstance(
-            example(node), torch.Tensor
-        ):
+        if spec.kind == InputKind.USER_INPUT and isinstance(example(node), torch.Tensor):
             inputs.append(node)
         elif spec.kind != InputKind.USER_INPUT and node.users:
             weights[node] = spec.target
-    return Interface(
-        inputs, weights, _own_results(traced.graph), traced.range_constraints
-    )
+    return Interface(inputs, weights, _own_results(traced.graph), traced.range_constraints)
 
 
 def _check_needs_no_pytorch(plan: Plan) -> None:
     nodes = [step for step in plan.steps if isinstance(step, Node)]
     checks = {str(node.target) for node in nodes if node.op == "call_function"}
     if missing := plan.left_to_pytorch() or sorted(checks):
-        raise ExportError(
-            f"sdfgxx: cannot export these operators: {', '.join(missing)}"
-        )
+        raise ExportError(f"sdfgxx: cannot export these operators: {', '.join(missing)}")
     programs = (step.program for step in plan.steps if isinstance(step, Part))
     is_size = (origin.query is aten.sym_size.int for origin in plan.origins.values())
-    if any(program.groups or program.numbers for program in programs) or not all(
-        is_size
-    ):
-        raise ExportError(
-            "sdfgxx: an exported model has no collectives, and only its sizes vary"
-        )
+    if any(program.groups or program.numbers for program in programs) or not all(is_size):
+        raise ExportError("sdfgxx: an exported model has no collectives, and only its sizes vary")
 
 
 def export(
@@ -98,24 +86,17 @@ def export(
     """
     header = Path(path)
     if header.suffix not in (".hpp", ".h", ".hh", ".hxx"):
-        raise ValueError(
-            f"sdfgxx: export writes a header, such as model.hpp, not {header.name!r}"
-        )
+        raise ValueError(f"sdfgxx: export writes a header, such as model.hpp, not {header.name!r}")
     if not isinstance(example_inputs, tuple | list):
         raise TypeError("sdfgxx: example_inputs is a tuple of the model's arguments")
     with torch.no_grad():
-        traced = torch.export.export(
-            model, tuple(example_inputs), dynamic_shapes=dynamic_shapes
-        )
+        traced = torch.export.export(model, tuple(example_inputs), dynamic_shapes=dynamic_shapes)
         traced = traced.run_decompositions(decompositions())
     clean(traced.graph_module)
     interface = _interface_of(traced)
     names = interface.weights | dict.fromkeys(interface.outputs, "out")
     plan = Plan(
-        traced.graph,
-        lambda node: names.get(node, node.name),
-        largest_part,
-        is_row_major=True,
+        traced.graph, lambda node: names.get(node, node.name), largest_part, is_row_major=True
     )
     _check_needs_no_pytorch(plan)
     text = header_of(plan, interface, identifier(header.stem))
@@ -125,11 +106,6 @@ def export(
     for name in SUPPORT_HEADERS:
         with _replacing(header.parent / "sdfgxx_torch" / name) as file:
             file.write((SUPPORT / "sdfgxx_torch" / name).read_bytes())
-    with (
-        _replacing(header) as source,
-        _replacing(header.with_suffix(".safetensors")) as weights,
-    ):
+    with _replacing(header) as source, _replacing(header.with_suffix(".safetensors")) as weights:
         source.write(text.encode())
-        write_weights(
-            weights, {key: tensors[key] for key in interface.weights.values()}
-        )
+        write_weights(weights, {key: tensors[key] for key in interface.weights.values()})

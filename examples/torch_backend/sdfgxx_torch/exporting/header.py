@@ -13,13 +13,7 @@ from sdfgxx_torch.source.names import Names
 from sdfgxx_torch.source.sizes import Size, shape_of, to_cpp
 from sdfgxx_torch.source.syntax import call, listed
 
-SUPPORT_HEADERS = (
-    "aten.hpp",
-    "host.hpp",
-    "pooling.hpp",
-    "safetensors_index.hpp",
-    "weights.hpp",
-)
+SUPPORT_HEADERS = ("aten.hpp", "host.hpp", "pooling.hpp", "safetensors_index.hpp", "weights.hpp")
 
 
 @dataclass(frozen=True)
@@ -40,9 +34,7 @@ def _quoted(name: str) -> str:
 
 
 def _type_of(kind: str, node: Node, qualifier: str = "") -> str:
-    return (
-        f"sx::{kind}<{qualifier}{cpp_type(example(node).dtype)}, {example(node).dim()}>"
-    )
+    return f"sx::{kind}<{qualifier}{cpp_type(example(node).dtype)}, {example(node).dim()}>"
 
 
 def _indented(lines: list[str], depth: int) -> str:
@@ -61,28 +53,19 @@ class _Header:
         self._symbols = {symbol: f"N{n}" for n, symbol in enumerate(plan.origins)}
         self._arrays = {node: self._names.fresh(node.name) for node in interface.inputs}
         members = Names()
-        self._members = {
-            node: members.fresh(key) for node, key in interface.weights.items()
-        }
-        self._arrays |= {
-            node: f"Weights.{name}" for node, name in self._members.items()
-        }
+        self._members = {node: members.fresh(key) for node, key in interface.weights.items()}
+        self._arrays |= {node: f"Weights.{name}" for node, name in self._members.items()}
 
     def text(self, namespace: str) -> str:
         programs = "\n".join(
             p.program.definition(self._titles[f]) for f, p in self._programs.items()
         )
         parameters = (
-            f"{_type_of('view', n, 'const ')} {self._arrays[n]}"
-            for n in self._interface.inputs
+            f"{_type_of('view', n, 'const ')} {self._arrays[n]}" for n in self._interface.inputs
         )
-        members = [
-            f"{_type_of('buffer', node)} {name};"
-            for node, name in self._members.items()
-        ]
+        members = [f"{_type_of('buffer', node)} {name};" for node, name in self._members.items()]
         runners = [
-            f"sx::executable<programs::{t}, sx::cpu, checked> {t};"
-            for t in self._titles.values()
+            f"sx::executable<programs::{t}, sx::cpu, checked> {t};" for t in self._titles.values()
         ]
         return f"""// A model from PyTorch. Its weights are in the safetensors file of the same name.
 #pragma once
@@ -147,21 +130,13 @@ class model {{
             least = int(bounds.lower) if bounds.lower > 2 else 0
             most = int(bounds.upper) if bounds.upper < 2**62 else "INT64_MAX"
             extent = call(
-                "sdfgxx_torch::extent_within",
-                f'"{name}"',
-                name,
-                origin.axis,
-                least,
-                most,
+                "sdfgxx_torch::extent_within", f'"{name}"', name, origin.axis, least, most
             )
             lines.append(f"const std::int64_t {self._symbols[symbol]} = {extent};")
         for node in self._interface.inputs:
             name = self._arrays[node]
             lines.append(
-                call(
-                    "sdfgxx_torch::check_shape", f'"{name}"', name, *self._extents(node)
-                )
-                + ";"
+                call("sdfgxx_torch::check_shape", f'"{name}"', name, *self._extents(node)) + ";"
             )
         return lines
 
@@ -177,22 +152,15 @@ class model {{
                     f"auto {self._arrays[node]} = {call(_type_of('buffer', node), *self._extents(node))};"
                 )
             sizes = [self._symbols[symbol] for symbol in program.passed_symbols]
-            arrays = [
-                self._arrays[node] for node in (*program.inputs, *program.outputs)
-            ]
+            arrays = [self._arrays[node] for node in (*program.inputs, *program.outputs)]
             lines.append(call(f"Run.{self._titles[part.form]}", *sizes, *arrays) + ";")
             spent = (n for n in program.inputs if n in made and last_use[n] is part)
             lines += [
-                f"{self._arrays[n]} = {{}};"
-                for n in spent
-                if n not in self._interface.outputs
+                f"{self._arrays[n]} = {{}};" for n in spent if n not in self._interface.outputs
             ]
         results = [self._arrays[node] for node in self._interface.outputs]
         moved = listed(f"std::move({name})" for name in results)
-        return [
-            *lines,
-            f"return {results[0] if len(results) == 1 else f'{{{moved}}}'};",
-        ]
+        return [*lines, f"return {results[0] if len(results) == 1 else f'{{{moved}}}'};"]
 
 
 def header_of(plan: Plan, interface: Interface, namespace: str) -> str:

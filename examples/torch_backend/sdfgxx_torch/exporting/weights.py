@@ -34,19 +34,13 @@ def _bytes_of(tensor: torch.Tensor) -> bytes:
 def write_weights(file: BinaryIO, tensors: dict[str, torch.Tensor]) -> None:
     # The widest first, so that each is aligned.
     names = sorted(tensors, key=lambda name: -tensors[name].element_size())
-    sums = {
-        f"crc32 {name}": str(zlib.crc32(_bytes_of(tensors[name]))) for name in names
-    }
+    sums = {f"crc32 {name}": str(zlib.crc32(_bytes_of(tensors[name]))) for name in names}
     index: dict[str, Any] = {"__metadata__": {"format": "pt", "sdfgxx": FORMAT, **sums}}
     end = 0
     for name in names:
         x = tensors[name]
         begin, end = end, end + x.nbytes
-        index[name] = {
-            "dtype": TYPE_NAMES[x.dtype],
-            "shape": x.shape,
-            "data_offsets": [begin, end],
-        }
+        index[name] = {"dtype": TYPE_NAMES[x.dtype], "shape": x.shape, "data_offsets": [begin, end]}
     text = as_json(index)
     text += b" " * (-len(text) % 8)
     file.write(len(text).to_bytes(8, "little") + text)

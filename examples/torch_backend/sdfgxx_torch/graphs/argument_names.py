@@ -18,9 +18,7 @@ def names_in_model(captured: Graph) -> list[str]:
     for node in captured.find_nodes(op="placeholder"):
         source = getattr(node.meta.get("grapharg"), "source", None)
         text = re.sub(_SCAFFOLDING, " ", str(getattr(source, "name", node.name)))
-        names.append(
-            re.sub(r"^\W*(?=\d)", "arg " if "'args'" in str(source) else "layer ", text)
-        )
+        names.append(re.sub(r"^\W*(?=\d)", "arg " if "'args'" in str(source) else "layer ", text))
     return names
 
 
@@ -31,9 +29,7 @@ def _described(role: Any, inputs: list[str]) -> str | None:
     if kind == "PlainAOTOutput":
         return "out"
     if kind in ("TangentAOTInput", "GradAOTOutput"):
-        name = _described(
-            role.output if kind == "TangentAOTInput" else role.grad_of, inputs
-        )
+        name = _described(role.output if kind == "TangentAOTInput" else role.grad_of, inputs)
         return name and f"d {name}"
     return None
 

@@ -72,9 +72,7 @@ class _Caller:
         return self.graph.call_function(evaluate, tuple(map(self._symbol, symbols)))
 
 
-def caller_of(
-    module: GraphModule, plan: Plan, kernels: Sequence[Any]
-) -> torch.nn.Module:
+def caller_of(module: GraphModule, plan: Plan, kernels: Sequence[Any]) -> torch.nn.Module:
     caller, remaining = _Caller(plan), iter(kernels)
     for step in plan.steps:
         if isinstance(step, Part):

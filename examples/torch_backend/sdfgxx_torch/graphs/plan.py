@@ -17,15 +17,10 @@ from sdfgxx_torch.graphs.splitting import split
 from sdfgxx_torch.graphs.translator import example, is_view
 from sdfgxx_torch.lowering.rules import aten, rule_for
 from sdfgxx_torch.source.names import Names, Numbers
-from sdfgxx_torch.source.sizes import (
-    Size,
-    fills_its_storage,
-    shape_of,
-    size_of,
-    strides_of,
-)
+from sdfgxx_torch.source.sizes import Size, fills_its_storage, shape_of, size_of, strides_of
 
 LARGEST_PART = 150
+_COPY_STORAGE = aten.slice_scatter.default, aten.select_scatter.default, aten.copy.default
 _SCALARS = torch.SymInt | torch.SymFloat | torch.SymBool | int | float
 
 
@@ -64,11 +59,7 @@ class Plan:
             self._place(node, runs)
         self.steps: list[Node | Part] = []
         for run in runs:
-            parts = (
-                [run]
-                if isinstance(run, Node)
-                else map(self._part, split(run, largest_part))
-            )
+            parts = [run] if isinstance(run, Node) else map(self._part, split(run, largest_part))
             self.steps += [part for part in parts if part is not None]
 
     def left_to_pytorch(self) -> list[str]:
@@ -93,11 +84,7 @@ class Plan:
 
     def _is_arithmetic(self, node: Node) -> bool:
         value = example(node)
-        if (
-            node.op != "call_function"
-            or not isinstance(value, _SCALARS)
-            or node.is_impure()
-        ):
+        if node.op != "call_function" or not isinstance(value, _SCALARS) or node.is_impure():
             return False
         symbols = value.node.expr.free_symbols if hasattr(value, "node") else set()
         return bool(symbols <= self.origins.keys())
@@ -109,12 +96,11 @@ class Plan:
         try:
             outputs = [node] if isinstance(example(node), torch.Tensor) else results
             trial = Program([node, *results], outputs, Names(), str)
-            needed = [
-                n for t in trial.outputs.values() for n in (*t.strides, *trial.symbols)
-            ]
+            needed = [n for t in trial.outputs.values() for n in (*t.strides, *trial.symbols)]
             require(all(size.free_symbols <= self.origins.keys() for size in needed))
             if self._reads_storage and not is_view(node):
-                require(all(fills_its_storage(example(n)) for n in outputs))
+                copied = node.args[:1] if node.target in _COPY_STORAGE else ()
+                require(all(fills_its_storage(example(n)) for n in (*outputs, *copied)))
         except Unsupported:
             return False
         return True
@@ -126,9 +112,7 @@ class Plan:
         elif isinstance(value, torch.Tensor) and value.layout == torch.strided:
             queries = (aten.sym_size.int, shape_of), (aten.sym_stride.int, strides_of)
             for query, sizes_of in queries:
-                found += [
-                    (n, Origin(node, query, a)) for a, n in enumerate(sizes_of(value))
-                ]
+                found += [(n, Origin(node, query, a)) for a, n in enumerate(sizes_of(value))]
         for size, origin in found:
             if size_of(size).is_Symbol:
                 self.origins.setdefault(size, origin)

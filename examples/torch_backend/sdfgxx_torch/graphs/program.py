@@ -49,19 +49,13 @@ class Program:
         self.outputs = {node: self._tensor(node) for node in results}
         translator.destinations = {n: _as_array(t) for n, t in self.outputs.items()}
         translator.write(nodes)
-        arrays = self._declare("input", self.inputs) + self._declare(
-            "output", self.outputs
-        )
+        arrays = self._declare("input", self.inputs) + self._declare("output", self.outputs)
         self.symbols: list[Size] = list(self._writer.symbols)
-        extents = {
-            n for t in [*self.inputs.values(), *self.outputs.values()] for n in t.shape
-        }
+        extents = {n for t in [*self.inputs.values(), *self.outputs.values()] for n in t.shape}
         # The others occur in no shape on their own, so the library cannot solve for them.
         self.passed_symbols = [s for s in self.symbols if s not in extents]
         self.groups = list(self._writer.communicators)
-        self.body = "\n".join(
-            [*self._scalars(), *arrays, *self._worlds(), "", *self._writer.lines]
-        )
+        self.body = "\n".join([*self._scalars(), *arrays, *self._worlds(), "", *self._writer.lines])
 
     def definition(self, name: str) -> str:
         lines = "\n".join(map(wrapped, self.body.split("\n")))
@@ -102,19 +96,13 @@ class Program:
 
     def _scalars(self) -> list[str]:
         sizes = [
-            _declaration(
-                name, "scalar<std::int64_t>" if s in self.passed_symbols else "symbol"
-            )
+            _declaration(name, "scalar<std::int64_t>" if s in self.passed_symbols else "symbol")
             for s, name in self._writer.symbols.items()
         ]
-        return sizes + [
-            _declaration(n, "scalar<double>") for n in self.numbers.values()
-        ]
+        return sizes + [_declaration(n, "scalar<double>") for n in self.numbers.values()]
 
     def _worlds(self) -> list[str]:
-        return [
-            _declaration(n, "communicator") for n in self._writer.communicators.values()
-        ]
+        return [_declaration(n, "communicator") for n in self._writer.communicators.values()]
 
 
 def _declaration(name: str, method: str, *extents: str) -> str:

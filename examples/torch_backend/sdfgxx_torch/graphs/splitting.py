@@ -18,15 +18,8 @@ from sdfgxx_torch.source.sizes import product, sample, shape_of
 
 def weight_of(node: Node) -> int:
     rule = rule_for(node)
-    inner = (
-        n
-        for g in node.all_input_nodes
-        if is_subgraph(g)
-        for n in attribute(g).graph.nodes
-    )
-    return (rule.weight if rule and not rule.is_view else 0) + sum(
-        map(weight_of, inner)
-    )
+    inner = (n for g in node.all_input_nodes if is_subgraph(g) for n in attribute(g).graph.nodes)
+    return (rule.weight if rule and not rule.is_view else 0) + sum(map(weight_of, inner))
 
 
 def _signature(node: Node) -> Hashable:
@@ -103,24 +96,17 @@ class _Splitter:
         best, spared = None, self._most // 4
         for period in range(1, (end - begin) // 2 + 1):
             for first, last in self._periodic_stretches(begin, end, period):
-                count, once = (
-                    (last - first) // period,
-                    self._weight(first, first + period),
-                )
+                count, once = ((last - first) // period, self._weight(first, first + period))
                 starts = range(first, last - count * period + 1)
                 allowed = [
-                    s
-                    for s in starts
-                    if self._may_cut(s) and self._may_cut(s + count * period)
+                    s for s in starts if self._may_cut(s) and self._may_cut(s + count * period)
                 ]
                 if allowed and once >= self._most // 4 and once * (count - 1) > spared:
                     start = min(allowed, key=lambda s: self._cost_of_cut(s + period))
                     best, spared = (start, period, count), once * (count - 1)
         return best
 
-    def _periodic_stretches(
-        self, begin: int, end: int, period: int
-    ) -> list[tuple[int, int]]:
+    def _periodic_stretches(self, begin: int, end: int, period: int) -> list[tuple[int, int]]:
         """Any stretch of two periods holds one of the probes, so few are needed."""
         kinds, found, reached = self._kinds, [], begin
         for probe in range(begin, end - period, period):

@@ -128,9 +128,7 @@ class Translator:
         if value.is_formula and not is_view(node) and _reads(node) >= _MANY:
             return w.stored(name, value)
         if len(node.users) == 1 and len(value.text) <= _LONGEST_UNNAMED:
-            if is_view(node) or (
-                value.is_formula and _is_elementwise(next(iter(node.users)))
-            ):
+            if is_view(node) or (value.is_formula and _is_elementwise(next(iter(node.users)))):
                 return value.viewed(enclosed(value.text), value.axes)
         return w.named(name, value)
 
@@ -140,9 +138,7 @@ class Translator:
         self.values.update(zip(parameters, operands, strict=True))
         self._inner.update(nodes)
         computed = [n for n in nodes if n.op == "call_function"]
-        self.write(
-            n for n in computed if isinstance(example(n), torch.Tensor | tuple | list)
-        )
+        self.write(n for n in computed if isinstance(example(n), torch.Tensor | tuple | list))
         results = map_arg(nodes[-1].args[0], self.value_of)
         self.writer.node = outer
         return list(results) if isinstance(results, tuple | list) else [results]

@@ -30,9 +30,7 @@ def _world(w: Lowering, group: Any) -> str:
     return w.communicators[str(name)]
 
 
-def _collective(
-    w: Lowering, method: str, group: Any, x: Array, *operator: str
-) -> Array:
+def _collective(w: Lowering, method: str, group: Any, x: Array, *operator: str) -> Array:
     require(all(name in _OPERATORS for name in operator))
     result = w.transient(w.name, w.dtype, w.shape)
     arguments = result.text, x.text, *(_OPERATORS[name] for name in operator)
@@ -51,9 +49,7 @@ if torch.distributed.is_available():
         return _collective(w, "allgather", group, x)
 
     @lowers(functional.reduce_scatter_tensor, weight=4)
-    def reduce_scatter(
-        w: Lowering, x: Array, operator: str, _: int, group: Any
-    ) -> Array:
+    def reduce_scatter(w: Lowering, x: Array, operator: str, _: int, group: Any) -> Array:
         return _collective(w, "reduce_scatter", group, x, operator)
 
     @lowers(functional.all_to_all_single, weight=4)

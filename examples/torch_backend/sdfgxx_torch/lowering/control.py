@@ -18,9 +18,7 @@ higher_order = torch.ops.higher_order
 def _results(w: Lowering, wish: str) -> list[Any]:
     examples = w.node.meta["val"]
     require(all(isinstance(x, torch.Tensor | None) for x in examples))
-    return [
-        None if x is None else w.transient(wish, x.dtype, shape_of(x)) for x in examples
-    ]
+    return [None if x is None else w.transient(wish, x.dtype, shape_of(x)) for x in examples]
 
 
 def _assign_all(w: Lowering, targets: list[Any], values: list[Any]) -> None:
@@ -45,11 +43,7 @@ def _truth(w: Lowering, condition: Any) -> str:
 
 @lowers(higher_order.cond, weight=2, rereads=True)
 def cond(
-    w: Lowering,
-    condition: Any,
-    then: GraphModule,
-    otherwise: GraphModule,
-    operands: Any,
+    w: Lowering, condition: Any, then: GraphModule, otherwise: GraphModule, operands: Any
 ) -> list[Any]:
     results, sides = _results(w, "chosen"), []
     for wish, graph in (("if_true", then), ("if_false", otherwise)):

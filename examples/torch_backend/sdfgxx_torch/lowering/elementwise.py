@@ -72,11 +72,7 @@ def combine(
         text = cast(w.aligned(x, axes), dtype).text if is_array else w.number(x, dtype)
         texts.append(text)
     # A whole argument of a function needs no parentheses of its own.
-    form = re.sub(
-        r"(\(|, )\{(\d)\}(?=[,)])",
-        lambda m: f"{m[1]}{{{int(m[2]) + len(texts)}}}",
-        form,
-    )
+    form = re.sub(r"(\(|, )\{(\d)\}(?=[,)])", lambda m: f"{m[1]}{{{int(m[2]) + len(texts)}}}", form)
     text = form.format(*texts, *map(bare, texts))
     return cast(Array(text, gives, axes, is_formula=True), w.dtype)
 
@@ -166,16 +162,12 @@ def bitwise_not(w: Lowering, x: Array) -> Array:
 
 @lowers(aten.bitwise_left_shift, aten.__lshift__)
 def shift_left(w: Lowering, x: Any, count: Any) -> Array:
-    return arithmetic(
-        w, f"aten::shift_left<{cpp_type(w.dtype)}>({{0}}, {{1}})", x, count
-    )
+    return arithmetic(w, f"aten::shift_left<{cpp_type(w.dtype)}>({{0}}, {{1}})", x, count)
 
 
 @lowers(aten.bitwise_right_shift, aten.__rshift__)
 def shift_right(w: Lowering, x: Any, count: Any) -> Array:
-    return arithmetic(
-        w, f"aten::shift_right<{cpp_type(w.dtype)}>({{0}}, {{1}})", x, count
-    )
+    return arithmetic(w, f"aten::shift_right<{cpp_type(w.dtype)}>({{0}}, {{1}})", x, count)
 
 
 @lowers(aten.gelu, weight=2)

@@ -11,12 +11,7 @@ from sdfgxx_torch.source.array import Array
 from sdfgxx_torch.source.sizes import ONE, Shape
 from sdfgxx_torch.source.syntax import call
 
-_OPERATORS = {
-    "sum": "sx::plus",
-    "prod": "sx::times",
-    "amax": "sx::max",
-    "amin": "sx::min",
-}
+_OPERATORS = {"sum": "sx::plus", "prod": "sx::times", "amax": "sx::max", "amin": "sx::min"}
 
 
 def _gathered(w: Lowering, x: Array, source: Callable[[list[str]], list[str]]) -> Array:
@@ -42,9 +37,7 @@ def embedding(w: Lowering, table: Array, tokens: Array, *_: Any) -> Array:
 def index_select(w: Lowering, x: Array, dim: int, index: Array) -> Array:
     require(x.rank > 0)
     dim, ids = axis_of(dim, x.rank), w.indexable("index", index)
-    return _gathered(
-        w, x, lambda at: [*at[:dim], _broadcast_cell(ids, [at[dim]]), *at[dim + 1 :]]
-    )
+    return _gathered(w, x, lambda at: [*at[:dim], _broadcast_cell(ids, [at[dim]]), *at[dim + 1 :]])
 
 
 @lowers(aten.gather, weight=3)
@@ -64,20 +57,12 @@ def repeat(w: Lowering, x: Array, _: Any) -> Array:
 
 
 @lowers(aten.diagonal.default, weight=2, is_view=True)
-def diagonal(
-    w: Lowering, x: Array, offset: int = 0, dim1: int = 0, dim2: int = 1
-) -> Array:
-    starts = {
-        axis_of(dim1, x.rank): max(-offset, 0),
-        axis_of(dim2, x.rank): max(offset, 0),
-    }
+def diagonal(w: Lowering, x: Array, offset: int = 0, dim1: int = 0, dim2: int = 1) -> Array:
+    starts = {axis_of(dim1, x.rank): max(-offset, 0), axis_of(dim2, x.rank): max(offset, 0)}
 
     def source(at: list[str]) -> list[str]:
         others = iter(at)
-        return [
-            f"{at[-1]} + {starts[d]}" if d in starts else next(others)
-            for d in range(x.rank)
-        ]
+        return [f"{at[-1]} + {starts[d]}" if d in starts else next(others) for d in range(x.rank)]
 
     return _gathered(w, x, source)
 
@@ -87,13 +72,7 @@ def unfold(w: Lowering, x: Array, dim: int, _: int, step: int) -> Array:
     require(x.rank > 0)
     dim = axis_of(dim, x.rank)
     return _gathered(
-        w,
-        x,
-        lambda at: [
-            *at[:dim],
-            f"{at[dim]} * ({w.size(step)}) + {at[-1]}",
-            *at[dim + 1 : -1],
-        ],
+        w, x, lambda at: [*at[:dim], f"{at[dim]} * ({w.size(step)}) + {at[-1]}", *at[dim + 1 : -1]]
     )
 
 
@@ -115,11 +94,7 @@ class _Subscripts:
     def cell(self, chosen: list[str], whole: list[str]) -> list[str]:
         others = iter(whole)
         return [
-            call(
-                "aten::from_end",
-                _broadcast_cell(self._given[d], chosen),
-                self._w.size(n),
-            )
+            call("aten::from_end", _broadcast_cell(self._given[d], chosen), self._w.size(n))
             if d in self._given
             else next(others)
             for d, n in enumerate(self._extents)
@@ -130,9 +105,7 @@ class _Subscripts:
 def index(w: Lowering, x: Array, indices: list[Array | None]) -> Array:
     subscripts = _Subscripts(w, x, indices)
     start, end = subscripts.start, subscripts.start + len(subscripts.chosen)
-    return _gathered(
-        w, x, lambda at: subscripts.cell(at[start:end], at[:start] + at[end:])
-    )
+    return _gathered(w, x, lambda at: subscripts.cell(at[start:end], at[:start] + at[end:]))
 
 
 @lowers(aten.index_put.default, aten._unsafe_index_put, weight=5)
@@ -149,15 +122,11 @@ def index_put(
     return result
 
 
-def _scattered(
-    w: Lowering, form: str, x: Array, dim: int, index: Array, source: Any
-) -> Array:
+def _scattered(w: Lowering, form: str, x: Array, dim: int, index: Array, source: Any) -> Array:
     require(x.rank == index.rank > 0)
     dim, index = axis_of(dim, x.rank), w.indexable("index", index)
     is_array = isinstance(source, Array)
-    value = (
-        w.indexable("values", source).text if is_array else w.number(source, x.dtype)
-    )
+    value = w.indexable("values", source).text if is_array else w.number(source, x.dtype)
     result = w.stored(w.name, w.plain(x))
     others = index.shape[:dim] + index.shape[dim + 1 :]
     with w.nest(others) as line, w.nest([index.shape[dim]], "loop") as step:

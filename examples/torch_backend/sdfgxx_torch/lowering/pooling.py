@@ -40,9 +40,7 @@ class _Windows:
             if self.settings:
                 text = call("aten::sliding", at[axis], extent, *self.settings[axis])
             else:
-                text = call(
-                    "aten::adaptive", at[axis], extent, w.size(pooled.shape[axis])
-                )
+                text = call("aten::adaptive", at[axis], extent, w.size(pooled.shape[axis]))
             windows.append(w.bind("window", text))
         return windows
 
@@ -60,9 +58,7 @@ def _cells(windows: list[str]) -> list[str]:
     return [f"{window}.cells()" for window in windows]
 
 
-@lowers(
-    aten.max_pool2d_with_indices, aten.max_pool3d_with_indices, weight=6, rereads=True
-)
+@lowers(aten.max_pool2d_with_indices, aten.max_pool3d_with_indices, weight=6, rereads=True)
 def max_pool(
     w: Lowering,
     x: Array,
@@ -105,25 +101,14 @@ def _zeros(w: Lowering) -> Array:
     return sums
 
 
-@lowers(
-    aten.max_pool2d_with_indices_backward,
-    aten.max_pool3d_with_indices_backward,
-    weight=4,
-)
+@lowers(aten.max_pool2d_with_indices_backward, aten.max_pool3d_with_indices_backward, weight=4)
 def max_pool_backward(w: Lowering, gradient: Array, *others: Any) -> Array:
-    gradient, places = (
-        w.indexable("gradient", gradient),
-        w.indexable("places", others[-1]),
-    )
+    gradient, places = (w.indexable("gradient", gradient), w.indexable("places", others[-1]))
     sums, lead = _zeros(w), gradient.rank - _spatial(w)
     cells = w.named(
-        "planes",
-        w.regrouped(sums, plain_axes((*w.shape[:lead], product(w.shape[lead:])))),
+        "planes", w.regrouped(sums, plain_axes((*w.shape[:lead], product(w.shape[lead:]))))
     )
-    with (
-        w.nest(gradient.shape[:lead]) as plane,
-        w.nest(gradient.shape[lead:], "loop") as at,
-    ):
+    with w.nest(gradient.shape[:lead]) as plane, w.nest(gradient.shape[lead:], "loop") as at:
         cell = call(cells.text, *plane, call(places.text, *plane, *at))
         w.line(f"{cell} += {call(gradient.text, *plane, *at)};")
     return cast(sums, w.dtype)
@@ -135,9 +120,7 @@ def _average(w: Lowering, x: Array, windows: _Windows) -> Array:
     with w.nest(w.shape) as at:
         names = windows.bind(w, at, x, sums)
         with w.nest(_cells(names), "loop") as cell:
-            w.line(
-                f"{call(sums.text, *at)} += {call(x.text, *at[: -len(cell)], *cell)};"
-            )
+            w.line(f"{call(sums.text, *at)} += {call(x.text, *at[: -len(cell)], *cell)};")
         w.line(f"{call(sums.text, *at)} /= {windows.count(names, sums.dtype)};")
     return cast(sums, w.dtype)
 
@@ -145,14 +128,9 @@ def _average(w: Lowering, x: Array, windows: _Windows) -> Array:
 def _spread(w: Lowering, gradient: Array, windows: _Windows) -> Array:
     gradient, sums = w.indexable("gradient", gradient), _zeros(w)
     lead = gradient.rank - _spatial(w)
-    with (
-        w.nest(gradient.shape[:lead]) as plane,
-        w.nest(gradient.shape[lead:], "loop") as at,
-    ):
+    with w.nest(gradient.shape[:lead]) as plane, w.nest(gradient.shape[lead:], "loop") as at:
         names = windows.bind(w, at, sums, gradient)
-        text = (
-            f"{call(gradient.text, *plane, *at)} / {windows.count(names, sums.dtype)}"
-        )
+        text = f"{call(gradient.text, *plane, *at)} / {windows.count(names, sums.dtype)}"
         share = w.bind("share", text)
         with w.nest(_cells(names), "loop") as cell:
             w.line(f"{call(sums.text, *plane, *cell)} += {share};")
@@ -186,8 +164,6 @@ def adaptive_pool(w: Lowering, x: Array, _: Any) -> Array:
     return _average(w, x, _Windows([]))
 
 
-@lowers(
-    aten._adaptive_avg_pool2d_backward, aten._adaptive_avg_pool3d_backward, weight=5
-)
+@lowers(aten._adaptive_avg_pool2d_backward, aten._adaptive_avg_pool3d_backward, weight=5)
 def adaptive_pool_backward(w: Lowering, gradient: Array, _: Array) -> Array:
     return _spread(w, gradient, _Windows([]))

@@ -39,9 +39,7 @@ def _product(w: Lowering, a: Array, b: Array) -> Array:
         groups = (batch[0] if batch else (), rows, depth, columns)
         h, i, k, j = ("".join(next(letters) for _ in group) for group in groups)
         function = f'sx::einsum<"{h}{i}{k},{h}{k}{j}->{h}{i}{j}">'
-    return Array(
-        call(function, left, right), _sum_type(a.dtype), (*batch, rows, columns)
-    )
+    return Array(call(function, left, right), _sum_type(a.dtype), (*batch, rows, columns))
 
 
 @lowers(aten.mm.default, aten.bmm.default, weight=10, rereads=True)
@@ -50,9 +48,7 @@ def mm(w: Lowering, a: Array, b: Array) -> Array:
 
 
 @lowers(aten.addmm.default, weight=11, rereads=True)
-def addmm(
-    w: Lowering, bias: Array, a: Array, b: Array, beta: Any = 1, alpha: Any = 1
-) -> Array:
+def addmm(w: Lowering, bias: Array, a: Array, b: Array, beta: Any = 1, alpha: Any = 1) -> Array:
     form = "{0}" if alpha == 1 else "{0} * {2}"
     if beta != 0:  # Otherwise not even a NaN in the bias counts.
         form += " + {1}" if beta == 1 else " + {1} * {3}"
@@ -84,9 +80,7 @@ def convolution(
         ("dilation", per_axis(dilation), "1"),
         ("groups", w.size(groups), "1"),
     ]
-    options = listed(
-        f".{key} = {text}" for key, text, usual in settings if text != usual
-    )
+    options = listed(f".{key} = {text}" for key, text, usual in settings if text != usual)
     operands = [w.plain(y).text for y in (x, kernel, bias) if y is not None]
     text = call("sx::conv", *operands, *([f"{{{options}}}"] if options else []))
     sums = Array(text, _sum_type(x.dtype), plain_axes(w.shape), bias is not None)
@@ -116,9 +110,7 @@ def attention(
         require(not is_causal and q.shape[-3] == k.shape[-3])
         dtype = working_type(w.dtype)
         factor = w.number(scale, dtype) if scale is not None else None
-        factor = (
-            factor or f"aten::usual_scale<{cpp_type(dtype)}>({w.size(q.shape[-1])})"
-        )
+        factor = factor or f"aten::usual_scale<{cpp_type(dtype)}>({w.size(q.shape[-1])})"
         text = call("aten::attention", *operands, w.plain(attn_mask).text, factor)
     result = Array(text, working_type(w.dtype), plain_axes(w.shape))
     return cast(result, w.dtype), None

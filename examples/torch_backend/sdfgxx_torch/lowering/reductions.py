@@ -24,9 +24,7 @@ def _dims(x: Array, dims: Any) -> list[int]:
 def _reduce(function: str, x: Array, dims: list[int], gives: torch.dtype) -> Array:
     """The reduced axes stay, with one cell."""
     axes = tuple((ONE,) * len(g) if d in dims else g for d, g in enumerate(x.axes))
-    cells, over = (
-        (x.text, x.cpp_axes(*dims)) if dims else (f"sx::expand<0>({x.text})", [0])
-    )
+    cells, over = (x.text, x.cpp_axes(*dims)) if dims else (f"sx::expand<0>({x.text})", [0])
     text = call(f"sx::{function}<{listed(over)}>", cells, "sx::keepdims")
     return Array(text if dims else f"{text}[0]", gives, axes, function == "mean")
 
@@ -74,9 +72,7 @@ def extreme_and_place(w: Lowering, x: Array, dim: int, *_: Any) -> tuple[Array, 
 def any_(w: Lowering, x: Array, dims: Any = None, *_: Any) -> Array:
     over = [] if dims == [] else _dims(x, dims)
     truths = cast(x, torch.bool)
-    return _as_result(
-        w, _reduce("any", truths, over, torch.bool) if over else truths, w.dtype
-    )
+    return _as_result(w, _reduce("any", truths, over, torch.bool) if over else truths, w.dtype)
 
 
 @lowers(aten.cumsum, aten.cumprod, weight=3)
@@ -102,9 +98,7 @@ def _centre(w: Lowering, x: Array, dims: list[int]) -> tuple[Array, Array, Array
 
 
 @lowers(aten.var.correction, aten.var_mean.correction, weight=6, rereads=True)
-def variance(
-    w: Lowering, x: Array, dims: Any = None, correction: Any = None, **_: Any
-) -> Any:
+def variance(w: Lowering, x: Array, dims: Any = None, correction: Any = None, **_: Any) -> Any:
     dims = _dims(x, dims)
     mean, _centred, squares = _centre(w, x, dims)
     count = w.number(product(x.shape[dim] for dim in dims), mean.dtype)

@@ -7,21 +7,8 @@ import torch
 
 from sdfgxx_torch.errors import require
 from sdfgxx_torch.lowering.rules import Lowering, aten, axis_of, lowers
-from sdfgxx_torch.source.array import (
-    Array,
-    axes_after_reshape,
-    common_axes,
-    extents_of,
-    plain_axes,
-)
-from sdfgxx_torch.source.sizes import (
-    Size,
-    are_equal,
-    product,
-    shape_of,
-    size_of,
-    strides_of,
-)
+from sdfgxx_torch.source.array import Array, axes_after_reshape, common_axes, extents_of, plain_axes
+from sdfgxx_torch.source.sizes import Size, are_equal, product, shape_of, size_of, strides_of
 from sdfgxx_torch.source.syntax import call, listed
 from sdfgxx_torch.source.writer import cast
 
@@ -40,10 +27,7 @@ def reshape(w: Lowering, x: Array, *_: Any) -> Array:
 def _is_row_major(x: torch.Tensor) -> bool:
     shape, strides = shape_of(x), strides_of(x)
     steps = (product(shape[axis + 1 :]) for axis in range(len(shape)))
-    return all(
-        n == 1 or are_equal(*pair)
-        for n, *pair in zip(shape, strides, steps, strict=True)
-    )
+    return all(n == 1 or are_equal(*pair) for n, *pair in zip(shape, strides, steps, strict=True))
 
 
 @lowers(aten.as_strided.default, is_view=True)
@@ -77,9 +61,7 @@ def expand(w: Lowering, x: Array, *_: Any, **__: Any) -> Array:
     if x.shape == w.shape:
         return x
     axes = common_axes([x], w.shape)
-    text = call(
-        "aten::expand", "g", w.aligned(x, axes).text, *w.sizes(extents_of(axes))
-    )
+    text = call("aten::expand", "g", w.aligned(x, axes).text, *w.sizes(extents_of(axes)))
     return x.viewed(text, axes)
 
 
@@ -114,9 +96,7 @@ def along(w: Lowering, x: Array, dim: int, cells: str, extent: Size) -> Array:
     return x.viewed(call(f"{x.text}.slice", *ranges), axes)
 
 
-def sliced(
-    w: Lowering, x: Array, dim: int, start: Size, step: Size, count: Size
-) -> Array:
+def sliced(w: Lowering, x: Array, dim: int, start: Size, step: Size, count: Size) -> Array:
     """PyTorch has worked out the count, so the end is of no use."""
     start, step, extent = size_of(start or 0), size_of(step), x.shape[dim]
     if count == extent and start == 0 and step == 1:
@@ -141,13 +121,7 @@ def slice_(
 
 @lowers(aten.slice_scatter, weight=2)
 def slice_scatter(
-    w: Lowering,
-    x: Array,
-    part: Array,
-    dim: int = 0,
-    start: Size = 0,
-    _: Size = 0,
-    step: Size = 1,
+    w: Lowering, x: Array, part: Array, dim: int = 0, start: Size = 0, _: Size = 0, step: Size = 1
 ) -> Array:
     dim = axis_of(dim, x.rank)
     result = w.stored(w.name, w.plain(x, dim))
@@ -190,9 +164,7 @@ def pad(w: Lowering, x: Array, margins: list[Size], value: Any = 0) -> Array:
 
 
 # Subgraphs use these twins of the views, whose results have memory of their own.
-lowers(aten.view_copy.default, aten.squeeze_copy, aten.unsqueeze_copy, aten.alias_copy)(
-    reshape
-)
+lowers(aten.view_copy.default, aten.squeeze_copy, aten.unsqueeze_copy, aten.alias_copy)(reshape)
 lowers(aten.permute_copy)(permute)
 lowers(aten.expand_copy, rereads=True)(expand)
 lowers(aten.select_copy.int)(selected)

@@ -33,9 +33,7 @@ class Entry:
             return False
 
     def build(self) -> None:
-        self._fill(
-            lambda made: self._compiler.compile(self._folder / "program.cpp", made)
-        )
+        self._fill(lambda made: self._compiler.compile(self._folder / "program.cpp", made))
 
     def adopt(self, library: bytes) -> None:
         self._fill(lambda made: made.write_bytes(library))
@@ -43,9 +41,7 @@ class Entry:
     def _fill(self, make: Callable[[Path], object]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         with open(self._folder / "lock", "w") as lock:
-            fcntl.flock(
-                lock, fcntl.LOCK_EX
-            )  # It goes with the process, however that ends.
+            fcntl.flock(lock, fcntl.LOCK_EX)  # It goes with the process, however that ends.
             if self.is_whole():
                 return
             (self._folder / "program.cpp").write_text(self.source.text)

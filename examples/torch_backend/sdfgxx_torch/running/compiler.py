@@ -33,11 +33,7 @@ def library_headers() -> Path:
 def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
         )
     except OSError as failure:
         cure = "set CXX to a C++20 compiler, and MPICXX to its MPI wrapper"
@@ -55,9 +51,7 @@ class Compiler:
         limits = _CLANG_LIMITS if "__clang__" in probe.stdout else _GNU_LIMITS
         self._command = [*start, *limits, f"-I{library_headers()}", f"-I{SUPPORT}"]
         # The macros name the compiler's version and the processor's features.
-        self._digest = hashlib.sha256(
-            repr((start, sorted(probe.stdout.split("\n")))).encode()
-        )
+        self._digest = hashlib.sha256(repr((start, sorted(probe.stdout.split("\n")))).encode())
         for folder in (library_headers(), SUPPORT):
             for header in sorted(folder.rglob("*.hpp")):
                 self._digest.update(header.read_bytes())
@@ -71,12 +65,8 @@ class Compiler:
         done = _run([*self._command, str(source), "-o", str(library)])
         if done.returncode != 0:
             lines = done.stderr.splitlines()
-            errors = [
-                line[:400] for line in [x for x in lines if "error" in x] or lines
-            ]
-            summary = (
-                "\n".join(errors[:5]) or f"It ended with status {done.returncode}."
-            )
+            errors = [line[:400] for line in [x for x in lines if "error" in x] or lines]
+            summary = "\n".join(errors[:5]) or f"It ended with status {done.returncode}."
             raise CompileError(f"sdfgxx: cannot compile {source}:\n{summary}")
 
 
@@ -85,6 +75,4 @@ _compiler = functools.cache(Compiler)
 
 def compiler_for(source: Source) -> Compiler:
     variable, usual = ("MPICXX", "mpicxx") if source.uses_mpi else ("CXX", "g++")
-    return _compiler(
-        os.environ.get(variable) or usual, os.environ.get("SDFGXX_CXXFLAGS", "")
-    )
+    return _compiler(os.environ.get(variable) or usual, os.environ.get("SDFGXX_CXXFLAGS", ""))

@@ -40,9 +40,7 @@ extern "C" [[gnu::visibility("default")]] const char* run(const sdfgxx_torch::ar
 
 
 class Kernel:
-    def __init__(
-        self, program: Program, library: Path, communicator: Callable[[str], int]
-    ) -> None:
+    def __init__(self, program: Program, library: Path, communicator: Callable[[str], int]) -> None:
         self._run = ctypes.CDLL(str(library)).run
         self._run.argtypes = ctypes.c_void_p, ctypes.c_int
         self._run.restype = ctypes.c_char_p
@@ -64,9 +62,7 @@ class Kernel:
         scalars = [sizes[position] for position in self._passed]
         scalars += [_bits_of(number) for number in operands[: self._numbers]]
         words = _packed(scalars)
-        for x, declared in zip(
-            [*operands[self._numbers :], *results], self._tensors, strict=True
-        ):
+        for x, declared in zip([*operands[self._numbers :], *results], self._tensors, strict=True):
             words += _described(x, declared)
         words += _packed([self._communicator(group) for group in self._groups])
         arguments = array("q", words)
@@ -77,10 +73,7 @@ class Kernel:
     def _work_out_layouts(self, sizes: tuple[int, ...]) -> list[tuple[Any, ...]]:
         values = dict(zip(self.symbols, sizes, strict=True))
         return [
-            (
-                *([int(n.subs(values)) for n in own] for own in (t.shape, t.strides)),
-                t.dtype,
-            )
+            (*([int(n.subs(values)) for n in own] for own in (t.shape, t.strides)), t.dtype)
             for t in self._outputs
         ]
 
@@ -96,14 +89,6 @@ def _packed(scalars: list[int]) -> list[int]:
 def _described(x: torch.Tensor, declared: Any) -> list[int]:
     shape, strides, order = x.shape, x.stride(), declared.order
     if x.dtype != declared.dtype or len(shape) != len(order):
-        raise RuntimeError(
-            f"sdfgxx: '{declared.name}' has another type or rank than was traced"
-        )
+        raise RuntimeError(f"sdfgxx: '{declared.name}' has another type or rank than was traced")
     spare = [0] * (MAX_RANK - len(order))
-    return [
-        x.data_ptr(),
-        *[shape[a] for a in order],
-        *spare,
-        *[strides[a] for a in order],
-        *spare,
-    ]
+    return [x.data_ptr(), *[shape[a] for a in order], *spare, *[strides[a] for a in order], *spare]

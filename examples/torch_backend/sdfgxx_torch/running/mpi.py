@@ -20,9 +20,7 @@ def started_the_ranks() -> bool:
 
 
 def helper_source() -> Source:
-    return Source(
-        (SUPPORT / "sdfgxx_torch/communicator.cpp").read_text(), uses_mpi=True
-    )
+    return Source((SUPPORT / "sdfgxx_torch/communicator.cpp").read_text(), uses_mpi=True)
 
 
 def _finish(helper: ctypes.CDLL) -> None:
@@ -39,9 +37,7 @@ def _helper(library: str) -> ctypes.CDLL:
     if not helper.sdfgxx_is_started():
         atexit.register(_finish, helper)
     if not helper.sdfgxx_start(dist.get_rank(), dist.get_world_size()):
-        raise RuntimeError(
-            "sdfgxx: give each process the same rank in PyTorch as in MPI"
-        )
+        raise RuntimeError("sdfgxx: give each process the same rank in PyTorch as in MPI")
     return helper
 
 

@@ -22,10 +22,7 @@ _attempts: Counter[str] = Counter()
 
 def build_once(entries: list[Entry], build: Callable[[list[Entry]], None]) -> None:
     if not (
-        entries
-        and dist.is_available()
-        and dist.is_initialized()
-        and dist.get_world_size() > 1
+        entries and dist.is_available() and dist.is_initialized() and dist.get_world_size() > 1
     ):
         return build(entries)
     topic = hashlib.sha256("".join(entry.key for entry in entries).encode()).hexdigest()
@@ -35,9 +32,7 @@ def build_once(entries: list[Entry], build: Callable[[list[Entry]], None]) -> No
     (_lead if dist.get_rank() == 0 else _follow)(store, entries, build)
 
 
-def _lead(
-    store: Any, entries: list[Entry], build: Callable[[list[Entry]], None]
-) -> None:
+def _lead(store: Any, entries: list[Entry], build: Callable[[list[Entry]], None]) -> None:
     store.set("started", "")
     try:
         build(entries)
@@ -45,9 +40,7 @@ def _lead(
             library = entry.library.read_bytes()
             starts = range(0, len(library), _LONGEST_VALUE)
             for number, start in enumerate(starts):
-                store.set(
-                    f"{entry.key}/{number}", library[start : start + _LONGEST_VALUE]
-                )
+                store.set(f"{entry.key}/{number}", library[start : start + _LONGEST_VALUE])
             store.set(entry.key, str(len(starts)))
     except BaseException as failure:
         store.set("verdict", f"sdfgxx: rank 0 failed to compile: {failure!r}")
@@ -64,18 +57,14 @@ def _appears(store: Any, key: str, seconds: float) -> bool:
     return True
 
 
-def _follow(
-    store: Any, entries: list[Entry], build: Callable[[list[Entry]], None]
-) -> None:
+def _follow(store: Any, entries: list[Entry], build: Callable[[list[Entry]], None]) -> None:
     is_cached = all(entry.is_whole() for entry in entries)
     # A rank that ran ahead into a collective would not learn of rank 0's failure.
     must_wait = not is_cached or any(entry.source.uses_mpi for entry in entries)
     if not must_wait or not _appears(store, "started", SECONDS_FOR_RANK_0_TO_ARRIVE):
         return build(entries)
     if not _appears(store, "verdict", dist.default_pg_timeout.total_seconds()):
-        raise CompileError(
-            "sdfgxx: rank 0 began to compile, and has not answered since"
-        )
+        raise CompileError("sdfgxx: rank 0 began to compile, and has not answered since")
     if failure := store.get("verdict").decode():
         raise CompileError(failure)
     for entry in entries:

@@ -80,9 +80,7 @@ def to_cpp(size: Size, name_of: Callable[[Size], str]) -> str:
         return name_of(size)
     if size.is_Add or size.is_Mul:
         # Sorted by our own names, since PyTorch's differ from model to model.
-        parts = sorted(
-            (bool(p.is_Integer) == size.is_Add, factor(p)) for p in size.args
-        )
+        parts = sorted((bool(p.is_Integer) == size.is_Add, factor(p)) for p in size.args)
         text = (" + " if size.is_Add else " * ").join(text for _, text in parts)
         return text.replace("+ -", "- ")
     if size.is_Pow and size.exp.is_Integer and size.exp > 0:

@@ -39,9 +39,5 @@ def listed(items: Iterable[object]) -> str:
 def wrapped(line: str) -> str:
     indent = " " * (len(line) - len(line.lstrip()) + 4)
     return textwrap.fill(
-        line,
-        120,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
+        line, 120, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )

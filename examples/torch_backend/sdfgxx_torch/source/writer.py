@@ -8,14 +8,7 @@ import sympy
 import torch
 
 from sdfgxx_torch.errors import require
-from sdfgxx_torch.source.array import (
-    MAX_RANK,
-    Array,
-    Axes,
-    Scalar,
-    extents_of,
-    plain_axes,
-)
+from sdfgxx_torch.source.array import MAX_RANK, Array, Axes, Scalar, extents_of, plain_axes
 from sdfgxx_torch.source.elements import cpp_type, literal, promoted
 from sdfgxx_torch.source.names import Names
 from sdfgxx_torch.source.sizes import ONE, Shape, Size, product, size_of, to_cpp
@@ -108,11 +101,7 @@ class Writer:
         if extents == extents_of(x.axes):
             return x.viewed(x.text, axes)
         source, before = x.reshapes or (x.text, extents_of(x.axes))
-        text = (
-            source
-            if extents == before
-            else call("sx::reshape", source, *self.sizes(extents))
-        )
+        text = source if extents == before else call("sx::reshape", source, *self.sizes(extents))
         return Array(text, x.dtype, axes, x.is_formula, reshapes=(source, before))
 
     def plain(self, x: Array, *dims: int) -> Array:
