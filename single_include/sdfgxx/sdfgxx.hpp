@@ -7560,9 +7560,6 @@ class turn_taking {
 };
 
 }  // namespace sdfgxx::detail
-// ---- sdfgxx/passes/graph_copier.hpp
-// What the passes share that write a graph afresh, in tables that hold nothing else.
-
 // ---- sdfgxx/passes/transcriber.hpp
 // Copies expressions into a new table, in an order that owes nothing to their old ids. A polynomial is sorted by id, so
 // its terms and factors are taken by a hash of what they mean.
@@ -7720,62 +7717,20 @@ class transcriber {
 
 namespace sdfgxx::detail {
 
-class graph_copier {
- protected:
-  // The graph keeps its containers, and loses its statements and its expressions.
-  constexpr explicit graph_copier(sdfg& graph) : old_(graph), g(graph), copy_(old_, g) {
-    g.nodes = list<node>(1);
-    g.buckets = list<id>(256);
-    g.statements = list<statement>(1);
-  }
-
-  constexpr void copy_equations() {
-    for (equation& e : g.equations) {
-      e.factor = copy_(e.factor);
-      e.rest = copy_(e.rest);
-    }
-  }
-
-  constexpr statement with_new_formulas(statement s) {
-    for (id* formula : {&s.index, &s.value, &s.combine}) *formula = copy_(*formula);
-    if (s.kind == act::declare) g.containers[s.container].extents = copy_(old_.containers[s.container].extents);
-    return s;
-  }
-
-  constexpr id label_for(id old_label) {
-    if (labels_[old_label] == 0) labels_.set(old_label, g.add(old_.at(old_label)));
-    return labels_[old_label];
-  }
-
-  // It gets a result of its own. Its lists are still the old ones.
-  constexpr id add(const statement& own, int depth) {
-    const id s = g.add(own);
-    if (own.result != 0) g.at(s).result = g.result_of(s, depth);
-    return s;
-  }
-
-  const sdfg old_;
-  sdfg& g;
-  transcriber copy_;
-
- private:
-  id_map labels_;
-};
-
-}  // namespace sdfgxx::detail
-
-namespace sdfgxx::detail {
-
-class canonical_writer : graph_copier {
+class canonical_writer {
  public:
-  constexpr explicit canonical_writer(sdfg& graph) : graph_copier(graph) {}
+  // `to` has the containers of `from`, and neither its statements nor its expressions.
+  constexpr canonical_writer(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
 
   constexpr void write() {
     for (id c = 1; c < g.containers.size(); ++c)
       if (g.containers[c].kind <= role::scalar) g.parameter(c);
     for (container& c : g.containers)
       if (!old_[c.extents].data && old_[c.extents].levels == 0) c.extents = copy_(c.extents);
-    copy_equations();
+    for (equation& e : g.equations) {
+      e.factor = copy_(e.factor);
+      e.rest = copy_(e.rest);
+    }
     g.body = write_list(old_.body, 0);
   }
 
@@ -7841,23 +7796,43 @@ class canonical_writer : graph_copier {
            x.axis == y.axis && x.about == y.about && x.in_bounds == y.in_bounds && x.of_view == y.of_view;
   }
 
-  constexpr statement with_new_operands(const statement& old) {
-    statement s = with_new_formulas(old);
+  constexpr statement with_new_operands(statement s) {
+    s.index = copy_(s.index);
+    s.value = copy_(s.value);
+    s.combine = copy_(s.combine);
     if (s.kind == act::jump) s.other = label_for(s.other);
     if (s.kind == act::read) s.other = 0;
+    if (s.kind == act::declare) g.containers[s.container].extents = copy_(old_.containers[s.container].extents);
     return s;
+  }
+
+  constexpr id label_for(id old_label) {
+    if (labels_[old_label] == 0) labels_.set(old_label, g.add(old_.at(old_label)));
+    return labels_[old_label];
   }
 
   constexpr id write_statement(id old, const statement& own, int depth) {
     if (own.kind == act::label) return label_for(old);
-    const id s = add(own, depth);
+    const id s = g.add(own);
+    if (own.result != 0) g.at(s).result = g.result_of(s, depth);
     g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
     return s;
   }
+
+  const sdfg& old_;
+  sdfg& g;
+  transcriber copy_;
+  id_map labels_;
 };
 
 // For a valid graph, before its checks are placed.
-constexpr void make_canonical(sdfg& g) { canonical_writer(g).write(); }
+constexpr void make_canonical(sdfg& g) {
+  const sdfg old = g;
+  g.nodes = list<node>(1);
+  g.buckets = list<id>(256);
+  g.statements = list<statement>(1);
+  canonical_writer(old, g).write();
+}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/gradient/differentiate.hpp
@@ -8920,9 +8895,9 @@ constexpr void find_sums(sdfg& g) { find_sums_in(g, g.body, 0); }
 
 namespace sdfgxx::detail {
 
-class compactor : graph_copier {
+class compactor {
  public:
-  constexpr explicit compactor(sdfg& graph) : graph_copier(graph) {}
+  constexpr compactor(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
 
   constexpr void write() {
     // What a transient that is not declared any more was sized by may be gone.
@@ -8931,7 +8906,10 @@ class compactor : graph_copier {
       c.extents = copy_(c.extents);
       c.persistent = false;
     }
-    copy_equations();
+    for (equation& e : g.equations) {
+      e.factor = copy_(e.factor);
+      e.rest = copy_(e.rest);
+    }
     g.body = write_list(old_.body, 0);
     g.openings = write_list(old_.openings, 0);
     is_in_body_ = false;
@@ -8939,6 +8917,11 @@ class compactor : graph_copier {
   }
 
  private:
+  constexpr id label_for(id old) {
+    if (labels_[old] == 0) labels_.set(old, g.add(old_.at(old)));
+    return labels_[old];
+  }
+
   constexpr id write_list(id first, int depth) {
     list<id> written;
     for (id s = first; s != 0; s = old_.at(s).next)
@@ -8949,19 +8932,36 @@ class compactor : graph_copier {
 
   // Among the preconditions, a jump and its label only have to name the same number.
   constexpr id write_statement(id old, int depth) {
-    if (const id c = old_.at(old).container; old_.at(old).kind == act::declare) g.containers[c] = old_.containers[c];
-    statement own = with_new_formulas(old_.at(old));
+    statement own = old_.at(old);
+    for (id* formula : {&own.index, &own.value, &own.combine}) *formula = copy_(*formula);
     if (own.kind == act::jump && is_in_body_) own.other = label_for(own.other);
-    const id s = add(own, depth);
-    if (own.result != 0) copy_.rename(own.result, g.at(s).result);
+    if (own.kind == act::declare) {
+      g.containers[own.container] = old_.containers[own.container];
+      g.containers[own.container].extents = copy_(old_.containers[own.container].extents);
+    }
+    const id s = g.add(own);
+    if (own.result != 0) {
+      g.at(s).result = g.result_of(s, depth);
+      copy_.rename(own.result, g.at(s).result);
+    }
     g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
     return s;
   }
 
+  const sdfg& old_;
+  sdfg& g;
+  transcriber copy_;
+  id_map labels_;
   bool is_in_body_ = true;
 };
 
-constexpr void compact(sdfg& g) { compactor(g).write(); }
+constexpr void compact(sdfg& g) {
+  const sdfg old = g;
+  g.nodes = list<node>(1);
+  g.buckets = list<id>(256);
+  g.statements = list<statement>(1);
+  compactor(old, g).write();
+}
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/gradient/normal_form/block_attention.hpp

@@ -2,13 +2,14 @@
 // there.
 #pragma once
 
-#include "sdfgxx/passes/graph_copier.hpp"
+#include "sdfgxx/ir/sdfg.hpp"
+#include "sdfgxx/passes/transcriber.hpp"
 
 namespace sdfgxx::detail {
 
-class compactor : graph_copier {
+class compactor {
  public:
-  constexpr explicit compactor(sdfg& graph) : graph_copier(graph) {}
+  constexpr compactor(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
 
   constexpr void write() {
     // What a transient that is not declared any more was sized by may be gone.
@@ -17,7 +18,10 @@ class compactor : graph_copier {
       c.extents = copy_(c.extents);
       c.persistent = false;
     }
-    copy_equations();
+    for (equation& e : g.equations) {
+      e.factor = copy_(e.factor);
+      e.rest = copy_(e.rest);
+    }
     g.body = write_list(old_.body, 0);
     g.openings = write_list(old_.openings, 0);
     is_in_body_ = false;
@@ -25,6 +29,11 @@ class compactor : graph_copier {
   }
 
  private:
+  constexpr id label_for(id old) {
+    if (labels_[old] == 0) labels_.set(old, g.add(old_.at(old)));
+    return labels_[old];
+  }
+
   constexpr id write_list(id first, int depth) {
     list<id> written;
     for (id s = first; s != 0; s = old_.at(s).next)
@@ -35,18 +44,35 @@ class compactor : graph_copier {
 
   // Among the preconditions, a jump and its label only have to name the same number.
   constexpr id write_statement(id old, int depth) {
-    if (const id c = old_.at(old).container; old_.at(old).kind == act::declare) g.containers[c] = old_.containers[c];
-    statement own = with_new_formulas(old_.at(old));
+    statement own = old_.at(old);
+    for (id* formula : {&own.index, &own.value, &own.combine}) *formula = copy_(*formula);
     if (own.kind == act::jump && is_in_body_) own.other = label_for(own.other);
-    const id s = add(own, depth);
-    if (own.result != 0) copy_.rename(own.result, g.at(s).result);
+    if (own.kind == act::declare) {
+      g.containers[own.container] = old_.containers[own.container];
+      g.containers[own.container].extents = copy_(old_.containers[own.container].extents);
+    }
+    const id s = g.add(own);
+    if (own.result != 0) {
+      g.at(s).result = g.result_of(s, depth);
+      copy_.rename(own.result, g.at(s).result);
+    }
     g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
     return s;
   }
 
+  const sdfg& old_;
+  sdfg& g;
+  transcriber copy_;
+  id_map labels_;
   bool is_in_body_ = true;
 };
 
-constexpr void compact(sdfg& g) { compactor(g).write(); }
+constexpr void compact(sdfg& g) {
+  const sdfg old = g;
+  g.nodes = list<node>(1);
+  g.buckets = list<id>(256);
+  g.statements = list<statement>(1);
+  compactor(old, g).write();
+}
 
 }  // namespace sdfgxx::detail

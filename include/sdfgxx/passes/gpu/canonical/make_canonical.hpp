@@ -5,20 +5,24 @@
 #pragma once
 
 #include "sdfgxx/passes/gpu/canonical/turns.hpp"
-#include "sdfgxx/passes/graph_copier.hpp"
+#include "sdfgxx/passes/transcriber.hpp"
 
 namespace sdfgxx::detail {
 
-class canonical_writer : graph_copier {
+class canonical_writer {
  public:
-  constexpr explicit canonical_writer(sdfg& graph) : graph_copier(graph) {}
+  // `to` has the containers of `from`, and neither its statements nor its expressions.
+  constexpr canonical_writer(const sdfg& from, sdfg& to) : old_(from), g(to), copy_(from, to) {}
 
   constexpr void write() {
     for (id c = 1; c < g.containers.size(); ++c)
       if (g.containers[c].kind <= role::scalar) g.parameter(c);
     for (container& c : g.containers)
       if (!old_[c.extents].data && old_[c.extents].levels == 0) c.extents = copy_(c.extents);
-    copy_equations();
+    for (equation& e : g.equations) {
+      e.factor = copy_(e.factor);
+      e.rest = copy_(e.rest);
+    }
     g.body = write_list(old_.body, 0);
   }
 
@@ -84,22 +88,42 @@ class canonical_writer : graph_copier {
            x.axis == y.axis && x.about == y.about && x.in_bounds == y.in_bounds && x.of_view == y.of_view;
   }
 
-  constexpr statement with_new_operands(const statement& old) {
-    statement s = with_new_formulas(old);
+  constexpr statement with_new_operands(statement s) {
+    s.index = copy_(s.index);
+    s.value = copy_(s.value);
+    s.combine = copy_(s.combine);
     if (s.kind == act::jump) s.other = label_for(s.other);
     if (s.kind == act::read) s.other = 0;
+    if (s.kind == act::declare) g.containers[s.container].extents = copy_(old_.containers[s.container].extents);
     return s;
+  }
+
+  constexpr id label_for(id old_label) {
+    if (labels_[old_label] == 0) labels_.set(old_label, g.add(old_.at(old_label)));
+    return labels_[old_label];
   }
 
   constexpr id write_statement(id old, const statement& own, int depth) {
     if (own.kind == act::label) return label_for(old);
-    const id s = add(own, depth);
+    const id s = g.add(own);
+    if (own.result != 0) g.at(s).result = g.result_of(s, depth);
     g.change_lists(s, [&](id inner) { return write_list(inner, depth + (own.is_loop() ? 1 : 0)); });
     return s;
   }
+
+  const sdfg& old_;
+  sdfg& g;
+  transcriber copy_;
+  id_map labels_;
 };
 
 // For a valid graph, before its checks are placed.
-constexpr void make_canonical(sdfg& g) { canonical_writer(g).write(); }
+constexpr void make_canonical(sdfg& g) {
+  const sdfg old = g;
+  g.nodes = list<node>(1);
+  g.buckets = list<id>(256);
+  g.statements = list<statement>(1);
+  canonical_writer(old, g).write();
+}
 
 }  // namespace sdfgxx::detail
