@@ -126,6 +126,25 @@ TEST_CASE_TEMPLATE("products of random shapes and layouts equal plain loops", T,
   check_random_products(T{});
 }
 
+TEST_CASE_TEMPLATE("products over the windows of an image equal plain loops, for runs of every length", T, float,
+                   double) {
+  std::mt19937_64 random(1);
+  for (int64_t run = 1; run <= 35; ++run) {
+    const int64_t pitch = run + 4, plane = 9 * pitch;
+    const axis_group places{2, {5, run}, {pitch, 1}}, taps{3, {3, 5, 5}, {plane, pitch, 1}};
+    for (const auto& [outer, depth] : {std::pair(places, taps), std::pair(taps, places)}) {
+      matrix<T> left(outer, depth, random), right(outer, depth, random);
+      const auto side = static_cast<int64_t>(left.lines());
+      matrix<T> result(axis(side, side), axis(side, 1), random);
+      const matrix<T> expected = by_plain_loops(left, right, result, true);
+      block scratch;
+      multiply<T>({left.as_factor(), right.as_factor(), result.origin(), side, true}, scratch);
+      CAPTURE(run);
+      REQUIRE((result.memory == expected.memory));
+    }
+  }
+}
+
 TEST_CASE_TEMPLATE("infinities in a product reach the cells that they reach in plain loops", T, float, double,
                    std::complex<float>) {
   for_each_path<T>([](dense_problem<T>& p) {

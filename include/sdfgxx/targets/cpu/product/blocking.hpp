@@ -28,6 +28,7 @@ class blocked_product {
     const int64_t fitting_columns = smaller(panel_bytes / (block_depth * lane_bytes), most_block_lines);
     const int64_t block_columns = even_part(columns, fitting_columns / widest_strip * widest_strip, widest_strip);
     packs_left_ = !stays_in_cache(left_.depth, block_depth);
+    packs_by_rows_ = parts == 1 && left_.depth.step() == 1;
     band_.is_packed = !right_.outer.is_contiguous() || !(stays_in_cache(right_.depth, block_depth) ||
                                                          (rows <= 128 && is_compact(right_.depth, block_depth)));
     const int64_t block_rows = packs_left_ ? even_part(rows, most_block_lines, tile_rows) : rows;
@@ -40,7 +41,7 @@ class blocked_product {
       const int64_t row_count = smaller(block_rows, rows - row);
       for (int64_t k = 0; k < depth; k += block_depth) {
         band_.depth = smaller(block_depth, depth - k);
-        if (packs_left_) pack_left(excerpt_of(left_, row, row_count, k), bands_);
+        if (packs_left_) prepare_left(excerpt_of(left_, row, row_count, k));
         for (int64_t column = 0; column < columns; column += block_columns) {
           band_.columns = smaller(block_columns, columns - column);
           prepare_right(column, k);
@@ -76,6 +77,10 @@ class blocked_product {
     return {lanes_at(from.cells), lines_, steps_, count, band_.depth, parts == 1 && from.depth.is_contiguous()};
   }
 
+  SDFGXX_INLINE void prepare_left(const excerpt<lane>& from) {
+    packs_by_rows_ ? pack_left_by_rows(from, bands_) : pack_left(from, bands_);
+  }
+
   SDFGXX_INLINE void prepare_right(int64_t column, int64_t k) {
     band_.right_step = parts * right_.depth.step();
     band_.right = band_.is_packed ? panel_ : lanes_at(right_.cells) + k * band_.right_step + column;
@@ -84,14 +89,14 @@ class blocked_product {
 
   __attribute__((noinline)) void multiply_block(int64_t first_row, int64_t rows, int64_t column, int64_t k) {
     band<lane>& b = band_;
-    b.left_step = packs_left_ ? tile_rows : parts * left_.depth.step();
+    b.left_step = packs_left_ && !packs_by_rows_ ? tile_rows : parts * left_.depth.step();
     b.next_left = tile_rows * (packs_left_ ? b.depth : left_.outer.step());
     for (int64_t done = 0; done < rows; done += tile_rows) {
       const int64_t row = first_row + done;
       b.rows = smaller(tile_rows, rows - done);
       for (int r = 0; r < tile_rows; ++r) {
         const int64_t own = smaller(r, b.rows - 1), line = row + own;
-        b.left[r] = packs_left_ ? bands_ + done * b.depth + own
+        b.left[r] = packs_left_ ? bands_ + done * b.depth + own * (packs_by_rows_ ? b.depth : 1)
                                 : lanes_at(left_.cells + left_.outer[line / parts]) + line % parts + k * b.left_step;
       }
       const destination<T> to{result_.cells + row / parts * result_.row_stride + column / parts, result_.row_stride,
@@ -108,7 +113,7 @@ class blocked_product {
   const operand<T>& left_;
   const operand<T>& right_;
   destination<T> result_;
-  bool packs_left_;
+  bool packs_left_, packs_by_rows_;
   lane *panel_, *bands_;
   band<lane> band_;
   int64_t lines_[most_block_lines], steps_[std::size_t{block_depth_bytes / lane_bytes}];
