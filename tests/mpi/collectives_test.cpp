@@ -66,6 +66,19 @@ constexpr void odd_buffers(sx::graph& g) {
   total() = count;
 }
 
+constexpr void through_transients(sx::graph& g) {
+  auto N = g.symbol("N");
+  auto world = g.communicator("world");
+  auto x = g.input<int>("x", N);
+  auto total = g.output<int>("total", N), first = g.output<int>("first", N);
+  auto summed = g.transient<int>("summed", N), spread = g.transient<int>("spread", N);
+  spread = x + 1;
+  world.allreduce(summed, x, sx::plus);
+  world.broadcast(spread, 0);
+  total = summed;
+  first = spread;
+}
+
 constexpr void everything(sx::graph& g) {
   auto N = g.symbol("N");
   auto world = g.communicator("world");
@@ -169,6 +182,17 @@ TEST_CASE("buffers may overlap, and be expressions, variables, or views that no 
   CHECK(rows == cells_from(2 * t.size, [](int i) { return long{i}; }));
   CHECK(folded == std::vector{0L, 4 * p, 8 * p, 2 * p, 6 * p, 10 * p});
   CHECK(total == p * (p + 1) / 2);
+}
+
+TEST_CASE("results arrive in the strided outputs that they would be copied to") {
+  const team t;
+  const int p = t.size, ranks = p * (p - 1) / 2;
+  const std::vector x{t.rank, 10 + t.rank};
+  std::vector<int> both(4);
+  std::vector<int> first(2);
+  t.run<through_transients>(x, sx::view(both.data(), 2).strided(2), sx::view(&first[1], 2).strided(-1));
+  CHECK(both == std::vector{ranks, 0, 10 * p + ranks, 0});
+  CHECK(first == std::vector{11, 1});
 }
 
 TEST_CASE("a message that is longer than MPI can count goes in pieces") {

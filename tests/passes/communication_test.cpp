@@ -213,3 +213,27 @@ TEST_CASE("a field is a whole array, and an input only if it is fresh") {
             v.smooth(v.a, x);
           }) == (is_fresh ? fault::none : fault::stale_input));
 }
+
+TEST_CASE("a result that is only copied arrives in its destination, unless that could be observed") {
+  using vector = sx::array<float, 1>;
+  const auto is_copied = [](const std::invocable<ranks&, const vector&> auto& body) {
+    const auto whole = [&](sx::graph& g, ranks& v) { body(v, g.output<float>("out", v.N)); };
+    return inspection(program_of(whole)).count(verdict::copy_removed) == 0;
+  };
+  const auto sum = [](ranks& v) { v.line.allreduce(v.t, v.a, sx::plus); };
+  CHECK(!is_copied([&](ranks& v, const vector& out) { sum(v), out = v.t; }));
+  CHECK(!is_copied([&](ranks& v, const vector& out) { v.t = 2 * v.a, v.line.broadcast(v.t, 0), out = v.t; }));
+  CHECK(!is_copied([&](ranks& v, const vector& out) { sum(v), v.line.broadcast(v.b, 0), out = v.t; }));
+  CHECK(is_copied([&](ranks& v, const vector& out) { sum(v), v.b = v.t, out = 0; }));
+  CHECK(is_copied([&](ranks& v, const vector& out) { sum(v), out = v.t, out += 1, v.line.send(v.t, 0, 0); }));
+  CHECK(is_copied([&](ranks& v, const vector& out) { sum(v), v.g.require(v.t(0) > 0, "positive"), out = v.t; }));
+  CHECK(is_copied([&](ranks& v, const vector& out) { out = 1, v.line.allreduce(v.t, out, sx::plus), out = v.t; }));
+  CHECK(is_copied([&](ranks& v, const vector& out) { out = 1, sum(v), v.line.send(out, 0, 0), out = v.t; }));
+  CHECK(is_copied([&](ranks& v, const vector& out) { v.line.distribute(v.t, 1), sum(v), out = v.t; }));
+  CHECK(is_copied([&](ranks& v, const vector& out) {
+    v.t = v.a;
+    const sx::request flying = v.line.isend(v.t, 0, 0);
+    out = v.t, out += 1;
+    flying.wait();
+  }));
+}
