@@ -8102,6 +8102,12 @@ constexpr int cost_of(op kind) {
   return kind >= op::exp ? 20 : 1;
 }
 
+// An index that is divided by a constant takes only a multiplication and a shift.
+constexpr int cost_of(const expressions& e, const node& n) {
+  const bool divides_index = op::divide <= n.kind && n.kind <= op::mod && n.type == scalar::i64;
+  return divides_index && e.is_constant(n.b) ? 2 : cost_of(n.kind);
+}
+
 // Whether the vector form is a loop over the lanes.
 constexpr bool works_lane_by_lane(const expressions& e, const node& n) {
   if (op::divide <= n.kind && n.kind <= op::mod)
@@ -8131,7 +8137,7 @@ class cost_meter {
       unseen_.pop();
       const node& own = g[n];
       if (!own.data || !seen_.visit(n)) continue;
-      cost.total += cost_of(own.kind);
+      cost.total += cost_of(g, own);
       if (works_lane_by_lane(g, own)) cost.lane_by_lane += cost_of(own.kind);
       cost.has_complex = cost.has_complex || is_complex(own.type);
       for (const id operand : {own.a, own.b, own.c})
@@ -13653,7 +13659,7 @@ class vector_chooser {
     return s.is_access() && !g.containers[s.container].is_variable();
   }
 
-  constexpr double vector_cost(id first, candidate& loop) {
+  constexpr double vector_cost(id first, candidate& loop, bool is_in_a_row = false) {
     if (g.at(first).heads == purpose::split_row) first = g.at(first).otherwise;
     double total = 0;
     for (id s = first; s != 0; s = g.at(s).next) {
@@ -13661,9 +13667,11 @@ class vector_chooser {
       const operation_cost operations = loop.meter.of(own);
       if (operations.has_complex || !fits_in_lanes(own, loop)) return impossible;
       total += operations.total + 1.5 * lanes * operations.lane_by_lane;
-      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop);
-      if (own.kind == act::branch) total += 2 + vector_cost(own.body, loop) + vector_cost(own.otherwise, loop);
-      if (own.is_loop()) total += trips_of(g, own.value, usual_trips) * (vector_cost(own.body, loop) + 1);
+      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop, is_in_a_row);
+      if (own.kind == act::branch)
+        total += 2 + vector_cost(own.body, loop, is_in_a_row) + vector_cost(own.otherwise, loop, is_in_a_row);
+      if (own.is_loop())
+        total += trips_of(g, own.value, usual_trips) * (vector_cost(own.body, loop, is_in_a_row || own.vector) + 1);
       if (total >= impossible) return impossible;
     }
     return total;
@@ -13682,7 +13690,7 @@ class vector_chooser {
     return s.kind <= act::measure || s.kind == act::check || s.kind == act::branch;
   }
 
-  constexpr double access_cost(const statement& access, const candidate& loop) {
+  constexpr double access_cost(const statement& access, const candidate& loop, bool is_in_a_row) {
     const id counter = loop.counter;
     const container target = g.containers[access.container];
     if (target.depth > g.level_of(counter)) return 0;
@@ -13694,7 +13702,8 @@ class vector_chooser {
     if (is_narrow_real(target.type)) return 3 * lanes;
     if (pattern.cells == reach::mostly_contiguous && access.kind == act::read) return 4;
     const double passes = access.kind == act::accumulate ? 2 : 1;
-    if (loop.is_over_columns && pattern.cells == reach::strided) return passes * lanes / 2;  // Mostly transposed.
+    // A sweep transposes most of its cells, but a map that has vectors of its own is no sweep.
+    if (loop.is_over_columns && !is_in_a_row && pattern.cells == reach::strided) return passes * lanes / 2;
     return pattern.cells <= reach::contiguous ? 1 : passes * lanes * (pattern.cells == reach::strided ? 1.25 : 1.5);
   }
 
@@ -19131,7 +19140,7 @@ constexpr void recompute_what_cannot_slide(sdfg& g) {
 
 }  // namespace sdfgxx::detail
 // ---- sdfgxx/passes/remove_copies.hpp
-// Where a transient is computed only to be copied whole to another array, computes it in that array instead.
+// Where a transient is computed or received only to be copied whole to another array, puts it in that array instead.
 
 
 namespace sdfgxx::detail {
@@ -19140,6 +19149,26 @@ struct whole_copy {
   id from = 0, to = 0;
 };
 
+// Whether a message in `root` has `c` for a buffer.
+constexpr bool carries(const sdfg& g, id root, id c) {
+  if (!g.containers[c].travels) return false;
+  for (const id s : g.tree(root))
+    for (const call_buffer& buffer : buffers_of(g, g.at(s)))
+      if (buffer.container == c) return true;
+  return false;
+}
+
+// Fields are left out, since their exchanges are planned already. And a message that fails may leave a part of itself,
+// so it must not land on cells that the caller gave.
+constexpr bool can_travel_in_place(const sdfg& g, id from, id to) {
+  const container &source = g.containers[from], &destination = g.containers[to];
+  if (source.kind != role::transient || source.persistent || source.group != 0) return false;
+  if (destination.kind == role::inout || destination.persistent) return false;
+  for (const id s : g.members(g.openings))
+    if (carries(g, s, from) || carries(g, s, to)) return false;
+  return true;
+}
+
 constexpr whole_copy as_whole_copy(const sdfg& g, id map) {
   if (g.at(map).kind != act::map || g.at(map).hint.no_fusion) return {};
   const list<id> band = band_of(g, map);
@@ -19147,7 +19176,8 @@ constexpr whole_copy as_whole_copy(const sdfg& g, id map) {
   if (read.kind != act::read || store.kind != act::store || store.next != 0) return {};
   const container &from = g.containers[read.container], &to = g.containers[store.container];
   if (store.value != read.result || store.index != read.index || from.extents != to.extents) return {};
-  if (!from.is_scratch() || to.group != 0 || read.container == store.container) return {};
+  if (to.group != 0 || read.container == store.container) return {};
+  if (from.travels ? !can_travel_in_place(g, read.container, store.container) : !from.is_scratch()) return {};
   const bool is_whole = covers_each_cell(g, band, read.container, read.index);
   return is_whole ? whole_copy{read.container, store.container} : whole_copy{};
 }
@@ -19155,16 +19185,34 @@ constexpr whole_copy as_whole_copy(const sdfg& g, id map) {
 // The transient's whole life must lie in this list, end with the copy, and leave the destination alone.
 constexpr bool can_compute_in_place(const sdfg& g, const list<id>& members, int at, const whole_copy& copy) {
   for (int i = at + 1; i < members.size(); ++i)
-    if (touches(g, members[i], copy.from)) return false;
+    if (touches(g, members[i], copy.from) || carries(g, members[i], copy.from)) return false;
   bool disturbed = false;
+  list<id> awaited;
   for (int i = at - 1; i >= 0; --i) {
     const statement& own = g.at(members[i]);
     if (own.kind == act::declare && own.container == copy.from) return true;
     const effects does = effects_of(g, members[i]);
-    disturbed = disturbed || does.fixed || does.touches(copy.to) || own.hint.no_fusion;
-    if (own.kind == act::label || (disturbed && does.touches(copy.from))) return false;
+    const bool is_carried = carries(g, members[i], copy.from);
+    const bool may_be_passed = g.containers[copy.from].travels && (is_start(own.sends) || own.sends == message::wait);
+    if (own.sends == message::wait) awaited.push(own.other);
+    if (is_carried && is_start(own.sends) && !awaited.contains(own.other)) return false;
+    disturbed = disturbed || (does.fixed && !may_be_passed) || own.hint.no_fusion;
+    disturbed = disturbed || does.touches(copy.to) || carries(g, members[i], copy.to);
+    if (own.kind == act::label || (disturbed && (is_carried || does.touches(copy.from)))) return false;
   }
   return false;
+}
+
+constexpr void redirect(sdfg& g, id s, const whole_copy& copy) {
+  if (g.at(s).is_access() && g.at(s).container == copy.from) g.at(s).container = copy.to;
+  if (g.at(s).kind != act::call || !carries(g, s, copy.from)) return;
+  list<id> coded;
+  for (call_buffer buffer : buffers_of(g, g.at(s))) {
+    if (buffer.container == copy.from) buffer.container = copy.to;
+    coded.push(g.integer(buffer.code()));
+  }
+  g.at(s).value = g.tuple(coded);
+  g.containers[copy.to].travels = true;
 }
 
 constexpr id remove_copies_in(sdfg& g, id first) {
@@ -19176,8 +19224,8 @@ constexpr id remove_copies_in(sdfg& g, id first) {
       continue;
     }
     for (int i = 0; i < at; ++i)
-      for (const id s : g.tree(members[i]))
-        if (g.at(s).is_access() && g.at(s).container == copy.from) g.at(s).container = copy.to;
+      for (const id s : g.tree(members[i])) redirect(g, s, copy);
+    g.containers[copy.from].travels = false;
     g.at(members[at]).kind = act::none;
     g.notes.push({verdict::copy_removed, members[at], 0, copy.from});
   }
@@ -25331,8 +25379,9 @@ class prefetch_lowering : public row_store_lowering {
     }
     for (statement read : foremost) {
       const container history = g.containers[read.container];
+      if (history.rank <= 2) continue;
       list<id> positions = g.items(read.index);
-      for (int rows = 0; history.rank > 2 && rows < (takes_pairs(body) ? 2 : 1); ++rows) {
+      for (int rows = 0; rows < (takes_pairs(body) ? 2 : 1); ++rows) {
         id& row = positions[history.axis_in_memory(history.rank - 2)];
         row = shifted(g, row, 1);
         read.index = g.tuple(positions);
@@ -30883,9 +30932,10 @@ bool multiply_by_blas([[maybe_unused]] const product<T>& p, [[maybe_unused]] int
 
 #include <cstdint>
 
-// ---- sdfgxx/targets/cpu/product/tile.hpp
-// The innermost loops of a product: a tile of the result, summed in registers.
+// ---- sdfgxx/targets/cpu/product/slices.hpp
+// Copies slices of a factor: a few adjacent lines, step by step.
 
+#include <bit>
 #include <cstdint>
 
 // ---- sdfgxx/targets/cpu/product/registers.hpp
@@ -30948,6 +30998,143 @@ SDFGXX_INLINE void prefetch(const T* cell, int64_t distance) {
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+
+namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
+
+// A block of a factor, by the offsets of its lines (rows or columns) and of its steps in depth.
+template <product_lane T>
+struct excerpt {
+  const T* cells;
+  const int64_t *lines, *steps;
+  int64_t line_count, depth;
+  bool has_contiguous_depth;
+};
+
+// Where a few adjacent lines go. Step k of them starts at to[k * stride].
+template <product_lane T>
+struct slice {
+  T* to;
+  int stride;
+  unsigned breaks;  // Bit l is set if a run of neighbours in memory ends before line l.
+};
+
+SDFGXX_INLINE unsigned breaks_in(const int64_t* lines, int64_t count) {
+  unsigned breaks = 1U << count;
+  for (int l = 1; l < count; ++l) breaks |= unsigned{lines[l] != lines[l - 1] + 1} << l;
+  return breaks;
+}
+
+// Fills the lanes of the next few runs, from lane `first` on, and returns the lane after them. Each step is put
+// together in a register.
+template <int Runs, product_lane T>
+SDFGXX_INLINE int join_runs(const excerpt<T>& from, const slice<T> s, int first) {
+  using V = lanes_of_cells<T>;
+  const bool starts_slice = first == 0;
+  simd::mask_for<V> masks[unsigned{Runs}];
+  const T* runs[unsigned{Runs}];
+  SDFGXX_UNROLL
+  for (int r = 0; r < Runs; ++r) {
+    const unsigned later = s.breaks >> first >> 1;
+    const int end = later == 0 ? first : first + 1 + std::countr_zero(later);
+    masks[r] = first_lanes<T>(end) & ~first_lanes<T>(first);
+    runs[r] = later == 0 ? from.cells : ahead_of(from.cells, from.lines[first] - first);
+    first = end;
+  }
+  T* to = s.to;
+  for (const int64_t *step = from.steps, *const stop = step + from.depth; step != stop; ++step, to += s.stride) {
+    V joined = starts_slice ? V{} : simd::load<V>(to);
+    SDFGXX_UNROLL
+    for (int r = 0; r < Runs; ++r)
+      joined = simd::select(masks[r], simd::load<V>(ahead_of(runs[r], *step), masks[r]), joined);
+    simd::store(to, joined);
+  }
+  return first;
+}
+
+// One slice that is short, or whose lines are not all neighbours. The excerpt starts at its first line.
+template <int Width, product_lane T>
+__attribute__((noinline)) void gather_slice(const excerpt<T> from, const slice<T> s) {
+  for (int line = 0; line < from.line_count;) {
+    if constexpr (Width == lanes<T> && SDFGXX_VECTOR_BYTES > 16) {
+      line = std::popcount(s.breaks >> line >> 1) <= 2 ? join_runs<2>(from, s, line) : join_runs<4>(from, s, line);
+    } else {
+      const T* const cells = from.cells + from.lines[line];
+      for (int64_t k = 0; k < from.depth; ++k) s.to[k * s.stride + line] = cells[from.steps[k]];
+      ++line;
+    }
+  }
+}
+
+// The slices whose lines are all neighbours, as far as whole groups of steps reach. Returns the number of steps done.
+template <int Width, product_lane T>
+__attribute__((noinline)) int64_t copy_whole_slices(const excerpt<T> from, int64_t k, const slice<T>* slices) {
+  // Few enough to stay in L1 until the next slice reads its part of them.
+  constexpr int steps_at_once = Width == lanes<T> ? 8 : 4;
+  for (; k + steps_at_once <= from.depth; k += steps_at_once) {
+    const int64_t* const steps = from.steps + k;
+    const int64_t ahead = from.steps[smaller(k + 4 * steps_at_once, from.depth - 1)] - steps[0];
+    for (int64_t line = 0; line < from.line_count; line += Width) {
+      const slice<T> s = slices[line / Width];
+      if (s.breaks != 1U << Width) continue;
+      T* const to = s.to + k * s.stride;
+      const T* const cells = from.cells + from.lines[line];
+      SDFGXX_UNROLL
+      for (int i = 0; i < steps_at_once; ++i) __builtin_memcpy(to + i * s.stride, cells + steps[i], Width * sizeof(T));
+      if (line % (64 / int{sizeof(T)}) < Width) {  // Once for each cache line.
+        SDFGXX_UNROLL
+        for (int i = 0; i < steps_at_once; ++i) prefetch(cells, steps[i] + ahead);
+      }
+    }
+  }
+  return k;
+}
+
+// Any block, in slices of Width lines.
+template <int Width, product_lane T>
+SDFGXX_COMPACT void copy_slices(const excerpt<T>& from, int64_t first_step, const slice<T>* slices) {
+  const int64_t reached = copy_whole_slices<Width>(from, first_step, slices);
+  for (int64_t line = 0; line < from.line_count; line += Width) {
+    const slice<T> s = slices[line / Width];
+    const int64_t k = s.breaks == 1U << Width ? reached : first_step, count = smaller(Width, from.line_count - line);
+    if (k == from.depth) continue;
+    gather_slice<Width, T>({from.cells, from.lines + line, from.steps + k, count, from.depth - k, false},
+                           {s.to + k * s.stride, s.stride, s.breaks});
+  }
+}
+
+// A block whose depth is contiguous, as far as whole squares reach. Returns the number of steps done.
+template <product_lane T>
+__attribute__((noinline)) int64_t transpose_slices(const excerpt<T>& from, const slice<T>* slices) {
+  const int64_t depth = from.depth / lanes<T> * lanes<T>;
+  for (int64_t line = 0; line < from.line_count; line += lanes<T>) {
+    const slice<T> s = slices[line / lanes<T>];
+    const T* lines[lanes<T>];
+    SDFGXX_UNROLL
+    for (int l = 0; l < lanes<T>; ++l) {
+      lines[l] = from.cells + from.steps[0] + from.lines[smaller(line + l, from.line_count - 1)];
+    }
+    const int64_t ahead = from.lines[smaller(line + lanes<T>, from.line_count - 1)] - from.lines[line];
+    for (int64_t k = 0; k < depth; k += lanes<T>) {
+      lanes_of_cells<T> square[lanes<T>];
+      SDFGXX_UNROLL
+      for (int l = 0; l < lanes<T>; ++l) {
+        square[l] = simd::load<lanes_of_cells<T>>(lines[l] + k);
+        prefetch(lines[l] + k, ahead);
+      }
+      simd::transpose(square);
+      SDFGXX_UNROLL
+      for (int l = 0; l < lanes<T>; ++l) simd::store(s.to + (k + l) * s.stride, square[l]);
+    }
+  }
+  return depth;
+}
+
+}  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
+// ---- sdfgxx/targets/cpu/product/tile.hpp
+// The innermost loops of a product: a tile of the result, summed in registers.
+
+#include <cstdint>
+
 
 namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
 
@@ -31091,108 +31278,6 @@ namespace sdfgxx::detail::inline SDFGXX_BUILD::products {
 
 inline constexpr int most_block_lines = 576;
 
-// A block of a factor, by the offsets of its lines (rows or columns) and of its steps in depth.
-template <product_lane T>
-struct excerpt {
-  const T* cells;
-  const int64_t *lines, *steps;
-  int64_t line_count, depth;
-  bool has_contiguous_depth;
-};
-
-// Where a few adjacent lines go. Step k of them starts at to[k * stride].
-template <product_lane T>
-struct slice {
-  T* to;
-  int stride;
-  int run;  // How many of the first lines are neighbours in memory.
-};
-
-SDFGXX_INLINE int leading_run(const int64_t* offsets, int64_t count) {
-  int run = 1;
-  while (run < count && offsets[run] == offsets[0] + run) ++run;
-  return run;
-}
-
-// Copies some steps of `count` neighbouring lines into a slice, from its lane `first` on.
-template <int Width, product_lane T>
-SDFGXX_INLINE void copy_run(const T* cells, const int64_t* steps, int64_t depth, T* to, int stride, int first,
-                            int count) {
-  if constexpr (Width == lanes<T> && SDFGXX_VECTOR_BYTES > 16) {
-    if (count > 1) {
-      using V = lanes_of_cells<T>;
-      const auto mask = first_lanes<T>(first + count) & ~first_lanes<T>(first);
-      for (int64_t k = 0; k < depth; ++k, to += stride) {
-        const V run = simd::load<V>(ahead_of(cells, steps[k] - first), mask);
-        simd::store(to, first == 0 ? run : simd::select(mask, run, simd::load<V>(to)));
-      }
-      return;
-    }
-  }
-  for (int l = 0; l < count; ++l) {
-    for (int64_t k = 0; k < depth; ++k) to[k * stride + first + l] = cells[steps[k] + l];
-  }
-}
-
-// Any block, in slices of Width lines.
-template <int Width, product_lane T>
-__attribute__((noinline)) void copy_slices(const excerpt<T> from, int64_t first_step, const slice<T>* slices) {
-  constexpr int steps_at_once =
-      Width == lanes<T> ? 8 : 4;  // Few enough to stay in L1 until the next slice reads its part of them.
-  for (int64_t k = first_step; k < from.depth; k += steps_at_once) {
-    const int64_t* const steps = from.steps + k;
-    const int64_t depth = smaller(steps_at_once, from.depth - k);
-    const int64_t ahead = from.steps[smaller(k + 4 * steps_at_once, from.depth - 1)] - steps[0];
-    for (int64_t line = 0; line < from.line_count; line += Width) {
-      const slice<T> s = slices[line / Width];
-      T* const to = s.to + k * s.stride;
-      if (s.run == Width && depth == steps_at_once) {
-        const T* const cells = from.cells + from.lines[line];
-        SDFGXX_UNROLL
-        for (int i = 0; i < steps_at_once; ++i)
-          __builtin_memcpy(to + i * s.stride, cells + steps[i], Width * sizeof(T));
-        if (line % (64 / int{sizeof(T)}) < Width) {  // Once for each cache line.
-          SDFGXX_UNROLL
-          for (int i = 0; i < steps_at_once; ++i) prefetch(cells, steps[i] + ahead);
-        }
-        continue;
-      }
-      const int64_t count = smaller(Width, from.line_count - line);
-      for (int first = 0, run = 0; first < count; first += run) {
-        run = leading_run(from.lines + line + first, count - first);
-        copy_run<Width>(from.cells + from.lines[line + first], steps, depth, to, s.stride, first, run);
-      }
-    }
-  }
-}
-
-// A block whose depth is contiguous, as far as whole squares reach. Returns the number of steps done.
-template <product_lane T>
-__attribute__((noinline)) int64_t transpose_slices(const excerpt<T>& from, const slice<T>* slices) {
-  const int64_t depth = from.depth / lanes<T> * lanes<T>;
-  for (int64_t line = 0; line < from.line_count; line += lanes<T>) {
-    const slice<T> s = slices[line / lanes<T>];
-    const T* lines[lanes<T>];
-    SDFGXX_UNROLL
-    for (int l = 0; l < lanes<T>; ++l) {
-      lines[l] = from.cells + from.steps[0] + from.lines[smaller(line + l, from.line_count - 1)];
-    }
-    const int64_t ahead = from.lines[smaller(line + lanes<T>, from.line_count - 1)] - from.lines[line];
-    for (int64_t k = 0; k < depth; k += lanes<T>) {
-      lanes_of_cells<T> square[lanes<T>];
-      SDFGXX_UNROLL
-      for (int l = 0; l < lanes<T>; ++l) {
-        square[l] = simd::load<lanes_of_cells<T>>(lines[l] + k);
-        prefetch(lines[l] + k, ahead);
-      }
-      simd::transpose(square);
-      SDFGXX_UNROLL
-      for (int l = 0; l < lanes<T>; ++l) simd::store(s.to + (k + l) * s.stride, square[l]);
-    }
-  }
-  return depth;
-}
-
 // The strip that starts at column c starts at panel[c * depth], and holds its steps one after another.
 template <product_lane T>
 SDFGXX_COMPACT void pack_right(const excerpt<T>& from, T* panel) {
@@ -31201,8 +31286,8 @@ SDFGXX_COMPACT void pack_right(const excerpt<T>& from, T* panel) {
     const int width = strip_vectors((from.line_count - column) / lanes<T>) * lanes<T>;
     T* const strip = panel + column * from.depth;
     for (int done = 0; done < width; done += lanes<T>, column += lanes<T>) {
-      const int run = leading_run(from.lines + column, smaller(lanes<T>, from.line_count - column));
-      slices[column / lanes<T>] = {strip + done, width, run};
+      const unsigned breaks = breaks_in(from.lines + column, smaller(lanes<T>, from.line_count - column));
+      slices[column / lanes<T>] = {strip + done, width, breaks};
     }
   }
   copy_slices<lanes<T>>(from, from.has_contiguous_depth ? transpose_slices(from, slices) : 0, slices);
@@ -31213,10 +31298,23 @@ template <product_lane T>
 SDFGXX_COMPACT void pack_left(const excerpt<T>& from, T* bands) {
   slice<T> slices[most_block_lines / tile_rows];
   for (int64_t row = 0; row < from.line_count; row += tile_rows) {
-    const int run = leading_run(from.lines + row, smaller(tile_rows, from.line_count - row));
-    slices[row / tile_rows] = {bands + row * from.depth, tile_rows, run};
+    const unsigned breaks = breaks_in(from.lines + row, smaller(tile_rows, from.line_count - row));
+    slices[row / tile_rows] = {bands + row * from.depth, tile_rows, breaks};
   }
   copy_slices<tile_rows>(from, 0, slices);
+}
+
+// For a left factor whose steps come in runs of neighbours. Row r starts at rows[r * depth].
+template <product_lane T>
+SDFGXX_COMPACT void pack_left_by_rows(const excerpt<T>& from, T* rows) {
+  for (int64_t k = 0, run = 0; k < from.depth; k += run) {
+    run = 1;
+    while (run < smaller(lanes<T>, from.depth - k) && from.steps[k + run] == from.steps[k] + run) ++run;
+    for (int64_t row = 0; row < from.line_count; ++row) {
+      const T* const cells = from.cells + from.lines[row] + from.steps[k];
+      store_first(rows + row * from.depth + k, simd::load<lanes_of_cells<T>>(cells, first_lanes<T>(run)), run);
+    }
+  }
 }
 
 }  // namespace sdfgxx::detail::inline SDFGXX_BUILD::products
@@ -31281,6 +31379,7 @@ class blocked_product {
     const int64_t fitting_columns = smaller(panel_bytes / (block_depth * lane_bytes), most_block_lines);
     const int64_t block_columns = even_part(columns, fitting_columns / widest_strip * widest_strip, widest_strip);
     packs_left_ = !stays_in_cache(left_.depth, block_depth);
+    packs_by_rows_ = parts == 1 && left_.depth.step() == 1;
     band_.is_packed = !right_.outer.is_contiguous() || !(stays_in_cache(right_.depth, block_depth) ||
                                                          (rows <= 128 && is_compact(right_.depth, block_depth)));
     const int64_t block_rows = packs_left_ ? even_part(rows, most_block_lines, tile_rows) : rows;
@@ -31293,7 +31392,7 @@ class blocked_product {
       const int64_t row_count = smaller(block_rows, rows - row);
       for (int64_t k = 0; k < depth; k += block_depth) {
         band_.depth = smaller(block_depth, depth - k);
-        if (packs_left_) pack_left(excerpt_of(left_, row, row_count, k), bands_);
+        if (packs_left_) prepare_left(excerpt_of(left_, row, row_count, k));
         for (int64_t column = 0; column < columns; column += block_columns) {
           band_.columns = smaller(block_columns, columns - column);
           prepare_right(column, k);
@@ -31329,6 +31428,10 @@ class blocked_product {
     return {lanes_at(from.cells), lines_, steps_, count, band_.depth, parts == 1 && from.depth.is_contiguous()};
   }
 
+  SDFGXX_INLINE void prepare_left(const excerpt<lane>& from) {
+    packs_by_rows_ ? pack_left_by_rows(from, bands_) : pack_left(from, bands_);
+  }
+
   SDFGXX_INLINE void prepare_right(int64_t column, int64_t k) {
     band_.right_step = parts * right_.depth.step();
     band_.right = band_.is_packed ? panel_ : lanes_at(right_.cells) + k * band_.right_step + column;
@@ -31337,14 +31440,14 @@ class blocked_product {
 
   __attribute__((noinline)) void multiply_block(int64_t first_row, int64_t rows, int64_t column, int64_t k) {
     band<lane>& b = band_;
-    b.left_step = packs_left_ ? tile_rows : parts * left_.depth.step();
+    b.left_step = packs_left_ && !packs_by_rows_ ? tile_rows : parts * left_.depth.step();
     b.next_left = tile_rows * (packs_left_ ? b.depth : left_.outer.step());
     for (int64_t done = 0; done < rows; done += tile_rows) {
       const int64_t row = first_row + done;
       b.rows = smaller(tile_rows, rows - done);
       for (int r = 0; r < tile_rows; ++r) {
         const int64_t own = smaller(r, b.rows - 1), line = row + own;
-        b.left[r] = packs_left_ ? bands_ + done * b.depth + own
+        b.left[r] = packs_left_ ? bands_ + done * b.depth + own * (packs_by_rows_ ? b.depth : 1)
                                 : lanes_at(left_.cells + left_.outer[line / parts]) + line % parts + k * b.left_step;
       }
       const destination<T> to{result_.cells + row / parts * result_.row_stride + column / parts, result_.row_stride,
@@ -31361,7 +31464,7 @@ class blocked_product {
   const operand<T>& left_;
   const operand<T>& right_;
   destination<T> result_;
-  bool packs_left_;
+  bool packs_left_, packs_by_rows_;
   lane *panel_, *bands_;
   band<lane> band_;
   int64_t lines_[most_block_lines], steps_[std::size_t{block_depth_bytes / lane_bytes}];

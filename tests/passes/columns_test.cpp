@@ -1,4 +1,6 @@
 // What becomes of sweeps along columns.
+#include <vector>
+
 #include "inspection.hpp"
 
 namespace {
@@ -211,4 +213,25 @@ TEST_CASE("a strip does not multiply scratch that is large in two directions") {
   };
   CHECK(has_strips(false));
   CHECK(!has_strips(true));
+}
+
+TEST_CASE("a short sweep does not take the vectors from the long rows that fuse with it") {
+  const inspection found([](sx::graph& g) {
+    const auto N = g.symbol("N");
+    const auto places = g.input<std::int64_t>("places", N, 6, 14, 14);
+    const auto terms = g.input<float>("terms", N, 6, 14, 14), gates = g.input<float>("gates", N, 6, 28, 28);
+    const auto sums = g.inout<float>("sums", N, 6, 28, 28), out = g.output<float>("out", N, 6, 28, 28);
+    const auto planes = sx::reshape(sums, N, 6, 28 * 28);
+    g.map(N, 6, [&](sx::index n, sx::index c) {
+      g.loop(14, [&](sx::index i) {
+        g.loop(14, [&](sx::index j) { planes(n, c, places(n, c, i, j)) += terms(n, c, i, j); });
+      });
+    });
+    out = sx::select(gates > 0, sums, 0.0F);
+  });
+  REQUIRE(found.stats.kernels == 1);
+  std::vector<double> vector_trips;
+  for (const sx::detail::id s : found.graph.everything(found.graph.body))
+    if (found.graph.at(s).vector) vector_trips.push_back(trips_of(found.graph, found.graph.at(s).value, 0));
+  CHECK(vector_trips == std::vector{28.0});
 }

@@ -11,6 +11,12 @@ constexpr int cost_of(op kind) {
   return kind >= op::exp ? 20 : 1;
 }
 
+// An index that is divided by a constant takes only a multiplication and a shift.
+constexpr int cost_of(const expressions& e, const node& n) {
+  const bool divides_index = op::divide <= n.kind && n.kind <= op::mod && n.type == scalar::i64;
+  return divides_index && e.is_constant(n.b) ? 2 : cost_of(n.kind);
+}
+
 // Whether the vector form is a loop over the lanes.
 constexpr bool works_lane_by_lane(const expressions& e, const node& n) {
   if (op::divide <= n.kind && n.kind <= op::mod)
@@ -40,7 +46,7 @@ class cost_meter {
       unseen_.pop();
       const node& own = g[n];
       if (!own.data || !seen_.visit(n)) continue;
-      cost.total += cost_of(own.kind);
+      cost.total += cost_of(g, own);
       if (works_lane_by_lane(g, own)) cost.lane_by_lane += cost_of(own.kind);
       cost.has_complex = cost.has_complex || is_complex(own.type);
       for (const id operand : {own.a, own.b, own.c})

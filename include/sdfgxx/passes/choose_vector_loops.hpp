@@ -86,7 +86,7 @@ class vector_chooser {
     return s.is_access() && !g.containers[s.container].is_variable();
   }
 
-  constexpr double vector_cost(id first, candidate& loop) {
+  constexpr double vector_cost(id first, candidate& loop, bool is_in_a_row = false) {
     if (g.at(first).heads == purpose::split_row) first = g.at(first).otherwise;
     double total = 0;
     for (id s = first; s != 0; s = g.at(s).next) {
@@ -94,9 +94,11 @@ class vector_chooser {
       const operation_cost operations = loop.meter.of(own);
       if (operations.has_complex || !fits_in_lanes(own, loop)) return impossible;
       total += operations.total + 1.5 * lanes * operations.lane_by_lane;
-      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop);
-      if (own.kind == act::branch) total += 2 + vector_cost(own.body, loop) + vector_cost(own.otherwise, loop);
-      if (own.is_loop()) total += trips_of(g, own.value, usual_trips) * (vector_cost(own.body, loop) + 1);
+      if (own.is_access() && !loop.held.contains(s)) total += access_cost(own, loop, is_in_a_row);
+      if (own.kind == act::branch)
+        total += 2 + vector_cost(own.body, loop, is_in_a_row) + vector_cost(own.otherwise, loop, is_in_a_row);
+      if (own.is_loop())
+        total += trips_of(g, own.value, usual_trips) * (vector_cost(own.body, loop, is_in_a_row || own.vector) + 1);
       if (total >= impossible) return impossible;
     }
     return total;
@@ -115,7 +117,7 @@ class vector_chooser {
     return s.kind <= act::measure || s.kind == act::check || s.kind == act::branch;
   }
 
-  constexpr double access_cost(const statement& access, const candidate& loop) {
+  constexpr double access_cost(const statement& access, const candidate& loop, bool is_in_a_row) {
     const id counter = loop.counter;
     const container target = g.containers[access.container];
     if (target.depth > g.level_of(counter)) return 0;
@@ -127,7 +129,8 @@ class vector_chooser {
     if (is_narrow_real(target.type)) return 3 * lanes;
     if (pattern.cells == reach::mostly_contiguous && access.kind == act::read) return 4;
     const double passes = access.kind == act::accumulate ? 2 : 1;
-    if (loop.is_over_columns && pattern.cells == reach::strided) return passes * lanes / 2;  // Mostly transposed.
+    // A sweep transposes most of its cells, but a map that has vectors of its own is no sweep.
+    if (loop.is_over_columns && !is_in_a_row && pattern.cells == reach::strided) return passes * lanes / 2;
     return pattern.cells <= reach::contiguous ? 1 : passes * lanes * (pattern.cells == reach::strided ? 1.25 : 1.5);
   }
 

@@ -88,8 +88,9 @@ class prefetch_lowering : public row_store_lowering {
     }
     for (statement read : foremost) {
       const container history = g.containers[read.container];
+      if (history.rank <= 2) continue;
       list<id> positions = g.items(read.index);
-      for (int rows = 0; history.rank > 2 && rows < (takes_pairs(body) ? 2 : 1); ++rows) {
+      for (int rows = 0; rows < (takes_pairs(body) ? 2 : 1); ++rows) {
         id& row = positions[history.axis_in_memory(history.rank - 2)];
         row = shifted(g, row, 1);
         read.index = g.tuple(positions);
