@@ -14,10 +14,9 @@ from sdfgxx_torch.errors import FallbackWarning
 from sdfgxx_torch.graphs.argument_names import namer, names_in_model
 from sdfgxx_torch.graphs.caller import caller_of
 from sdfgxx_torch.graphs.cleaning import clean
-from sdfgxx_torch.graphs.plan import LARGEST_PART, Part, Plan
+from sdfgxx_torch.graphs.plan import LARGEST_PART, Plan
 from sdfgxx_torch.running import mpi
 from sdfgxx_torch.running.building import libraries_of
-from sdfgxx_torch.running.compiler import Source
 from sdfgxx_torch.running.kernel import Kernel, source_of
 
 _USUAL_OPTIONS: dict[str, Any] = {"target": "cpu", "largest_part": LARGEST_PART}
@@ -35,15 +34,12 @@ def _checked(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _kernels_of(plan: Plan, title: str, target: str) -> list[Kernel]:
-    parts = [step for step in plan.steps if isinstance(step, Part)]
-    sources: dict[str, Source] = {}
-    for part in parts:
-        sources.setdefault(part.form, source_of(part.program, title, target))
-    if any(part.program.groups for part in parts):
+    sources = {form: source_of(program, title, target) for form, program in plan.programs.items()}
+    if any(source.uses_mpi for source in sources.values()):
         sources["mpi"] = mpi.helper_source()
     libraries = dict(zip(sources, libraries_of(list(sources.values()), title), strict=True))
     communicator = functools.partial(mpi.communicator_of, str(libraries.get("mpi")))
-    return [Kernel(part.program, libraries[part.form], communicator) for part in parts]
+    return [Kernel(part.program, libraries[part.form], communicator) for part in plan.parts]
 
 
 class _Compilation:

@@ -1,13 +1,15 @@
 """The cache, with a compiler that counts its runs."""
 
 import ctypes
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from sdfgxx_torch import CompileError
-from sdfgxx_torch.running import building
+from sdfgxx_torch.running import building, compiler
 from sdfgxx_torch.running.compiler import Source
 
 ANSWER = 'extern "C" [[gnu::visibility("default")]] int answer() { return 42; }'
@@ -82,3 +84,11 @@ def test_failures_say_what_to_look_at(compilations, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
     with pytest.raises(CompileError, match="cannot run no-such-compiler.*set CXX"):
         build()
+
+
+def test_the_limits_of_the_compiler_are_those_of_the_cmake_target():
+    cmake = (Path(__file__).parents[3] / "cmake/package/constexpr_limits.cmake").read_text()
+    lists = re.findall(r"^set\((\w+)_limits (.*)\)", cmake, re.MULTILINE)
+    limits = {name: set(flags.split()) for name, flags in lists}
+    for name, own in (("gnu", compiler._GNU_LIMITS), ("clang", compiler._CLANG_LIMITS)):
+        assert limits[name] | limits["common"] <= {*compiler._FLAGS, *own}

@@ -6,7 +6,7 @@ from typing import Any
 from torch.fx import Node
 
 from sdfgxx_torch.exporting.weights import TYPE_NAMES, as_json
-from sdfgxx_torch.graphs.plan import Part, Plan
+from sdfgxx_torch.graphs.plan import Plan
 from sdfgxx_torch.graphs.translator import example
 from sdfgxx_torch.source.elements import cpp_type
 from sdfgxx_torch.source.names import Names
@@ -45,11 +45,7 @@ class _Header:
     def __init__(self, plan: Plan, interface: Interface) -> None:
         self._plan, self._interface, self._names = plan, interface, Names()
         self._names.fresh("model")
-        self._parts = [step for step in plan.steps if isinstance(step, Part)]
-        self._programs: dict[str, Part] = {}
-        for part in self._parts:
-            self._programs.setdefault(part.form, part)
-        self._titles = {form: f"part_{n}" for n, form in enumerate(self._programs, 1)}
+        self._titles = {form: f"part_{n}" for n, form in enumerate(plan.programs, 1)}
         self._symbols = {symbol: f"N{n}" for n, symbol in enumerate(plan.origins)}
         self._arrays = {node: self._names.fresh(node.name) for node in interface.inputs}
         members = Names()
@@ -58,7 +54,7 @@ class _Header:
 
     def text(self, namespace: str) -> str:
         programs = "\n".join(
-            p.program.definition(self._titles[f]) for f, p in self._programs.items()
+            program.definition(self._titles[form]) for form, program in self._plan.programs.items()
         )
         parameters = (
             f"{_type_of('view', n, 'const ')} {self._arrays[n]}" for n in self._interface.inputs
@@ -141,9 +137,9 @@ class model {{
         return lines
 
     def _calls(self) -> list[str]:
-        last_use = {node: part for part in self._parts for node in part.program.inputs}
+        last_use = {node: part for part in self._plan.parts for node in part.program.inputs}
         lines, made = [], set()
-        for part in self._parts:
+        for part in self._plan.parts:
             program = part.program
             for node, tensor in program.outputs.items():
                 self._arrays[node] = self._names.fresh(tensor.name)

@@ -1,7 +1,6 @@
 """Writes the graph that PyTorch runs: the calls of kernels, and whatever is left."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import getitem
 from typing import Any
 
@@ -10,18 +9,7 @@ from torch.fx import Graph, GraphModule, Node
 
 from sdfgxx_torch.graphs.plan import Part, Plan
 from sdfgxx_torch.graphs.translator import example
-from sdfgxx_torch.source.sizes import Size
-
-
-def _evaluator(formula: Any, symbols: Sequence[Size], kind: type) -> Callable[..., Any]:
-    @functools.lru_cache(maxsize=256)
-    def evaluate(*values: Any) -> Any:
-        return kind(formula.subs(dict(zip(symbols, values, strict=True))))
-
-    def size(*values: Any) -> Any:
-        return evaluate(*values)
-
-    return size
+from sdfgxx_torch.source.sizes import Size, evaluator
 
 
 class _Caller:
@@ -68,8 +56,12 @@ class _Caller:
         if value.expr in self._plan.origins:
             return self._symbol(value.expr)
         symbols = list(value.expr.free_symbols)
-        evaluate = _evaluator(value.expr, symbols, value.pytype)
-        return self.graph.call_function(evaluate, tuple(map(self._symbol, symbols)))
+        evaluate = evaluator([value.expr], symbols, value.pytype)
+
+        def size(*values: Any) -> Any:
+            return evaluate(*values)[0]
+
+        return self.graph.call_function(size, tuple(map(self._symbol, symbols)))
 
 
 def caller_of(module: GraphModule, plan: Plan, kernels: Sequence[Any]) -> torch.nn.Module:

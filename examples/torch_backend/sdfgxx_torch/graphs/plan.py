@@ -61,6 +61,10 @@ class Plan:
         for run in runs:
             parts = [run] if isinstance(run, Node) else map(self._part, split(run, largest_part))
             self.steps += [part for part in parts if part is not None]
+        self.parts = [step for step in self.steps if isinstance(step, Part)]
+        self.programs: dict[str, Program] = {}  # The first of each form stands for the others.
+        for part in self.parts:
+            self.programs.setdefault(part.form, part.program)
 
     def left_to_pytorch(self) -> list[str]:
         """The operators that are translated neither here nor in a subgraph."""

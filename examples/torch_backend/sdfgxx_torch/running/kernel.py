@@ -1,7 +1,6 @@
 """Calls a compiled program on tensors, where they are."""
 
 import ctypes
-import functools
 import struct
 from array import array
 from collections.abc import Callable
@@ -13,6 +12,7 @@ import torch
 from sdfgxx_torch.graphs.program import Program
 from sdfgxx_torch.running.compiler import Source
 from sdfgxx_torch.source.array import MAX_RANK
+from sdfgxx_torch.source.sizes import evaluator
 from sdfgxx_torch.source.syntax import listed, wrapped
 
 _WORDS = 1 + 2 * MAX_RANK  # Of an `argument` in entry.hpp.
@@ -52,12 +52,15 @@ class Kernel:
         needed = {*program.symbols, *(s for n in strides for s in n.free_symbols)}
         self.symbols = sorted(needed, key=str)  # A call takes their values first.
         self._passed = [self.symbols.index(s) for s in program.passed_symbols]
-        self._layouts = functools.lru_cache(maxsize=256)(self._work_out_layouts)
+        self._layouts = [
+            (evaluator(t.shape, self.symbols), evaluator(t.strides, self.symbols), t.dtype)
+            for t in self._outputs
+        ]
 
     def __call__(self, sizes: tuple[int, ...], *operands: Any) -> list[torch.Tensor]:
         results = [
-            torch.empty_strided(shape, strides, dtype=dtype, device="cpu")
-            for shape, strides, dtype in self._layouts(sizes)
+            torch.empty_strided(shape(*sizes), strides(*sizes), dtype=dtype, device="cpu")
+            for shape, strides, dtype in self._layouts
         ]
         scalars = [sizes[position] for position in self._passed]
         scalars += [_bits_of(number) for number in operands[: self._numbers]]
@@ -69,13 +72,6 @@ class Kernel:
         if failure := self._run(arguments.buffer_info()[0], torch.get_num_threads()):
             raise RuntimeError(failure.decode(errors="replace"))
         return results
-
-    def _work_out_layouts(self, sizes: tuple[int, ...]) -> list[tuple[Any, ...]]:
-        values = dict(zip(self.symbols, sizes, strict=True))
-        return [
-            (*([int(n.subs(values)) for n in own] for own in (t.shape, t.strides)), t.dtype)
-            for t in self._outputs
-        ]
 
 
 def _bits_of(number: float) -> int:

@@ -49,5 +49,6 @@ def _communicator(library: str, ranks: tuple[int, ...]) -> int:
 
 def communicator_of(library: str, group_name: str) -> int:
     """Its Fortran handle. Every member of the group must ask."""
+    # Not remembered, since a name may stand for another group once this one is destroyed.
     group = dist.distributed_c10d._resolve_process_group(group_name)
     return _communicator(library, tuple(dist.get_process_group_ranks(group)))

@@ -1,7 +1,8 @@
 """Sizes, which are formulas of PyTorch's symbols."""
 
+import functools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import sympy
@@ -51,6 +52,17 @@ def exact_quotient(a: Size, b: Size) -> Size | None:
 def sample(size: Size) -> int:
     """Its value where all symbols are large. That ranks sizes as the real ones do."""
     return int(size.subs(dict.fromkeys(size.free_symbols, 1009)))
+
+
+def evaluator(sizes: Sequence[Size], symbols: Sequence[Size], kind: type = int) -> Any:
+    """From the values of the symbols to those of the sizes. It remembers, since sympy is slow."""
+
+    @functools.lru_cache(maxsize=256)
+    def evaluate(*values: Any) -> tuple[Any, ...]:
+        known = dict(zip(symbols, values, strict=True))
+        return tuple(kind(size.subs(known)) for size in sizes)
+
+    return evaluate
 
 
 def fills_its_storage(tensor: torch.Tensor) -> bool:
