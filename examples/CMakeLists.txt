@@ -1,7 +1,7 @@
 # Each example checks its own result, so each is also a test.
 file(GLOB examples CONFIGURE_DEPENDS *.cpp)
 if(SDFGXX_QUICK)
-  list(FILTER examples EXCLUDE REGEX "/(transformer_block|train_transformer|fit_wave_speed|cnn|multi_head_attention)\\.cpp")
+  list(FILTER examples EXCLUDE REGEX "/(.*transformer.*|.*attention|fit_wave_speed|cnn|shallow_water|fdtd)\\.cpp")
 endif()
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)

@@ -84,8 +84,8 @@ def main() -> None:
     warnings.simplefilter("error", sdfgxx_torch.FallbackWarning)
     wanted = re.compile(sys.argv[1] if len(sys.argv) > 1 else "")
     print(f"PyTorch {torch.__version__}, {torch.get_num_threads()} threads")
-    print("| Model | Eager, ms | Inductor | sdfgxx | Over eager | Over Inductor |", end=" ")
-    print("Inductor compiles in, s | sdfgxx |\n|---|" + "--:|" * 7)
+    print("| Model | Eager, ms | Inductor, ms | sdfgxx, ms | Speed-up | Over Inductor |", end=" ")
+    print("Inductor compiles in, s | sdfgxx, s |\n|---|" + "--:|" * 7)
     with tempfile.TemporaryDirectory() as cold:
         os.environ["TORCHINDUCTOR_CACHE_DIR"] = f"{cold}/inductor"
         os.environ["SDFGXX_CACHE"] = f"{cold}/sdfgxx"

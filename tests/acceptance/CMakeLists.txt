@@ -15,7 +15,7 @@ set(targets cpu interpreter)
 if(TARGET sdfgxx::simt)
   list(APPEND targets simt)
 endif()
-set(not_quick "interpreter|simt")
+set(not_quick "interpreter|simt|attention.variants|arrays.multi_head|gradient.arrays|mpi.(ring|buffers)")
 set(quick_anyway "simt.(core.jacobi|arrays.softmax)")
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
