@@ -1,4 +1,6 @@
+import re
 import subprocess
+import zlib
 from pathlib import Path
 
 import pytest
@@ -29,6 +31,12 @@ class Tagger(nn.Module):
         return scores.mT, scores.argmax(-1) + self._buffers[STRANGE_NAME][: tokens.shape[1]]
 
 
+def build(source, folder):
+    flags = "-std=c++20 -Wall -Wextra -Wconversion -Werror -fsanitize=address".split()
+    includes = f"-I{library_headers()}", f"-I{folder}"
+    subprocess.run(["g++", *flags, *includes, source, "-o", folder / "application"], check=True)
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
@@ -40,12 +48,7 @@ def folder(tmp_path_factory):
         [sizes],
         largest_part=20,
     )
-    flags = "-std=c++20 -Wall -Wextra -Wconversion -Werror -fsanitize=address".split()
-    includes = f"-I{library_headers()}", f"-I{folder}"
-    subprocess.run(
-        ["g++", *flags, *includes, HERE / "application.cpp", "-o", folder / "application"],
-        check=True,
-    )
+    build(HERE / "application.cpp", folder)
     return folder
 
 
@@ -62,7 +65,7 @@ def test_an_application_gets_pytorchs_results(folder, stored):
     inputs = (torch.arange(b * n).view(b, n) ** 2 % 11 for b, n in ((1, 3), (4, 7)))
     expected = torch.cat([y.flatten() for tokens in inputs for y in Tagger()(tokens)])
     torch.testing.assert_close(torch.tensor([float(x) for x in numbers.split()]), expected)
-    assert refusal == "sdfgxx: axis 1 of 'tokens' has 17 cells, but the model takes 0 to 15"
+    assert refusal == "sdfgxx: axis 1 of 'tokens' has 17 cells, but the model takes 1 to 15"
     assert (folder / "tagger.hpp").read_text().count("sx::matmul") <= 2
 
 
@@ -88,22 +91,86 @@ def test_damage_is_refused_or_harmless(folder):
     assert all("cannot be opened" in line for line in lines_for(folder, folder / "missing", folder))
 
 
-def test_other_readers_open_the_weights(tmp_path):
+def test_other_readers_open_the_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr("sdfgxx_torch.exporting.weights._CHUNK", 24)
     load_file = pytest.importorskip("safetensors.torch").load_file
     model = Tagger()
     export(model, (torch.zeros(2, 5, dtype=torch.int64),), tmp_path / "new/tagger.hpp")
     torch.testing.assert_close(
         load_file(tmp_path / "new/tagger.safetensors"), dict(model.state_dict())
     )
+    checksum = zlib.crc32(model.words.weight.detach().numpy().tobytes())
+    assert (
+        f'"crc32 words.weight":"{checksum}"'.encode()
+        in (tmp_path / "new/tagger.safetensors").read_bytes()
+    )
 
 
-class Sorter(nn.Module):
+class Function(nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
     def forward(self, x):
-        return x.sort().values
+        return self.function(x)
+
+
+def export_for_any_shape(function, path):
+    sizes = dict.fromkeys((0, 1), torch.export.Dim.AUTO)
+    export(Function(function), (torch.zeros(4, 6),), path, [sizes])
 
 
 @pytest.mark.parametrize(
-    ("model", "words"), [(Sorter(), "aten.sort"), (nn.BatchNorm1d(3), r"model.eval\(\)")]
+    ("function", "least"),
+    [
+        (lambda x: x.softmax(1), ["1", "1"]),
+        (lambda x: x * 2 if x.shape[0] > 1 else x * 3, ["2", "1"]),
+        (lambda x: x * 2 if x.numel() > 1 else x * 3, ["2", "2"]),
+        (lambda x: x.sum(0).squeeze().sum(), ["1", "2"]),
+    ],
+)
+def test_a_size_of_one_is_taken_only_where_the_trace_holds(function, least, tmp_path):
+    export_for_any_shape(function, tmp_path / "model.hpp")
+    text = (tmp_path / "model.hpp").read_text()
+    assert re.findall(r'extent_within\("x", x, \d, (\d+)', text) == least
+
+
+def test_a_size_that_cannot_be_read_is_refused(tmp_path):
+    sizes = {0: 2 * torch.export.Dim("pairs")}
+    with pytest.raises(ExportError, match="'x' derives from a Dim that no axis has"):
+        export(Function(torch.sin), (torch.zeros(4),), tmp_path / "model.hpp", [sizes])
+
+
+@pytest.mark.slow
+def test_sizes_that_take_another_branch_are_refused(tmp_path):
+    def branching(x):
+        return x + 1 if x.shape[0] % 2 == 0 and x.shape[0] < x.shape[1] else x - 1
+
+    export_for_any_shape(branching, tmp_path / "branching.hpp")
+    (tmp_path / "main.cpp").write_text("""
+        #include <iostream>
+        #include "branching.hpp"
+        int main(int, char** arguments) {
+          for (const int rows : {2, 3, 8}) try {
+            sdfgxx::buffer<float, 2> x(rows, 5);
+            std::fill_n(x.data(), x.size(), 7.0f);
+            std::cout << branching::model(arguments[1])(x.view()).data()[9] << std::endl;
+          } catch (const sdfgxx::error& failure) {
+            std::cout << failure.what() << std::endl;
+          }
+        }""")
+    build(tmp_path / "main.cpp", tmp_path)
+    refusal = "sdfgxx: the model was exported only for sizes where"
+    assert lines_for(tmp_path, tmp_path / "branching.safetensors") == [
+        "8",
+        f"{refusal} sx::mod(x.extent(0), 2) == 0",
+        f"{refusal} x.extent(0) < x.extent(1)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [(Function(lambda x: x.sort().values), "aten.sort"), (nn.BatchNorm1d(3), r"model.eval\(\)")],
 )
 def test_what_needs_pytorch_is_refused(model, words, tmp_path):
     with pytest.raises(ExportError, match=words):

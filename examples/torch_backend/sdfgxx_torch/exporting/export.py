@@ -13,6 +13,7 @@ from torch.fx import Graph, Node
 from sdfgxx_torch.decompositions import decompositions
 from sdfgxx_torch.errors import ExportError
 from sdfgxx_torch.exporting.header import SUPPORT_HEADERS, Interface, header_of
+from sdfgxx_torch.exporting.validity import validity_of
 from sdfgxx_torch.exporting.weights import write_weights
 from sdfgxx_torch.graphs.cleaning import clean
 from sdfgxx_torch.graphs.plan import LARGEST_PART, Part, Plan
@@ -20,6 +21,7 @@ from sdfgxx_torch.graphs.translator import example
 from sdfgxx_torch.lowering.rules import aten
 from sdfgxx_torch.running.compiler import SUPPORT
 from sdfgxx_torch.source.names import identifier
+from sdfgxx_torch.source.sizes import shape_of
 
 
 @contextmanager
@@ -59,7 +61,14 @@ def _interface_of(traced: Any) -> Interface:
             inputs.append(node)
         elif spec.kind != InputKind.USER_INPUT and node.users:
             weights[node] = spec.target
-    return Interface(inputs, weights, _own_results(traced.graph), traced.range_constraints)
+    return Interface(inputs, weights, _own_results(traced.graph))
+
+
+def _check_sizes_can_be_read(plan: Plan, inputs: list[Node]) -> None:
+    for node in inputs:
+        if any(n.free_symbols - plan.origins.keys() for n in shape_of(example(node))):
+            text = f"sdfgxx: a size of '{node.name}' derives from a Dim that no axis has"
+            raise ExportError(f"{text}; use torch.export.Dim.AUTO for it")
 
 
 def _check_needs_no_pytorch(plan: Plan) -> None:
@@ -98,8 +107,10 @@ def export(
     plan = Plan(
         traced.graph, lambda node: names.get(node, node.name), largest_part, is_row_major=True
     )
+    _check_sizes_can_be_read(plan, interface.inputs)
     _check_needs_no_pytorch(plan)
-    text = header_of(plan, interface, identifier(header.stem))
+    validity = validity_of(model, example_inputs, traced)
+    text = header_of(plan, interface, validity, identifier(header.stem))
     tensors = traced.state_dict | traced.constants
 
     (header.parent / "sdfgxx_torch").mkdir(parents=True, exist_ok=True)

@@ -1,12 +1,13 @@
 """The header of an exported model: its programs, and a class that calls them in turn."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from torch.fx import Node
 
+from sdfgxx_torch.errors import ExportError, Unsupported
+from sdfgxx_torch.exporting.validity import Validity
 from sdfgxx_torch.exporting.weights import TYPE_NAMES, as_json
-from sdfgxx_torch.graphs.plan import Plan
+from sdfgxx_torch.graphs.plan import Origin, Plan
 from sdfgxx_torch.graphs.translator import example
 from sdfgxx_torch.source.elements import cpp_type
 from sdfgxx_torch.source.names import Names
@@ -21,7 +22,6 @@ class Interface:
     inputs: list[Node]
     weights: dict[Node, str]  # With their names in the file.
     outputs: list[Node]
-    ranges: dict[Size, Any]  # Of the symbols.
 
 
 def _quoted(name: str) -> str:
@@ -42,8 +42,9 @@ def _indented(lines: list[str], depth: int) -> str:
 
 
 class _Header:
-    def __init__(self, plan: Plan, interface: Interface) -> None:
-        self._plan, self._interface, self._names = plan, interface, Names()
+    def __init__(self, plan: Plan, interface: Interface, validity: Validity) -> None:
+        self._plan, self._interface, self._validity = plan, interface, validity
+        self._names = Names()
         self._names.fresh("model")
         self._titles = {form: f"part_{n}" for n, form in enumerate(plan.programs, 1)}
         self._symbols = {symbol: f"N{n}" for n, symbol in enumerate(plan.origins)}
@@ -100,9 +101,11 @@ class model {{
 }}  // namespace {namespace}
 """
 
+    def _formula(self, size: Size) -> str:
+        return to_cpp(size, self._symbols.__getitem__).replace("sx::", "sdfgxx_torch::")
+
     def _extents(self, node: Node) -> list[str]:
-        texts = (to_cpp(n, self._symbols.__getitem__) for n in shape_of(example(node)))
-        return [text.replace("sx::", "sdfgxx_torch::") for text in texts]
+        return [self._formula(extent) for extent in shape_of(example(node))]
 
     def _loads(self) -> list[str]:
         lines = []
@@ -121,20 +124,27 @@ class model {{
     def _checks(self) -> list[str]:
         lines = []
         for symbol, origin in self._plan.origins.items():
-            name, bounds = self._arrays[origin.node], self._interface.ranges[symbol]
-            # Export takes sizes to be 2 at least, but what it traces holds below that too.
-            least = int(bounds.lower) if bounds.lower > 2 else 0
-            most = int(bounds.upper) if bounds.upper < 2**62 else "INT64_MAX"
-            extent = call(
-                "sdfgxx_torch::extent_within", f'"{name}"', name, origin.axis, least, most
-            )
+            name, (least, most) = self._arrays[origin.node], self._validity.ranges[symbol]
+            bounds = least, "INT64_MAX" if most is None else most
+            extent = call("sdfgxx_torch::extent_within", f'"{name}"', name, origin.axis, *bounds)
             lines.append(f"const std::int64_t {self._symbols[symbol]} = {extent};")
         for node in self._interface.inputs:
             name = self._arrays[node]
             lines.append(
                 call("sdfgxx_torch::check_shape", f'"{name}"', name, *self._extents(node)) + ";"
             )
-        return lines
+        return lines + [self._check_of(condition) for condition in self._validity.conditions]
+
+    def _check_of(self, condition: Size) -> str:
+        origins = self._plan.origins
+        try:
+            words = to_cpp(condition, lambda n: self._extent_at(origins[n]))
+        except (Unsupported, KeyError):
+            raise ExportError(f"sdfgxx: cannot check that the sizes obey {condition}") from None
+        return call("sdfgxx_torch::check_traced", self._formula(condition), f'"{words}"') + ";"
+
+    def _extent_at(self, origin: Origin) -> str:
+        return f"{self._arrays[origin.node]}.extent({origin.axis})"
 
     def _calls(self) -> list[str]:
         last_use = {node: part for part in self._plan.parts for node in part.program.inputs}
@@ -159,5 +169,5 @@ class model {{
         return [*lines, f"return {results[0] if len(results) == 1 else f'{{{moved}}}'};"]
 
 
-def header_of(plan: Plan, interface: Interface, namespace: str) -> str:
-    return _Header(plan, interface).text(namespace)
+def header_of(plan: Plan, interface: Interface, validity: Validity, namespace: str) -> str:
+    return _Header(plan, interface, validity).text(namespace)

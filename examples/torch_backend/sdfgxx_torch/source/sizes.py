@@ -95,6 +95,11 @@ def to_cpp(size: Size, name_of: Callable[[Size], str]) -> str:
         parts = sorted((bool(p.is_Integer) == size.is_Add, factor(p)) for p in size.args)
         text = (" + " if size.is_Add else " * ").join(text for _, text in parts)
         return text.replace("+ -", "- ")
+    if size.is_Relational:
+        return f"{to_cpp(size.lhs, name_of)} {size.rel_op} {to_cpp(size.rhs, name_of)}"
+    if isinstance(size, sympy.And | sympy.Or):
+        joint = " && " if isinstance(size, sympy.And) else " || "
+        return f"({joint.join(to_cpp(part, name_of) for part in size.args)})"
     if size.is_Pow and size.exp.is_Integer and size.exp > 0:
         return " * ".join([factor(size.base)] * int(size.exp))
     if type(size).__name__ not in _FUNCTIONS:

@@ -73,8 +73,8 @@ class model {
   }
 
   std::tuple<sx::buffer<float, 3>, sx::buffer<std::int64_t, 2>> operator()(sx::view<const std::int64_t, 2> tokens) {
-    const std::int64_t N0 = sdfgxx_torch::extent_within("tokens", tokens, 0, 0, INT64_MAX);
-    const std::int64_t N1 = sdfgxx_torch::extent_within("tokens", tokens, 1, 0, 15);
+    const std::int64_t N0 = sdfgxx_torch::extent_within("tokens", tokens, 0, 1, INT64_MAX);
+    const std::int64_t N1 = sdfgxx_torch::extent_within("tokens", tokens, 1, 1, 15);
     sdfgxx_torch::check_shape("tokens", tokens, N0, N1);
     auto embedding = sx::buffer<float, 3>(N0, N1, 4);
     Run.part_1(Weights.words_weight, tokens, embedding);

@@ -33,4 +33,8 @@ void check_shape(const std::string& name, const sdfgxx::view<const T, Rank>& x, 
     extent_within(name, x, axis++, extent, extent);
 }
 
+inline void check_traced(bool holds, const std::string& condition) {
+  if (!holds) throw sdfgxx::error("sdfgxx: the model was exported only for sizes where " + condition);
+}
+
 }  // namespace sdfgxx_torch
