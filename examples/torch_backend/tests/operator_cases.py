@@ -107,6 +107,7 @@ def rearrangements(x, y):
         "joined": (torch.cat([x[..., 0], y]), torch.stack([y, -y], 1), y.repeat(2, 1, 2)),
         "padded": (F.pad(x, (2, -1, -1, 3), value=1.5), F.pad(x, (2, 1), mode="reflect")),
         "others": (x.flip(0, 2), y.expand(2, -1, -1) + 1, y.roll(2, 0), y.tril(-1)),
+        "empty": (y[:, :0].repeat(2, 3), y[:, 9:] + 1),
         "windows": (x.detach().diagonal(-1, 2, 0) * 2, x.unfold(2, 3, 2) * 2),
     }
 

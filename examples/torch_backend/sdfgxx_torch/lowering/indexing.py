@@ -51,7 +51,7 @@ def gather(w: Lowering, x: Array, dim: int, index: Array, **_: Any) -> Array:
 def repeat(w: Lowering, x: Array, _: Any) -> Array:
     def source(at: list[str]) -> list[str]:
         own = zip(at[len(at) - x.rank :], x.shape, strict=True)
-        return [call("sx::mod", index, w.size(extent)) for index, extent in own]
+        return [index if n == 0 else call("sx::mod", index, w.size(n)) for index, n in own]
 
     return _gathered(w, x, source)
 
