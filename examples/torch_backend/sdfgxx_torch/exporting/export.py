@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import torch
-from torch.export.graph_signature import InputKind, OutputKind
+from torch.export.graph_signature import OutputKind
 from torch.fx import Graph, Node
 
 from sdfgxx_torch.decompositions import decompositions
 from sdfgxx_torch.errors import ExportError
+from sdfgxx_torch.exporting.arguments import Arguments
 from sdfgxx_torch.exporting.header import SUPPORT_HEADERS, Interface, header_of
 from sdfgxx_torch.exporting.validity import validity_of
 from sdfgxx_torch.exporting.weights import write_weights
@@ -49,18 +50,11 @@ def _own_results(graph: Graph) -> list[Node]:
     return copies
 
 
-def _interface_of(traced: Any) -> Interface:
-    signature = traced.graph_signature
-    if any(spec.kind != OutputKind.USER_OUTPUT for spec in signature.output_specs):
+def _interface_of(traced: Any, arguments: Arguments) -> Interface:
+    if any(spec.kind != OutputKind.USER_OUTPUT for spec in traced.graph_signature.output_specs):
         raise ExportError("sdfgxx: the model changes a buffer or an input; call model.eval() first")
-    inputs, weights = [], {}
-    for node, spec in zip(
-        traced.graph.find_nodes(op="placeholder"), signature.input_specs, strict=True
-    ):
-        if spec.kind == InputKind.USER_INPUT and isinstance(example(node), torch.Tensor):
-            inputs.append(node)
-        elif spec.kind != InputKind.USER_INPUT and node.users:
-            weights[node] = spec.target
+    inputs = [node for node in arguments.given if isinstance(example(node), torch.Tensor)]
+    weights = {node: name for node, name in arguments.weight_names.items() if node.users}
     return Interface(inputs, weights, _own_results(traced.graph))
 
 
@@ -102,16 +96,16 @@ def export(
         traced = torch.export.export(model, tuple(example_inputs), dynamic_shapes=dynamic_shapes)
         traced = traced.run_decompositions(decompositions())
     clean(traced.graph_module)
-    interface = _interface_of(traced)
+    arguments = Arguments(traced)
+    interface = _interface_of(traced, arguments)
     names = interface.weights | dict.fromkeys(interface.outputs, "out")
     plan = Plan(
         traced.graph, lambda node: names.get(node, node.name), largest_part, is_row_major=True
     )
     _check_sizes_can_be_read(plan, interface.inputs)
     _check_needs_no_pytorch(plan)
-    validity = validity_of(model, example_inputs, traced)
+    validity = validity_of(model, example_inputs, traced, arguments)
     text = header_of(plan, interface, validity, identifier(header.stem))
-    tensors = traced.state_dict | traced.constants
 
     (header.parent / "sdfgxx_torch").mkdir(parents=True, exist_ok=True)
     for name in SUPPORT_HEADERS:
@@ -119,4 +113,4 @@ def export(
             file.write((SUPPORT / "sdfgxx_torch" / name).read_bytes())
     with _replacing(header) as source, _replacing(header.with_suffix(".safetensors")) as weights:
         source.write(text.encode())
-        write_weights(weights, {key: tensors[key] for key in interface.weights.values()})
+        write_weights(weights, {key: arguments.weights[key] for key in interface.weights.values()})

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch.export.graph_signature import InputKind
 from torch.fx import GraphModule, Interpreter
 from torch.utils._pytree import tree_flatten, tree_leaves, tree_unflatten
 
 from sdfgxx_torch.errors import require
+from sdfgxx_torch.exporting.arguments import Arguments
 from sdfgxx_torch.graphs.translator import example
 from sdfgxx_torch.source.sizes import Size, shape_of
 
@@ -47,12 +47,12 @@ def _run_as_traced(module: GraphModule, arguments: list[Any], sizes: dict[Size, 
 class _Trial:
     """Runs the model beside its trace, on a corner of the example."""
 
-    def __init__(self, model: torch.nn.Module, inputs: Sequence[Any], traced: Any) -> None:
-        self._model, self._traced = model, traced
+    def __init__(
+        self, model: torch.nn.Module, inputs: Sequence[Any], traced: Any, arguments: Arguments
+    ) -> None:
+        self._model, self._module, self._arguments = model, traced.graph_module, arguments
         self._leaves, self._nesting = tree_flatten(tuple(inputs))
-        self._specs = traced.graph_signature.input_specs
-        nodes = zip(traced.graph.find_nodes(op="placeholder"), self._specs, strict=True)
-        self._fakes = [example(node) for node, spec in nodes if spec.kind == InputKind.USER_INPUT]
+        self._fakes = [example(node) for node in arguments.given]
         self._usual = {
             extent: size
             for x, fake in zip(self._leaves, self._fakes, strict=True)
@@ -67,15 +67,11 @@ class _Trial:
         leaves = [
             self._corner(*pair, sizes) for pair in zip(self._leaves, self._fakes, strict=True)
         ]
-        weights, given = self._traced.state_dict | self._traced.constants, iter(leaves)
-        flat = [
-            next(given) if spec.kind == InputKind.USER_INPUT else weights[spec.target]
-            for spec in self._specs
-        ]
+        flat = self._arguments.with_weights(leaves)
         try:
             results = tree_leaves(self._model(*tree_unflatten(leaves, self._nesting)))
             expected = [y for y in results if y is not None]
-            actual = _run_as_traced(self._traced.graph_module, flat, sizes)
+            actual = _run_as_traced(self._module, flat, sizes)
             return all(_are_close(*pair) for pair in zip(actual, expected, strict=True))
         except Exception:  # A model may refuse such sizes in any way.
             return False
@@ -104,11 +100,13 @@ def _conditions_of(traced: Any) -> list[Any]:
     return [condition for condition in conditions if condition.free_symbols]
 
 
-def validity_of(model: torch.nn.Module, inputs: Sequence[Any], traced: Any) -> Validity:
+def validity_of(
+    model: torch.nn.Module, inputs: Sequence[Any], traced: Any, arguments: Arguments
+) -> Validity:
     stated = {size: bounds for size, bounds in traced.range_constraints.items() if size.is_Symbol}
     small = [symbol for symbol, bounds in stated.items() if bounds.lower <= _LEAST_TRACED]
     with torch.no_grad():
-        least = dict.fromkeys(_may_be_one(small, _Trial(model, inputs, traced)), 1)
+        least = dict.fromkeys(_may_be_one(small, _Trial(model, inputs, traced, arguments)), 1)
     ranges = {}
     for symbol, bounds in stated.items():
         most = int(bounds.upper) if bounds.upper < 2**62 else None
