@@ -1,9 +1,10 @@
 """Runs clang-tidy on every source of a compilation database.
 
-    clang_tidy.py BUILD_FOLDER JOBS [REGEX]
+    clang_tidy.py BUILD_FOLDER JOBS [--quick] [REGEX]
 
 Most of a source's time goes to the library's headers, so neighbours are joined into one
 unit, each in its own namespace. If a unit fails, its sources are checked one by one.
+With --quick, only a few units instantiate the library's launchers.
 """
 
 import json
@@ -14,9 +15,16 @@ import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
-CONFIGURATION = Path(__file__).resolve().parents[1] / ".clang-tidy"
+ROOT = Path(__file__).resolve().parents[1]
+CONFIGURATION = ROOT / ".clang-tidy"
+UNLAUNCHED = ROOT / "tests/structure/unlaunched.hpp"
+# Between them, these launch on the CPU, the emulated GPU, the interpreter and MPI.
+ALWAYS_LAUNCHED = re.compile(
+    "/(examples/manual|tests/gpu_programs|tests/acceptance/mpi)/"
+)
 SOURCES_PER_UNIT = 12  # More would save little, and take gigabytes.
 
 # What would break inside a namespace, change how the next source is checked, or must not see
@@ -87,22 +95,35 @@ def findings(source: Path, *flags: str) -> str:
     return f"FAILED {source}\n{result.stdout}{result.stderr}"
 
 
-def is_clean(unit: Unit, joined: Path) -> bool:
-    together = ""
+def may_skip_launchers(unit: Unit) -> bool:
+    uses_library = any("sx::" in source.read_text() for source in unit.sources)
+    return uses_library and not ALWAYS_LAUNCHED.search(str(unit.sources[0]))
+
+
+def is_clean(unit: Unit, joined: Path, is_quick: bool) -> bool:
+    shortcut = (
+        [f"--include={UNLAUNCHED}"] if is_quick and may_skip_launchers(unit) else []
+    )
+    together, whole = "", unit.sources[0]
     if len(unit.sources) > 1:
-        join(unit.sources, joined)
-        together = findings(joined, *unit.flags, f"-iquote{unit.sources[0].parent}")
+        join(unit.sources, whole := joined)
+    if whole == joined or shortcut:
+        together = findings(
+            whole, *unit.flags, *shortcut, f"-iquote{unit.sources[0].parent}"
+        )
         if not together:
             return True
     alone = "".join(findings(source, *unit.flags) for source in unit.sources)
     if together and not alone:
         reason = together.splitlines()[1:2]
-        print(f"Lint is slower, since {joined} fails only as a whole:", *reason)
+        print(f"Lint is slower, since {whole} fails only with its shortcuts:", *reason)
     print(alone, end="", flush=True)
     return not alone
 
 
-def main(build: str, jobs: str, wanted: str = ".") -> int:
+def main(build: str, jobs: str, *rest: str) -> int:
+    is_quick = "--quick" in rest
+    wanted = next((word for word in rest if word != "--quick"), ".")
     units = plan_units(Path(build), wanted)
     if not units:
         sys.exit(f"no source matches '{wanted}'")
@@ -110,7 +131,7 @@ def main(build: str, jobs: str, wanted: str = ".") -> int:
     folder.mkdir(exist_ok=True)
     joined = [folder / f"{number}.cpp" for number in range(len(units))]
     with ThreadPoolExecutor(int(jobs)) as pool:
-        verdicts = list(pool.map(is_clean, units, joined))
+        verdicts = list(pool.map(is_clean, units, joined, repeat(is_quick)))
     return 0 if all(verdicts) else 1
 
 
