@@ -30,6 +30,12 @@ constexpr void products_in_a_map(sx::graph& g) {
   });
 }
 
+constexpr void transposed_formulas(sx::graph& g) {
+  const sx::index M = g.symbol("M"), K = g.symbol("K"), N = g.symbol("N");
+  const auto a = g.input<float>("a", K, M), b = g.input<float>("b", N, K);
+  g.output<float>("c", M, N) = sx::matmul(sx::transpose(sx::abs(a)), sx::transpose(b + 1));
+}
+
 constexpr long window = 100;
 
 constexpr void sliding_attention(sx::graph& g) {
@@ -93,6 +99,18 @@ TEST_CASE_TEMPLATE("a tiled product is exact on any number of threads", T, std::
     for (int i = 0; i < m * n; ++i)
       for (int step = 0; step < k; ++step) expected[i] -= a[i / n * k + step] * b[step * n + i % n];
     run(sx::view(a.data(), m, k), sx::view(b.data(), k, n), sx::view(c.data(), m, n));
+    CHECK((c == expected));
+  }
+}
+
+TEST_CASE("a product of transposed formulas is exact") {
+  auto run = sx::compile<transposed_formulas>();
+  for (const auto [m, k, n] : {std::array{270, 9, 400}, {37, 530, 29}, {1, 300, 77}, {77, 300, 2}, {7, 0, 7}}) {
+    const floats a = scrambled_floats(long{k} * m), b = scrambled_floats(long{n} * k, 5);
+    floats c(m * n, std::nanf("")), expected(m * n);
+    for (int i = 0; i < m * n; ++i)
+      for (int step = 0; step < k; ++step) expected[i] += std::abs(a[step * m + i / n]) * (b[i % n * k + step] + 1);
+    run(sx::view(a.data(), k, m), sx::view(b.data(), n, k), sx::view(c.data(), m, n));
     CHECK((c == expected));
   }
 }

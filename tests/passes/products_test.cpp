@@ -33,6 +33,24 @@ void check_one_kernel(const inspection& found, int products = 1) {
   CHECK(found.stats.transients == 0);
 }
 
+// One loop runs along the rows both of each computed factor and of the matrix that it is computed from.
+void check_reads_rows(const inspection& found) {
+  check_one_kernel(found);
+  const sx::detail::sdfg& g = found.graph;
+  sx::detail::level_mask along_source = 0;
+  int factors = 0;
+  for (const sx::detail::id s : g.everything(g.body)) {
+    const sx::detail::statement& own = g.at(s);
+    if (!own.is_access() || g.containers[own.container].rank != 2) continue;
+    const sx::detail::level_mask along = g[g.item(own.index, 1)].varies;
+    if (!own.is_write()) along_source = along;
+    if (!own.is_write() || std::string(g.text_of(g.containers[own.container].name)) != "factor") continue;
+    ++factors;
+    CHECK((along & along_source) != 0);
+  }
+  CHECK(factors > 0);
+}
+
 }  // namespace
 
 TEST_CASE("a product is found in any order of its ranges") {
@@ -98,6 +116,17 @@ TEST_CASE("element-wise producers and consumers run on the tiles of a product") 
   check_one_kernel(of_product([](sx::graph& g, operands& m) {
     m.t = sx::matmul(m.a, m.b);
     g.map(m.M, m.N, [&](sx::index i, sx::index j) { g.if_(m.t(i, j) > 0, [&] { m.c(i, j) = m.t(i, j); }); });
+  }));
+}
+
+TEST_CASE("a computed factor is read along its rows, whichever way the product takes it") {
+  check_reads_rows(of_product([](sx::graph&, operands& m) { m.c = sx::matmul(sx::relu(m.a), sx::abs(m.b)); }));
+  check_reads_rows(of_product([](sx::graph& g, operands& m) {
+    const auto scaled = g.input<float>("left", m.K, m.M) * sx::expand<1>(g.input<float>("scales", m.K));
+    m.c = sx::matmul(sx::transpose(scaled), m.b);
+  }));
+  check_reads_rows(of_product([](sx::graph& g, operands& m) {
+    m.c = sx::matmul(m.a, sx::transpose(sx::abs(g.input<float>("right", m.N, m.K))));
   }));
 }
 
